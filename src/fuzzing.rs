@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use crate::control::Context;
-use crate::files::text::decode;
-use crate::lines::judge;
-use crate::notation::{Transcript, labelled_diagram, parse_puzzle};
+use crate::system::control::Context;
+use crate::system::files::text::decode;
+
+use crate::notation::{Transcript, judge, labelled_diagram, parse_puzzle};
 use crate::proof::Proof;
 use crate::puzzle::Square;
 

@@ -7,27 +7,20 @@
 //! The library never prints or exits. Tables, proofs, plots and the sibling problems are offered by the `rookswap`
 //! command alone.
 
-mod answer;
-mod bfs;
-mod bound;
+mod batch;
 #[doc(hidden)]
 pub mod cli;
-mod control;
 mod die;
 mod error;
-mod files;
-mod hashed;
-mod lines;
 mod notation;
 mod placements;
-mod platform;
 mod plot;
 mod proof;
 mod puzzle;
 mod ranking;
 mod search;
-mod storage;
-mod sweep;
+mod solvers;
+mod system;
 mod table;
 
 /// Entry points for the fuzz targets.
@@ -36,9 +29,9 @@ mod table;
 pub mod fuzzing;
 
 // For `benches/`, and like `cli` no part of the interface.
-#[doc(hidden)]
-pub use bfs::Workbench;
 pub use error::{Error, StopReason};
 pub use puzzle::{Board, Puzzle, Rule, Side};
 pub use ranking::{Configuration, Ranking};
 pub use search::{Search, Shortest};
+#[doc(hidden)]
+pub use solvers::bfs::Workbench;

@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::answer::Answer;
-use crate::bfs::{Engine, Question};
-use crate::bound;
-use crate::control::{Context, Silent, Stop};
 use crate::error::Result;
-use crate::platform;
+use crate::puzzle::answer::Answer;
 use crate::puzzle::{Puzzle, Side};
-use crate::storage::work_dir::Lock;
+use crate::solvers::bfs::{Engine, Question};
+use crate::solvers::bound;
+use crate::system::control::{Context, Silent, Stop};
+use crate::system::platform;
+use crate::system::storage::work_dir::Lock;
 
 /// Runs searches within a budget, on the current rayon thread pool. No result depends on the budget.
 ///

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use super::range::parse_range;
+use crate::batch::Shard;
 use crate::error::{Error, Result};
 use crate::puzzle::{Board, Puzzle, Rule};
-use crate::sweep::Shard;
 use crate::table;
 
 #[derive(clap::Args)]

@@ -10,12 +10,12 @@ use super::output::{Output, is_stream};
 use super::plan;
 use super::puzzle_args::PuzzleArgs;
 use super::reporter::Reporter;
-use crate::bfs::{self, Engine, Question, Report};
-use crate::control::Context;
+use crate::batch::{Choice, Job, cheapest_first};
 use crate::error::{Error, Result};
-use crate::hashed;
 use crate::ranking::configurations;
-use crate::sweep::{Choice, Job, cheapest_first};
+use crate::solvers::bfs::{self, Engine, Question, Report};
+use crate::solvers::hashed;
+use crate::system::control::Context;
 use crate::table::{Census, census_header};
 
 /// Count the configurations first reached at each ply, until there are none

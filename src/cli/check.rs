@@ -6,12 +6,12 @@ use super::exit::{self, Exit};
 use super::output::Output;
 use super::reporter::Reporter;
 use super::search_args::SearchArgs;
-use crate::answer::Answer;
-use crate::control::{Context, Progress};
 use crate::error::{Error, Result};
-use crate::files::text;
 use crate::proof::Proof;
+use crate::puzzle::answer::Answer;
 use crate::puzzle::{Board, Rule};
+use crate::system::control::{Context, Progress};
+use crate::system::files::text;
 use crate::table::{self, Comparison, Evidence, Table};
 
 /// Check proofs, and compare tables and proofs with the published table and with each other

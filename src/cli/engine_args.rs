@@ -3,10 +3,10 @@
 use super::exit::Exit;
 use super::reporter::Reporter;
 use super::search_args::{Role, SearchArgs};
-use crate::bfs::{Engine, Kernel, KernelName};
-use crate::control::Context;
 use crate::error::Result;
-use crate::storage::{Alone, Team};
+use crate::solvers::bfs::{Engine, Kernel, KernelName};
+use crate::system::control::Context;
+use crate::system::storage::{Alone, Team};
 
 #[derive(clap::Args)]
 pub(super) struct EngineArgs {
@@ -49,7 +49,7 @@ impl EngineArgs {
 
 #[cfg(feature = "mpi")]
 fn over_mpi(work: impl FnOnce(&dyn Team, u64) -> Result<Exit>) -> Result<Exit> {
-    let world = crate::storage::mpi::World::join()?;
+    let world = crate::system::storage::mpi::World::join()?;
     let team: &dyn Team = &world;
     let outcome = work(team, world.local_processes());
     if let Some(error) = outcome.as_ref().err().filter(|error| !team.survives(error)) {

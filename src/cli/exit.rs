@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use crate::control::StopReason;
 use crate::error::Error;
+use crate::system::control::StopReason;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Exit {

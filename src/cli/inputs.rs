@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use super::output::{Output, spare_inputs};
 use super::range::parse_range;
 use super::reporter::Reporter;
-use crate::answer::Length;
-use crate::control::Progress;
 use crate::error::{Error, Result};
 use crate::puzzle::Rule;
+use crate::puzzle::answer::Length;
+use crate::system::control::Progress;
 use crate::table::Data;
 
 #[derive(clap::Args)]
@@ -64,7 +64,7 @@ impl Inputs {
 
     /// The error for when nothing is left to draw or list.
     pub(super) fn no_rows(&self) -> Error {
-        let names: Vec<_> = self.files.iter().map(|file| crate::files::text::name(file)).collect();
+        let names: Vec<_> = self.files.iter().map(|file| crate::system::files::text::name(file)).collect();
         let is_narrowed = self.rule().is_some() || self.rows.is_some() || self.cols.is_some();
         let which = if is_narrowed { " of the rule and sizes asked for" } else { "" };
         Error::input(format!("there are no rows{which} in {}", names.join(", ")))

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use super::exit::Exit;
 use super::output::{Output, is_stream};
 use super::reporter::Reporter;
-use crate::control::Progress;
 use crate::error::Result;
+use crate::system::control::Progress;
 use crate::table::{self, Format};
 
 /// Join tables by board and rule, keeping all that each proves

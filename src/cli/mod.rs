@@ -29,8 +29,8 @@ use std::sync::LazyLock;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::bfs::Kernel;
 use crate::error::Result;
+use crate::solvers::bfs::Kernel;
 use exit::Exit;
 use reporter::Reporter;
 

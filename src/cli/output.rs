@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, IoContext, Result};
-use crate::files::durable::Replacement;
+use crate::system::files::durable::Replacement;
 use crate::table::Table;
 
 enum Sink {

@@ -7,12 +7,12 @@ use indicatif::HumanDuration;
 
 use super::exit::Exit;
 use super::output::Output;
-use crate::bfs::Engine;
-use crate::control::Context;
+use crate::batch::Job;
 use crate::error::Result;
-use crate::platform;
 use crate::ranking::configurations;
-use crate::sweep::Job;
+use crate::solvers::bfs::Engine;
+use crate::system::control::Context;
+use crate::system::platform;
 use crate::table::Format;
 
 const COLUMNS: [&str; 9] = ["rows", "cols", "rule", "configs", "method", "memory", "disk", "seconds", "note"];

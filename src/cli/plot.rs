@@ -6,10 +6,10 @@ use super::exit::Exit;
 use super::inputs::{Inputs, check_length};
 use super::output::extension;
 use super::reporter::Reporter;
-use crate::answer::Length;
 use crate::error::{Error, Result};
 use crate::plot::{self, Curves, Grids, Image};
 use crate::puzzle::Rule;
+use crate::puzzle::answer::Length;
 use crate::table::{self, Data};
 
 /// Draw a table as a grid of boards, or censuses as curves on a log scale

@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 use bytesize::ByteSize;
 use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::control::{Level, Progress};
-use crate::storage::work_dir::Activity;
+use crate::system::control::{Level, Progress};
+use crate::system::storage::work_dir::Activity;
 
 pub(super) struct Reporter {
     quiet: bool,

@@ -7,10 +7,10 @@ use bytesize::ByteSize;
 use clap::Args;
 
 use super::reporter::Reporter;
-use crate::control::{Context, Progress, Stop};
 use crate::error::{Error, IoContext, Result};
-use crate::platform;
-use crate::storage::work_dir::Lock;
+use crate::system::control::{Context, Progress, Stop};
+use crate::system::platform;
+use crate::system::storage::work_dir::Lock;
 
 const MAX_THREADS: u16 = 4096;
 

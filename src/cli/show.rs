@@ -8,10 +8,10 @@ use super::exit::Exit;
 use super::inputs::{Inputs, check_length};
 use super::output::extension;
 use super::reporter::Reporter;
-use crate::answer::Length;
-use crate::control::Progress;
 use crate::error::{Error, Result};
 use crate::puzzle::Rule;
+use crate::puzzle::answer::Length;
+use crate::system::control::Progress;
 use crate::table::{self, Along, Column, Curve, Data, Format, Table};
 
 /// Print a saved table as aligned text, Markdown, LaTeX, a grid or an OEIS b-file

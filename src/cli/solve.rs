@@ -8,11 +8,11 @@ use super::output::{Output, extension};
 use super::puzzle_args::PuzzleArgs;
 use super::reporter::Reporter;
 use super::search_args::SearchArgs;
-use crate::control::{Context, Progress, StopReason};
 use crate::error::{Error, IoContext, Result};
-use crate::lines::Solution;
 use crate::notation::{self, Format, LineWriter, Solutions};
 use crate::puzzle::{Board, Puzzle, Rule, Side};
+use crate::solvers::lines::Solution;
+use crate::system::control::{Context, Progress, StopReason};
 
 /// `--all` hands its text on in pieces of about this size, not line by line.
 const CHUNK_BYTES: usize = 32 << 10;

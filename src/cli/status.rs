@@ -7,10 +7,10 @@ use std::time::Duration;
 use super::exit::{self, Exit};
 use super::output::Output;
 use super::reporter::Reporter;
-use crate::bfs::{self, SavedSearch};
 use crate::error::{Error, Result};
-use crate::files;
-use crate::storage::work_dir::Lock;
+use crate::solvers::bfs::{self, SavedSearch};
+use crate::system::files;
+use crate::system::storage::work_dir::Lock;
 
 /// Show what is running in a work folder, and how old its checkpoints are
 #[derive(clap::Args)]

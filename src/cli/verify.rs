@@ -8,11 +8,11 @@ use super::output::Output;
 use super::puzzle_args::PuzzleArgs;
 use super::reporter::Reporter;
 use super::search_args::SearchArgs;
-use crate::control::{Context, Silent, StopReason};
 use crate::error::{Error, Result};
-use crate::lines::{self, Solution, Verdict};
-use crate::notation::{self, Transcript};
+use crate::notation::{self, Transcript, Verdict};
 use crate::puzzle::{Board, Puzzle, Square};
+use crate::solvers::lines::Solution;
+use crate::system::control::{Context, Silent, StopReason};
 
 /// How long the optimum may take, unless `--time-limit` says otherwise.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -78,7 +78,7 @@ pub(super) fn run(args: &Args, reporter: &Reporter) -> Result<Exit> {
     let puzzle = args.puzzle.load(board)?;
     let inputs: Vec<&Path> = args.puzzle.puzzle.as_deref().into_iter().chain([path]).collect();
     let mut output = Output::open_sparing(args.out.as_deref(), &inputs)?;
-    let verdict = lines::judge(&puzzle, &Transcript::read(path, &puzzle, args.origin)?, args.origin)?;
+    let verdict = notation::judge(&puzzle, &Transcript::read(path, &puzzle, args.origin)?, args.origin)?;
     let is_valid = verdict.failure.is_none();
     let optimum = if is_valid || args.format == Format::Json {
         args.search.run(reporter, |context| optimum(&puzzle, &verdict, context))?

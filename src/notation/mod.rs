@@ -2,6 +2,7 @@
 
 mod comments;
 mod diagrams;
+mod judging;
 mod move_text;
 mod move_word;
 mod position;
@@ -11,6 +12,7 @@ mod transcript;
 mod typography;
 mod write;
 
+pub(crate) use judging::{Verdict, judge};
 #[cfg(any(test, fuzzing))]
 pub(crate) use puzzle_file::parse_puzzle;
 pub(crate) use puzzle_file::read_puzzle;

@@ -9,8 +9,8 @@ use toml::de::{DeTable, DeValue};
 use super::position::{self, Written};
 use super::{error_at, typography};
 use crate::error::{Error, Result};
-use crate::files::text;
 use crate::puzzle::{Cell, Piece, Position, Puzzle, Rule, Side};
+use crate::system::files::text;
 
 const MAX_BYTES: u64 = 64 << 10;
 

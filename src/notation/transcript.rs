@@ -7,8 +7,8 @@ use serde::Deserialize;
 use super::move_word::Dialect;
 use super::{Flaw, comments, diagrams, error_at, move_text, typography};
 use crate::error::{Error, Result};
-use crate::files::text;
 use crate::puzzle::{Cell, Kind, Puzzle, Side, Square};
+use crate::system::files::text;
 
 const MAX_BYTES: u64 = 8 << 20;
 /// Plies times squares, which is what a replay costs.

@@ -9,9 +9,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use rayon::prelude::*;
 
 use super::{Counts, Symmetry};
-use crate::control::Context;
 use crate::error::{Error, Result};
 use crate::puzzle::Square;
+use crate::system::control::Context;
 
 pub(crate) const MAX_SIDE: usize = 14;
 

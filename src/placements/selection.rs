@@ -11,8 +11,8 @@ use rayon::prelude::*;
 use super::generate::Family;
 use super::property::Value;
 use super::{Feature, Group, Placement, Property, burnside};
-use crate::control::Stop;
 use crate::error::{Error, Result};
+use crate::system::control::Stop;
 
 /// Work that must run to its end may look at as many placements as this side has.
 const LARGEST_FULL_SIDE: usize = 13;

@@ -9,7 +9,7 @@ use clap::ValueEnum;
 use super::generate::Family;
 use super::selection::Tally;
 use super::*;
-use crate::control::{Context, Stop};
+use crate::system::control::{Context, Stop};
 
 /// Rows of squares, the top one first.
 type Grid = Vec<Vec<bool>>;

@@ -7,8 +7,8 @@ use plotters::style::text_anchor::HPos;
 
 use super::Figure;
 use super::canvas::{Canvas, DEEP_BLUE, Drawn, LIGHT_GREY, ORANGE, Point, TEXT_SIZE, TITLE_SIZE, VERMILION, width_of};
-use crate::answer::{Length, Span};
 use crate::puzzle::Rule;
+use crate::puzzle::answer::{Length, Span};
 use crate::table::{Format, Row, Status, Table};
 
 const CELL_HEIGHT: i32 = 28;

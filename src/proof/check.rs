@@ -1,10 +1,10 @@
 //! Judges each statement of a proof.
 
 use super::{Ceiling, Claim, Floor, Proof, ends, exhaust};
-use crate::answer::Length;
-use crate::control::Context;
 use crate::error::{Error, Result};
+use crate::puzzle::answer::Length;
 use crate::puzzle::{Cell, Puzzle};
+use crate::system::control::Context;
 
 impl Proof {
     /// `Contradiction` if the claim does not follow.

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use super::charges::Charges;
-use crate::answer::Length;
-use crate::control::Context;
 use crate::error::{Error, Result};
+use crate::puzzle::answer::Length;
 use crate::puzzle::{Board, Position, Puzzle, Rule};
+use crate::system::control::Context;
 
 /// Past this many squares the search would not end. The theorem needs 15.
 const MAX_SQUARES: usize = 20;

@@ -8,7 +8,7 @@ mod exhaust;
 pub(crate) mod tests;
 mod text;
 
-use crate::answer::{Answer, Length, Span};
+use crate::puzzle::answer::{Answer, Length, Span};
 use crate::puzzle::{Board, Move, Rule};
 
 /// Displays as the text of its file.

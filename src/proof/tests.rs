@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::charges::{Charges, Zone};
 use super::*;
-use crate::control::Context;
 use crate::error::Error;
 use crate::puzzle::{Position, Puzzle, Square};
+use crate::system::control::Context;
 
 pub(crate) const RULES: [Rule; 2] = [Rule::Alternating, Rule::Free];
 const STORED: &str = include_str!("../../tests/stored/3x3-alternating.proof");

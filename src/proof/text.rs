@@ -4,8 +4,8 @@ use std::fmt;
 use std::iter::Peekable;
 
 use super::{Ceiling, Floor, Proof};
-use crate::answer::Length;
 use crate::error::{Error, Result};
+use crate::puzzle::answer::Length;
 use crate::puzzle::{Board, Move};
 
 const VERSION: &str = "1";

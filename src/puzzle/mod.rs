@@ -1,5 +1,6 @@
 //! Boards, pieces, positions, moves and rules. No I/O and no search.
 
+pub(crate) mod answer;
 mod board;
 mod piece;
 mod position;

@@ -3,8 +3,8 @@
 use super::entry::{Entries, Entry};
 use super::sheet::Sheet;
 use super::{Row, Table};
-use crate::answer::Length;
 use crate::error::Result;
+use crate::puzzle::answer::Length;
 use crate::puzzle::{Board, Rule};
 
 pub(crate) struct Comparison {

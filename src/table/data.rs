@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use super::sheet::Sheet;
 use super::{Curve, MAX_BYTES, Table};
 use crate::error::{Error, Result};
-use crate::files::text;
 use crate::puzzle::{Board, Rule};
+use crate::system::files::text;
 
 /// Tables, merged, or censuses. Their headers say which.
 pub(crate) enum Data {

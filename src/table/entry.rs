@@ -9,9 +9,9 @@ use super::dialect::Record;
 use super::sheet::Sheet;
 use super::write::COLUMNS;
 use super::{Row, Status, configs};
-use crate::answer::{Answer, Length, Span};
 use crate::error::{Error, Result};
 use crate::puzzle::Rule;
+use crate::puzzle::answer::{Answer, Length, Span};
 
 /// What one cell says about one length.
 pub(super) struct Claim {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Table;
-use crate::answer::Answer;
+use crate::puzzle::answer::Answer;
 use crate::puzzle::{Board, Rule};
 
 #[derive(Default)]

@@ -30,8 +30,8 @@ pub(crate) use views::{Along, Column};
 pub(crate) use write::csv_header;
 
 use crate::error::Result;
-use crate::files::text;
 use crate::puzzle::{Board, Rule};
+use crate::system::files::text;
 use count::configs;
 use entry::Entries;
 use sheet::Sheet;

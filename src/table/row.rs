@@ -5,8 +5,8 @@ use std::fmt;
 
 use clap::ValueEnum;
 
-use crate::answer::{Answer, Span};
 use crate::error::{Error, Result};
+use crate::puzzle::answer::{Answer, Span};
 use crate::puzzle::{Board, Rule};
 
 /// What produced a row.

@@ -2,8 +2,8 @@
 
 use super::cell;
 use super::dialect::{Dialect, Record};
-use crate::answer::Length;
 use crate::error::{Error, Result};
+use crate::puzzle::answer::Length;
 use crate::puzzle::{Board, Rule};
 
 /// Title lines that may stand above the header.

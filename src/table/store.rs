@@ -8,9 +8,9 @@ use super::entry::{filled_cells, is_index};
 use super::sheet::Sheet;
 use super::{Format, MAX_BYTES, Table};
 use crate::error::{Error, IoContext, Result};
-use crate::files::durable::Replacement;
-use crate::files::lock::EditLock;
-use crate::files::text;
+use crate::system::files::durable::Replacement;
+use crate::system::files::lock::EditLock;
+use crate::system::files::text;
 
 impl Table {
     /// The table at `path`, empty if there is none yet. Fails unless rows could be merged into it.

@@ -1,6 +1,6 @@
 //! Lays out cells as CSV, aligned text, Markdown or LaTeX.
 
-use crate::answer::Span;
+use crate::puzzle::answer::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {

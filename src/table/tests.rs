@@ -1,9 +1,9 @@
 use std::{fs, thread};
 
 use super::*;
-use crate::answer::{Answer, Span};
 use crate::error::Error;
-use crate::files::faults::{Loss, fail_at};
+use crate::puzzle::answer::{Answer, Span};
+use crate::system::files::faults::{Loss, fail_at};
 
 fn board(name: &str) -> Board {
     name.parse().unwrap()

@@ -6,8 +6,8 @@ use std::str::FromStr;
 use clap::ValueEnum;
 
 use super::{Format, Row, Status, Table, configs};
-use crate::answer::{Length, Span};
 use crate::error::{Error, Result};
+use crate::puzzle::answer::{Length, Span};
 use crate::puzzle::{Board, Rule};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use super::count::approximate;
 use super::style::csv_line;
 use super::{Format, Row, Table, configs};
-use crate::answer::{Answer, Length, Span};
+use crate::puzzle::answer::{Answer, Length, Span};
 
 #[rustfmt::skip]
 pub(super) const COLUMNS: [&str; 19] = [

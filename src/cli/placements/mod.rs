@@ -12,9 +12,9 @@ use super::output::{self, NO_INPUTS, Output};
 use super::range::parse_range;
 use super::reporter::Reporter;
 use super::search_args::SearchArgs;
-use crate::control::{Context, Progress};
 use crate::error::{Error, Result};
 use crate::placements::{self, Counts, Feature, Group, Placement, Property, Selection, burnside, enumerate};
+use crate::system::control::{Context, Progress};
 
 const EXAMPLES: &str = "Example:
   rookswap placements 1-12

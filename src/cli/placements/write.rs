@@ -5,9 +5,9 @@ use std::ops::{ControlFlow, RangeInclusive};
 use clap::ValueEnum;
 
 use crate::cli::output::Output;
-use crate::control::Context;
 use crate::error::Result;
 use crate::placements::{Counts, Feature, Group, Placement, Property, Selection};
+use crate::system::control::Context;
 
 #[derive(Clone, Copy, Default, ValueEnum)]
 pub(super) enum Format {

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use crate::cli::in_order::InOrder;
 use crate::cli::output::{Output, extension, is_stream};
-use crate::control::Context;
 use crate::error::{Error, Result};
+use crate::system::control::Context;
 use crate::table::{self, Format, Row, Table};
 
 pub(super) enum Destination {

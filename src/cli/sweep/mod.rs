@@ -12,11 +12,11 @@ use super::exit::{self, Exit};
 use super::plan;
 use super::reporter::Reporter;
 use super::search_args::parse_time;
-use crate::bfs::{Engine, Question};
-use crate::control::Context;
+use crate::batch::{Choice, Job, Outcome, Sweep, cheapest_first};
 use crate::error::{Error, IoContext, Result};
 use crate::puzzle::Puzzle;
-use crate::sweep::{Choice, Job, Outcome, Sweep, cheapest_first};
+use crate::solvers::bfs::{Engine, Question};
+use crate::system::control::Context;
 use crate::table::{Format, Method, Table};
 use destination::Destination;
 

@@ -1,0 +1,120 @@
+//! Positions of up to 64 squares as bit masks, and the moves that can still reach the goal in time.
+
+use super::columns::{self, Columns, Outlook, Traffic, WEIGHTS};
+use crate::error::{Error, Result};
+use crate::puzzle::{Board, Move, Rule, Side, Square};
+use crate::system::control::Context;
+
+/// White's squares and black's. Bit `col * rows + row` is a square, so a column is a run of bits.
+pub(super) type Rooks = [u64; 2];
+
+pub(super) struct Grid {
+    pub(super) board: Board,
+    pub(super) rule: Rule,
+    columns: Columns,
+}
+
+impl Grid {
+    pub(super) fn new(board: Board, rule: Rule, ctx: &Context) -> Result<Self> {
+        if board.area() > 64 || board.rows() > columns::MAX_ROWS {
+            let limit = format!("64 squares and {} rows", columns::MAX_ROWS);
+            return Err(Error::TooLarge(format!("a search of all lines on {board} is past the limit of {limit}")));
+        }
+        if Columns::bytes(board.rows()) > ctx.memory {
+            return Err(Error::over_budget(Columns::bytes(board.rows()), ctx.memory));
+        }
+        Ok(Self { board, rule, columns: Columns::new(board.rows(), &ctx.stop)? })
+    }
+
+    pub(super) fn out_of_memory(&self, plies: u32) -> Error {
+        Error::TooLarge(format!(
+            "the search for lines of {plies} plies on {} needs more memory than its budget",
+            self.board
+        ))
+    }
+
+    pub(super) fn start(&self) -> Rooks {
+        [self.row_mask(0), self.row_mask(self.board.rows() - 1)]
+    }
+
+    fn row_mask(&self, row: usize) -> u64 {
+        (0..self.board.cols()).map(|col| self.bit(Square::new(row, col))).sum()
+    }
+
+    pub(super) fn bit(&self, square: Square) -> u64 {
+        1 << (square.col() * self.board.rows() + square.row())
+    }
+
+    pub(super) fn column(&self, rooks: Rooks, col: usize) -> [usize; 2] {
+        let rows = self.board.rows();
+        rooks.map(|mask| (mask >> (col * rows)) as usize & ((1 << rows) - 1))
+    }
+
+    fn outlook(&self, rooks: Rooks, col: usize) -> &Outlook {
+        self.columns.outlook(self.column(rooks, col))
+    }
+
+    /// False only if no line gets from `rooks`, after `ply` plies, to the goal at ply `end`.
+    pub(super) fn may_finish(&self, rooks: Rooks, ply: u32, end: u32) -> bool {
+        let (mut need, mut self_contained) = ([0; 3], true);
+        let (mut first, mut last) = (Traffic::default(), Traffic::default());
+        for col in 0..self.board.cols() {
+            let outlook = self.outlook(rooks, col);
+            need = std::array::from_fn(|bound| need[bound] + u32::from(outlook.need[bound]));
+            self_contained &= outlook.self_contained;
+            (first, last) = (first.union(outlook.first), last.union(outlook.last));
+        }
+        // Every column can take a cheapest way only if the next sideways move, and the last, suit two of them.
+        let detour = !(self_contained || first.pairs_up() && last.pairs_up());
+        let turns = [end.div_ceil(2) - ply.div_ceil(2), end / 2 - ply / 2];
+        let fits = |(&need, [white, black]): (&u32, [u8; 2])| {
+            need <= u32::from(white) * turns[0] + u32::from(black) * turns[1]
+        };
+        need[0] + u32::from(detour) <= end - ply && (self.rule == Rule::Free || need.iter().zip(WEIGHTS).all(fits))
+    }
+
+    /// Visits each move from `rooks`, after `ply` plies, whose result may reach the goal at ply `end`.
+    pub(super) fn hopeful_moves(&self, rooks: Rooks, ply: u32, end: u32, mut visit: impl FnMut(Move, Rooks)) {
+        let need = |rooks, col| u32::from(self.outlook(rooks, col).need[0]);
+        let total: u32 = (0..self.board.cols()).map(|col| need(rooks, col)).sum();
+        self.moves(rooks, ply, |step, next| {
+            // A move changes at most two columns, and most moves fail on those alone.
+            let (from, to) = (step.from.col(), step.to.col());
+            let mut left = total + need(next, from) - need(rooks, from);
+            if from != to {
+                left = left + need(next, to) - need(rooks, to);
+            }
+            if left < end - ply && self.may_finish(next, ply + 1, end) {
+                visit(step, next);
+            }
+        });
+    }
+
+    /// Visits each legal move from `rooks` after `ply` plies.
+    pub(super) fn moves(&self, rooks: Rooks, ply: u32, mut visit: impl FnMut(Move, Rooks)) {
+        let occupied = rooks[0] | rooks[1];
+        for &side in self.rule.movers(ply) {
+            let side = usize::from(side == Side::Black);
+            for from in self.squares(rooks[side]) {
+                for direction in [(1, 0), (-1, 0), (0, -1), (0, 1)] {
+                    let mut at = from;
+                    while let Some(to) = self.board.step(at, direction).filter(|&to| occupied & self.bit(to) == 0) {
+                        let mut next = rooks;
+                        next[side] ^= self.bit(from) | self.bit(to);
+                        visit(Move { from, to }, next);
+                        at = to;
+                    }
+                }
+            }
+        }
+    }
+
+    pub(super) fn squares(&self, mut mask: u64) -> impl Iterator<Item = Square> {
+        let rows = self.board.rows() as u32;
+        std::iter::from_fn(move || {
+            let index = (mask != 0).then(|| mask.trailing_zeros())?;
+            mask &= mask - 1;
+            Some(Square::new((index % rows) as usize, (index / rows) as usize))
+        })
+    }
+}

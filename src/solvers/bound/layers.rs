@@ -1,0 +1,177 @@
+//! Every position on a shortest line, by a layered search to the middle.
+//!
+//! A line read backwards, in the right mirror, is again a line. So the second half of the layers is the image of
+//! the first. Each layer keeps one position of every left-right pair.
+
+use std::hash::BuildHasher;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+use rayon::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use super::columns::Columns;
+use super::grid::{Grid, Rooks};
+use crate::error::Result;
+use crate::puzzle::{Board, Rule};
+use crate::system::control::{Context, Level};
+
+/// Enough that threads rarely wait for one another, and that no table is large when it doubles.
+const SHARDS: usize = 256;
+/// A key and its control byte, in a table that has just doubled.
+const BYTES_PER_POSITION: u64 = 40;
+/// A folded position stands for two, in each half of the line.
+const BYTES_PER_RESULT: u64 = 4 * size_of::<(u64, u64)>() as u64;
+const POLL_EVERY: usize = 1024;
+
+/// For each ply from 0 to `plies`, the sorted (white, black) masks of the positions on lines of that shortest
+/// length, with no symmetry folded. Bit `row * cols + col` is a square, so at most 64 squares.
+pub(crate) fn positions_on_lines(board: Board, rule: Rule, plies: u32, ctx: &Context) -> Result<Vec<Vec<(u64, u64)>>> {
+    board.check_rook_swap()?;
+    let grid = Grid::new(board, rule, ctx)?;
+    // The table, and the start.
+    let bytes = AtomicU64::new(Columns::bytes(board.rows()) + BYTES_PER_POSITION);
+    let search = Search { grid, plies, ctx, bytes };
+    ctx.progress.begin(&format!("{board} {rule} lines"), Some(plies.div_ceil(2)));
+    let layers = search.outwards().and_then(|layers| search.back(layers));
+    ctx.progress.end();
+    layers
+}
+
+struct Layer(Vec<FxHashSet<Rooks>>);
+
+impl Layer {
+    fn shard(rooks: Rooks) -> usize {
+        // The tables use the hash's lowest and highest bits.
+        (FxBuildHasher.hash_one(rooks) >> 40) as usize % SHARDS
+    }
+
+    fn of(rooks: Rooks) -> Self {
+        let mut shards = vec![FxHashSet::default(); SHARDS];
+        shards[Self::shard(rooks)].insert(rooks);
+        Self(shards)
+    }
+
+    fn contains(&self, rooks: Rooks) -> bool {
+        self.0[Self::shard(rooks)].contains(&rooks)
+    }
+
+    fn len(&self) -> u64 {
+        self.0.iter().map(|shard| shard.len() as u64).sum()
+    }
+}
+
+struct Search<'a> {
+    grid: Grid,
+    plies: u32,
+    ctx: &'a Context<'a>,
+    bytes: AtomicU64,
+}
+
+impl Search<'_> {
+    /// The positions that the bound lets through, up to the middle.
+    fn outwards(&self) -> Result<Vec<Layer>> {
+        let mut layers = vec![Layer::of(self.grid.start())];
+        for ply in 0..self.plies.div_ceil(2) {
+            self.ctx.progress.begin_level(ply + 1, SHARDS as u64);
+            let next = self.gather(&layers[ply as usize], |rooks, found| {
+                self.grid.hopeful_moves(rooks, ply, self.plies, |_, next| found.push(self.folded(next)));
+            })?;
+            self.ctx.progress.end_level(Level { ply: ply + 1, count: next.len(), ..Level::default() });
+            layers.push(next);
+        }
+        Ok(layers)
+    }
+
+    /// Keeps the middle positions from which the goal is reached, and those that lead to them.
+    fn back(&self, mut layers: Vec<Layer>) -> Result<Vec<Vec<(u64, u64)>>> {
+        let middle = self.plies as usize / 2;
+        let mut on_lines = self.gather(&layers[middle], |rooks, found| {
+            if layers[self.plies as usize - middle].contains(self.folded(self.reversed(rooks))) {
+                found.push(rooks);
+            }
+        })?;
+        layers.drain(middle..).for_each(|layer| self.release(layer));
+
+        let mut result = vec![Vec::new(); self.plies as usize + 1];
+        loop {
+            let ply = layers.len();
+            self.claim(on_lines.len() * BYTES_PER_RESULT)?;
+            result[ply] = self.unfolded(&on_lines, |rooks| rooks)?;
+            result[self.plies as usize - ply] = self.unfolded(&on_lines, |rooks| self.reversed(rooks))?;
+            let Some(reached) = layers.pop() else { return Ok(result) };
+            // The side that has just moved takes a move back.
+            let earlier = self.gather(&on_lines, |rooks, found| {
+                self.grid.moves(rooks, ply as u32 - 1, |_, before| {
+                    found.extend(Some(self.folded(before)).filter(|&before| reached.contains(before)));
+                });
+            })?;
+            self.release(reached);
+            self.release(std::mem::replace(&mut on_lines, earlier));
+        }
+    }
+
+    /// All that `expand` finds from the positions of a layer.
+    fn gather(&self, layer: &Layer, expand: impl Fn(Rooks, &mut Vec<Rooks>) + Sync) -> Result<Layer> {
+        let shards: Vec<Mutex<FxHashSet<Rooks>>> = (0..SHARDS).map(|_| Mutex::default()).collect();
+        layer.0.par_iter().try_for_each(|sources| {
+            let (mut found, mut fresh) = (Vec::new(), 0);
+            for (done, &rooks) in (1..).zip(sources) {
+                expand(rooks, &mut found);
+                for rooks in found.drain(..) {
+                    let mut shard = shards[Layer::shard(rooks)].lock().unwrap_or_else(PoisonError::into_inner);
+                    fresh += u64::from(shard.insert(rooks));
+                }
+                if done % POLL_EVERY == 0 || done == sources.len() {
+                    self.claim(std::mem::take(&mut fresh) * BYTES_PER_POSITION)?;
+                }
+            }
+            self.ctx.progress.advance(1);
+            Result::<()>::Ok(())
+        })?;
+        Ok(Layer(shards.into_iter().map(|shard| shard.into_inner().unwrap_or_else(PoisonError::into_inner)).collect()))
+    }
+
+    fn claim(&self, bytes: u64) -> Result<()> {
+        if self.bytes.fetch_add(bytes, Ordering::Relaxed) + bytes > self.ctx.memory {
+            return Err(self.grid.out_of_memory(self.plies));
+        }
+        self.ctx.stop.check()
+    }
+
+    fn release(&self, layer: Layer) {
+        self.bytes.fetch_sub(layer.len() * BYTES_PER_POSITION, Ordering::Relaxed);
+    }
+
+    fn mirrored(&self, rooks: Rooks) -> Rooks {
+        let rows = self.grid.board.rows();
+        let append = |image: u64, mask: u64, col| image << rows | mask >> (col * rows) & ((1 << rows) - 1);
+        rooks.map(|mask| (0..self.grid.board.cols()).fold(0, |image, col| append(image, mask, col)))
+    }
+
+    fn folded(&self, rooks: Rooks) -> Rooks {
+        rooks.min(self.mirrored(rooks))
+    }
+
+    /// The image under a symmetry that takes the goal to the start, and the last mover to white.
+    fn reversed(&self, rooks: Rooks) -> Rooks {
+        if self.plies.is_multiple_of(2) {
+            [rooks[1], rooks[0]]
+        } else {
+            rooks.map(|mask| mask.reverse_bits() >> (64 - self.grid.board.area()))
+        }
+    }
+
+    fn unfolded(&self, layer: &Layer, image: impl Fn(Rooks) -> Rooks) -> Result<Vec<(u64, u64)>> {
+        let by_rows = |mask| self.grid.squares(mask).map(|square| 1u64 << self.grid.board.index(square)).sum();
+        let mut positions = Vec::with_capacity(2 * layer.len() as usize);
+        for shard in &layer.0 {
+            self.ctx.stop.check()?;
+            let both = shard.iter().map(|&rooks| image(rooks)).flat_map(|rooks| [rooks, self.mirrored(rooks)]);
+            positions.extend(both.map(|[white, black]| (by_rows(white), by_rows(black))));
+        }
+        positions.par_sort_unstable();
+        positions.dedup();
+        Ok(positions)
+    }
+}

@@ -1,0 +1,9 @@
+//! Finding, counting and listing lines.
+
+mod find;
+mod reverse;
+#[cfg(test)]
+mod tests;
+mod walk;
+
+pub(crate) use find::Solution;

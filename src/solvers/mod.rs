@@ -1,0 +1,6 @@
+//! The searches.
+
+pub(crate) mod bfs;
+pub(crate) mod bound;
+pub(crate) mod hashed;
+pub(crate) mod lines;

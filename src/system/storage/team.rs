@@ -1,0 +1,84 @@
+//! The processes that share one search.
+
+use crate::error::{Error, Result};
+use crate::system::control::{Stop, StopReason};
+
+/// Every process must make the same calls in the same order.
+pub(crate) trait Team {
+    /// This process's number, from 0.
+    fn process(&self) -> usize;
+
+    fn size(&self) -> usize;
+
+    /// Replaces each value by its sum over all processes.
+    fn sum(&self, values: &mut [u64]);
+
+    /// Sends `outgoing` to `receiver` while filling `incoming` from `sender`, slice by slice.
+    fn exchange(&self, receiver: usize, outgoing: &[&[u64]], sender: usize, incoming: &mut [&mut [u64]]);
+}
+
+impl dyn Team + '_ {
+    /// The process that writes shared files and speaks for the others.
+    pub(crate) fn is_leader(&self) -> bool {
+        self.process() == 0
+    }
+
+    /// For each flag, whether any process has it set.
+    pub(crate) fn any<const N: usize>(&self, flags: [bool; N]) -> [bool; N] {
+        let mut votes = flags.map(u64::from);
+        self.sum(&mut votes);
+        votes.map(|votes| votes > 0)
+    }
+
+    /// Every process's value, in order.
+    pub(crate) fn collect(&self, value: u64) -> Vec<u64> {
+        let mut values = vec![0; self.size()];
+        values[self.process()] = value;
+        self.sum(&mut values);
+        values
+    }
+
+    /// Fails alike in every process if any has been told to stop. A stop never goes away, so none is missed.
+    pub(crate) fn check(&self, stop: &Stop) -> Result<()> {
+        let code = match stop.reason() {
+            None => 0,
+            Some(StopReason::TimeLimit) => 1,
+            Some(StopReason::Signal(number)) => 1 + u64::from(number),
+        };
+        match self.collect(code).into_iter().max() {
+            Some(code @ 2..) => Err(Error::Stopped(StopReason::Signal((code - 1) as u8))),
+            Some(1) => Err(Error::Stopped(StopReason::TimeLimit)),
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether work can go on after this error. A team meets a stop or a refusal together; after any other error
+    /// its processes are out of step.
+    pub(crate) fn survives(&self, error: &Error) -> bool {
+        self.size() == 1 || matches!(error, Error::Stopped(_) | Error::TooLarge(_))
+    }
+
+    /// Returns once every process has got here.
+    pub(crate) fn wait(&self) {
+        self.any([false]);
+    }
+}
+
+/// A team of one.
+pub(crate) struct Alone;
+
+impl Team for Alone {
+    fn process(&self) -> usize {
+        0
+    }
+
+    fn size(&self) -> usize {
+        1
+    }
+
+    fn sum(&self, _: &mut [u64]) {}
+
+    fn exchange(&self, _: usize, outgoing: &[&[u64]], _: usize, incoming: &mut [&mut [u64]]) {
+        incoming.iter_mut().zip(outgoing).for_each(|(slot, words)| slot.copy_from_slice(words));
+    }
+}
