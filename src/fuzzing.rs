@@ -30,11 +30,11 @@ pub fn line(bytes: &[u8]) {
     match verdict.failure {
         Some(failure) => {
             assert!((1..=verdict.plies + 1).contains(&failure.ply));
-            assert_eq!(failure.position.pieces().count(), puzzle.start.pieces().count());
+            assert_eq!(failure.position.pieces().count(), puzzle.start().pieces().count());
             assert_eq!(labelled_diagram(&failure.position, origin).lines().count(), puzzle.board().rows() + 1);
         }
         // The published optimum of 4x4.
-        None => assert!(!puzzle.is_rook_swap() || verdict.plies >= 18),
+        None => assert!(puzzle.plain_rooks().is_none() || verdict.plies >= 18),
     }
 }
 
@@ -42,10 +42,13 @@ pub fn line(bytes: &[u8]) {
 pub fn puzzle(bytes: &[u8]) {
     let Some(puzzle) = decode(bytes).and_then(|text| parse_puzzle(&text, "puzzle").ok()) else { return };
     assert!(puzzle.board().area() <= 64);
-    assert!(!puzzle.safe || puzzle.start.attack().is_none());
+    assert!(!puzzle.is_safe() || puzzle.start().attack().is_none());
     let text = format!(
         "rule = '{}'\nsafe = {}\nstart = '''{}'''\ngoal = '''{}'''",
-        puzzle.rule, puzzle.safe, puzzle.start, puzzle.goal
+        puzzle.rule(),
+        puzzle.is_safe(),
+        puzzle.start(),
+        puzzle.goal()
     );
     assert_eq!(parse_puzzle(&text, "again").expect("it was accepted before"), puzzle);
 }

@@ -30,7 +30,7 @@ pub mod fuzzing;
 
 // For `benches/`, and like `cli` no part of the interface.
 pub use error::{Error, StopReason};
-pub use puzzle::{Board, Puzzle, Rule, Side};
+pub use puzzle::{Board, Kind, Move, Puzzle, Rule, Side, Square, Swap};
 pub use ranking::{Configuration, Ranking};
 pub use search::{Search, Shortest};
 #[doc(hidden)]

@@ -71,7 +71,7 @@ impl Search {
     /// As for [`census`](Self::census).
     pub fn shortest(&self, puzzle: &Puzzle) -> Result<Shortest> {
         self.run(|context| {
-            let (board, rule) = (puzzle.board(), puzzle.rule);
+            let (board, rule) = (puzzle.board(), puzzle.rule());
             let finding = bound::settle(board, rule, context)?;
             finding.cut_short.map_or_else(|| bound::forget(board, rule, context), Err)?;
             Ok(Shortest(finding.proof.answer()))

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use crate::error::{Error, Result};
 use crate::proof::Proof;
 use crate::puzzle::Puzzle;
-use crate::ranking::configurations;
 use crate::solvers::bfs::{Cost, Engine, Question};
 use crate::solvers::bound;
 use crate::system::control::Context;
@@ -31,7 +30,7 @@ impl Choice {
     /// Whether it would use the bit array if that fits.
     pub(super) fn prefers_bfs(self, puzzle: &Puzzle) -> bool {
         match self {
-            Self::Auto => configurations(puzzle) <= AUTO_BFS_LIMIT.into(),
+            Self::Auto => puzzle.configurations() <= AUTO_BFS_LIMIT.into(),
             Self::Bfs | Self::Both => true,
             Self::Bound => false,
         }
@@ -93,7 +92,7 @@ impl Job {
             };
         job.falls_back = choice == Choice::Auto;
         if job.bound {
-            let cost = bound::estimate(job.puzzle.board(), job.puzzle.rule)?;
+            let cost = bound::estimate(job.puzzle.board(), job.puzzle.rule())?;
             job.cost.memory = job.cost.memory.max(cost.memory);
             job.cost.core_seconds += cost.core_seconds;
         }
@@ -122,12 +121,12 @@ pub(crate) fn cheapest_first<'a>(jobs: &'a [Job], engine: &Engine) -> Vec<(usize
 }
 
 pub(super) fn proof_path(folder: &Path, puzzle: &Puzzle) -> PathBuf {
-    folder.join(format!("{}-{}.proof", puzzle.board(), puzzle.rule))
+    folder.join(format!("{}-{}.proof", puzzle.board(), puzzle.rule()))
 }
 
 pub(super) fn read_proof(folder: &Path, puzzle: &Puzzle) -> Option<Proof> {
     let text = text::read(&proof_path(folder, puzzle), table::MAX_BYTES).ok()?;
-    Proof::parse(&text, "").ok().filter(|proof| (proof.board(), proof.rule()) == (puzzle.board(), puzzle.rule))
+    Proof::parse(&text, "").ok().filter(|proof| (proof.board(), proof.rule()) == (puzzle.board(), puzzle.rule()))
 }
 
 /// Whether the folder has a proof of the settled row. One that the budget cannot check is given the benefit of doubt.

@@ -81,10 +81,10 @@ impl Sweep<'_> {
 
     fn by_bound(&self, puzzle: &Puzzle, context: &Context) -> Result<Attempt> {
         if self.recompute {
-            bound::forget(puzzle.board(), puzzle.rule, context)?;
+            bound::forget(puzzle.board(), puzzle.rule(), context)?;
         }
         let started = Instant::now();
-        let finding = bound::settle(puzzle.board(), puzzle.rule, context)?;
+        let finding = bound::settle(puzzle.board(), puzzle.rule(), context)?;
         let (answer, seconds) = (finding.proof.answer(), finding.earlier_seconds + started.elapsed().as_secs_f64());
         let mut trouble = finding.cut_short;
         if let Some(folder) = self.proofs {
@@ -97,7 +97,7 @@ impl Sweep<'_> {
             }
         }
         if trouble.is_none() {
-            trouble = bound::forget(puzzle.board(), puzzle.rule, context).err();
+            trouble = bound::forget(puzzle.board(), puzzle.rule(), context).err();
         }
         Ok(Attempt { answer, seconds, producer: Producer::this_run(1), trouble })
     }
@@ -107,7 +107,7 @@ impl Outcome {
     /// For a job that the sweep did not get to.
     pub(crate) fn not_started(job: &Job) -> Self {
         let method = job.methods().or(job.refusal.as_ref().map(|_| Method::Bfs));
-        let row = |method| Row::unanswered(job.puzzle.board(), job.puzzle.rule, Status::Skipped, method);
+        let row = |method| Row::unanswered(job.puzzle.board(), job.puzzle.rule(), Status::Skipped, method);
         Self { rows: method.map(row).into_iter().collect(), troubles: Vec::new() }
     }
 
@@ -124,7 +124,7 @@ impl Outcome {
             }
             Err(error) => {
                 let status = if matches!(error, Error::TooLarge(_)) { Status::Skipped } else { Status::Failed };
-                (Row::unanswered(board, puzzle.rule, status, method), Some(error))
+                (Row::unanswered(board, puzzle.rule(), status, method), Some(error))
             }
         };
         self.rows.push(row);

@@ -5,7 +5,6 @@ use std::str::FromStr;
 
 use super::Choice;
 use crate::puzzle::Puzzle;
-use crate::ranking::configurations;
 use crate::solvers::bfs::{Engine, Kernel, Question};
 use crate::system::control::Context;
 use crate::system::storage::Alone;
@@ -28,7 +27,7 @@ impl Shard {
     pub(crate) fn take(self, puzzles: Vec<Puzzle>, choice: Choice, question: Question) -> Vec<Puzzle> {
         let (engine, unlimited) = (Engine::new(Kernel::portable(), &Alone), Context::with_memory(u64::MAX));
         let cost = |puzzle: &Puzzle| {
-            let is_searched = choice.prefers_bfs(puzzle) && configurations(puzzle) <= LARGEST_SEARCHED.into();
+            let is_searched = choice.prefers_bfs(puzzle) && puzzle.configurations() <= LARGEST_SEARCHED.into();
             let cost = is_searched.then(|| engine.estimate(puzzle, question, &unlimited).ok()).flatten();
             BASE_MICROSECONDS + cost.map_or(0, |cost| (cost.core_seconds * 1e6) as u64)
         };

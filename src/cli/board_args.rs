@@ -48,7 +48,7 @@ impl BoardArgs {
         }
         match (&self.rows, &self.cols) {
             (Some(rows), Some(cols)) => {
-                Board::new(*rows.end(), *cols.end())?.check_rook_swap()?;
+                Board::new(*rows.end(), *cols.end())?.check_swap()?;
                 let grid = rows.clone().flat_map(|rows| cols.clone().map(move |cols| Board::new(rows, cols)));
                 boards.extend(grid.collect::<Result<Vec<_>>>()?);
             }

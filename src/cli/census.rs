@@ -12,7 +12,6 @@ use super::puzzle_args::PuzzleArgs;
 use super::reporter::Reporter;
 use crate::batch::{Choice, Job, cheapest_first};
 use crate::error::{Error, Result};
-use crate::ranking::configurations;
 use crate::solvers::bfs::{self, Engine, Question, Report};
 use crate::solvers::hashed;
 use crate::system::control::Context;
@@ -111,7 +110,7 @@ fn count_all(args: &Args, method: Method, jobs: &[Job], engine: &Engine, context
         match counts {
             Ok(counts) => {
                 let census =
-                    Census { board: puzzle.board(), rule: puzzle.rule, configs: configurations(puzzle), counts };
+                    Census { board: puzzle.board(), rule: puzzle.rule(), configs: puzzle.configurations(), counts };
                 texts[number] = census.csv_lines(args.summary);
             }
             Err(error @ Error::Input(_)) => return Err(error),

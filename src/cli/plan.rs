@@ -9,7 +9,6 @@ use super::exit::Exit;
 use super::output::Output;
 use crate::batch::Job;
 use crate::error::Result;
-use crate::ranking::configurations;
 use crate::solvers::bfs::Engine;
 use crate::system::control::Context;
 use crate::system::platform;
@@ -42,8 +41,8 @@ pub(super) fn print(jobs: &[Job], format: Option<Format>, engine: &Engine, conte
         lines.push(vec![
             puzzle.board().rows().to_string(),
             puzzle.board().cols().to_string(),
-            puzzle.rule.to_string(),
-            configurations(puzzle).to_string(),
+            puzzle.rule().to_string(),
+            puzzle.configurations().to_string(),
             job.methods().map(|method| method.to_string()).unwrap_or_default(),
             size(cost.memory),
             size(cost.disk),

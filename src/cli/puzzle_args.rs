@@ -26,6 +26,6 @@ impl PuzzleArgs {
             (Some(_), Some(_)) => return Err(Error::input("name a board or give --puzzle FILE, not both")),
             (None, None) => return Err(Error::input("name a board, such as 4x4, or give --puzzle FILE")),
         };
-        Ok(if self.free { Puzzle { rule: Rule::Free, ..puzzle } } else { puzzle })
+        Ok(if self.free { puzzle.with_rule(Rule::Free) } else { puzzle })
     }
 }

@@ -66,7 +66,7 @@ impl Args {
     }
 
     fn check(&self, puzzle: &Puzzle) -> Result<()> {
-        let refusal = if self.to_play.is_some() && puzzle.rule == Rule::Free {
+        let refusal = if self.to_play.is_some() && puzzle.rule() == Rule::Free {
             "--to-play means nothing under the free rule, which has no turns"
         } else if self.out_is("svg") && (self.all || self.format.is_some()) {
             "an .svg file is a picture of one line: leave out --all and --format, or name a text file"

@@ -12,7 +12,7 @@ pub(super) struct Dialect {
 
 impl Dialect {
     pub(super) fn new(puzzle: &Puzzle, origin: Square) -> Self {
-        let is_in_play = |kind: &Kind| puzzle.start.pieces().any(|(_, piece)| piece.kind == *kind);
+        let is_in_play = |kind: &Kind| puzzle.start().pieces().any(|(_, piece)| piece.kind == *kind);
         let kinds = Kind::ALL.into_iter().filter(is_in_play).collect();
         Self { kinds, last_col: origin.col() + puzzle.board().cols() - 1 }
     }

@@ -9,7 +9,7 @@ use toml::de::{DeTable, DeValue};
 use super::position::{self, Written};
 use super::{error_at, typography};
 use crate::error::{Error, Result};
-use crate::puzzle::{Cell, Piece, Position, Puzzle, Rule, Side};
+use crate::puzzle::{Goal, Position, Puzzle, Rule, Side};
 use crate::system::files::text;
 
 const MAX_BYTES: u64 = 64 << 10;
@@ -56,7 +56,7 @@ pub(crate) fn parse_puzzle(text: &str, name: &str) -> Result<Puzzle> {
         Some(goal) => file.checked_goal(&start.position, goal)?,
         None => file.default_goal(&start)?,
     };
-    Ok(Puzzle { start: start.position, goal, rule, safe })
+    Ok(Puzzle::new(start.position, goal)?.with_rule(rule).with_safe(safe))
 }
 
 struct File<'a> {
@@ -111,25 +111,16 @@ impl File<'_> {
     }
 
     fn checked_goal(&self, start: &Position, goal: Written) -> Result<Position> {
-        let (board, position) = (start.board(), &goal.position);
-        if position.board() != board {
-            return Err(self.error_in(&goal, &format!("the goal is {}, and the start is {board}", position.board())));
+        match Goal::from(goal.position.clone()).mismatch(start).map(|mismatch| (mismatch.square, mismatch.cause)) {
+            Some((Some(square), cause)) => Err(error_at(self.name, goal.row_lines[square.row()], cause)),
+            Some((None, cause)) => Err(self.error_in(&goal, &cause)),
+            None => Ok(goal.position),
         }
-        if let Some(square) = board.squares().find(|&at| (start[at] == Cell::Hole) != (position[at] == Cell::Hole)) {
-            let cause = format!("the goal has other holes than the start: they differ on {square}");
-            return Err(error_at(self.name, goal.row_lines[square.row()], cause));
-        }
-        let (before, after) = (army(start), army(position));
-        if before != after {
-            let cause = format!("the goal has other pieces than the start: {after:?} against {before:?}");
-            return Err(self.error_in(&goal, &cause));
-        }
-        Ok(goal.position)
     }
 
     fn default_goal(&self, start: &Written) -> Result<Position> {
         let goal = start.position.colours_exchanged();
-        if army(&goal) != army(&start.position) {
+        if goal.sorted_pieces() != start.position.sorted_pieces() {
             let cause = "the two sides have different pieces, so they cannot change places: add a goal";
             return Err(self.error_in(start, cause));
         }
@@ -142,13 +133,6 @@ impl File<'_> {
     }
 }
 
-/// The letters of all pieces, sorted.
-fn army(position: &Position) -> String {
-    let mut pieces: Vec<Piece> = position.pieces().map(|(_, piece)| piece).collect();
-    pieces.sort_unstable();
-    pieces.into_iter().map(Piece::letter).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -158,7 +142,10 @@ mod tests {
     #[test]
     fn every_spelling_is_the_same_puzzle() {
         let clean = parse_puzzle(GUARINI, "clean").unwrap();
-        assert_eq!((clean.start.to_string(), clean.goal.to_string()), ("n.n\n...\nN.N".into(), "N.N\n...\nn.n".into()));
+        assert_eq!(
+            (clean.start().to_string(), clean.goal().to_string()),
+            ("n.n\n...\nN.N".into(), "N.N\n...\nn.n".into())
+        );
         for text in [
             "rule = 'Free'\nstart = '''\n\tn\t.\tn\n\n    . . .\n\u{a0}N\u{a0}.\u{a0}N  \n  '''",
             "rule\u{a0}=\u{a0}“free”\nstart = “““\n♞.♞\n…\n♘.♘\n”””",
@@ -204,7 +191,7 @@ mod tests {
     #[test]
     fn a_stored_file_still_opens() {
         let puzzle = parse_puzzle(include_str!("../../tests/stored/puzzle-1.toml"), "stored").unwrap();
-        assert_eq!((puzzle.rule, puzzle.safe), (Rule::Free, true));
-        assert_eq!((puzzle.start.to_string(), puzzle.goal.to_string()), ("k.#.\n...N".into(), "N.#.\n...k".into()));
+        assert_eq!((puzzle.rule(), puzzle.is_safe()), (Rule::Free, true));
+        assert_eq!((puzzle.start().to_string(), puzzle.goal().to_string()), ("k.#.\n...N".into(), "N.#.\n...k".into()));
     }
 }

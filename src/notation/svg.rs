@@ -21,7 +21,7 @@ pub(crate) fn svg(puzzle: &Puzzle, shortest: Option<&[Move]>) -> String {
     let line = shortest.unwrap_or_default();
     let mut frames = frames(puzzle, line);
     if shortest.is_none() {
-        frames.push(("unreachable".to_owned(), puzzle.goal.clone()));
+        frames.push(("unreachable".to_owned(), puzzle.goal().named().clone()));
     }
     let frame_width = (board.cols() * SQUARE).max(MIN_BOARD_WIDTH) + MARGIN;
     let frame_height = board.rows() * SQUARE + 2 * MARGIN;
@@ -37,9 +37,9 @@ pub(crate) fn svg(puzzle: &Puzzle, shortest: Option<&[Move]>) -> String {
 </defs>
 <rect width="100%" height="100%" fill="#fff"/>
 "##,
-        rule = puzzle.rule,
+        rule = puzzle.rule(),
         length = shortest.map_or("unreachable".to_owned(), |line| format!("{} plies", line.len())),
-        squares = empty_board(&puzzle.start),
+        squares = empty_board(puzzle.start()),
     );
     for (ply, (caption, position)) in frames.iter().enumerate() {
         let (x, y) = (ply % across * frame_width + MARGIN, ply / across * frame_height + MARGIN);

@@ -75,7 +75,7 @@ impl Transcript {
         let dialect = Dialect::new(puzzle, origin);
         let transcript = if is_json(&text) { from_json(&text, &dialect) } else { from_text(&text, puzzle, &dialect) }
             .map_err(|flaw| error_at(name, flaw.line + 1, flaw.cause))?;
-        if transcript.steps.is_empty() && puzzle.start != puzzle.goal {
+        if transcript.steps.is_empty() && !puzzle.is_solved_by(puzzle.start()) {
             return Err(Error::input(format!("{name} holds no moves: write them as a1-a3, as SAN or as diagrams")));
         }
         let most = MAX_SQUARES_REPLAYED / puzzle.board().area();
@@ -97,7 +97,7 @@ fn from_text(text: &str, puzzle: &Puzzle, dialect: &Dialect) -> Result<Transcrip
         return moves;
     }
     let notes = (move_count > 0).then(|| "The diagrams were read, not the moves written beside them.".to_owned());
-    Ok(Transcript { steps: diagrams::read(&text, &puzzle.start)?, notes: notes.into_iter().collect() })
+    Ok(Transcript { steps: diagrams::read(&text, puzzle.start())?, notes: notes.into_iter().collect() })
 }
 
 fn is_json(text: &str) -> bool {

@@ -113,7 +113,7 @@ fn json_list(line: &[Move]) -> String {
 
 /// The start, and the position after each ply, each with its caption.
 pub(super) fn frames(puzzle: &Puzzle, line: &[Move]) -> Vec<(String, Position)> {
-    let mut frames = vec![("start".to_owned(), puzzle.start.clone())];
+    let mut frames = vec![("start".to_owned(), puzzle.start().clone())];
     for (ply, &step) in line.iter().enumerate() {
         frames.push((format!("{}. {step}", ply + 1), frames[ply].1.after(step)));
     }
@@ -122,8 +122,8 @@ pub(super) fn frames(puzzle: &Puzzle, line: &[Move]) -> Vec<(String, Position)> 
 
 /// Numbered by pair where the sides alternate, otherwise by ply.
 fn san(puzzle: &Puzzle, line: &[Move]) -> String {
-    let plies_per_number = if puzzle.rule == Rule::Alternating { 2 } else { 1 };
-    let mut position = puzzle.start.clone();
+    let plies_per_number = if puzzle.rule() == Rule::Alternating { 2 } else { 1 };
+    let mut position = puzzle.start().clone();
     let mut words = Vec::new();
     for (ply, &step) in line.iter().enumerate() {
         if ply % plies_per_number == 0 {
@@ -185,9 +185,9 @@ mod tests {
     fn san_names_only_what_is_needed() {
         let queens = parse_puzzle("start = 'Q1Q/3/Q1q'\ngoal = 'Q1Q/3/Q1q'", "queens").unwrap();
         for (written, expected) in [("c3-c2", "Qc2"), ("c3-b2", "Qcb2"), ("a1-b2", "Q1b2"), ("a3-b2", "Qa3b2")] {
-            assert_eq!(san_move(&queens, &queens.start, 0, step(written)), expected);
+            assert_eq!(san_move(&queens, queens.start(), 0, step(written)), expected);
         }
-        let free = Puzzle { rule: Rule::Free, ..queens };
+        let free = queens.with_rule(Rule::Free);
         assert_eq!(san(&free, &[step("c3-c2"), step("c2-c3")]), "1. Q3c2 2. Qcc3");
     }
 

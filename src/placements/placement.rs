@@ -70,7 +70,7 @@ impl Placement {
 
     pub(crate) fn diagram(&self) -> Position {
         let board = Board::new(self.side(), self.side()).expect("sides are checked where they enter");
-        let rook = Cell::Piece(Piece { side: Side::White, kind: Kind::Rook });
+        let rook = Cell::Piece(Piece::new(Side::White, Kind::Rook));
         Position::from_fn(board, |square| if self.has_rook(square.row(), square.col()) { rook } else { Cell::Empty })
     }
 }

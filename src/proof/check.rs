@@ -71,16 +71,16 @@ fn replay(puzzle: &Puzzle, length: Length, Ceiling { plies, line }: &Ceiling) ->
     if !length.admits(*plies) {
         return Err("the line leaves the other side to play".into());
     }
-    let mut position = puzzle.start.clone();
+    let mut position = puzzle.start().clone();
     for (ply, &step) in (0..).zip(line) {
         let rook =
             Some(step.from).filter(|&from| puzzle.board().contains(from)).and_then(|from| position[from].piece());
-        let is_legal = rook.is_some_and(|rook| puzzle.rule.movers(ply).contains(&rook.side))
+        let is_legal = rook.is_some_and(|rook| puzzle.rule().movers(ply).contains(&rook.side))
             && position.targets(step.from).any(|to| to == step.to && position[to] == Cell::Empty);
         if !is_legal {
             return Err(format!("ply {}, {step}, is not a legal move", ply + 1));
         }
         position = position.after(step);
     }
-    if position == puzzle.goal { Ok(()) } else { Err("the line does not end at the goal".into()) }
+    if puzzle.is_solved_by(&position) { Ok(()) } else { Err("the line does not end at the goal".into()) }
 }

@@ -35,10 +35,10 @@ pub(super) fn search(
     worth_keeping: impl Fn(&Position, u32) -> bool,
 ) -> Result<Option<u32>> {
     let bytes_each = (BYTES_PER_POSITION + 2 * puzzle.board().area()) as u64;
-    let mut seen = HashSet::from([(puzzle.start.clone(), 0)]);
-    let (mut layer, mut ply) = (vec![puzzle.start.clone()], 0);
+    let mut seen = HashSet::from([(puzzle.start().clone(), 0)]);
+    let (mut layer, mut ply) = (vec![puzzle.start().clone()], 0);
     while !layer.is_empty() {
-        if length.admits(ply) && layer.contains(&puzzle.goal) {
+        if length.admits(ply) && layer.iter().any(|position| puzzle.is_solved_by(position)) {
             return Ok(Some(ply));
         }
         for position in std::mem::take(&mut layer) {
@@ -48,7 +48,7 @@ pub(super) fn search(
             }
             for step in puzzle.moves(&position, ply) {
                 let next = position.after(step);
-                if worth_keeping(&next, ply + 1) && seen.insert((next.clone(), (ply + 1) % puzzle.rule.turns())) {
+                if worth_keeping(&next, ply + 1) && seen.insert((next.clone(), (ply + 1) % puzzle.rule().turns())) {
                     layer.push(next);
                 }
             }

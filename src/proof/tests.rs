@@ -27,7 +27,7 @@ pub(crate) fn moves(text: &str) -> Vec<Move> {
 /// The true distance of every position and turn (0 for white's) that can reach the goal at a ply that `length` admits.
 pub(crate) fn distances_to_goal(board: Board, rule: Rule, length: Length) -> HashMap<(Position, u32), u32> {
     let puzzle = Puzzle::rook_swap(board, rule).unwrap();
-    let goal = (puzzle.goal.clone(), u32::from(length == Length::B));
+    let goal = (puzzle.goal().named().clone(), u32::from(length == Length::B));
     let (mut distances, mut queue) = (HashMap::from([(goal.clone(), 0)]), VecDeque::from([(goal, 0)]));
     while let Some(((position, turn), distance)) = queue.pop_front() {
         let earlier_turn = (turn + 1) % rule.turns();
@@ -42,7 +42,7 @@ pub(crate) fn distances_to_goal(board: Board, rule: Rule, length: Length) -> Has
 }
 
 pub(crate) fn true_length(board: Board, rule: Rule, length: Length) -> Option<u32> {
-    distances_to_goal(board, rule, length).get(&(Puzzle::rook_swap(board, rule).unwrap().start, 0)).copied()
+    distances_to_goal(board, rule, length).get(&(Puzzle::rook_swap(board, rule).unwrap().start().clone(), 0)).copied()
 }
 
 fn stored() -> Proof {

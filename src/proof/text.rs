@@ -76,7 +76,7 @@ impl<I: Iterator<Item = (usize, String)>> Reader<I> {
             name += &format!(" {word}");
         }
         let board: Board = name.parse()?;
-        board.check_rook_swap()?;
+        board.check_swap()?;
         self.expect(&["rule"])?;
         let mut proof = Proof::empty(board, self.word()?.parse()?);
 

@@ -15,7 +15,7 @@ pub struct Board {
 
 impl Board {
     pub(crate) const MAX_SIDE: usize = 1000;
-    pub(crate) const MAX_ROOK_SWAP_SIDE: usize = 64;
+    pub(crate) const MAX_SWAP_SIDE: usize = 64;
 
     /// A board of `rows` rows and `cols` columns.
     ///
@@ -69,12 +69,23 @@ impl Board {
         (row < self.rows && col < self.cols).then(|| Square::new(row, col))
     }
 
-    /// Refuses boards on which the rook swap cannot be set up.
-    pub(crate) fn check_rook_swap(self) -> Result<()> {
+    /// The square of the same column, as far from the top as this one is from the bottom.
+    pub(crate) fn flipped(self, square: Square) -> Square {
+        Square::new(self.rows - 1 - square.row(), square.col())
+    }
+
+    /// One letter for each square, top row first.
+    pub(crate) fn diagram(self, letter: impl Fn(Square) -> char) -> String {
+        let row = |row| (0..self.cols).map(|col| letter(Square::new(row, col))).collect();
+        (0..self.rows).rev().map(row).collect::<Vec<String>>().join("\n")
+    }
+
+    /// Refuses boards on which no swap can be set up.
+    pub(crate) fn check_swap(self) -> Result<()> {
         if self.rows < 2 {
             return Err(Error::input(format!("board {self} has one row, and each side needs a home row of its own")));
         }
-        if self.rows.max(self.cols) > Self::MAX_ROOK_SWAP_SIDE {
+        if self.rows.max(self.cols) > Self::MAX_SWAP_SIDE {
             return Err(Self::too_large(self));
         }
         Ok(())
@@ -82,8 +93,8 @@ impl Board {
 
     fn too_large(name: impl fmt::Display) -> Error {
         Error::input(format!(
-            "board {name} is too large: a side is at most {} for a rook swap, and {} for a die",
-            Self::MAX_ROOK_SWAP_SIDE,
+            "board {name} is too large: a side is at most {} for a swap, and {} for a die",
+            Self::MAX_SWAP_SIDE,
             Self::MAX_SIDE
         ))
     }

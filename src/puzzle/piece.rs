@@ -1,6 +1,9 @@
 //! Colours and kinds of piece.
 
 use std::fmt;
+use std::str::FromStr;
+
+use crate::error::{Error, Result};
 
 /// One of the two colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -34,17 +37,24 @@ impl fmt::Display for Side {
     }
 }
 
+/// How a piece moves: as in chess, but it never captures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Kind {
+#[non_exhaustive]
+pub enum Kind {
+    /// Slides along rows and columns.
     Rook,
-    Bishop,
+    /// Leaps two squares one way and one the other.
     Knight,
+    /// Slides along diagonals.
+    Bishop,
+    /// Slides along rows, columns and diagonals.
     Queen,
+    /// Steps to a neighbouring square.
     King,
 }
 
 impl Kind {
-    pub(crate) const ALL: [Self; 5] = [Self::Rook, Self::Bishop, Self::Knight, Self::Queen, Self::King];
+    pub(crate) const ALL: [Self; 5] = [Self::Rook, Self::Knight, Self::Bishop, Self::Queen, Self::King];
 
     /// The steps that the piece takes, as (rows up, columns right).
     pub(crate) fn steps(self) -> &'static [(isize, isize)] {
@@ -62,6 +72,16 @@ impl Kind {
         matches!(self, Self::Rook | Self::Bishop | Self::Queen)
     }
 
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Rook => "rook",
+            Self::Knight => "knight",
+            Self::Bishop => "bishop",
+            Self::Queen => "queen",
+            Self::King => "king",
+        }
+    }
+
     pub(crate) fn letter(self) -> char {
         match self {
             Self::Rook => 'R',
@@ -73,23 +93,48 @@ impl Kind {
     }
 }
 
+/// Reads `knight`, in any case, and `knights` too.
+impl FromStr for Kind {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let name = text.trim().to_ascii_lowercase();
+        let kind = Self::ALL.into_iter().find(|kind| kind.name() == name.strip_suffix('s').unwrap_or(&name));
+        kind.ok_or_else(|| Error::input(format!("{text:?} is not a piece: write rook, knight, bishop, queen or king")))
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// Pieces that are equal cannot be told apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Piece {
     pub(crate) side: Side,
     pub(crate) kind: Kind,
+    /// A printable ASCII symbol that sets it apart from others of its colour and kind.
+    pub(crate) label: Option<u8>,
 }
 
 impl Piece {
-    /// Upper case for white, lower case for black.
+    pub(crate) const fn new(side: Side, kind: Kind) -> Self {
+        Self { side, kind, label: None }
+    }
+
+    /// Its label, or else its kind's letter: upper case for white, lower case for black.
     pub(crate) fn letter(self) -> char {
-        match self.side {
-            Side::White => self.kind.letter(),
-            Side::Black => self.kind.letter().to_ascii_lowercase(),
+        match (self.label, self.side) {
+            (Some(label), _) => label.into(),
+            (None, Side::White) => self.kind.letter(),
+            (None, Side::Black) => self.kind.letter().to_ascii_lowercase(),
         }
     }
 
     pub(crate) fn from_letter(letter: char) -> Option<Self> {
         let kind = Kind::ALL.into_iter().find(|kind| kind.letter() == letter.to_ascii_uppercase())?;
-        Some(Self { side: if letter.is_ascii_uppercase() { Side::White } else { Side::Black }, kind })
+        Some(Self::new(if letter.is_ascii_uppercase() { Side::White } else { Side::Black }, kind))
     }
 }

@@ -62,6 +62,12 @@ impl Position {
         self.board.squares().filter_map(|square| Some((square, self[square].piece()?)))
     }
 
+    pub(crate) fn sorted_pieces(&self) -> Vec<Piece> {
+        let mut pieces: Vec<Piece> = self.pieces().map(|(_, piece)| piece).collect();
+        pieces.sort_unstable();
+        pieces
+    }
+
     /// The squares that the piece on `from` reaches: the empty ones, and the first piece in each direction.
     pub(crate) fn targets(&self, from: Square) -> impl Iterator<Item = Square> {
         let kind = self[from].piece().map(|piece| piece.kind);
@@ -102,6 +108,11 @@ impl Position {
         Self::from_fn(self.board, |square| self[Square::new(square.row(), self.board.cols() - 1 - square.col())])
     }
 
+    /// The position upside down.
+    pub(crate) fn flipped(&self) -> Self {
+        Self::from_fn(self.board, |square| self[self.board.flipped(square)])
+    }
+
     pub(crate) fn half_turned(&self) -> Self {
         Self { board: self.board, cells: self.cells.iter().rev().copied().collect() }
     }
@@ -123,8 +134,6 @@ impl IndexMut<Square> for Position {
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let rows = self.cells.chunks(self.board.cols()).rev();
-        let lines: Vec<String> = rows.map(|row| row.iter().map(|cell| cell.letter()).collect()).collect();
-        f.write_str(&lines.join("\n"))
+        f.write_str(&self.board.diagram(|square| self[square].letter()))
     }
 }

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 
 /// A square, counted from `a1` at the bottom left. Squares sort in index order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Square {
+pub struct Square {
     row: u16,
     col: u16,
 }
@@ -18,11 +18,13 @@ impl Square {
         Self { row: row as u16, col: col as u16 }
     }
 
-    pub(crate) fn row(self) -> usize {
+    /// The row, from 0 at the bottom.
+    pub fn row(self) -> usize {
         self.row.into()
     }
 
-    pub(crate) fn col(self) -> usize {
+    /// The column, from 0 at the left.
+    pub fn col(self) -> usize {
         self.col.into()
     }
 
@@ -63,9 +65,11 @@ impl fmt::Display for Square {
 
 /// One ply, written `a1-a3`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Move {
-    pub(crate) from: Square,
-    pub(crate) to: Square,
+pub struct Move {
+    /// Where the piece stands before.
+    pub from: Square,
+    /// Where it stands after.
+    pub to: Square,
 }
 
 impl fmt::Display for Move {

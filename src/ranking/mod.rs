@@ -2,11 +2,10 @@
 
 pub(crate) mod subsets;
 
-use num_bigint::BigUint;
-pub(crate) use subsets::{big_binomial, binomial};
+pub(crate) use subsets::binomial;
 
 use crate::error::{Error, Result};
-use crate::puzzle::{Cell, Puzzle, Rule, Side};
+use crate::puzzle::{Rule, Side};
 
 /// Two colours of like pieces on up to 64 squares. Bit `row * cols + col` of a mask is a square, from `a1`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -113,17 +112,6 @@ impl Ranking {
     }
 }
 
-/// The configurations of any puzzle: the ways to place its pieces, times its turns.
-pub(crate) fn configurations(puzzle: &Puzzle) -> BigUint {
-    let mut pieces: Vec<_> = puzzle.start.pieces().map(|(_, piece)| piece).collect();
-    pieces.sort_unstable();
-    let mut free = puzzle.board().squares().filter(|&square| puzzle.start[square] != Cell::Hole).count();
-    pieces.chunk_by(PartialEq::eq).fold(puzzle.rule.turns().into(), |count, alike| {
-        free -= alike.len();
-        count * big_binomial(free + alike.len(), alike.len())
-    })
-}
-
 /// A position's place among those with the same occupied squares.
 pub(crate) fn colouring_rank(white: u64, black: u64) -> u64 {
     subsets::rank(subsets::relative(white, white | black))
@@ -132,6 +120,7 @@ pub(crate) fn colouring_rank(white: u64, black: u64) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::puzzle::big_binomial;
 
     #[test]
     fn small_boards_are_numbered_without_gaps() {

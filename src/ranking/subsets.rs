@@ -3,8 +3,6 @@
 //! That is the numeric order of the masks. The subset with members `s1 < s2 < ...` has the rank
 //! `C(s1, 1) + C(s2, 2) + ...`, which does not depend on how many things there are to choose from.
 
-use num_bigint::BigUint;
-
 /// Pascal's triangle. Its largest entry, C(64, 32), is below 2^61.
 static BINOMIALS: [[u64; 65]; 65] = {
     let mut table = [[0; 65]; 65];
@@ -24,13 +22,6 @@ static BINOMIALS: [[u64; 65]; 65] = {
 /// C(n, k), for `n` up to 64.
 pub(crate) fn binomial(n: usize, k: usize) -> u64 {
     BINOMIALS[n].get(k).copied().unwrap_or(0)
-}
-
-pub(crate) fn big_binomial(n: usize, k: usize) -> BigUint {
-    if k > n {
-        return BigUint::ZERO;
-    }
-    (0..k).fold(BigUint::from(1u8), |product, i| product * (n - i) / (i + 1))
 }
 
 /// The mask of the first `count` things.
@@ -90,6 +81,7 @@ pub(crate) fn absolute(places: u64, whole: u64) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::puzzle::big_binomial;
 
     #[test]
     fn ranks_follow_numeric_order() {

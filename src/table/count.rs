@@ -3,8 +3,8 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use crate::puzzle::big_binomial;
 use crate::puzzle::{Board, Rule};
-use crate::ranking::big_binomial;
 
 /// The ways to place both sides' rooks, twice over if it matters who is to move.
 pub(crate) fn configs(board: Board, rule: Rule) -> BigUint {

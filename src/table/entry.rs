@@ -92,7 +92,7 @@ pub(super) fn filled_cells(sheet: &Sheet, at: usize) -> impl Iterator<Item = &st
 impl Entry {
     fn read(sheet: &Sheet, record: &Record, own_columns: &[(usize, String)]) -> Result<Self> {
         let (board, rule) = (sheet.board(record)?, sheet.rule(record)?);
-        board.check_rook_swap()?;
+        board.check_swap()?;
         let statuses = "exact, unreachable, bounded, skipped or failed";
         let status = sheet.value(record, "status", statuses, |text| Status::from_str(text, true).ok())?;
         let own_cell = |(at, name): &(usize, String)| {
@@ -102,7 +102,7 @@ impl Entry {
             board,
             answer: Answer::unknown(rule),
             status: Status::Skipped,
-            method: sheet.value(record, "method", "bfs, bound or both", |text| ValueEnum::from_str(text, true).ok())?,
+            method: sheet.value(record, "method", "bfs, bound or both", |text| text.parse().ok())?,
             seconds: sheet.value(record, "seconds", "a number", cell::real)?,
             threads: sheet.value(record, "threads", "a whole number", cell::whole)?,
             version: sheet.text(record, "version").map(str::to_owned),

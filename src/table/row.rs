@@ -8,15 +8,7 @@ use clap::ValueEnum;
 use crate::error::{Error, Result};
 use crate::puzzle::answer::{Answer, Span};
 use crate::puzzle::{Board, Rule};
-
-/// What produced a row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub(crate) enum Method {
-    Bfs,
-    Bound,
-    /// On a settled row: each of the two settled the board by itself.
-    Both,
-}
+pub(crate) use crate::solvers::Method;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Status {
@@ -39,12 +31,6 @@ impl Status {
 
 fn write_name(value: &impl ValueEnum, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     f.pad(value.to_possible_value().ok_or(fmt::Error)?.get_name())
-}
-
-impl fmt::Display for Method {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_name(self, f)
-    }
 }
 
 impl fmt::Display for Status {

@@ -72,13 +72,13 @@ fn ambiguity_notes(replay: &Replay) -> Vec<String> {
 fn hint(puzzle: &Puzzle, steps: &[Step], view: View) -> Option<String> {
     let mut conventions = Vec::new();
     for origin in [Some(view.origin), likely_origin(puzzle.board(), steps).filter(|&it| it != view.origin)] {
-        for rule in [Some(puzzle.rule), Some(Rule::Free).filter(|&it| it != puzzle.rule)] {
+        for rule in [Some(puzzle.rule()), Some(Rule::Free).filter(|&it| it != puzzle.rule())] {
             let Some((origin, rule)) = origin.zip(rule) else { continue };
             for rows_from_top in [false, true] {
                 let changes = [
                     (origin != view.origin).then(|| format!("with --origin {origin}")),
                     rows_from_top.then(|| "with the rows numbered from the top".to_owned()),
-                    (rule != puzzle.rule).then(|| "under --free".to_owned()),
+                    (rule != puzzle.rule()).then(|| "under --free".to_owned()),
                 ];
                 let changes: Vec<String> = changes.into_iter().flatten().collect();
                 conventions.push((changes, rule, View { origin, rows_from_top, ..view }));
@@ -90,7 +90,7 @@ fn hint(puzzle: &Puzzle, steps: &[Step], view: View) -> Option<String> {
     let (mut ways, mut fewest) = (Vec::new(), usize::MAX);
     for (changes, rule, view) in conventions.into_iter().skip(1) {
         if changes.len() <= fewest
-            && let Ok((_, replay)) = replay_all(&Puzzle { rule, ..puzzle.clone() }, steps, view)
+            && let Ok((_, replay)) = replay_all(&puzzle.clone().with_rule(rule), steps, view)
             && replay.failure.is_none()
         {
             fewest = changes.len();

@@ -93,8 +93,9 @@ impl Referee<'_> {
         let by_mover = moves.iter().find(|step| self.position[step.from].piece().is_some_and(|it| self.may_move(it)));
         let reason = by_mover.or(moves.first()).and_then(|&step| self.check(step, None).err());
         let such = if written.from_row.or(written.from_col).is_some() { "such " } else { "" };
-        Err(reason
-            .unwrap_or_else(|| format!("no {such}{} can reach {}", written.kind.map_or("piece", noun), written.to)))
+        Err(reason.unwrap_or_else(|| {
+            format!("no {such}{} can reach {}", written.kind.map_or("piece", Kind::name), written.to)
+        }))
     }
 
     fn drawn(&self, sketch: &Sketch) -> Result<Move, String> {
@@ -127,9 +128,9 @@ impl Referee<'_> {
     fn check(&self, step: Move, kind: Option<Kind>) -> Result<(), String> {
         let Move { from, to } = self.view.name_move(step);
         let piece = self.position[step.from].piece().ok_or_else(|| format!("there is no piece on {from}"))?;
-        let (side, name) = (piece.side, noun(piece.kind));
+        let (side, name) = (piece.side, piece.kind.name());
         if let Some(kind) = kind.filter(|&kind| kind != piece.kind) {
-            return Err(format!("the piece on {from} is a {name}, not a {}", noun(kind)));
+            return Err(format!("the piece on {from} is a {name}, not a {}", kind.name()));
         }
         if !self.may_move(piece) {
             let again = if self.plies == 0 { "first" } else { "again" };
@@ -148,7 +149,7 @@ impl Referee<'_> {
                 None => format!("a {name} cannot move from {from} to {to}"),
             });
         }
-        if self.puzzle.safe
+        if self.puzzle.is_safe()
             && let Some(attack) = self.position.after(step).attack()
         {
             let Move { from, to } = self.view.name_move(attack);
@@ -162,12 +163,12 @@ impl Referee<'_> {
         match self.position[square] {
             Cell::Empty => Ok(()),
             Cell::Hole => Err(format!("{name} is a hole")),
-            Cell::Piece(piece) => Err(format!("{name} is occupied by a {} {}", piece.side, noun(piece.kind))),
+            Cell::Piece(piece) => Err(format!("{name} is occupied by a {} {}", piece.side, piece.kind.name())),
         }
     }
 
     fn may_move(&self, piece: Piece) -> bool {
-        self.puzzle.rule.movers(self.plies).contains(&piece.side)
+        self.puzzle.rule().movers(self.plies).contains(&piece.side)
     }
 
     fn reaches(&self, step: Move) -> bool {
@@ -180,15 +181,5 @@ impl Referee<'_> {
         let ray = |way| std::iter::successors(board.step(step.from, way), move |&at| board.step(at, way));
         let &way = kind.steps().iter().find(|&&way| kind.slides() && ray(way).any(|at| at == step.to))?;
         ray(way).find(|&at| self.position[at] != Cell::Empty)
-    }
-}
-
-fn noun(kind: Kind) -> &'static str {
-    match kind {
-        Kind::Rook => "rook",
-        Kind::Bishop => "bishop",
-        Kind::Knight => "knight",
-        Kind::Queen => "queen",
-        Kind::King => "king",
     }
 }

@@ -61,8 +61,8 @@ impl<'a> Replayer<'a> {
 
     /// Replays from the start. With `one_of_many`, the line ends at the first break where it stands at the goal.
     pub(super) fn replay(&mut self, steps: &[Step], one_of_many: bool) -> Result<Replay> {
-        let goal = &self.puzzle.goal;
-        let mut readings = vec![Reading { position: self.puzzle.start.clone(), choice: None, has_twins: false }];
+        let goal = self.puzzle.goal().named();
+        let mut readings = vec![Reading { position: self.puzzle.start().clone(), choice: None, has_twins: false }];
         let (mut plies, mut used, mut passed_goal) = (0, 0, None);
         let aside = |passed: Option<usize>| {
             passed.map(|ply| format!("; it was at the goal after ply {ply}")).unwrap_or_default()
@@ -74,7 +74,7 @@ impl<'a> Replayer<'a> {
                 }
                 passed_goal.get_or_insert(plies);
             }
-            if used == 0 && self.view.shows(&step.claim, &self.puzzle.start) {
+            if used == 0 && self.view.shows(&step.claim, self.puzzle.start()) {
                 used += 1;
                 continue;
             }

@@ -99,13 +99,13 @@ pub(super) struct Checkpoints<'a> {
 
 impl<'a> Checkpoints<'a> {
     pub(super) fn open(folder: &'a Path, puzzle: &Puzzle, question: Question, team: &'a dyn Team) -> Result<Self> {
-        let (start, goal, rule) = (puzzle.start.to_string(), puzzle.goal.to_string(), puzzle.rule.to_string());
+        let (start, goal, rule) = (puzzle.start().to_string(), puzzle.goal().to_string(), puzzle.rule().to_string());
         let mut name = format!("{}-{rule}-{}", puzzle.board(), format!("{question:?}").to_lowercase());
-        if !puzzle.is_rook_swap() {
-            name += &format!("-{:016x}", xxh3_64(format!("{start}\n{goal}\n{}", puzzle.safe).as_bytes()));
+        if puzzle.plain_rooks().is_none() {
+            name += &format!("-{:016x}", xxh3_64(format!("{start}\n{goal}\n{}", puzzle.is_safe()).as_bytes()));
         }
         let path = folder.join(format!("{name}.{EXTENSION}"));
-        let subject = Subject { start, goal, rule, safe: puzzle.safe, question };
+        let subject = Subject { start, goal, rule, safe: puzzle.is_safe(), question };
         let saved = Manifest::load(&path)?;
         if saved.as_ref().is_some_and(|manifest| manifest.subject != subject) {
             return Err(Error::damaged(&path, "is the checkpoint of another puzzle; move it away"));

@@ -37,14 +37,14 @@ pub(super) struct Geometry {
 impl Geometry {
     /// The one kind of piece in a puzzle that is small enough to be ranked.
     pub(super) fn kind(puzzle: &Puzzle) -> Option<Kind> {
-        let mut kinds = puzzle.start.pieces().map(|(_, piece)| piece.kind);
+        let mut kinds = puzzle.start().pieces().map(|(_, piece)| piece.kind);
         let kind = kinds.next()?;
         (puzzle.board().area() <= Ranking::MAX_SQUARES && kinds.all(|other| other == kind)).then_some(kind)
     }
 
     pub(super) fn new(puzzle: &Puzzle) -> Option<Self> {
         let (kind, board) = (Self::kind(puzzle)?, puzzle.board());
-        let is_open = |square: &Square| puzzle.start[*square] != Cell::Hole;
+        let is_open = |square: &Square| puzzle.start()[*square] != Cell::Hole;
         let open = board.squares().filter(is_open).fold(0, |mask, square| mask | 1 << board.index(square));
         let bit = |square: Square| relative(1 << board.index(square), open);
         let pieces = |position: &Position| {
@@ -69,7 +69,7 @@ impl Geometry {
         let byte_images = |images: &[u64]| {
             std::array::from_fn(|byte| members(byte as u64).filter_map(|square| images.get(square)).sum())
         };
-        let start = pieces(&puzzle.start);
+        let start = pieces(puzzle.start());
         Some(Self {
             open,
             squares: images.len(),
@@ -80,7 +80,7 @@ impl Geometry {
                 .collect(),
             edges,
             start,
-            goal: pieces(&puzzle.goal),
+            goal: pieces(puzzle.goal().named()),
             mirror: images.chunks(8).map(byte_images).collect(),
         })
     }

@@ -115,12 +115,19 @@ impl<'a> Engine<'a> {
         let started = Instant::now();
         let title = puzzle.title();
         let report = |tally: Tally, seconds, cut_short| {
-            let answer =
-                if question == Question::Shortest { tally.answer(puzzle.rule) } else { Answer::unknown(puzzle.rule) };
+            let answer = if question == Question::Shortest {
+                tally.answer(puzzle.rule())
+            } else {
+                Answer::unknown(puzzle.rule())
+            };
             Report { answer, counts: tally.counts, seconds, producer: Producer::this_run(self.team.size()), cut_short }
         };
         if is_stuck(puzzle) {
-            return Ok(report(Tally { exhausted: true, ..Tally::at_start(puzzle.start == puzzle.goal) }, 0.0, None));
+            return Ok(report(
+                Tally { exhausted: true, ..Tally::at_start(puzzle.is_solved_by(puzzle.start())) },
+                0.0,
+                None,
+            ));
         }
 
         let mut checkpoints = self.checkpoints(puzzle, question, context)?;
@@ -173,7 +180,7 @@ impl<'a> Engine<'a> {
 
 /// A start with no move needs no arrays, however large its board.
 fn is_stuck(puzzle: &Puzzle) -> bool {
-    puzzle.moves(&puzzle.start, 0).is_empty()
+    puzzle.moves(puzzle.start(), 0).is_empty()
 }
 
 /// Steps a search to its end, and saves it on the way.

@@ -68,8 +68,8 @@ impl Plan {
         let half_depth = question == Question::Shortest
             && engine.tuning.half_depth
             && geometry.colourings() <= MOST_COLOURINGS
-            && puzzle.goal == puzzle.start.colours_exchanged()
-            && puzzle.goal == puzzle.start.half_turned();
+            && puzzle.goal().position() == Some(&puzzle.start().colours_exchanged())
+            && puzzle.goal().position() == Some(&puzzle.start().half_turned());
         let shapes = match stored {
             Some(cut) => Shape::new(&geometry, cut).into_iter().collect(),
             None => shapes(engine, puzzle, &geometry),
@@ -99,7 +99,7 @@ impl Plan {
         let on_disk = matches!(home, Home::Disk { .. });
         let copies = 2 * u64::from(on_disk) + 2 * u64::from(context.work_dir.is_some());
         let last_ply = if half_depth { geometry.pieces + 1 } else { 2 * geometry.pieces + 4 } as u32;
-        let core_seconds = core_seconds(engine, &geometry, &room.shape, puzzle.rule, half_depth, on_disk);
+        let core_seconds = core_seconds(engine, &geometry, &room.shape, puzzle.rule(), half_depth, on_disk);
         let cost = Cost { memory, disk: array_bytes.saturating_mul(copies), on_disk, core_seconds };
         Ok(Self { shape: room.shape.clone(), geometry, half_depth, home, bucket_words, array_bytes, cost, last_ply })
     }
@@ -118,7 +118,7 @@ fn unsupported(puzzle: &Puzzle) -> Error {
 
 /// The shapes worth trying: the fastest first, then those with smaller chunks and tables.
 fn shapes(engine: &Engine, puzzle: &Puzzle, geometry: &Geometry) -> Vec<Shape> {
-    let symmetric = puzzle.start == puzzle.start.mirrored() && puzzle.board().cols() > 1;
+    let symmetric = *puzzle.start() == puzzle.start().mirrored() && puzzle.board().cols() > 1;
     let shape = |low_rows| {
         let plain = Shape::new(geometry, Cut { low_rows, folded: false })?;
         let folded = symmetric && engine.tuning.fold.unwrap_or(plain.most_blocks() >= FEWEST_BLOCKS_TO_FOLD);

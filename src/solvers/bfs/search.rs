@@ -47,7 +47,8 @@ impl<'a> Search<'a> {
             (Home::Disk { .. }, None) => unreachable!("only a plan with a work folder spills"),
             (Home::Memory { inbox_words }, _) => Box::new(MemoryStore::new(buckets, engine.team, inbox_words)?),
         };
-        let (tally, changes) = (Tally::at_start(puzzle.start == puzzle.goal), Changes::none(tables.layout.chunks()));
+        let (tally, changes) =
+            (Tally::at_start(puzzle.is_solved_by(puzzle.start())), Changes::none(tables.layout.chunks()));
         let (half_depth, populations) = (plan.half_depth, [0; 2]);
         Ok(Self { engine, puzzle, question, half_depth, context, tables, store, tally, changes, populations })
     }
@@ -104,19 +105,19 @@ impl<'a> Search<'a> {
         self.changes.share(self.engine.team);
         self.populations[array] = population[0];
         // No move need lead back to the start.
-        if array == 1 && self.puzzle.rule == Rule::Alternating {
+        if array == 1 && self.puzzle.rule() == Rule::Alternating {
             self.place_start()?;
         }
-        Ok(population[0] == self.tally.counted(self.tally.ply(), self.puzzle.rule))
+        Ok(population[0] == self.tally.counted(self.tally.ply(), self.puzzle.rule()))
     }
 
     pub(super) fn is_done(&self) -> bool {
-        self.tally.answers(self.question, self.puzzle.rule)
+        self.tally.answers(self.question, self.puzzle.rule())
     }
 
     /// Searches one ply further. After an error the tally still stands, but the search cannot go on.
     pub(super) fn step(&mut self) -> Result<()> {
-        let (ply, rule) = (self.tally.ply() + 1, self.puzzle.rule);
+        let (ply, rule) = (self.tally.ply() + 1, self.puzzle.rule());
         let length = if self.half_depth { 2 * ply } else { ply };
         self.context.progress.begin_level(ply, self.tables.buckets.span(&self.store.own()).len() as u64);
         let (Outcome { changes, gained, spotted, met }, Traffic { bytes_in, bytes_out }) = self.passes(ply, length)?;
@@ -142,7 +143,7 @@ impl<'a> Search<'a> {
     /// Builds R(`ply`), and looks for the lines of `length` plies, and at half depth of one fewer, that it shows.
     fn passes(&mut self, ply: u32, length: u32) -> Result<(Outcome, Traffic)> {
         let Self { engine, puzzle, question, half_depth, context, ref tables, ref tally, ref changes, .. } = *self;
-        let (team, stop, rule, target) = (engine.team, &context.stop, puzzle.rule, ply as usize % 2);
+        let (team, stop, rule, target) = (engine.team, &context.stop, puzzle.rule(), ply as usize % 2);
         let watch = match question {
             Question::Shortest if !tally.is_open(length, rule) => Watch::Nothing,
             Question::Shortest if half_depth => Watch::Opposites,
@@ -164,7 +165,7 @@ impl<'a> Search<'a> {
         let level = Level {
             tables,
             movers: rule.movers(ply - 1),
-            safe: puzzle.safe,
+            safe: puzzle.is_safe(),
             sift: engine.tuning.sift_plies.map(|plies| plies >> (ply % 64) & 1 == 1),
             watch,
             meeting: (seeks_odd && in_one_pass).then_some(&meeting),

@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use super::*;
 use crate::puzzle::answer::Span;
+use crate::puzzle::random_puzzle;
 use crate::puzzle::{Rule, Side};
-use crate::solvers::hashed::{self, random_puzzle};
+use crate::solvers::hashed;
 use crate::system::control::{Level, Progress, Stop};
 use crate::system::files::faults::{Loss, fail_at};
 
@@ -35,7 +36,7 @@ fn plain_answer(puzzle: &Puzzle) -> Answer {
         let layers = hashed::Layers::search(puzzle, to_play, &roomy()).unwrap();
         layers.map_or(Span::Impossible, |layers| Span::exactly(layers.plies()))
     };
-    match puzzle.rule {
+    match puzzle.rule() {
         Rule::Alternating => Answer::Alternating { w: span(Some(Side::White)), b: span(Some(Side::Black)) },
         Rule::Free => Answer::Free(span(None)),
     }
@@ -56,8 +57,13 @@ impl Case {
     #[track_caller]
     fn check(&self, engine: &Engine, context: &Context) {
         let Self { puzzle, counts, answer } = self;
-        let what =
-            format!("{} {:?}\n{}\n\n{}\n{puzzle:?}", engine.kernel.name(), engine.tuning, puzzle.start, puzzle.goal);
+        let what = format!(
+            "{} {:?}\n{}\n\n{}\n{puzzle:?}",
+            engine.kernel.name(),
+            engine.tuning,
+            puzzle.start(),
+            puzzle.goal()
+        );
         assert_eq!(&run(engine, puzzle, Question::Census, context).counts, counts, "{what}");
         assert_eq!(&run(engine, puzzle, Question::Shortest, context).answer, answer, "{what}");
     }

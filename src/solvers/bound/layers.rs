@@ -27,7 +27,7 @@ const POLL_EVERY: usize = 1024;
 /// For each ply from 0 to `plies`, the sorted (white, black) masks of the positions on lines of that shortest
 /// length, with no symmetry folded. Bit `row * cols + col` is a square, so at most 64 squares.
 pub(crate) fn positions_on_lines(board: Board, rule: Rule, plies: u32, ctx: &Context) -> Result<Vec<Vec<(u64, u64)>>> {
-    board.check_rook_swap()?;
+    board.check_swap()?;
     let grid = Grid::new(board, rule, ctx)?;
     // The table, and the start.
     let bytes = AtomicU64::new(Columns::bytes(board.rows()) + BYTES_PER_POSITION);

@@ -101,9 +101,9 @@ pub(crate) fn shortest_line(
 }
 
 fn check_size(board: Board) -> Result<()> {
-    let limit = Board::MAX_ROOK_SWAP_SIDE;
+    let limit = Board::MAX_SWAP_SIDE;
     if board.rows().max(board.cols()) > limit {
         return Err(Error::TooLarge(format!("board {board} is past the bound method's limit of {limit}x{limit}")));
     }
-    board.check_rook_swap()
+    board.check_swap()
 }

@@ -102,7 +102,7 @@ fn the_documented_seeds_have_gates_and_give_the_theorem() {
 
         let (square, ply) = cells[4].split_once(" after ").unwrap();
         let (square, ply): (Square, usize) = (square.parse().unwrap(), ply.parse().unwrap());
-        let start = Puzzle::rook_swap(small, rule).unwrap().start;
+        let start = Puzzle::rook_swap(small, rule).unwrap().start().clone();
         let position = line[..ply].iter().fold(start.clone(), |position, &step| position.after(step));
         let in_column: Vec<_> = position.pieces().filter(|(at, _)| at.col() == square.col()).collect();
         let lone = start[square].piece().unwrap();
@@ -146,10 +146,10 @@ fn the_positions_on_lines_are_those_of_exhaustive_search() {
             for &length in Length::under(rule) {
                 let puzzle = Puzzle::rook_swap(board(name), rule).unwrap();
                 let distances = distances_to_goal(puzzle.board(), rule, length);
-                let plies = distances[&(puzzle.start.clone(), 0)];
+                let plies = distances[&(puzzle.start().clone(), 0)];
                 let layers = positions_on_lines(puzzle.board(), rule, plies, &roomy()).unwrap();
                 assert_eq!(layers.len(), plies as usize + 1);
-                let mut positions = BTreeSet::from([puzzle.start.clone()]);
+                let mut positions = BTreeSet::from([puzzle.start().clone()]);
                 for (ply, layer) in (0..).zip(layers) {
                     positions.retain(|position| {
                         distances.get(&(position.clone(), ply % rule.turns())) == Some(&(plies - ply))

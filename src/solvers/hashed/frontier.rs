@@ -23,9 +23,9 @@ pub(super) struct Frontier<'a, const N: usize> {
 impl<'a, const N: usize> Frontier<'a, N> {
     pub(super) fn new(puzzle: &Puzzle, packing: &'a Packing, context: &'a Context) -> Self {
         context.progress.begin(&format!("{} hashed", puzzle.title()), None);
-        let start = packing.pack(&puzzle.start);
+        let start = packing.pack(puzzle.start());
         let seen = [FxHashSet::from_iter([start]), FxHashSet::default()];
-        Self { rule: puzzle.rule, packing, context, ply: 0, keys: vec![start], seen }
+        Self { rule: puzzle.rule(), packing, context, ply: 0, keys: vec![start], seen }
     }
 
     /// The positions first reached at the current ply.

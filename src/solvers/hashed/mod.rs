@@ -5,8 +5,7 @@
 
 mod frontier;
 mod packed;
-#[cfg(test)]
-mod random;
+
 #[cfg(test)]
 pub(crate) mod tests;
 
@@ -15,8 +14,6 @@ use crate::puzzle::{Position, Puzzle, Side};
 use crate::system::control::Context;
 use frontier::Frontier;
 use packed::Packing;
-#[cfg(test)]
-pub(crate) use random::random_puzzle;
 
 /// Calls the copy of a function that is compiled for the puzzle's length of key.
 macro_rules! by_key_length {
@@ -45,7 +42,7 @@ fn count_levels<const N: usize>(puzzle: &Puzzle, packing: &Packing, context: &Co
     Ok(counts)
 }
 
-type Lookup = Box<dyn Fn(u32, &Position) -> bool + Sync>;
+type Lookup = Box<dyn Fn(u32, &Position) -> bool + Send + Sync>;
 
 /// Every level of a search up to the goal.
 pub(crate) struct Layers {
@@ -84,7 +81,7 @@ fn keep_levels<const N: usize>(
     to_play: Option<Side>,
     context: &Context,
 ) -> Result<Option<Layers>> {
-    let goal = packing.pack::<N>(&puzzle.goal);
+    let goal = packing.pack::<N>(puzzle.goal().named());
     let mut frontier = Frontier::<N>::new(puzzle, &packing, context);
     let (mut levels, mut bytes) = (Vec::new(), 0);
     loop {
@@ -92,7 +89,7 @@ fn keep_levels<const N: usize>(
         if frontier.keys().is_empty() {
             return Ok(None);
         }
-        if to_play.is_none_or(|side| puzzle.rule.movers(plies).contains(&side)) && frontier.keys().contains(&goal) {
+        if to_play.is_none_or(|side| puzzle.rule().movers(plies).contains(&side)) && frontier.keys().contains(&goal) {
             drop(frontier);
             levels.push(vec![goal]);
             let lookup = move |ply: u32, at: &Position| levels[ply as usize].binary_search(&packing.pack(at)).is_ok();

@@ -45,8 +45,8 @@ impl Packing {
         if board.area() > MAX_SQUARES {
             return Err(Error::TooLarge(format!("the hash-set search takes at most {MAX_SQUARES} squares")));
         }
-        let squares: Vec<Square> = board.squares().filter(|&square| puzzle.start[square] != Cell::Hole).collect();
-        let mut pieces: Vec<Piece> = puzzle.start.pieces().map(|(_, piece)| piece).collect();
+        let squares: Vec<Square> = board.squares().filter(|&square| puzzle.start()[square] != Cell::Hole).collect();
+        let mut pieces: Vec<Piece> = puzzle.start().pieces().map(|(_, piece)| piece).collect();
         pieces.sort_unstable();
         pieces.dedup();
 
@@ -61,7 +61,7 @@ impl Packing {
         };
         let sort = |piece| Sort { piece, rays: squares.iter().map(|&from| rays_from(from, piece)).collect() };
         let sorts: Vec<Sort> = pieces.into_iter().map(sort).collect();
-        Ok(Self { bits: if sorts.len() < 4 { 2 } else { 4 }, squares, sorts, safe: puzzle.safe })
+        Ok(Self { bits: if sorts.len() < 4 { 2 } else { 4 }, squares, sorts, safe: puzzle.is_safe() })
     }
 
     /// The words that a key needs.

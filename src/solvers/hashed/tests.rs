@@ -7,20 +7,20 @@ use num_bigint::BigUint;
 
 use super::*;
 use crate::error::Error;
-use crate::puzzle::{Board, Cell, Kind, Piece, Rule};
+use crate::puzzle::{Board, Cell, Kind, Piece, Rule, random_puzzle};
 
 /// For each ply, the positions first reached there, and in how many ways.
 pub(crate) fn levels_by_the_book(puzzle: &Puzzle) -> Vec<HashMap<Position, BigUint>> {
     let mut seen = HashSet::new();
     let mut levels = Vec::new();
-    let mut level = HashMap::from([(puzzle.start.clone(), BigUint::from(1u8))]);
+    let mut level = HashMap::from([(puzzle.start().clone(), BigUint::from(1u8))]);
     while !level.is_empty() {
         let ply = levels.len() as u32;
-        seen.extend(level.keys().map(|position| (position.clone(), ply % puzzle.rule.turns())));
+        seen.extend(level.keys().map(|position| (position.clone(), ply % puzzle.rule().turns())));
         let mut next: HashMap<Position, BigUint> = HashMap::new();
         for (position, ways) in &level {
             for step in puzzle.moves(position, ply) {
-                let configuration = (position.after(step), (ply + 1) % puzzle.rule.turns());
+                let configuration = (position.after(step), (ply + 1) % puzzle.rule().turns());
                 if !seen.contains(&configuration) {
                     *next.entry(configuration.0).or_default() += ways;
                 }
@@ -50,13 +50,13 @@ fn keys_of_every_length_work() {
         let board = Board::new(rows, cols).unwrap();
         // Four sorts of piece, with one empty square and so few positions within reach.
         let start = Position::from_fn(board, |at| match board.area() - 1 - board.index(at) {
-            0 => Cell::Piece(Piece { side: Side::Black, kind: Kind::Bishop }),
-            1 => Cell::Piece(Piece { side: Side::Black, kind: Kind::King }),
-            2 => Cell::Piece(Piece { side: Side::White, kind: Kind::Knight }),
+            0 => Cell::Piece(Piece::new(Side::Black, Kind::Bishop)),
+            1 => Cell::Piece(Piece::new(Side::Black, Kind::King)),
+            2 => Cell::Piece(Piece::new(Side::White, Kind::Knight)),
             3 => Cell::Empty,
-            _ => Cell::Piece(Piece { side: Side::White, kind: Kind::Bishop }),
+            _ => Cell::Piece(Piece::new(Side::White, Kind::Bishop)),
         });
-        let puzzle = Puzzle { goal: start.clone(), start, rule: Rule::Alternating, safe: false };
+        let puzzle = Puzzle::new(start.clone(), start).unwrap();
         assert_eq!(Packing::new(&puzzle).unwrap().words(), words);
         assert_census_by_the_book(&puzzle);
     }
@@ -67,11 +67,12 @@ fn random_puzzles_cover_the_odd_cases() {
     let mut rng = fastrand::Rng::with_seed(2);
     let puzzles: Vec<Puzzle> = (0..200).map(|_| random_puzzle(&mut rng, true)).collect();
     let several = |has: fn(&Puzzle) -> bool| puzzles.iter().filter(|puzzle| has(puzzle)).count() >= 5;
-    assert!(several(|puzzle| puzzle.safe));
-    assert!(several(|puzzle| puzzle.start == puzzle.goal));
-    assert!(several(|puzzle| puzzle.start != puzzle.goal && puzzle.moves(&puzzle.start, 0).is_empty()));
-    assert!(several(|puzzle| puzzle.start.pieces().count() > 3 && puzzle.start == puzzle.start.mirrored()));
-    assert!(several(|puzzle| puzzle.start != puzzle.goal && puzzle.goal == puzzle.start.colours_exchanged()));
+    assert!(several(|puzzle| puzzle.is_safe()));
+    assert!(several(|puzzle| puzzle.is_solved_by(puzzle.start())));
+    assert!(several(|puzzle| !puzzle.is_solved_by(puzzle.start()) && puzzle.moves(puzzle.start(), 0).is_empty()));
+    assert!(several(|puzzle| puzzle.start().pieces().count() > 3 && *puzzle.start() == puzzle.start().mirrored()));
+    assert!(several(|puzzle| !puzzle.is_solved_by(puzzle.start())
+        && puzzle.goal().position() == Some(&puzzle.start().colours_exchanged())));
 }
 
 #[test]

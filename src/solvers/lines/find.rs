@@ -6,7 +6,6 @@ use super::reverse::{AnyKinds, OneKind, Source};
 use super::walk::AllLines;
 use crate::error::{Error, Result};
 use crate::puzzle::{Move, Puzzle, Rule, Side};
-use crate::ranking::configurations;
 use crate::solvers::{bfs, bound, hashed};
 use crate::system::control::Context;
 
@@ -28,12 +27,12 @@ impl<'a> Solution<'a> {
     /// Finds a shortest line that leaves `to_play` to play (either side for `None`). `None` if there is none.
     /// Which line it is depends on neither threads nor budget.
     pub(crate) fn find(puzzle: &'a Puzzle, to_play: Option<Side>, context: &Context) -> Result<Option<Self>> {
-        if puzzle.is_rook_swap() {
+        if puzzle.plain_rooks().is_some() {
             // The few mebibytes that this takes are always granted. To fall back on another search under a smaller
             // budget would give another line.
-            let memory = context.memory.max(bound::estimate(puzzle.board(), puzzle.rule)?.memory);
+            let memory = context.memory.max(bound::estimate(puzzle.board(), puzzle.rule())?.memory);
             let line =
-                bound::shortest_line(puzzle.board(), puzzle.rule, to_play, &Context { memory, ..context.clone() })?;
+                bound::shortest_line(puzzle.board(), puzzle.rule(), to_play, &Context { memory, ..context.clone() })?;
             return Ok(line.map(|line| Self { puzzle, line, all: None }));
         }
         let all = search_levels(puzzle, to_play, context)?;
@@ -69,9 +68,9 @@ impl<'a> Solution<'a> {
 
 /// The levels of a rook swap whose shortest length is known.
 fn rook_swap_levels(puzzle: &Puzzle, plies: u32, context: &Context) -> Result<Box<dyn AllLines>> {
-    let (board, rule) = (puzzle.board(), puzzle.rule);
+    let (board, rule) = (puzzle.board(), puzzle.rule());
     match bound::positions_on_lines(board, rule, plies, context) {
-        Err(Error::TooLarge(_)) if configurations(puzzle) <= BigUint::from(MAX_FALLBACK_CONFIGS) => {
+        Err(Error::TooLarge(_)) if puzzle.configurations() <= BigUint::from(MAX_FALLBACK_CONFIGS) => {
             let to_play = (rule == Rule::Alternating).then(|| Side::to_play_after(plies));
             let levels = search_levels(puzzle, to_play, context)?.filter(|levels| levels.length() == plies);
             levels

@@ -7,3 +7,4 @@ mod tests;
 mod walk;
 
 pub(crate) use find::Solution;
+pub(crate) use walk::{AllLines, Levels};

@@ -32,19 +32,19 @@ pub(super) struct OneKind {
 impl OneKind {
     pub(super) fn new(puzzle: &Puzzle, source: Source) -> Self {
         let board = puzzle.board();
-        let kind = puzzle.start.pieces().next().map(|(_, piece)| piece.kind);
+        let kind = puzzle.start().pieces().next().map(|(_, piece)| piece.kind);
         let reach = if kind.is_some_and(|kind| kind.slides()) { board.area() } else { 1 };
         let ray = |from, step| -> Vec<usize> {
             let squares = std::iter::successors(board.step(from, step), |&at| board.step(at, step));
-            squares.take(reach).take_while(|&at| puzzle.start[at] != Cell::Hole).map(|at| board.index(at)).collect()
+            squares.take(reach).take_while(|&at| puzzle.start()[at] != Cell::Hole).map(|at| board.index(at)).collect()
         };
         let steps = kind.map_or(&[][..], |kind| kind.steps());
         let rays = board.squares().map(|from| steps.iter().map(|&step| ray(from, step)).collect()).collect();
         let mask = |side| {
-            let own = puzzle.goal.pieces().filter(|(_, piece)| piece.side == side);
+            let own = puzzle.goal().named().pieces().filter(|(_, piece)| piece.side == side);
             own.map(|(square, _)| 1u64 << board.index(square)).sum()
         };
-        Self { source, board, rule: puzzle.rule, goal: (mask(Side::White), mask(Side::Black)), rays }
+        Self { source, board, rule: puzzle.rule(), goal: (mask(Side::White), mask(Side::Black)), rays }
     }
 
     fn contains(&self, ply: u32, masks: Masks) -> Result<bool> {
@@ -65,8 +65,8 @@ impl Levels for OneKind {
         }
     }
 
-    fn goal(&self) -> Masks {
-        self.goal
+    fn goals(&self) -> Vec<Masks> {
+        vec![self.goal]
     }
 
     fn bytes(&self) -> u64 {
@@ -117,8 +117,8 @@ impl Levels for AnyKinds {
         self.layers.plies()
     }
 
-    fn goal(&self) -> Position {
-        self.puzzle.goal.clone()
+    fn goals(&self) -> Vec<Position> {
+        vec![self.puzzle.goal().named().clone()]
     }
 
     fn bytes(&self) -> u64 {

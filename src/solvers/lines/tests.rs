@@ -7,9 +7,10 @@ use super::reverse::AnyKinds;
 use super::walk::AllLines;
 use super::*;
 use crate::notation::{Format, LineWriter, Solutions, Transcript, Verdict, judge, parse_puzzle};
+use crate::puzzle::random_puzzle;
 use crate::puzzle::{Move, Puzzle, Rule, Side, Square};
+use crate::solvers::hashed;
 use crate::solvers::hashed::tests::levels_by_the_book;
-use crate::solvers::hashed::{self, random_puzzle};
 use crate::system::control::Context;
 
 fn context() -> Context<'static> {
@@ -48,7 +49,8 @@ fn assert_read_back(puzzle: &Puzzle, lines: &[Vec<Move>], all: bool) {
 fn assert_solved_right(puzzle: &Puzzle, to_play: Option<Side>) -> bool {
     const LISTED: usize = 30;
     let expected = (0..).zip(levels_by_the_book(puzzle)).find_map(|(ply, mut level)| {
-        let ways = level.remove(&puzzle.goal).filter(|_| to_play.is_none_or(|side| side == Side::to_play_after(ply)));
+        let ways =
+            level.remove(puzzle.goal().named()).filter(|_| to_play.is_none_or(|side| side == Side::to_play_after(ply)));
         ways.map(|ways| (ply as usize, ways))
     });
     let mut solution = Solution::find(puzzle, to_play, &context()).unwrap();
@@ -82,7 +84,7 @@ fn the_searches_agree_on_random_puzzles_and_their_lines_are_read_back() {
             assert_eq!(census, hashed::census(&puzzle, &context()).unwrap(), "{puzzle:?}");
         }
         let to_play = [None, Some(Side::White), Some(Side::Black)][rng.usize(..3)];
-        solved += usize::from(assert_solved_right(&puzzle, to_play.filter(|_| puzzle.rule == Rule::Alternating)));
+        solved += usize::from(assert_solved_right(&puzzle, to_play.filter(|_| puzzle.rule() == Rule::Alternating)));
     }
     assert!((100..380).contains(&solved), "{solved} of 400 have a line");
 }
@@ -127,7 +129,7 @@ fn each_broken_rule_is_named() {
         ("Qb1", 1, "no queen can reach b1"),
         ("....\n...r\n#...\nRRRN", 1, "not one move from the start: they differ on b1, d1, c2"),
     ] {
-        let puzzle = Puzzle { safe: reason.contains("safe"), ..puzzle.clone() };
+        let puzzle = puzzle.clone().with_safe(reason.contains("safe"));
         let failure = verdict(&puzzle, line).failure.unwrap();
         assert!(failure.ply == ply && failure.reason.contains(reason), "{line}: {} {}", failure.ply, failure.reason);
     }

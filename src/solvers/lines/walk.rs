@@ -20,11 +20,12 @@ use crate::system::control::{Context, Level};
 const BATCH: usize = 4096;
 
 /// A finished search, seen from its goal.
-pub(super) trait Levels: Sync {
+pub(crate) trait Levels: Send + Sync {
     type State: Eq + Hash + Send + Sync;
 
     fn plies(&self) -> u32;
-    fn goal(&self) -> Self::State;
+    /// Where the shortest lines end, in the order of their positions. Only a goal with open squares gives several.
+    fn goals(&self) -> Vec<Self::State>;
     /// The memory that the levels hold.
     fn bytes(&self) -> u64;
     /// The memory that one state points to.
@@ -34,7 +35,7 @@ pub(super) trait Levels: Sync {
 }
 
 /// What can be asked of all shortest lines together.
-pub(super) trait AllLines {
+pub(crate) trait AllLines: Send {
     fn length(&self) -> u32;
     fn count(&self, title: &str, context: &Context) -> Result<BigUint>;
     /// Visits lines, ordered by their last move, then by the one before, for as long as `visit` says `true`.
@@ -48,7 +49,7 @@ impl<L: Levels> AllLines for L {
 
     fn count(&self, title: &str, context: &Context) -> Result<BigUint> {
         context.progress.begin(title, Some(self.plies()));
-        let at_goal = FxHashMap::from_iter([(self.goal(), BigUint::one())]);
+        let at_goal = self.goals().into_iter().map(|goal| (goal, BigUint::one())).collect();
         let at_start = (1..=self.plies()).rev().try_fold(at_goal, |ways, ply| ways_before(self, ply, &ways, context));
         context.progress.end();
         Ok(at_start?.into_values().sum())
@@ -64,20 +65,22 @@ impl<L: Levels> AllLines for L {
             steps.sort_unstable_by_key(|&(step, _)| std::cmp::Reverse(step));
             context.stop.check().map(|()| steps)
         };
-        // The moves not yet tried at each depth. A stack of our own, since a line may be thousands of plies long.
-        let mut untried = vec![options(plies, &self.goal())?];
-        let mut line = vec![untried[0][0].0; plies];
-        while let Some(steps) = untried.last_mut() {
-            let Some((step, before)) = steps.pop() else {
-                untried.pop();
-                continue;
-            };
-            let ply = plies - untried.len();
-            line[ply] = step;
-            if ply > 0 {
-                untried.push(options(ply, &before)?);
-            } else if !visit(&line)? {
-                break;
+        for goal in self.goals() {
+            // The moves not yet tried at each depth. A stack of our own, since a line may be thousands of plies long.
+            let mut untried = vec![options(plies, &goal)?];
+            let mut line = vec![untried[0][0].0; plies];
+            while let Some(steps) = untried.last_mut() {
+                let Some((step, before)) = steps.pop() else {
+                    untried.pop();
+                    continue;
+                };
+                let ply = plies - untried.len();
+                line[ply] = step;
+                if ply > 0 {
+                    untried.push(options(ply, &before)?);
+                } else if !visit(&line)? {
+                    return Ok(());
+                }
             }
         }
         Ok(())

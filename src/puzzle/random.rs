@@ -17,9 +17,8 @@ pub(crate) fn random_puzzle(rng: &mut Rng, one_kind: bool) -> Puzzle {
             continue;
         }
         let rule = if rng.bool() { Rule::Alternating } else { Rule::Free };
-        let mut puzzle = Puzzle { goal: start.clone(), start, rule, safe };
-        puzzle.goal = random_goal(rng, &puzzle);
-        return puzzle;
+        let towards = |goal| Puzzle::new(start.clone(), goal).unwrap().with_rule(rule).with_safe(safe);
+        return towards(random_goal(rng, &towards(start.clone())));
     }
 }
 
@@ -35,7 +34,7 @@ fn random_start(rng: &mut Rng, one_kind: bool) -> Position {
             Cell::Hole
         } else if rng.f64() < pieces {
             let side = if rng.bool() { Side::White } else { Side::Black };
-            Cell::Piece(Piece { side, kind: only_kind.or(rng.choice(Kind::ALL)).unwrap() })
+            Cell::Piece(Piece::new(side, only_kind.or(rng.choice(Kind::ALL)).unwrap()))
         } else {
             Cell::Empty
         }
@@ -57,7 +56,7 @@ fn right_half_from_left(position: &Position) -> Position {
 }
 
 fn random_goal(rng: &mut Rng, puzzle: &Puzzle) -> Position {
-    let start = &puzzle.start;
+    let start = puzzle.start();
     let goal = match rng.u8(..12) {
         0 => start.clone(),
         1..=3 => start.colours_exchanged(),
@@ -71,7 +70,7 @@ fn random_goal(rng: &mut Rng, puzzle: &Puzzle) -> Position {
 }
 
 fn played_on(rng: &mut Rng, puzzle: &Puzzle) -> Position {
-    let mut position = puzzle.start.clone();
+    let mut position = puzzle.start().clone();
     for ply in 0..rng.u32(1..40) {
         let Some(step) = rng.choice(puzzle.moves(&position, ply)) else { break };
         position = position.after(step);

@@ -1,0 +1,110 @@
+//! A puzzle, and which moves it allows.
+
+use num_bigint::BigUint;
+
+use super::{Board, Cell, Goal, Move, Position, Rule, Side, arrangements};
+use crate::error::{Error, Result};
+
+/// A start, a goal, and the rules that lead from one to the other.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Puzzle {
+    start: Position,
+    goal: Goal,
+    rule: Rule,
+    safe: bool,
+    /// White under the free rule.
+    first: Side,
+}
+
+impl Puzzle {
+    /// With alternating moves, white first, and no `safe`. Fails unless the goal has the start's board and pieces.
+    pub(crate) fn new(start: Position, goal: impl Into<Goal>) -> Result<Self> {
+        let puzzle = Self { start, goal: goal.into(), rule: Rule::default(), safe: false, first: Side::White };
+        puzzle.goal.mismatch(&puzzle.start).map_or(Ok(puzzle), |mismatch| Err(Error::Input(mismatch.cause)))
+    }
+
+    pub(crate) fn with_rule(self, rule: Rule) -> Self {
+        let first = self.first;
+        Self { rule, ..self }.with_first(first)
+    }
+
+    pub(crate) fn with_safe(self, safe: bool) -> Self {
+        Self { safe, ..self }
+    }
+
+    /// Means nothing under the free rule.
+    pub(crate) fn with_first(self, first: Side) -> Self {
+        Self { first: if self.rule == Rule::Free { Side::White } else { first }, ..self }
+    }
+
+    /// The same goal and rules from another start.
+    pub(crate) fn with_start(self, start: Position) -> Result<Self> {
+        Ok(Self { rule: self.rule, safe: self.safe, first: self.first, ..Self::new(start, self.goal)? })
+    }
+
+    /// The board that the puzzle is played on.
+    pub fn board(&self) -> Board {
+        self.start.board()
+    }
+
+    /// Who may move when.
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    pub(crate) fn start(&self) -> &Position {
+        &self.start
+    }
+
+    pub(crate) fn goal(&self) -> &Goal {
+        &self.goal
+    }
+
+    /// Whether no position may have a piece that attacks the other colour.
+    pub(crate) fn is_safe(&self) -> bool {
+        self.safe
+    }
+
+    /// The side that moves first.
+    pub(crate) fn first(&self) -> Side {
+        self.first
+    }
+
+    /// The sides that may move after `plies` plies.
+    pub(crate) fn movers(&self, plies: u32) -> &'static [Side] {
+        self.rule.movers(plies + u32::from(self.first == Side::Black))
+    }
+
+    /// Whether a position keeps the `safe` rule. Only a start can break it, and then it has no moves and meets no goal.
+    pub(crate) fn allows(&self, position: &Position) -> bool {
+        !self.safe || position.attack().is_none()
+    }
+
+    pub(crate) fn is_solved_by(&self, position: &Position) -> bool {
+        self.goal.is_met_by(position) && self.allows(position)
+    }
+
+    /// The legal moves after `plies` plies, by origin square. This is the rule book: plain, and slow.
+    pub(crate) fn moves(&self, position: &Position, plies: u32) -> Vec<Move> {
+        let movers = if self.allows(position) { self.movers(plies) } else { &[] };
+        position
+            .pieces()
+            .filter(|(_, piece)| movers.contains(&piece.side))
+            .flat_map(|(from, _)| position.targets(from).map(move |to| Move { from, to }))
+            .filter(|step| position[step.to] == Cell::Empty)
+            .filter(|&step| !self.safe || self.allows(&position.after(step)))
+            .collect()
+    }
+
+    /// The ways to place its pieces, times its turns.
+    pub(crate) fn configurations(&self) -> BigUint {
+        let squares = self.board().squares().filter(|&square| self.start[square] != Cell::Hole).count();
+        arrangements(squares, self.start.sorted_pieces().chunk_by(PartialEq::eq).map(<[_]>::len)) * self.rule.turns()
+    }
+
+    /// The puzzle upside down, with the colours exchanged: the same but for who moves first. A swap stays a swap.
+    pub(crate) fn for_the_other_side(&self) -> Self {
+        let (start, goal) = (self.start.colours_exchanged().flipped(), self.goal.for_the_other_side());
+        Self { start, goal, ..*self }.with_first(self.first.other())
+    }
+}
