@@ -12,7 +12,7 @@ impl Proof {
         self.check_all_but_exhaustion()?;
         for claim in &self.claims {
             if let Some(Floor::Exhaustion(plies)) = claim.floor
-                && let Some(found) = exhaust::shorter_line(self.board, self.rule, claim.length, plies, ctx)?
+                && let Some(found) = exhaust::shorter_line(self.board(), self.rule(), claim.length, plies, ctx)?
             {
                 return Err(wrong(format!("{} at least {plies}", claim.length), format!("a line has {found} plies")));
             }
@@ -22,7 +22,7 @@ impl Proof {
 
     /// The quick part of [`Self::check`]: everything but `at least ... by exhaustion`.
     pub(crate) fn check_all_but_exhaustion(&self) -> Result<()> {
-        let puzzle = Puzzle::rook_swap(self.board, self.rule)?;
+        let puzzle = self.swap.puzzle();
         self.claims.iter().try_for_each(|claim| {
             if let Some(ceiling) = &claim.ceiling {
                 replay(&puzzle, claim.length, ceiling)

@@ -9,13 +9,12 @@ pub(crate) mod tests;
 mod text;
 
 use crate::puzzle::answer::{Answer, Length, Span};
-use crate::puzzle::{Board, Move, Rule};
+use crate::puzzle::{Board, Move, Rule, Swap};
 
 /// Displays as the text of its file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Proof {
-    board: Board,
-    rule: Rule,
+    swap: Swap,
     /// One for each of [`Length::under`] the rule, in that order.
     pub(crate) claims: Vec<Claim>,
 }
@@ -47,17 +46,21 @@ pub(crate) struct Ceiling {
 
 impl Proof {
     /// Claims nothing.
-    pub(crate) fn empty(board: Board, rule: Rule) -> Self {
-        let claims = Length::under(rule).iter().map(|&length| Claim { length, floor: None, ceiling: None }).collect();
-        Self { board, rule, claims }
+    pub(crate) fn empty(swap: Swap) -> Self {
+        let claims = Length::under(swap.rule()).iter().map(|&length| Claim { length, floor: None, ceiling: None });
+        Self { swap, claims: claims.collect() }
+    }
+
+    pub(crate) fn swap(&self) -> Swap {
+        self.swap
     }
 
     pub(crate) fn board(&self) -> Board {
-        self.board
+        self.swap.board()
     }
 
     pub(crate) fn rule(&self) -> Rule {
-        self.rule
+        self.swap.rule()
     }
 
     /// `length` is one of those under the proof's rule.
@@ -72,7 +75,7 @@ impl Proof {
     /// What the proof claims.
     pub(crate) fn answer(&self) -> Answer {
         let span = |length| self.claim(length).span();
-        match self.rule {
+        match self.rule() {
             Rule::Alternating => Answer::Alternating { w: span(Length::W), b: span(Length::B) },
             Rule::Free => Answer::Free(span(Length::Plies)),
         }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use super::charges::{Charges, Zone};
 use super::*;
 use crate::error::Error;
-use crate::puzzle::{Position, Puzzle, Square};
+use crate::puzzle::{Kind, Position, Puzzle, Square};
 use crate::system::control::Context;
 
 pub(crate) const RULES: [Rule; 2] = [Rule::Alternating, Rule::Free];
@@ -13,6 +13,10 @@ const STORED: &str = include_str!("../../tests/stored/3x3-alternating.proof");
 
 pub(crate) fn board(name: &str) -> Board {
     name.parse().unwrap()
+}
+
+pub(crate) fn rooks(board: Board, rule: Rule) -> Swap {
+    Swap::new(board, Kind::Rook, rule).unwrap()
 }
 
 pub(crate) fn roomy() -> Context<'static> {
@@ -182,12 +186,12 @@ fn a_line_must_keep_to_its_rule_its_ending_and_its_board() {
     proof.claim_mut(Length::W).ceiling.as_mut().unwrap().line.swap(0, 1);
     assert_rejected(&proof, "ply 1,");
 
-    assert_rejected(&Proof { board: board("3x4"), ..stored() }, "does not end at the goal");
+    assert_rejected(&Proof { swap: rooks(board("3x4"), Rule::Alternating), ..stored() }, "does not end at the goal");
 }
 
 #[test]
 fn an_exhaustion_past_the_limits_is_neither_accepted_nor_rejected() {
-    let mut proof = Proof::empty(board("8x8"), Rule::Free);
+    let mut proof = Proof::empty(rooks(board("8x8"), Rule::Free));
     proof.claim_mut(Length::Plies).floor = Some(Floor::Exhaustion(40));
     assert!(matches!(proof.check(&roomy()), Err(Error::TooLarge(_))));
     assert!(matches!(stored().check(&Context::with_memory(1000)), Err(Error::TooLarge(_))));

@@ -6,14 +6,14 @@ use std::iter::Peekable;
 use super::{Ceiling, Floor, Proof};
 use crate::error::{Error, Result};
 use crate::puzzle::answer::Length;
-use crate::puzzle::{Board, Move};
+use crate::puzzle::{Board, Kind, Move, Swap};
 
 const VERSION: &str = "1";
 const MOVES_PER_LINE: usize = 12;
 
 impl fmt::Display for Proof {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "rookswap proof {VERSION}\nboard {}\nrule {}", self.board, self.rule)?;
+        writeln!(f, "rookswap proof {VERSION}\nboard {}\nrule {}", self.board(), self.rule())?;
         for claim in &self.claims {
             let length = claim.length;
             match claim.floor {
@@ -78,9 +78,9 @@ impl<I: Iterator<Item = (usize, String)>> Reader<I> {
         let board: Board = name.parse()?;
         board.check_swap()?;
         self.expect(&["rule"])?;
-        let mut proof = Proof::empty(board, self.word()?.parse()?);
+        let mut proof = Proof::empty(Swap::new(board, Kind::Rook, self.word()?.parse()?)?);
 
-        let lengths = Length::under(proof.rule);
+        let lengths = Length::under(proof.rule());
         let names: Vec<String> = lengths.iter().map(Length::to_string).collect();
         let openings: Vec<&str> = names.iter().map(String::as_str).chain(["end"]).collect();
         while let Some(&length) = lengths.get(self.one_of(&openings)?) {

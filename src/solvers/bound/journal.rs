@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::proof::{Claim, Proof};
-use crate::puzzle::{Board, Rule};
+use crate::puzzle::{Board, RookSwap, Rule};
 use crate::system::control::Context;
 use crate::system::files::durable;
 use crate::system::files::record::Record;
@@ -39,7 +39,7 @@ impl Journal {
         if let Some((proof, _)) = &earlier {
             ctx.progress.note(&format!("{board} {rule} bound: resuming from {}", proof.answer()));
         }
-        let (proof, earlier_seconds) = earlier.unwrap_or_else(|| (Proof::empty(board, rule), 0.0));
+        let (proof, earlier_seconds) = earlier.unwrap_or((Proof::empty(RookSwap::new(board, rule)?.swap()), 0.0));
         Ok(Self { earlier_seconds, started: Instant::now(), path, proof: Mutex::new(proof) })
     }
 

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::grid::{Grid, Rooks};
 use super::stretch::{Gate, Seed, heightened};
 use super::*;
-use crate::proof::tests::{RULES, board, distances_to_goal, moves, roomy, true_length};
+use crate::proof::tests::{RULES, board, distances_to_goal, moves, rooks, roomy, true_length};
 use crate::proof::{Ceiling, Floor};
 use crate::puzzle::answer::{Answer, Span};
 use crate::puzzle::{Position, Puzzle, Square};
@@ -35,7 +35,7 @@ fn masks(position: &Position, bit: impl Fn(Square) -> u64) -> Rooks {
 
 #[track_caller]
 fn assert_is_line(board: Board, rule: Rule, line: Vec<Move>) {
-    let (mut proof, plies) = (Proof::empty(board, rule), line.len() as u32);
+    let (mut proof, plies) = (Proof::empty(rooks(board, rule)), line.len() as u32);
     let claim = proof.claims.iter_mut().find(|claim| claim.length.admits(plies)).unwrap();
     claim.ceiling = Some(Ceiling { plies, line });
     proof.check(&roomy()).unwrap_or_else(|error| panic!("{board} {rule}: {error}"));
