@@ -57,7 +57,7 @@ enum Method {
 
 pub(super) fn run(args: &Args, reporter: &Reporter) -> Result<Exit> {
     let mut puzzles = match (&args.puzzle.puzzle, args.boards.is_empty()) {
-        (Some(_), true) => vec![args.puzzle.load(None)?],
+        (Some(_), true) => vec![args.puzzle.load(None, None, &Default::default())?],
         (Some(_), false) => return Err(Error::input("name boards or give --puzzle FILE, not both")),
         (None, _) => args.boards.puzzles(args.puzzle.free)?,
     };

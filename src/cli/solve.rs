@@ -80,7 +80,7 @@ impl Args {
 }
 
 pub(super) fn run(args: &Args, reporter: &Reporter) -> Result<Exit> {
-    let puzzle = args.puzzle.load(args.board)?;
+    let puzzle = args.puzzle.load(args.board, None, &Default::default())?;
     args.check(&puzzle)?;
     let mut output = Output::open_sparing(args.out.as_deref(), args.puzzle.puzzle.as_slice())?;
     args.search.run(reporter, |context| {

@@ -75,7 +75,7 @@ pub(super) fn run(args: &Args, reporter: &Reporter) -> Result<Exit> {
     if args.origin.row().max(args.origin.col()) >= Board::MAX_SIDE {
         return Err(Error::input(format!("--origin {} is past row or column {}", args.origin, Board::MAX_SIDE)));
     }
-    let puzzle = args.puzzle.load(board)?;
+    let puzzle = args.puzzle.load(board, None, &Default::default())?;
     let inputs: Vec<&Path> = args.puzzle.puzzle.as_deref().into_iter().chain([path]).collect();
     let mut output = Output::open_sparing(args.out.as_deref(), &inputs)?;
     let verdict = notation::judge(&puzzle, &Transcript::read(path, &puzzle, args.origin)?, args.origin)?;

@@ -13,6 +13,7 @@ mod typography;
 mod write;
 
 pub(crate) use judging::{Verdict, judge};
+pub(crate) use position::fen;
 #[cfg(any(test, fuzzing))]
 pub(crate) use puzzle_file::parse_puzzle;
 pub(crate) use puzzle_file::read_puzzle;

@@ -1,7 +1,7 @@
 //! One position of a puzzle file: a diagram, or a FEN board.
 
 use super::Flaw;
-use crate::puzzle::{Board, Cell, Position, Side};
+use crate::puzzle::{Board, Cell, Position, Puzzle, Side};
 
 const MAX_SQUARES: usize = 64;
 
@@ -80,4 +80,18 @@ fn parse_row(text: &str, is_fen: bool) -> Result<Vec<Cell>, String> {
 
 fn too_large() -> String {
     format!("the board is too large: the limit is {MAX_SQUARES} squares, holes included")
+}
+
+/// The FEN board of one of the puzzle's positions. Where digits are labels, each empty square is a `.`.
+pub(crate) fn fen(position: &Position, puzzle: &Puzzle) -> String {
+    let counts_gaps = !puzzle.start().pieces().any(|(_, piece)| piece.letter().is_ascii_digit());
+    let diagram = position.to_string().replace('\n', "/");
+    let mut fen = String::with_capacity(diagram.len());
+    for run in diagram.as_bytes().chunk_by(|a, b| a == b) {
+        match run[0] {
+            b'.' if counts_gaps => fen += &run.len().to_string(),
+            _ => fen.extend(run.iter().map(|&letter| char::from(letter))),
+        }
+    }
+    fen
 }
