@@ -8,12 +8,16 @@
 //! command alone.
 
 mod batch;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(feature = "cli")]
 mod die;
 mod error;
 mod notation;
+#[cfg(feature = "cli")]
 mod placements;
+#[cfg(feature = "cli")]
 mod plot;
 mod proof;
 mod puzzle;

@@ -20,7 +20,7 @@ use crate::table::{Census, census_header};
 /// Count the configurations first reached at each ply, until there are none
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  rookswap census 4x5 --out 4x5.csv\n  rookswap census --published --summary")]
-pub(super) struct Args {
+pub(super) struct CensusArgs {
     #[command(flatten)]
     boards: BoardArgs,
 
@@ -55,7 +55,7 @@ enum Method {
     Hashed,
 }
 
-pub(super) fn run(args: &Args, reporter: &Reporter) -> Result<Exit> {
+pub(super) fn run(args: &CensusArgs, reporter: &Reporter) -> Result<Exit> {
     let mut puzzles = match (&args.puzzle.puzzle, args.boards.is_empty()) {
         (Some(_), true) => vec![args.puzzle.load(None, None, &Default::default())?],
         (Some(_), false) => return Err(Error::input("name boards or give --puzzle FILE, not both")),
@@ -82,7 +82,7 @@ pub(super) fn run(args: &Args, reporter: &Reporter) -> Result<Exit> {
     })
 }
 
-fn count_all(args: &Args, method: Method, jobs: &[Job], engine: &Engine, context: &Context) -> Result<Exit> {
+fn count_all(args: &CensusArgs, method: Method, jobs: &[Job], engine: &Engine, context: &Context) -> Result<Exit> {
     let (team, header) = (engine.team, census_header(args.summary));
     let file = args.out.as_deref().filter(|path| !is_stream(path));
     // Opened now so that a bad path costs no night. Whether a file is replaced is decided at the end.

@@ -53,18 +53,18 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Sweep(sweep::Args),
-    Census(census::Args),
-    Status(status::Args),
+    Sweep(sweep::SweepArgs),
+    Census(census::CensusArgs),
+    Status(status::StatusArgs),
     Check(check::Args),
     Merge(merge::Args),
     Show(show::Args),
     Plot(plot::Args),
     Solve(solve::Args),
     Verify(verify::Args),
-    Placements(placements::Args),
-    Roll(roll::Args),
-    Completions(completions::Args),
+    Placements(placements::PlacementsArgs),
+    Roll(roll::RollArgs),
+    Completions(completions::CompletionsArgs),
 }
 
 impl Command {

@@ -15,13 +15,13 @@ use crate::system::storage::work_dir::Lock;
 /// Show what is running in a work folder, and how old its checkpoints are
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  rookswap status work")]
-pub(super) struct Args {
+pub(super) struct StatusArgs {
     /// The --work-dir of a run
     #[arg(value_name = "DIR")]
     folder: PathBuf,
 }
 
-pub(super) fn run(Args { folder }: &Args, _: &Reporter) -> Result<Exit> {
+pub(super) fn run(StatusArgs { folder }: &StatusArgs, _: &Reporter) -> Result<Exit> {
     let searches = bfs::saved_searches(folder)
         .map_err(|error| Error::input(format!("cannot read the work folder {}: {error}", folder.display())))?;
     let mut lines = vec![Lock::holder(folder).map_or("not running".to_owned(), |doing| format!("running: {doing}"))];

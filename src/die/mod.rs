@@ -1,7 +1,7 @@
 //! A die that tips from square to square: a breadth-first search over squares and orientations.
 
 mod faces;
-mod floor;
+mod ground;
 mod orientation;
 mod parity;
 mod search;
@@ -9,6 +9,6 @@ mod search;
 mod tests;
 
 pub(crate) use faces::{Faces, Hand};
-pub(crate) use floor::Floor;
+pub(crate) use ground::Ground;
 pub(crate) use orientation::{Die, Orientation, Roll};
-pub(crate) use search::{Outcome, Reason, Route, Search};
+pub(crate) use search::{Distances, Journey, Reason, Route};

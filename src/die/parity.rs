@@ -1,7 +1,13 @@
 //! The parity argument, which rules out half of all states without a search.
 
-use super::search::State;
-use super::{Die, Roll};
+use super::{Die, Orientation, Roll};
+use crate::puzzle::Square;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct State {
+    pub(super) square: Square,
+    pub(super) orientation: Orientation,
+}
 
 /// A division of the orientations into two equal sets, such that every roll changes both the set and the colour of the
 /// die's square. So whether the two match never changes.

@@ -5,21 +5,15 @@ use std::collections::VecDeque;
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-use super::parity::Parity;
-use super::{Die, Floor, Orientation, Roll};
+use super::parity::{Parity, State};
+use super::{Die, Ground, Orientation, Roll};
 use crate::error::{Error, Result};
 use crate::puzzle::Square;
 
 const UNREACHED: u32 = u32::MAX;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct State {
-    pub(super) square: Square,
-    pub(super) orientation: Orientation,
-}
-
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Outcome {
+pub(crate) enum Journey {
     Exact(Route),
     Unreachable(Reason),
 }
@@ -43,16 +37,16 @@ pub(crate) enum Reason {
 }
 
 /// A finished search: every state that the die can reach has its distance.
-pub(crate) struct Search<'a> {
-    floor: &'a Floor,
+pub(crate) struct Distances<'a> {
+    floor: &'a Ground,
     die: &'a Die,
     start: State,
     parity: Option<Parity>,
     distances: Vec<u32>,
 }
 
-impl<'a> Search<'a> {
-    pub(crate) fn run(floor: &'a Floor, die: &'a Die, square: Square, orientation: Orientation) -> Result<Self> {
+impl<'a> Distances<'a> {
+    pub(crate) fn run(floor: &'a Ground, die: &'a Die, square: Square, orientation: Orientation) -> Result<Self> {
         floor.check_standing("start", square)?;
         let start = State { square, orientation };
         let distances = vec![UNREACHED; floor.board().area() * die.orientations().len()];
@@ -97,11 +91,11 @@ impl<'a> Search<'a> {
         }
     }
 
-    pub(crate) fn solve(&self, square: Square, ends: &[Orientation]) -> Result<Outcome> {
+    pub(crate) fn solve(&self, square: Square, ends: &[Orientation]) -> Result<Journey> {
         self.floor.check_standing("goal", square)?;
         let rolls = match self.rolls_to(square, ends)? {
             Ok(rolls) => rolls,
-            Err(reason) => return Ok(Outcome::Unreachable(reason)),
+            Err(reason) => return Ok(Journey::Unreachable(reason)),
         };
         let goals = ends.iter().map(|&orientation| State { square, orientation });
         let goals: Vec<State> = goals.filter(|&goal| self.distance(goal) == Some(rolls)).collect();
@@ -119,7 +113,7 @@ impl<'a> Search<'a> {
         }
         route.rolls.reverse();
         route.squares.reverse();
-        Ok(Outcome::Exact(route))
+        Ok(Journey::Exact(route))
     }
 
     /// Counts back from the goals, so that big numbers are held for one level only, and only on shortest paths.

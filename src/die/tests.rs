@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use num_bigint::BigUint;
 
-use super::parity::Parity;
-use super::search::State;
+use super::parity::{Parity, State};
 use super::*;
 use crate::puzzle::{Board, Square};
 
@@ -64,10 +63,10 @@ fn each_die_has_24_orientations_and_shares_none_with_its_mirror_image() {
 
 #[test]
 fn parity_forbids_exactly_the_states_that_an_open_board_lacks() {
-    let (floor, die) = (Floor::new(Board::new(8, 8).unwrap()), Die::new(Hand::Right));
+    let (floor, die) = (Ground::new(Board::new(8, 8).unwrap()), Die::new(Hand::Right));
     let parity = Parity::prove(&die).unwrap();
     let start = State { square: Square::new(2, 3), orientation: die.start(4, 1).unwrap() };
-    let search = Search::run(&floor, &die, start.square, start.orientation).unwrap();
+    let search = Distances::run(&floor, &die, start.square, start.orientation).unwrap();
     for square in floor.board().squares() {
         for orientation in die.orientations() {
             let expected = parity.separates(start, State { square, orientation }).then_some(Reason::Parity);
@@ -84,7 +83,7 @@ fn random_puzzles_match_the_oracle_and_their_paths_replay() {
         let board = Board::new(random.usize(1..=6), random.usize(1..=6)).unwrap();
         let [from, to] = [(); 2].map(|()| board.square(random.usize(..board.area())));
         let holes: Vec<_> = board.squares().filter(|&at| at != from && at != to && random.u8(..6) == 0).collect();
-        let mut floor = Floor::new(board);
+        let mut floor = Ground::new(board);
         holes.iter().for_each(|hole| floor.cut_holes(&hole.to_string()).unwrap());
         let die = Die::new(if random.bool() { Hand::Right } else { Hand::Left });
         let [start, end] = [(); 2].map(|()| Orientation(random.usize(..24)));
@@ -97,10 +96,10 @@ fn random_puzzles_match_the_oracle_and_their_paths_replay() {
         let mut state = plain(from, die.faces(start));
         let (best, reachable) = walk(state, is_floor, is_goal);
 
-        let search = Search::run(&floor, &die, from, start).unwrap();
+        let search = Distances::run(&floor, &die, from, start).unwrap();
         assert_eq!(search.reachable(), reachable, "round {round}");
         match search.solve(to, &ends).unwrap() {
-            Outcome::Exact(route) => {
+            Journey::Exact(route) => {
                 outcomes[0] += 1;
                 assert_eq!(best, Some((route.rolls.len(), route.solutions)), "round {round}");
                 for (roll, &square) in route.rolls.iter().zip(&route.squares[1..]) {
@@ -109,7 +108,7 @@ fn random_puzzles_match_the_oracle_and_their_paths_replay() {
                 }
                 assert!(is_goal(state) && state == plain(to, die.faces(route.end)), "round {round}");
             }
-            Outcome::Unreachable(reason) => {
+            Journey::Unreachable(reason) => {
                 outcomes[if reason == Reason::Parity { 1 } else { 2 }] += 1;
                 assert_eq!(best, None, "round {round}");
             }

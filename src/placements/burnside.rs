@@ -2,16 +2,16 @@
 
 use num_bigint::BigUint;
 
-use super::Counts;
+use super::Totals;
 
-pub(crate) fn count(side: usize) -> Counts {
+pub(crate) fn count(side: usize) -> Totals {
     let (total, half_turn, quarter_turn) = (factorial(side), half_turn(side), quarter_turn(side));
     let diagonal = involutions(side);
     // A mirror moves a rook along its own row or file, so it fixes only a lone rook.
     let mirror = u32::from(side == 1);
     let fixed_by_rotations = &total + &half_turn + &quarter_turn * 2u32;
     let fixed_by_reflections = (&diagonal + mirror) * 2u32;
-    Counts {
+    Totals {
         up_to_rotation: &fixed_by_rotations / 4u32,
         up_to_symmetry: (fixed_by_rotations + fixed_by_reflections) / 8u32,
         total,

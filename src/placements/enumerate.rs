@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
-use super::{Counts, Symmetry};
+use super::{Symmetry, Totals};
 use crate::error::{Error, Result};
 use crate::puzzle::Square;
 use crate::system::control::Context;
@@ -33,12 +33,12 @@ pub(crate) fn check_side(side: usize) -> Result<()> {
     Ok(())
 }
 
-pub(crate) fn count(side: usize, context: &Context) -> Result<Counts> {
+pub(crate) fn count(side: usize, context: &Context) -> Result<Totals> {
     count_in_tasks(side, side.saturating_sub(FILES_PER_TASK), context)
 }
 
 /// Makes one task of each way to fill the first `prefix_files` files.
-pub(super) fn count_in_tasks(side: usize, prefix_files: usize, context: &Context) -> Result<Counts> {
+pub(super) fn count_in_tasks(side: usize, prefix_files: usize, context: &Context) -> Result<Totals> {
     check_side(side)?;
     let walk = Walk::new(side);
     let tasks: u64 = (0..prefix_files).map(|file| (side - file) as u64).product();
@@ -56,7 +56,7 @@ pub(super) fn count_in_tasks(side: usize, prefix_files: usize, context: &Context
     };
     let seen = (0..tasks).into_par_iter().map(run_task).try_reduce(Seen::default, |one, other| Ok(one.plus(other)))?;
     let [total, up_to_rotation, up_to_symmetry, half_turn, quarter_turn, diagonal] = seen.0.map(Into::into);
-    Ok(Counts { total, up_to_rotation, up_to_symmetry, half_turn, quarter_turn, diagonal })
+    Ok(Totals { total, up_to_rotation, up_to_symmetry, half_turn, quarter_turn, diagonal })
 }
 
 /// Running counts, in the order of [`Counts::NAMES`].

@@ -33,7 +33,7 @@ pub(crate) fn check_side(side: usize) -> Result<()> {
 
 /// The placements of one side, counted in six ways.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Counts {
+pub(crate) struct Totals {
     pub(crate) total: BigUint,
     pub(crate) up_to_rotation: BigUint,
     pub(crate) up_to_symmetry: BigUint,
@@ -45,7 +45,7 @@ pub(crate) struct Counts {
     pub(crate) diagonal: BigUint,
 }
 
-impl Counts {
+impl Totals {
     pub(crate) const NAMES: [&str; 6] =
         ["total", "up_to_rotation", "up_to_symmetry", "half_turn", "quarter_turn", "diagonal"];
 
@@ -56,8 +56,8 @@ impl Counts {
 }
 
 /// Returns the counts if both methods found the same ones.
-pub(crate) fn agreed(side: usize, by_burnside: Counts, enumerated: &Counts) -> Result<Counts> {
-    for ((name, one), other) in Counts::NAMES.iter().zip(by_burnside.values()).zip(enumerated.values()) {
+pub(crate) fn agreed(side: usize, by_burnside: Totals, enumerated: &Totals) -> Result<Totals> {
+    for ((name, one), other) in Totals::NAMES.iter().zip(by_burnside.values()).zip(enumerated.values()) {
         if one != other {
             return Err(Error::Contradiction(format!(
                 "side {side}: {name} is {one} by Burnside's lemma, but {other} by enumeration"

@@ -27,7 +27,7 @@ pub(crate) struct Selection {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Tally {
+pub(crate) struct Breakdown {
     pub(crate) placements: u64,
     /// The classes that have a member among those placements.
     pub(crate) classes: u64,
@@ -73,9 +73,9 @@ impl Selection {
         side: usize,
         feature: Option<Feature>,
         stop: &Stop,
-    ) -> Result<BTreeMap<Option<Value>, Tally>> {
+    ) -> Result<BTreeMap<Option<Value>, Breakdown>> {
         let tally_from = |first_row: usize| {
-            let mut tallies = BTreeMap::<_, Tally>::new();
+            let mut tallies = BTreeMap::<_, Breakdown>::new();
             self.visit(side, first_row..first_row + 1, stop, |placement| {
                 let value = feature.map(|feature| feature.of(placement, self.group));
                 let tally = tallies.entry(value).or_default();
@@ -86,7 +86,7 @@ impl Selection {
             Ok(tallies)
         };
         let parts: Vec<_> = (0..side).into_par_iter().map(tally_from).collect::<Result<_>>()?;
-        let mut sums = BTreeMap::from_iter(feature.is_none().then_some((None, Tally::default())));
+        let mut sums = BTreeMap::from_iter(feature.is_none().then_some((None, Breakdown::default())));
         for (value, part) in parts.into_iter().flatten() {
             let sum = sums.entry(value).or_default();
             sum.placements += part.placements;

@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::ValueEnum;
 
 use super::generate::Family;
-use super::selection::Tally;
+use super::selection::Breakdown;
 use super::*;
 use crate::system::control::{Context, Stop};
 
@@ -114,7 +114,7 @@ fn lists_and_tallies_match_the_oracle() {
             }
         }
         let tallies = by_value.into_iter().map(|(value, classes)| {
-            (value, Tally { placements: classes.len() as u64, classes: BTreeSet::from_iter(classes).len() as u64 })
+            (value, Breakdown { placements: classes.len() as u64, classes: BTreeSet::from_iter(classes).len() as u64 })
         });
         let selection = Selection { with, without, group };
         assert_eq!(listed(&selection, side), firsts, "round {round}");
@@ -161,7 +161,7 @@ fn enumeration_agrees_with_burnside_however_it_is_divided() {
 
 #[test]
 fn a_disagreement_names_its_column() {
-    let wrong = Counts { half_turn: 385u32.into(), ..burnside::count(8) };
+    let wrong = Totals { half_turn: 385u32.into(), ..burnside::count(8) };
     let error = agreed(8, burnside::count(8), &wrong).unwrap_err();
     assert!(matches!(&error, Error::Contradiction(message) if message.contains("half_turn is 384")), "{error}");
 }

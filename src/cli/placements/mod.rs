@@ -13,7 +13,7 @@ use super::range::parse_range;
 use super::reporter::Reporter;
 use super::search_args::SearchArgs;
 use crate::error::{Error, Result};
-use crate::placements::{self, Counts, Feature, Group, Placement, Property, Selection, burnside, enumerate};
+use crate::placements::{self, Feature, Group, Placement, Property, Selection, Totals, burnside, enumerate};
 use crate::system::control::{Context, Progress};
 
 const EXAMPLES: &str = "Example:
@@ -30,14 +30,14 @@ const EXAMPLES: &str = "Example:
     let is_unused = ["memory", "work_dir", "checkpoint_every"].contains(&arg.get_id().as_str());
     if is_unused { arg.hide(true) } else { arg }
 })]
-pub(super) struct Args {
+pub(super) struct PlacementsArgs {
     /// The board's side, up to 1000, or a range of sides such as 1-12
     #[arg(value_name = "N|A-B", value_parser = parse_range, required_unless_present = "describe")]
     sides: Option<RangeInclusive<usize>>,
 
     /// How the table of counts is worked out
     #[arg(long, value_enum, default_value_t, conflicts_with_all = ["selecting", "describe"])]
-    method: Method,
+    method: CountingMethod,
 
     /// Print one placement of each class
     #[arg(long)]
@@ -71,7 +71,7 @@ pub(super) struct Args {
 
     /// How --list prints a placement
     #[arg(long, value_enum, default_value_t, requires = "list", conflicts_with_all = ["count", "tally"])]
-    format: write::Format,
+    format: write::PlacementFormat,
 
     /// List at most this many placements of each side
     #[arg(long, value_name = "N", requires = "list", conflicts_with_all = ["count", "tally"])]
@@ -87,7 +87,7 @@ pub(super) struct Args {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
-enum Method {
+enum CountingMethod {
     /// By formula, for sides up to 1000
     #[default]
     Burnside,
@@ -97,7 +97,7 @@ enum Method {
     Both,
 }
 
-pub(super) fn run(args: &Args, reporter: &Reporter) -> Result<Exit> {
+pub(super) fn run(args: &PlacementsArgs, reporter: &Reporter) -> Result<Exit> {
     let mut output = Output::open_sparing(args.out.as_deref(), NO_INPUTS)?;
     if let Some(words) = &args.describe {
         output.print(write::description(&args.placement(words)?))?;
@@ -119,7 +119,7 @@ pub(super) fn run(args: &Args, reporter: &Reporter) -> Result<Exit> {
     Ok(Exit::Answered)
 }
 
-impl Args {
+impl PlacementsArgs {
     fn placement(&self, words: &[String]) -> Result<Placement> {
         let placement: Placement = words.join(" ").parse()?;
         let side = placement.side();
@@ -149,12 +149,12 @@ impl Args {
     }
 }
 
-impl Method {
+impl CountingMethod {
     fn check_side(self, side: usize) -> Result<()> {
         if self == Self::Burnside { Ok(()) } else { enumerate::check_side(side) }
     }
 
-    fn count(self, side: usize, context: &Context) -> Result<Counts> {
+    fn count(self, side: usize, context: &Context) -> Result<Totals> {
         context.stop.check()?;
         match self {
             Self::Burnside => Ok(burnside::count(side)),

@@ -6,11 +6,11 @@ use clap::ValueEnum;
 
 use crate::cli::output::Output;
 use crate::error::Result;
-use crate::placements::{Counts, Feature, Group, Placement, Property, Selection};
+use crate::placements::{Feature, Group, Placement, Property, Selection, Totals};
 use crate::system::control::Context;
 
 #[derive(Clone, Copy, Default, ValueEnum)]
-pub(super) enum Format {
+pub(super) enum PlacementFormat {
     /// Each file's row number from 1, on one line
     #[default]
     Numbers,
@@ -21,9 +21,9 @@ pub(super) enum Format {
 pub(super) fn counts(
     output: &mut Output,
     sides: RangeInclusive<usize>,
-    count: impl Fn(usize) -> Result<Counts>,
+    count: impl Fn(usize) -> Result<Totals>,
 ) -> Result<()> {
-    output.print(format!("n,{}\n", Counts::NAMES.join(",")))?;
+    output.print(format!("n,{}\n", Totals::NAMES.join(",")))?;
     for side in sides {
         output.print(format!("{side},{}\n", count(side)?.values().map(ToString::to_string).join(",")))?;
     }
@@ -52,7 +52,7 @@ pub(super) fn list(
     output: &mut Output,
     side: usize,
     selection: &Selection,
-    format: Format,
+    format: PlacementFormat,
     limit: Option<u64>,
     context: &Context,
 ) -> Result<()> {
@@ -60,8 +60,8 @@ pub(super) fn list(
     output.with(|out| {
         end = selection.list(side, &context.stop, |placement| {
             let written = match format {
-                Format::Numbers => writeln!(out, "{placement}"),
-                Format::Diagram => writeln!(out, "{}\n", placement.diagram()),
+                PlacementFormat::Numbers => writeln!(out, "{placement}"),
+                PlacementFormat::Diagram => writeln!(out, "{}\n", placement.diagram()),
             };
             listed += 1;
             if written.is_err() || Some(listed) == limit {

@@ -2,13 +2,13 @@
 
 use serde_json::json;
 
-use crate::die::{Die, Hand, Orientation, Outcome, Reason, Route, Search};
+use crate::die::{Die, Distances, Hand, Journey, Orientation, Reason, Route};
 use crate::error::Result;
 use crate::puzzle::Square;
 
-pub(super) fn text(search: &Search, die: &Die, to: Square, ends: &[Orientation]) -> Result<String> {
+pub(super) fn text(search: &Distances, die: &Die, to: Square, ends: &[Orientation]) -> Result<String> {
     let answer = match search.solve(to, ends)? {
-        Outcome::Exact(route) => format!(
+        Journey::Exact(route) => format!(
             "rolls to {to}: {}\npath: {}\nsquares: {}\nends with: {}\nshortest paths: {}",
             route.rolls.len(),
             if route.rolls.is_empty() { "none needed".to_owned() } else { letters(&route) },
@@ -16,14 +16,14 @@ pub(super) fn text(search: &Search, die: &Die, to: Square, ends: &[Orientation])
             die.faces(route.end),
             route.solutions
         ),
-        Outcome::Unreachable(reason) => format!("{to} is unreachable.\n{}", explanation(reason, to).join("\n")),
+        Journey::Unreachable(reason) => format!("{to} is unreachable.\n{}", explanation(reason, to).join("\n")),
     };
     Ok(format!("\n{answer}\nreachable states: {} of {}\n", search.reachable(), search.states()))
 }
 
-pub(super) fn json(search: &Search, die: &Die, hand: Hand, to: Square, ends: &[Orientation]) -> Result<String> {
+pub(super) fn json(search: &Distances, die: &Die, hand: Hand, to: Square, ends: &[Orientation]) -> Result<String> {
     let mut object = match search.solve(to, ends)? {
-        Outcome::Exact(route) => {
+        Journey::Exact(route) => {
             let end = die.faces(route.end);
             json!({
                 "status": "exact",
@@ -34,7 +34,7 @@ pub(super) fn json(search: &Search, die: &Die, hand: Hand, to: Square, ends: &[O
                 "end": { "top": end.top, "front": end.front, "right": end.right },
             })
         }
-        Outcome::Unreachable(reason) => json!({
+        Journey::Unreachable(reason) => json!({
             "status": "unreachable",
             "rolls": null,
             "path": null,

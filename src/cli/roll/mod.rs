@@ -10,7 +10,7 @@ use clap::ValueEnum;
 use super::exit::Exit;
 use super::output::{NO_INPUTS, Output};
 use super::reporter::Reporter;
-use crate::die::{Die, Faces, Floor, Hand, Search};
+use crate::die::{Die, Distances, Faces, Ground, Hand};
 use crate::error::{Error, Result};
 use crate::puzzle::{Board, Square};
 
@@ -22,7 +22,7 @@ const EXAMPLES: &str = "Example:
 /// Find the shortest way to tip a die from one square to another
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Args {
+pub(super) struct RollArgs {
     /// The board, as ROWSxCOLS, up to 1000x1000
     #[arg(default_value = "8x8")]
     board: Board,
@@ -73,7 +73,7 @@ pub(super) struct Args {
 
     /// How the answer is written
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    format: RollFormat,
 
     /// Write to this file instead of standard output
     #[arg(long, value_name = "FILE")]
@@ -92,7 +92,7 @@ enum End {
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
-enum Format {
+enum RollFormat {
     /// Sentences, or a grid for --map
     #[default]
     Text,
@@ -106,14 +106,14 @@ fn parse_face(text: &str) -> Result<u8, &'static str> {
     text.trim().parse().map_err(|_| "a die's faces are 1 to 6")
 }
 
-pub(super) fn run(args: &Args, _: &Reporter) -> Result<Exit> {
-    let mut floor = Floor::new(args.board);
+pub(super) fn run(args: &RollArgs, _: &Reporter) -> Result<Exit> {
+    let mut floor = Ground::new(args.board);
     args.holes.iter().try_for_each(|list| floor.cut_holes(list))?;
     let die = Die::new(args.hand);
     let start = die.start(args.top, args.front)?;
     let ends = die.ends(args.end_faces())?;
     let mut output = Output::open_sparing(args.out.as_deref(), NO_INPUTS)?;
-    let search = || Search::run(&floor, &die, args.from, start);
+    let search = || Distances::run(&floor, &die, args.from, start);
     let setting = format!(
         "A {} die starts on {} of the {} board, with {}.\nIt must end with {}.\n",
         args.hand,
@@ -123,18 +123,18 @@ pub(super) fn run(args: &Args, _: &Reporter) -> Result<Exit> {
         args.end_faces()
     );
     output.print(match (args.to, args.format) {
-        (Some(to), Format::Text) => setting + &answer::text(&search()?, &die, to, &ends)?,
-        (Some(to), Format::Json) => answer::json(&search()?, &die, args.hand, to, &ends)?,
-        (Some(_), Format::Csv) => return Err(Error::input("--format csv is for --map; a path is text or json")),
-        (None, Format::Text) => setting + &map::grid(&search()?, &floor, &ends)?,
-        (None, Format::Csv) => map::csv(&search()?, &floor, &ends)?,
-        (None, Format::Json) => return Err(Error::input("--format json is for a path; --map is text or csv")),
+        (Some(to), RollFormat::Text) => setting + &answer::text(&search()?, &die, to, &ends)?,
+        (Some(to), RollFormat::Json) => answer::json(&search()?, &die, args.hand, to, &ends)?,
+        (Some(_), RollFormat::Csv) => return Err(Error::input("--format csv is for --map; a path is text or json")),
+        (None, RollFormat::Text) => setting + &map::grid(&search()?, &floor, &ends)?,
+        (None, RollFormat::Csv) => map::csv(&search()?, &floor, &ends)?,
+        (None, RollFormat::Json) => return Err(Error::input("--format json is for a path; --map is text or csv")),
     })?;
     output.finish()?;
     Ok(Exit::Answered)
 }
 
-impl Args {
+impl RollArgs {
     fn end_faces(&self) -> Faces {
         let named = Faces { top: self.end_top, front: self.end_front, right: self.end_right };
         match self.end {

@@ -27,7 +27,7 @@ const EXAMPLES: &str = "Example:
 /// Find the fewest plies on each board, and write one row for each
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Args {
+pub(super) struct SweepArgs {
     #[command(flatten)]
     boards: BoardArgs,
 
@@ -63,7 +63,7 @@ pub(super) struct Args {
     engine: EngineArgs,
 }
 
-pub(super) fn run(args: &Args, reporter: &Reporter) -> Result<Exit> {
+pub(super) fn run(args: &SweepArgs, reporter: &Reporter) -> Result<Exit> {
     let mut puzzles = args.boards.puzzles(args.free)?;
     args.engine.run(reporter, |engine, context| {
         if let Some(shard) = args.boards.shard {
@@ -87,7 +87,7 @@ pub(super) fn run(args: &Args, reporter: &Reporter) -> Result<Exit> {
     })
 }
 
-fn sweep(args: &Args, jobs: &[Job], engine: &Engine, context: &Context) -> Result<Exit> {
+fn sweep(args: &SweepArgs, jobs: &[Job], engine: &Engine, context: &Context) -> Result<Exit> {
     // Even if it is stopped before its first search.
     context.progress.mark_resumable();
     let mut destination = Destination::Nowhere;

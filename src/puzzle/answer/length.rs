@@ -5,7 +5,8 @@ use std::fmt;
 use super::{Answer, Span};
 use crate::puzzle::{Rule, Side};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub(crate) enum Length {
     /// The fewest plies that leave white to play
     W,

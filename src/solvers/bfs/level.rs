@@ -25,7 +25,7 @@ pub(super) enum Watch {
     Opposites,
 }
 
-pub(super) struct Level<'a> {
+pub(super) struct Advance<'a> {
     pub(super) tables: &'a Tables,
     pub(super) movers: &'a [Side],
     pub(super) safe: bool,
@@ -38,11 +38,11 @@ pub(super) struct Level<'a> {
     pub(super) source_changes: &'a Changes,
     pub(super) stop: &'a Stop,
     pub(super) progress: &'a dyn Progress,
-    pub(super) outcome: &'a Outcome,
+    pub(super) outcome: &'a Harvest,
 }
 
 /// This process's part of what a level did.
-pub(super) struct Outcome {
+pub(super) struct Harvest {
     pub(super) changes: Changes,
     /// Configurations, with the fold undone.
     pub(super) gained: AtomicU64,
@@ -52,14 +52,14 @@ pub(super) struct Outcome {
     pub(super) met: AtomicBool,
 }
 
-impl Outcome {
+impl Harvest {
     pub(super) fn new(chunks: usize) -> Self {
         let (gained, spotted, met) = Default::default();
         Self { changes: Changes::none(chunks), gained, spotted, met }
     }
 }
 
-impl Level<'_> {
+impl Advance<'_> {
     fn update(&self, gather: &Gather, chunk: usize, words: &mut [u64], scratch: &mut Scratch) -> u64 {
         let Tables { layout, kernel, .. } = self.tables;
         let mut target = Chunk::new_mut(&layout.shape, layout.low_count(chunk), words);
@@ -87,7 +87,7 @@ impl Level<'_> {
     }
 }
 
-impl Visitor for Level<'_> {
+impl Visitor for Advance<'_> {
     fn wants(&self, targets: &Range<usize>, source: usize) -> bool {
         self.source_changes.has_any(self.tables.chunks_of(&(source..source + 1)))
             && self.tables.are_neighbours(source, targets)

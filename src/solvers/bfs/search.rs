@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::Engine;
 use super::chunk::{Changes, Chunk};
-use super::level::{Level, Outcome, Watch};
+use super::level::{Advance, Harvest, Watch};
 use super::meeting::Meeting;
 use super::plan::{Home, Plan};
 use super::tables::Tables;
@@ -120,7 +120,7 @@ impl<'a> Search<'a> {
         let (ply, rule) = (self.tally.ply() + 1, self.puzzle.rule());
         let length = if self.half_depth { 2 * ply } else { ply };
         self.context.progress.begin_level(ply, self.tables.buckets.span(&self.store.own()).len() as u64);
-        let (Outcome { changes, gained, spotted, met }, Traffic { bytes_in, bytes_out }) = self.passes(ply, length)?;
+        let (Harvest { changes, gained, spotted, met }, Traffic { bytes_in, bytes_out }) = self.passes(ply, length)?;
         let mut totals =
             [gained.into_inner(), spotted.into_inner().into(), met.into_inner().into(), bytes_in, bytes_out];
         self.engine.team.sum(&mut totals);
@@ -141,7 +141,7 @@ impl<'a> Search<'a> {
     }
 
     /// Builds R(`ply`), and looks for the lines of `length` plies, and at half depth of one fewer, that it shows.
-    fn passes(&mut self, ply: u32, length: u32) -> Result<(Outcome, Traffic)> {
+    fn passes(&mut self, ply: u32, length: u32) -> Result<(Harvest, Traffic)> {
         let Self { engine, puzzle, question, half_depth, context, ref tables, ref tally, ref changes, .. } = *self;
         let (team, stop, rule, target) = (engine.team, &context.stop, puzzle.rule(), ply as usize % 2);
         let watch = match question {
@@ -153,7 +153,7 @@ impl<'a> Search<'a> {
         let seeks_odd = half_depth && tally.is_open(length - 1, rule);
         let in_one_pass = self.store.shows_all_at_once();
 
-        let mut outcome = Outcome::new(tables.layout.chunks());
+        let mut outcome = Harvest::new(tables.layout.chunks());
         let is_answered = || {
             let (spotted, met) = (outcome.spotted.load(Relaxed), outcome.met.load(Relaxed));
             // Under the free rule an even line is the answer only if there is no shorter odd one.
@@ -162,7 +162,7 @@ impl<'a> Search<'a> {
         };
         let meeting =
             Meeting { tables, source_changes: changes, target_changes: &outcome.changes, stop, met: &outcome.met };
-        let level = Level {
+        let level = Advance {
             tables,
             movers: rule.movers(ply - 1),
             safe: puzzle.is_safe(),

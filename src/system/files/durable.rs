@@ -7,29 +7,18 @@ use std::path::{Path, PathBuf};
 use bytesize::ByteSize;
 use tempfile::NamedTempFile;
 
+use super::operation::Operation;
 use crate::error::{IoContext, Result};
 use crate::system::platform;
 
 /// Starts the name of every file that is still being written.
 pub(crate) const TEMPORARY_PREFIX: &str = ".rookswap-tmp-";
 
-/// The steps at which tests inject failures.
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(not(test), expect(dead_code, reason = "only the fault injector reads the paths"))]
-pub(crate) enum Step<'a> {
-    Write,
-    Overwrite(&'a Path),
-    Sync(&'a Path),
-    Rename { from: &'a Path, to: &'a Path },
-    SyncFolder,
-    Remove(&'a Path),
-}
-
 #[cfg(test)]
 use super::faults::before;
 
 #[cfg(not(test))]
-fn before(_: Step) -> io::Result<()> {
+fn before(_: Operation) -> io::Result<()> {
     Ok(())
 }
 
@@ -61,8 +50,8 @@ impl Replacement {
     /// Syncs the data, renames it into place, and syncs the folder, in that order.
     pub(crate) fn commit(self) -> Result<()> {
         let Self { temporary, target } = self;
-        before(Step::Sync(temporary.path())).and_then(|()| temporary.as_file().sync_all()).on("sync", &target)?;
-        before(Step::Rename { from: temporary.path(), to: &target })
+        before(Operation::Sync(temporary.path())).and_then(|()| temporary.as_file().sync_all()).on("sync", &target)?;
+        before(Operation::Rename { from: temporary.path(), to: &target })
             .and_then(|()| temporary.persist(&target).map_err(|failure| failure.error))
             .on("replace", &target)?;
         sync_folder_of(&target)
@@ -71,7 +60,7 @@ impl Replacement {
 
 impl Write for Replacement {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        before(Step::Write)?;
+        before(Operation::Write)?;
         self.temporary.as_file_mut().write(bytes)
     }
 
@@ -99,11 +88,11 @@ impl Overwrite {
     }
 
     pub(crate) fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        before(Step::Overwrite(&self.path)).and_then(|()| self.file.write_all(bytes)).on("write", &self.path)
+        before(Operation::Overwrite(&self.path)).and_then(|()| self.file.write_all(bytes)).on("write", &self.path)
     }
 
     pub(crate) fn sync(self) -> Result<()> {
-        before(Step::Sync(&self.path)).and_then(|()| self.file.sync_all()).on("sync", &self.path)?;
+        before(Operation::Sync(&self.path)).and_then(|()| self.file.sync_all()).on("sync", &self.path)?;
         sync_folder_of(&self.path)
     }
 }
@@ -119,12 +108,12 @@ pub(crate) fn reserve(path: &Path, bytes: u64) -> Result<()> {
 
 /// Makes sure that a file's name, too, would survive a power cut.
 pub(crate) fn sync_folder_of(path: &Path) -> Result<()> {
-    before(Step::SyncFolder).and_then(|()| platform::sync_folder(folder_of(path))).on("sync the folder of", path)
+    before(Operation::SyncFolder).and_then(|()| platform::sync_folder(folder_of(path))).on("sync the folder of", path)
 }
 
 /// Removes a file if it is there.
 pub(crate) fn remove(path: &Path) -> Result<()> {
-    match before(Step::Remove(path)).and_then(|()| fs::remove_file(path)) {
+    match before(Operation::Remove(path)).and_then(|()| fs::remove_file(path)) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
         other => other.on("remove", path),
     }

@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use std::path::PathBuf;
 use std::{fs, io};
 
-use super::durable::Step;
+use super::operation::Operation;
 
 /// What is lost along with the failing step.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,7 +51,7 @@ pub(crate) fn fail_at<T>(step: usize, loss: Loss, work: impl FnOnce() -> T) -> (
     (result, machine.failed)
 }
 
-pub(super) fn before(step: Step) -> io::Result<()> {
+pub(super) fn before(step: Operation) -> io::Result<()> {
     MACHINE.with_borrow_mut(|machine| {
         let Some(machine) = machine else { return Ok(()) };
         let fails = if machine.failed { machine.loss != Loss::Nothing } else { machine.steps_left == 0 };
@@ -61,20 +61,20 @@ pub(super) fn before(step: Step) -> io::Result<()> {
         }
         machine.steps_left = machine.steps_left.saturating_sub(1);
         match step {
-            Step::Overwrite(path) => machine.unsynced.push(path.to_owned()),
-            Step::Sync(path) => {
+            Operation::Overwrite(path) => machine.unsynced.push(path.to_owned()),
+            Operation::Sync(path) => {
                 machine.unsynced.retain(|written| written != path);
                 machine.synced.push(path.to_owned());
             }
-            Step::Rename { from, to } => {
+            Operation::Rename { from, to } => {
                 if !machine.synced.iter().any(|path| path == from) {
                     machine.unsynced.push(to.to_owned());
                 }
                 machine.undo.push((to.to_owned(), fs::read(to).ok()));
             }
-            Step::SyncFolder => machine.undo.clear(),
-            Step::Remove(path) => machine.unsynced.retain(|written| written != path),
-            Step::Write => {}
+            Operation::SyncFolder => machine.undo.clear(),
+            Operation::Remove(path) => machine.unsynced.retain(|written| written != path),
+            Operation::Write => {}
         }
         Ok(())
     })

@@ -4,6 +4,7 @@ pub(crate) mod durable;
 #[cfg(test)]
 pub(crate) mod faults;
 pub(crate) mod lock;
+mod operation;
 pub(crate) mod record;
 pub(crate) mod text;
 

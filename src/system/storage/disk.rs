@@ -9,7 +9,7 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::mapping::{WordFile, Words};
-use super::{Buckets, Sources, Store, Traffic, Visitor, WORD_BYTES, Window};
+use super::{Buckets, Sources, Store, Stretch, Traffic, Visitor, WORD_BYTES};
 use crate::error::Result;
 
 pub(crate) struct DiskStore {
@@ -62,7 +62,7 @@ impl Store for DiskStore {
                 let windows = batch
                     .iter()
                     .zip(&maps)
-                    .map(|(&source, words)| Window { start: buckets.words(source).start, words });
+                    .map(|(&source, words)| Stretch { start: buckets.words(source).start, words });
                 if !visitor.visit(&run, targets, &Sources(windows.collect())) {
                     return Ok(traffic);
                 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::mapping::Words;
-use super::{Buckets, Sources, Store, Team, Traffic, Visitor, WORD_BYTES, Window};
+use super::{Buckets, Sources, Store, Stretch, Team, Traffic, Visitor, WORD_BYTES};
 use crate::error::Result;
 
 pub(crate) struct MemoryStore<'a> {
@@ -56,7 +56,7 @@ impl<'a> MemoryStore<'a> {
         let windows = incoming
             .iter()
             .zip(&slots)
-            .map(|(&bucket, words)| Window { start: self.buckets.words(bucket).start, words });
+            .map(|(&bucket, words)| Stretch { start: self.buckets.words(bucket).start, words });
         incoming.is_empty() || visitor.visit(&own, targets, &Sources(windows.collect()))
     }
 }
@@ -78,7 +78,7 @@ impl Store for MemoryStore<'_> {
         let (own, me, size) = (self.own(), self.team.process(), self.team.size());
         let (targets, words) = roles(&mut self.arrays, target);
         let start = self.buckets.span(&own).start;
-        let mut go_on = visitor.visit(&own, targets, &Sources(vec![Window { start, words }]));
+        let mut go_on = visitor.visit(&own, targets, &Sources(vec![Stretch { start, words }]));
 
         let mut traffic = Traffic::default();
         for distance in 1..size {

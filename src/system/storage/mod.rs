@@ -80,13 +80,13 @@ impl Buckets {
 }
 
 /// A stretch of the source array.
-pub(crate) struct Window<'a> {
+pub(crate) struct Stretch<'a> {
     pub(crate) start: usize,
     pub(crate) words: &'a [u64],
 }
 
 /// The stretches of the source array that are at hand, in order.
-pub(crate) struct Sources<'a>(Vec<Window<'a>>);
+pub(crate) struct Sources<'a>(Vec<Stretch<'a>>);
 
 impl<'a> Sources<'a> {
     /// The words of a range that lies within one bucket, if that bucket is at hand.

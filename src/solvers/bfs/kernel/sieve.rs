@@ -7,14 +7,14 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
-use super::portable::Network;
+use super::network::Network;
 use super::shuffle::Shuffle;
 
 use crate::ranking::subsets::{self, members};
 
 /// One word of a block that has bits in the sieve.
 #[derive(Clone, Copy)]
-pub(super) struct Step {
+pub(super) struct Pass {
     pub(super) mask: u64,
     pub(super) word: u32,
     /// Its bits start at bit `shift` of this word of the packed string.
@@ -29,7 +29,7 @@ pub(super) struct Step {
 pub(in crate::solvers::bfs) struct Sieve {
     /// A whole block.
     pub(in crate::solvers::bfs) mask: Vec<u64>,
-    pub(super) steps: Vec<Step>,
+    pub(super) steps: Vec<Pass>,
     /// One for each step, for kernels without `pext`.
     pub(super) networks: Vec<Network>,
     piece: usize,
@@ -61,7 +61,7 @@ impl Sieve {
 
     /// The most that `all` allocates.
     pub(super) fn bytes(pieces: usize, stride: usize, networks: bool) -> u128 {
-        let per_word = 8 + size_of::<Step>() + if networks { size_of::<Network>() } else { 0 };
+        let per_word = 8 + size_of::<Pass>() + if networks { size_of::<Network>() } else { 0 };
         (2 * pieces * per_word) as u128 * stride as u128
     }
 
@@ -77,8 +77,8 @@ impl Sieve {
         for (&mask, word) in mask.iter().zip(0..).filter(|&(&bits, _)| bits != 0) {
             let (string_word, shift) = (start / 64, start % 64);
             let continues =
-                if steps.last().is_some_and(|last: &Step| last.string_word == string_word) { u64::MAX } else { 0 };
-            steps.push(Step { mask, word, string_word, shift, rest: 64 - shift, continues });
+                if steps.last().is_some_and(|last: &Pass| last.string_word == string_word) { u64::MAX } else { 0 };
+            steps.push(Pass { mask, word, string_word, shift, rest: 64 - shift, continues });
             start += mask.count_ones();
         }
         let networks = if networks { steps.iter().map(|step| Network::new(step.mask)).collect() } else { Vec::new() };

@@ -4,12 +4,13 @@
 
 use std::arch::x86_64::*;
 
+use super::compiled::compile;
 use super::moves::Bits;
 use super::portable::Shifts;
 use super::shuffle::Shuffle;
 use super::sieve::Sieve;
 use super::vector::{Twice, Vector, Vectors};
-use super::{Kernel, KernelName, Pair, compile, vbmi};
+use super::{Kernel, KernelName, Pair, vbmi};
 
 /// Private, so that only the kernels below, which check for BMI2, can use it.
 struct Pext;

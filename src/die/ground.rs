@@ -4,9 +4,9 @@ use super::Roll;
 use crate::error::{Error, Result};
 use crate::puzzle::{Board, Cell, Position, Square};
 
-pub(crate) struct Floor(Position);
+pub(crate) struct Ground(Position);
 
-impl Floor {
+impl Ground {
     pub(crate) fn new(board: Board) -> Self {
         Self(Position::empty(board))
     }

@@ -1,0 +1,97 @@
+//! A kernel: one copy of each loop.
+
+use std::fmt;
+
+use super::{Pair, Sieve, shuffle};
+use crate::solvers::bfs::chunk::Chunk;
+
+/// Fastest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub(crate) enum KernelName {
+    /// AVX-512 with its byte shuffles
+    Avx512,
+    /// AVX2 and pext
+    Bmi2,
+    /// AVX2 without pext, which is slow on AMD before Zen 3
+    Avx2,
+    /// Any processor
+    Portable,
+}
+
+impl KernelName {
+    pub(crate) const ALL: [Self; 4] = [Self::Avx512, Self::Bmi2, Self::Avx2, Self::Portable];
+
+    pub(super) fn uses_pext(self) -> bool {
+        matches!(self, Self::Avx512 | Self::Bmi2)
+    }
+}
+
+impl fmt::Display for KernelName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+type Slide = fn(&[u64], &[Pair], &[u64], &mut [u64]);
+type Sift = fn(&[Pair], &[u64], &[u64], &mut [Pair]) -> usize;
+type Merge = fn(&[u64], &mut [u64], &mut Chunk<&mut [u64]>) -> u64;
+type Relocate = fn((&Sieve, &Sieve), &[Pair], &[u64], &mut [u64], &mut [u64]);
+type Permute = fn(&[u32], &[Pair], &mut [u64], &mut [u64], &mut [u64]);
+
+/// The functions of `moves`, `tiles` and `blocks`, for a processor that is known to run them.
+#[derive(Clone, Copy)]
+pub(crate) struct Kernel {
+    pub(super) name: KernelName,
+    pub(in crate::solvers::bfs) slide: Slide,
+    pub(in crate::solvers::bfs) relocate: Relocate,
+    pub(in crate::solvers::bfs) sift: Sift,
+    pub(in crate::solvers::bfs) merge: Merge,
+    pub(in crate::solvers::bfs) permute: Permute,
+    pub(in crate::solvers::bfs) holds_opposites: fn(usize, usize, &Chunk<&mut [u64]>) -> bool,
+    pub(in crate::solvers::bfs) ones: fn(&[u64]) -> u64,
+    pub(in crate::solvers::bfs) prefetch: fn(&[u64]),
+}
+
+/// Builds a kernel, with `$wrap` making each loop into a function.
+macro_rules! compile {
+    ($name:expr, $vectors:ty, $bits:ty, $wrap:ident) => {{
+        use $crate::solvers::bfs::chunk::Chunk;
+        use $crate::solvers::bfs::kernel::{Pair, blocks, moves, tiles};
+        Kernel {
+            name: $name,
+            slide: $wrap!(slide, moves::slide::<$vectors>, (a, b, c, d)
+                (a: &[u64], b: &[Pair], c: &[u64], d: &mut [u64]) -> ()),
+            relocate: $wrap!(relocate, moves::relocate::<$vectors, $bits>, (a, b, c, d, e)
+                (a: (&Sieve, &Sieve), b: &[Pair], c: &[u64], d: &mut [u64], e: &mut [u64]) -> ()),
+            sift: $wrap!(sift, moves::sift, (a, b, c, d) (a: &[Pair], b: &[u64], c: &[u64], d: &mut [Pair]) -> usize),
+            permute: $wrap!(permute, tiles::permute::<$vectors>, (a, b, c, d, e)
+                (a: &[u32], b: &[Pair], c: &mut [u64], d: &mut [u64], e: &mut [u64]) -> ()),
+            merge: $wrap!(merge, blocks::merge::<$vectors>, (a, b, c)
+                (a: &[u64], b: &mut [u64], c: &mut Chunk<&mut [u64]>) -> u64),
+            holds_opposites: $wrap!(holds_opposites, blocks::holds_opposites, (a, b, c)
+                (a: usize, b: usize, c: &Chunk<&mut [u64]>) -> bool),
+            ones: $wrap!(ones, blocks::ones::<$vectors>, (a) (a: &[u64]) -> u64),
+            prefetch: $wrap!(prefetch, blocks::prefetch::<$vectors>, (a) (a: &[u64]) -> ()),
+        }
+    }};
+}
+pub(super) use compile;
+
+impl Kernel {
+    pub(crate) fn name(&self) -> KernelName {
+        self.name
+    }
+
+    /// The most that the sieves of this many pieces take, with what this kernel adds to them.
+    pub(in crate::solvers::bfs) fn sieve_bytes(&self, pieces: usize, stride: usize) -> u128 {
+        let shuffles =
+            if self.name == KernelName::Avx512 { 2 * pieces * pieces * shuffle::Shuffle::bytes(stride) } else { 0 };
+        Sieve::bytes(pieces, stride, self.needs_networks()) + shuffles as u128
+    }
+
+    /// Whether its sieves must carry networks.
+    pub(in crate::solvers::bfs) fn needs_networks(&self) -> bool {
+        !self.name.uses_pext()
+    }
+}

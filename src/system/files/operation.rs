@@ -1,0 +1,15 @@
+//! The steps of a durable write.
+
+use std::path::Path;
+
+/// The steps at which tests inject failures.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(test), expect(dead_code, reason = "only the fault injector reads the paths"))]
+pub(crate) enum Operation<'a> {
+    Write,
+    Overwrite(&'a Path),
+    Sync(&'a Path),
+    Rename { from: &'a Path, to: &'a Path },
+    SyncFolder,
+    Remove(&'a Path),
+}
