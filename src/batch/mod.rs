@@ -107,15 +107,15 @@ impl Outcome {
     /// For a job that the sweep did not get to.
     pub(crate) fn not_started(job: &Job) -> Self {
         let method = job.methods().or(job.refusal.as_ref().map(|_| Method::Bfs));
-        let row = |method| Row::unanswered(job.puzzle.board(), job.puzzle.rule(), Status::Skipped, method);
+        let row = |method| Row::unanswered(job.puzzle.swap().expect("only swaps are swept"), Status::Skipped, method);
         Self { rows: method.map(row).into_iter().collect(), troubles: Vec::new() }
     }
 
     fn add(&mut self, puzzle: &Puzzle, method: Method, attempt: Result<Attempt>) {
-        let board = puzzle.board();
+        let swap = puzzle.swap().expect("only swaps are swept");
         let (row, trouble) = match attempt {
             Ok(Attempt { answer, seconds, producer, trouble }) => {
-                let mut row = Row::new(board, answer, method, seconds, producer.threads);
+                let mut row = Row::new(swap, answer, method, seconds, producer.threads);
                 row.version = Some(producer.version);
                 if row.status == Status::Bounded && matches!(trouble, Some(Error::Io { .. })) {
                     row.status = Status::Failed;
@@ -124,7 +124,7 @@ impl Outcome {
             }
             Err(error) => {
                 let status = if matches!(error, Error::TooLarge(_)) { Status::Skipped } else { Status::Failed };
-                (Row::unanswered(board, puzzle.rule(), status, method), Some(error))
+                (Row::unanswered(swap, status, method), Some(error))
             }
         };
         self.rows.push(row);

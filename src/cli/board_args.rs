@@ -44,7 +44,7 @@ impl BoardArgs {
         }
         let mut boards: BTreeSet<Board> = self.boards.iter().copied().collect();
         if self.published {
-            boards.extend(table::published().rows().map(|row| row.board));
+            boards.extend(table::published().rows().map(|row| row.swap.board()));
         }
         match (&self.rows, &self.cols) {
             (Some(rows), Some(cols)) => {

@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::solvers::bfs::{self, Engine, Question, Report};
 use crate::solvers::hashed;
 use crate::system::control::Context;
-use crate::table::{Census, census_header};
+use crate::table::{Census, Schema, Subject, census_header};
 
 /// Count the configurations first reached at each ply, until there are none
 #[derive(clap::Args)]
@@ -83,7 +83,7 @@ pub(super) fn run(args: &CensusArgs, reporter: &Reporter) -> Result<Exit> {
 }
 
 fn count_all(args: &CensusArgs, method: Method, jobs: &[Job], engine: &Engine, context: &Context) -> Result<Exit> {
-    let (team, header) = (engine.team, census_header(args.summary));
+    let (team, header) = (engine.team, census_header(Schema::of_census(args.summary)));
     let file = args.out.as_deref().filter(|path| !is_stream(path));
     // Opened now so that a bad path costs no night. Whether a file is replaced is decided at the end.
     let open = || Output::open_sparing(args.out.as_deref(), args.puzzle.puzzle.as_slice());
@@ -109,9 +109,12 @@ fn count_all(args: &CensusArgs, method: Method, jobs: &[Job], engine: &Engine, c
         };
         match counts {
             Ok(counts) => {
-                let census =
-                    Census { board: puzzle.board(), rule: puzzle.rule(), configs: puzzle.configurations(), counts };
-                texts[number] = census.csv_lines(args.summary);
+                let name =
+                    args.puzzle.puzzle.as_deref().and_then(Path::file_stem).unwrap_or_default().to_string_lossy();
+                let swap = puzzle.swap().filter(|_| name.is_empty());
+                let subject = swap.map_or_else(|| Subject::puzzle(&name, puzzle), Subject::swap);
+                let census = Census::new(subject, &crate::solvers::Counts { by_ply: counts, complete: true });
+                texts[number] = census.csv_lines(Schema::of_census(args.summary));
             }
             Err(error @ Error::Input(_)) => return Err(error),
             Err(error) if !team.survives(&error) => return Err(error),

@@ -9,7 +9,7 @@ use super::search_args::SearchArgs;
 use crate::error::{Error, Result};
 use crate::proof::Proof;
 use crate::puzzle::answer::Answer;
-use crate::puzzle::{Board, Rule};
+use crate::puzzle::{Rule, Swap};
 use crate::system::control::{Context, Progress};
 use crate::system::files::text;
 use crate::table::{self, Comparison, Evidence, Table};
@@ -130,10 +130,10 @@ impl Checker<'_> {
             Err(Error::TooLarge(reason)) => return Ok((format!("{name}: not checked: {reason}\n"), Exit::Incomplete)),
             Err(error) => return Err(error),
         }
-        let (board, answer) = (proof.board(), proof.answer());
+        let (board, answer) = (proof.swap(), proof.answer());
         evidence.add_proof(name, board, answer);
-        let proved = format!("{name}: proves {board} {}: {answer}", answer.rule());
-        Ok(match self.reference.get(board, answer.rule()).filter(|row| row.answer.intersect(answer).is_none()) {
+        let proved = format!("{name}: proves {board}: {answer}");
+        Ok(match self.reference.get(board).filter(|row| row.answer.intersect(answer).is_none()) {
             Some(row) => (format!("{proved}, but {} has {}\n", self.reference_name, row.answer), Exit::Refuted),
             None if !answer.is_settled() && (self.complete || answer == Answer::unknown(answer.rule())) => {
                 (proved + ", which does not settle the board\n", Exit::Incomplete)
@@ -143,9 +143,10 @@ impl Checker<'_> {
     }
 }
 
-fn list(boards: &[(Board, Rule)]) -> String {
+fn list(boards: &[Swap]) -> String {
     const MAX_NAMED: usize = 24;
-    let name = |&(board, rule): &(Board, Rule)| {
+    let name = |swap: &Swap| {
+        let (board, rule) = (swap.board(), swap.rule());
         if rule == Rule::default() { board.to_string() } else { format!("{board} {rule}") }
     };
     let named = boards.iter().take(MAX_NAMED).map(name).collect::<Vec<_>>().join(", ");

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::puzzle::Rule;
 use crate::puzzle::answer::Length;
 use crate::system::control::Progress;
-use crate::table::Data;
+use crate::table::{Data, Subject};
 
 #[derive(clap::Args)]
 pub(super) struct Inputs {
@@ -41,11 +41,11 @@ impl Inputs {
     }
 
     pub(super) fn read(&self, reporter: &Reporter) -> Result<Data> {
-        let (mut data, warnings) = Data::read(&self.files)?;
-        warnings.iter().for_each(|warning| reporter.warn(warning));
+        let mut data = Data::read(&self.files)?;
+        data.warnings().iter().for_each(|warning| reporter.warn(warning));
         let is_in =
             |range: &Option<RangeInclusive<usize>>, side| range.as_ref().is_none_or(|range| range.contains(&side));
-        data.retain(|board, rule| {
+        data.retain(|&Subject { board, rule, .. }| {
             self.rule().is_none_or(|wanted| wanted == rule)
                 && is_in(&self.rows, board.rows())
                 && is_in(&self.cols, board.cols())

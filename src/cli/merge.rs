@@ -7,7 +7,7 @@ use super::output::{Output, is_stream};
 use super::reporter::Reporter;
 use crate::error::Result;
 use crate::system::control::Progress;
-use crate::table::{self, Format};
+use crate::table::{Data, Format};
 
 /// Join tables by board and rule, keeping all that each proves
 #[derive(clap::Args)]
@@ -23,10 +23,10 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, reporter: &Reporter) -> Result<Exit> {
-    let mut merged = table::read_tables(&args.tables)?;
+    let mut merged = Data::read(&args.tables)?;
     if let Some(path) = args.out.as_deref().filter(|path| !is_stream(path)) {
         merged = merged.merge_into(path)?;
-        reporter.note(&format!("rows in {}: {}", path.display(), merged.rows().len()));
+        reporter.note(&format!("rows in {}: {}", path.display(), merged.len()));
     } else {
         let mut output = Output::open(args.out.as_deref())?;
         output.print(merged.render(if output.is_terminal() { Format::Text } else { Format::Csv }))?;

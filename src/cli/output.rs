@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Error, IoContext, Result};
 use crate::system::files::durable::Replacement;
-use crate::table::Table;
+use crate::table::Schema;
 
 enum Sink {
     /// Standard output, a pipe or a device: nothing there can be replaced.
@@ -44,7 +44,7 @@ impl Output {
     /// Like `open`, but refuses a file that is one of the inputs, or a table that may have taken nights to fill.
     pub(super) fn open_sparing(path: Option<&Path>, inputs: &[impl AsRef<Path>]) -> Result<Self> {
         spare_inputs(path, inputs)?;
-        match path.filter(|path| path.is_file() && Table::is_kept_at(path)) {
+        match path.filter(|path| path.is_file() && Schema::kept_at(path) == Some(Schema::Table)) {
             Some(path) => Err(would_be_lost(path, "a table of boards")),
             None => Self::open(path),
         }

@@ -48,7 +48,7 @@ pub(super) fn run(args: &Args, reporter: &Reporter) -> Result<Exit> {
             return Err(Error::input("--column needs a table, and this is a census"));
         }
         Data::Censuses(curves) if curves.is_empty() => return Err(args.inputs.no_rows()),
-        Data::Censuses(curves) => plot::render(&Curves::new(&curves)?, image)?,
+        Data::Censuses(curves) => plot::render(&Curves::new(curves.all())?, image)?,
     };
     output.print(bytes)?;
     output.finish().map(|()| Exit::Answered)

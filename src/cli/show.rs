@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::puzzle::Rule;
 use crate::puzzle::answer::Length;
 use crate::system::control::Progress;
-use crate::table::{self, Along, Column, Curve, Data, Format, Table};
+use crate::table::{self, Along, Data, Format, Shown, Table};
 
 /// Print a saved table as aligned text, Markdown, LaTeX, a grid or an OEIS b-file
 #[derive(clap::Args)]
@@ -38,7 +38,7 @@ pub(super) struct Args {
 
     /// What a cell or a term holds: plies, w, b or configs. A grid takes several, such as w,b [default: plies]
     #[arg(long, value_delimiter = ',', requires = "view")]
-    column: Vec<Column>,
+    column: Vec<Shown>,
 
     /// Write to this file instead of standard output
     #[arg(long, value_name = "FILE")]
@@ -53,11 +53,11 @@ pub(super) fn run(args: &Args, reporter: &Reporter) -> Result<Exit> {
     let mut output = args.inputs.open_output(args.out.as_deref(), is_csv_table)?;
     let text = match (data, args.grid, args.b_file) {
         (Data::Table(table), false, None) => table.render(format),
-        (Data::Censuses(curves), false, None) => Curve::render(&curves, format),
+        (Data::Censuses(curves), false, None) => curves.render(format),
         (Data::Censuses(_), ..) => return Err(Error::input("--grid and --b-file need a table, and this is a census")),
         (Data::Table(table), _, None) => {
             let (rule, columns) = args.rule_and_columns(&table)?;
-            table.grid(rule, &columns, &table::published(), format)
+            table.grid(rule, &columns, &table::published(), format).into_bytes()
         }
         (Data::Table(table), _, Some(along)) => {
             let (rule, columns) = args.rule_and_columns(&table)?;
@@ -69,7 +69,7 @@ pub(super) fn run(args: &Args, reporter: &Reporter) -> Result<Exit> {
                 return Ok(Exit::Incomplete);
             }
             sequence.stop.iter().for_each(|reason| reporter.note(&format!("the sequence stops early: {reason}")));
-            sequence.text
+            sequence.text.into_bytes()
         }
     };
     output.print(text)?;
@@ -78,13 +78,13 @@ pub(super) fn run(args: &Args, reporter: &Reporter) -> Result<Exit> {
 
 impl Args {
     /// Of a table with both rules, the alternating one.
-    fn rule_and_columns(&self, table: &Table) -> Result<(Rule, Vec<Column>)> {
+    fn rule_and_columns(&self, table: &Table) -> Result<(Rule, Vec<Shown>)> {
         let rule = *table.rules().first().ok_or_else(|| self.inputs.no_rows())?;
         for column in &self.column {
-            if let Column::Length(length) = column {
+            if let Shown::Length(length) = column {
                 check_length(*length, rule)?;
             }
         }
-        Ok((rule, if self.column.is_empty() { vec![Column::Length(Length::Plies)] } else { self.column.clone() }))
+        Ok((rule, if self.column.is_empty() { vec![Shown::Length(Length::Plies)] } else { self.column.clone() }))
     }
 }

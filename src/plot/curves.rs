@@ -9,7 +9,7 @@ use super::canvas::{
     width_of,
 };
 use crate::error::{Error, Result};
-use crate::table::Curve;
+use crate::table::Census;
 
 const COLOURS: [RGBColor; 7] = [DEEP_BLUE, ORANGE, SEA_GREEN, VERMILION, SKY_BLUE, MAUVE, BLACK];
 /// Polygons around a point. Each serves twice, filled and open.
@@ -38,28 +38,33 @@ pub(crate) struct Curves {
 
 impl Curves {
     /// There is at least one curve.
-    pub(crate) fn new(curves: &[Curve]) -> Result<Self> {
+    pub(crate) fn new(curves: &[Census]) -> Result<Self> {
         if curves.len() > MAX_CURVES {
             return Err(Error::input(format!(
                 "{} censuses are more than the {MAX_CURVES} that one figure can tell apart; choose some with --rows, --cols or --rule",
                 curves.len()
             )));
         }
-        let is_one_rule = curves.iter().all(|curve| curve.rule == curves[0].rule);
-        let label = |curve: &Curve| {
-            let mut label = format!("{}×{}", curve.board.rows(), curve.board.cols());
+        let is_one_rule = curves.iter().all(|curve| curve.subject.rule == curves[0].subject.rule);
+        let label = |curve: &Census| {
+            let mut label = format!("{}×{}", curve.subject.board.rows(), curve.subject.board.cols());
             if !is_one_rule {
-                label += &format!(" {}", curve.rule);
+                label += &format!(" {}", curve.subject.rule);
             }
             // Different puzzles can share a board.
-            if curves.iter().filter(|other| (other.board, other.rule) == (curve.board, curve.rule)).count() > 1 {
+            if curves
+                .iter()
+                .filter(|other| (other.subject.board, other.subject.rule) == (curve.subject.board, curve.subject.rule))
+                .count()
+                > 1
+            {
                 let name: Vec<_> = curve.source.chars().filter(|c| !c.is_control()).collect();
                 label += &format!(" ({})", String::from_iter(&name[name.len().saturating_sub(MAX_NAME)..]));
             }
             label
         };
-        let rule = if is_one_rule { format!(", {} rule", curves[0].rule) } else { String::new() };
-        let points = |curve: &Curve| curve.points().filter(|&(_, count)| count > 0.0).collect();
+        let rule = if is_one_rule { format!(", {} rule", curves[0].subject.rule) } else { String::new() };
+        let points = |curve: &Census| curve.points().filter(|&(_, count)| count > 0.0).collect();
         Ok(Self {
             title: format!("Configurations by ply{rule}"),
             curves: curves.iter().map(|curve| (label(curve), points(curve))).collect(),

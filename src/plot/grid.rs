@@ -9,7 +9,7 @@ use super::Figure;
 use super::canvas::{Canvas, DEEP_BLUE, Drawn, LIGHT_GREY, ORANGE, Point, TEXT_SIZE, TITLE_SIZE, VERMILION, width_of};
 use crate::puzzle::Rule;
 use crate::puzzle::answer::{Length, Span};
-use crate::table::{Format, Row, Status, Table};
+use crate::table::{Format, Number, Row, Status, Table};
 
 const CELL_HEIGHT: i32 = 28;
 const MIN_CELL_WIDTH: i32 = 36;
@@ -34,12 +34,12 @@ enum Kind {
 
 impl Kind {
     fn of(row: &Row, length: Length, published: &Table) -> Self {
-        let theirs = published.get(row.board, row.answer.rule());
+        let theirs = published.get(row.swap);
         match length.of(row.answer).unwrap_or(Span::UNKNOWN) {
             _ if theirs.is_some_and(|theirs| theirs.answer.intersect(row.answer).is_none()) => Self::Disputed,
             Span::Impossible => Self::Impossible,
             span if span.is_settled() => theirs.map_or(Self::New, |_| Self::Published),
-            span if Format::Text.span(span).is_empty() && row.status != Status::Bounded => Self::Open,
+            span if Number::from(span).text(Format::Text).is_empty() && row.status != Status::Bounded => Self::Open,
             _ => Self::Bounded,
         }
     }
@@ -99,10 +99,12 @@ impl Panel {
         let [rows, cols] = table.sides(rule);
         let index = |sides: &[usize], side| sides.partition_point(|&other| other < side) as i32;
         let cell = |row: &Row| Cell {
-            place: (index(&cols, row.board.cols()), index(&rows, row.board.rows())),
+            place: (index(&cols, row.swap.board().cols()), index(&rows, row.swap.board().rows())),
             label: match length.of(row.answer).unwrap_or(Span::UNKNOWN) {
                 Span::Impossible => "∞".to_owned(),
-                span => Some(Format::Markdown.span(span)).filter(|text| !text.is_empty()).unwrap_or("?".to_owned()),
+                span => Some(Number::from(span).text(Format::Markdown))
+                    .filter(|text| !text.is_empty())
+                    .unwrap_or("?".to_owned()),
             },
             kind: Kind::of(row, length, published),
         };

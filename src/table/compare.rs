@@ -1,11 +1,12 @@
 //! Holds a table to a reference, cell by cell.
 
 use super::entry::{Entries, Entry};
+use super::row::Row;
+use super::rows::Table;
 use super::sheet::Sheet;
-use super::{Row, Table};
 use crate::error::Result;
+use crate::puzzle::Swap;
 use crate::puzzle::answer::Length;
-use crate::puzzle::{Board, Rule};
 
 pub(crate) struct Comparison {
     /// Each false or self-contradictory line, with its place.
@@ -15,7 +16,7 @@ pub(crate) struct Comparison {
     /// How many of those have a rounded `configs`, which confirms nothing.
     pub(crate) rounded: usize,
     /// The other boards that the reference settles.
-    pub(crate) unconfirmed: Vec<(Board, Rule)>,
+    pub(crate) unconfirmed: Vec<Swap>,
     /// The table's rows that the reference does not settle.
     pub(crate) beyond: usize,
     pub(crate) warnings: Vec<String>,
@@ -26,10 +27,10 @@ pub(crate) struct Comparison {
 impl Comparison {
     /// Fails only if `text` cannot be read as a table. Unlike `Table::parse`, it goes on past a false line.
     pub(crate) fn new(text: &str, name: &str, reference: &Table, reference_name: &str) -> Result<Self> {
-        let Entries { entries, warnings, .. } = Entries::read(&Sheet::parse(text, name)?)?;
+        let Entries { entries, margin, .. } = Entries::read(&Sheet::parse(text, name)?)?;
         let (mut table, mut differences, mut at_fault, mut rounded) = (Table::default(), vec![], vec![], vec![]);
         for entry in &entries {
-            let key = entry.blank.key();
+            let key = entry.blank.swap;
             let mut faults = false_cells(entry, reference, reference_name);
             if faults.is_empty() {
                 let merged = entry.to_row().and_then(|row| table.merge_row(row));
@@ -43,17 +44,17 @@ impl Comparison {
         }
         let is_settled = |row: &&Row| row.answer.is_settled();
         let (confirmed, unconfirmed): (Vec<_>, Vec<_>) =
-            reference.rows().filter(is_settled).map(Row::key).partition(|key| {
+            reference.rows().filter(is_settled).map(|row| row.swap).partition(|key| {
                 !at_fault.contains(key)
-                    && table.rows.get(key).is_some_and(|row| row.answer == reference.rows[key].answer)
+                    && table.get(*key).map(|row| row.answer) == reference.get(*key).map(|row| row.answer)
             });
         Ok(Self {
             differences,
             confirmed: confirmed.len(),
             rounded: confirmed.iter().filter(|key| rounded.contains(key)).count(),
             unconfirmed,
-            beyond: table.rows.keys().filter(|key| reference.rows.get(key).filter(is_settled).is_none()).count(),
-            warnings,
+            beyond: table.rows().filter(|row| reference.get(row.swap).filter(is_settled).is_none()).count(),
+            warnings: margin.warnings,
             table,
         })
     }
@@ -61,9 +62,9 @@ impl Comparison {
 
 /// For each length, the first cell that the reference contradicts; and a wrong count.
 fn false_cells(entry: &Entry, reference: &Table, reference_name: &str) -> Vec<String> {
-    let (board, rule) = entry.blank.key();
+    let swap = entry.blank.swap;
     let mut faults: Vec<_> = entry.wrong_configs().into_iter().collect();
-    if let Some(theirs) = reference.get(board, rule) {
+    if let Some(theirs) = reference.get(swap) {
         faults.extend(Length::ALL.into_iter().filter_map(|length| {
             let span = length.of(theirs.answer)?;
             let claim =
@@ -77,5 +78,5 @@ fn false_cells(entry: &Entry, reference: &Table, reference_name: &str) -> Vec<St
             faults.push(format!("\"{}\", but {reference_name} has \"{}\"", ours.answer, theirs.answer));
         }
     }
-    faults.into_iter().map(|fault| format!("{board} {rule}: {fault}")).collect()
+    faults.into_iter().map(|fault| format!("{swap}: {fault}")).collect()
 }

@@ -1,18 +1,211 @@
-//! The number of configurations of a rook swap.
+//! Counts of any size, and what spreadsheets and doubles make of them.
+
+use std::fmt;
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use crate::puzzle::big_binomial;
-use crate::puzzle::{Board, Rule};
+use super::cell::{self, Decimal};
 
-/// The ways to place both sides' rooks, twice over if it matters who is to move.
-pub(crate) fn configs(board: Board, rule: Rule) -> BigUint {
-    let (squares, rooks) = (board.area(), board.cols());
-    big_binomial(squares, rooks) * big_binomial(squares - rooks, rooks) * rule.turns()
+/// The digits that a spreadsheet keeps.
+const SPREADSHEET_DIGITS: usize = 15;
+
+/// A count as a file has it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Count {
+    pub(super) value: BigUint,
+    pub(super) doubt: Option<Doubt>,
 }
 
-/// The nearest double. The count for 64x64, near 10^284, is still in range.
-pub(super) fn approximate(count: &BigUint) -> f64 {
-    count.to_f64().unwrap_or(f64::INFINITY)
+/// Why a count is not taken as exact.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Doubt {
+    /// An exponent hides its last digits.
+    Exponent,
+    /// Its last digits are those that a spreadsheet or a double would give it.
+    Digits,
+    /// The file may have been cut inside it.
+    Cut,
+}
+
+impl<T: Into<BigUint>> From<T> for Count {
+    fn from(value: T) -> Self {
+        Self { value: value.into(), doubt: None }
+    }
+}
+
+impl Count {
+    /// `1,000` is a thousand here: a count is whole, and nothing writes it with three decimals.
+    pub(super) fn read(text: &str) -> Option<Self> {
+        if is_overflow(text) {
+            return Some(Self { value: power_of_ten(f64::MAX_10_EXP as u32), doubt: Some(Doubt::Exponent) });
+        }
+        let floor = cell::after_at_least(text);
+        let text = floor.unwrap_or(text);
+        let number = Decimal::parse_grouped(text).or_else(|| Decimal::parse(text))?;
+        let value = number.whole()?;
+        let is_long = value >= power_of_ten(SPREADSHEET_DIGITS as u32);
+        let doubt = match () {
+            () if floor.is_some() => Some(Doubt::Cut),
+            () if number.exponent > 0 || (is_long && text.contains(['e', 'E'])) => Some(Doubt::Exponent),
+            () => (is_long && looks_rounded(&value)).then_some(Doubt::Digits),
+        };
+        Some(Self { value, doubt })
+    }
+
+    pub(super) fn exact(&self) -> Option<&BigUint> {
+        self.doubt.is_none().then_some(&self.value)
+    }
+
+    /// What is written beside a count, so that one that truly ends in zeros can be told from one that was rounded.
+    pub(super) fn remainder(value: &BigUint) -> u32 {
+        const PRIME: u32 = 999_983;
+        (value % PRIME).to_u32().unwrap_or(0)
+    }
+
+    /// Settles by its remainder whether it was rounded.
+    pub(super) fn weigh(&mut self, remainder: u32) {
+        let is_intact = Self::remainder(&self.value) == remainder;
+        // A spreadsheet that opens `4.99728E+09` may save `4997280000`.
+        let ends_in_zeros = self.value >= power_of_ten(9) && &self.value % 1000_u32 == BigUint::ZERO;
+        match self.doubt {
+            Some(Doubt::Digits) if is_intact => self.doubt = None,
+            None if !is_intact && ends_in_zeros => self.doubt = Some(Doubt::Digits),
+            _ => {}
+        }
+    }
+
+    /// Whether both are exact, and not the same.
+    pub(super) fn contradicts(&self, other: &Self) -> bool {
+        self.exact().zip(other.exact()).is_some_and(|(ours, theirs)| ours != theirs)
+    }
+
+    /// Whether this is `other`, or what rounding or cutting left of it.
+    pub(super) fn stems_from(&self, other: &Self) -> bool {
+        match (self.doubt, other.exact()) {
+            (Some(Doubt::Cut), Some(truth)) => truth.to_string().starts_with(&self.value.to_string()),
+            (Some(_), Some(truth)) => fit(&self.to_string(), truth) != Some(Fit::Wrong),
+            _ => self == other,
+        }
+    }
+}
+
+/// Reads back with the same doubt.
+impl fmt::Display for Count {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let digits = self.value.to_string();
+        match self.doubt {
+            None | Some(Doubt::Digits) => f.write_str(&digits),
+            Some(Doubt::Cut) => write!(f, ">={digits}"),
+            Some(Doubt::Exponent) => {
+                let mantissa = format!("{}.{}", &digits[..1], digits[1..].trim_end_matches('0'));
+                write!(f, "{}e{}", mantissa.trim_end_matches('.'), digits.len() - 1)
+            }
+        }
+    }
+}
+
+fn power_of_ten(power: u32) -> BigUint {
+    BigUint::from(10_u32).pow(power)
+}
+
+/// What pandas, R and spreadsheets write for a number past the largest double.
+fn is_overflow(text: &str) -> bool {
+    ["inf", "infinity", "#num!"].iter().any(|word| text.eq_ignore_ascii_case(word))
+}
+
+/// For a count of more digits than a spreadsheet keeps. R writes out every digit of the double that it holds, and
+/// other programs its shortest form, filled with zeros.
+fn looks_rounded(value: &BigUint) -> bool {
+    let digits = value.to_string();
+    let double = value.to_f64().filter(|_| value.bits() > f64::MANTISSA_DIGITS.into());
+    digits.trim_end_matches('0').len() <= SPREADSHEET_DIGITS
+        || double.is_some_and(|double| format!("{double:.0}") == digits || double.to_string() == digits)
+}
+
+/// Finite past the largest double too.
+pub(super) fn log10(value: &BigUint) -> f64 {
+    let shift = value.bits().saturating_sub(1000);
+    (value >> shift).to_f64().unwrap_or(f64::MAX).log10() + shift as f64 * std::f64::consts::LOG10_2
+}
+
+/// How a written count stands to the true one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Fit {
+    Exact,
+    /// It is what a spreadsheet or a double makes of the true count.
+    Rounded,
+    Wrong,
+}
+
+/// Gives `None` if `text` is no number. `3.360` has two readings, and the better one counts.
+pub(super) fn fit(text: &str, truth: &BigUint) -> Option<Fit> {
+    if is_overflow(text) {
+        return Some(if log10(truth) >= f64::MAX_10_EXP.into() { Fit::Rounded } else { Fit::Wrong });
+    }
+    let fit_of = |number: Decimal| {
+        let Some(whole) = number.whole() else { return Fit::Wrong };
+        if whole == *truth {
+            return Fit::Exact;
+        }
+        let miss = if whole > *truth { &whole - truth } else { truth - &whole };
+        let is_within = |last_place: usize| miss <= power_of_ten(last_place as u32) / 2_u32 + truth / power_of_ten(14);
+        let digits = whole.to_string();
+        let zeros = digits.len() - digits.trim_end_matches('0').len();
+        let is_rounded = if text.contains(['e', 'E']) {
+            is_within(number.exponent.max(0) as usize)
+        } else {
+            let was_cut =
+                (digits.len() >= 10 && zeros >= 4) || (digits.len() > SPREADSHEET_DIGITS && looks_rounded(&whole));
+            was_cut && is_within(zeros.min(digits.len() - 3))
+        };
+        if is_rounded { Fit::Rounded } else { Fit::Wrong }
+    };
+    Decimal::parse(text).into_iter().chain(Decimal::parse_grouped(text)).map(fit_of).min()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_count_is_exact_rounded_or_wrong() {
+        let cases = [
+            ("4997280288", Fit::Exact, &["4997280288.0", "4,997,280,288", "4.997.280.288,00", "4.997280288e9"][..]),
+            ("4997280288", Fit::Rounded, &["4.99728E+09", "4,99728E+09", "5.00E+09", "4997280000"]),
+            (
+                "4997280288",
+                Fit::Wrong,
+                &["4997280289", "4997280290", "4.99729E+09", "4.99728E+10", "0", "4997280288.5"],
+            ),
+            ("4997280288", Fit::Wrong, &["10000000000", "4990000000"]),
+            ("3360", Fit::Exact, &["3.360", "3,360", "3 360", "3360.000"]),
+            ("3360", Fit::Wrong, &["3400", "3.36"]),
+            ("12572792540498389200", Fit::Rounded, &["12572792540498300000", "1.257279254049839e+19"]),
+            ("12572792540498389200", Fit::Rounded, &["12572792540498388992"]),
+            ("12572792540498389200", Fit::Wrong, &["12572792540498389201"]),
+        ];
+        for (truth, expected, texts) in cases {
+            for text in texts {
+                assert_eq!(fit(text, &truth.parse().unwrap()), Some(expected), "{text}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_count_keeps_its_doubt_through_a_file() {
+        let cases = [
+            (None, &["1,234", "1234.0", "1.234e3", "594748067020800", "12572792540498389201"][..]),
+            (Some(Doubt::Exponent), &["1.23E+05", "1.2572792540498388e+16", "inf"]),
+            (Some(Doubt::Digits), &["12572792540498300000", "12572792540498388992", "12572792540498390000"]),
+            (Some(Doubt::Cut), &[">=116021"]),
+        ];
+        for (doubt, texts) in cases {
+            for count in texts.iter().map(|text| Count::read(text).unwrap()) {
+                assert_eq!(count.doubt, doubt, "{count}");
+                assert_eq!(Count::read(&count.to_string()), Some(count));
+            }
+        }
+        assert_eq!(Count::read("12.5"), None);
+    }
 }

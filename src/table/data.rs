@@ -1,74 +1,96 @@
 //! Several files read as one.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use super::census::{Censuses, Subject};
+use super::rows::Table;
+use super::schema::Schema;
 use super::sheet::Sheet;
-use super::{Curve, MAX_BYTES, Table};
+use super::store::Stored;
+use super::style::Format;
 use crate::error::{Error, Result};
-use crate::puzzle::{Board, Rule};
-use crate::system::files::text;
 
-/// Tables, merged, or censuses. Their headers say which.
+/// Tables, or censuses of one kind. Their headers say which.
 pub(crate) enum Data {
     Table(Table),
-    Censuses(Vec<Curve>),
+    Censuses(Censuses),
 }
 
 impl Data {
-    /// Also gives the warnings.
-    pub(crate) fn read(paths: &[PathBuf]) -> Result<(Self, Vec<String>)> {
-        let sheets = read_sheets(paths)?;
-        let (censuses, tables): (Vec<_>, Vec<_>) =
-            sheets.into_iter().partition(|sheet| sheet.has("ply") && sheet.has("count") && !sheet.has("plies"));
-        if censuses.is_empty() {
-            let table = merge(&tables)?;
-            let warnings = table.warnings.clone();
-            return Ok((Self::Table(table), warnings));
-        }
-        if let Some(table) = tables.first() {
-            let (census, table) = (&censuses[0].name, &table.name);
+    /// Merges the files in order. A contradiction names both.
+    pub(crate) fn read(paths: &[PathBuf]) -> Result<Self> {
+        let sheets = paths.iter().map(|path| Sheet::read(path)).collect::<Result<Vec<_>>>()?;
+        let kinds = sheets.iter().map(Schema::of).collect::<Result<Vec<_>>>()?;
+        if let Some(at) = kinds.iter().position(|&kind| kind != kinds[0]) {
             return Err(Error::input(format!(
-                "{census} is a census by ply and {table} is not: give one kind at a time"
+                "{} is {} and {} is {}: give one kind at a time",
+                sheets[0].name, kinds[0], sheets[at].name, kinds[at]
             )));
         }
-        let (mut curves, mut warnings) = (Vec::new(), Vec::new());
-        for sheet in &censuses {
-            let (more_curves, more_warnings) = Curve::read(sheet)?;
-            curves.extend(more_curves);
-            warnings.extend(more_warnings);
+        match kinds.first() {
+            None | Some(Schema::Table) => merge(Table::default(), &sheets).map(Self::Table),
+            Some(&schema) => merge(Censuses::new(schema), &sheets).map(Self::Censuses),
         }
-        curves.sort_by_key(|curve| (curve.board, curve.rule));
-        curves.dedup_by(|a, b| a.repeats(b));
-        Ok((Self::Censuses(curves), warnings))
     }
 
-    pub(crate) fn retain(&mut self, is_wanted: impl Fn(Board, Rule) -> bool) {
+    pub(crate) fn schema(&self) -> Schema {
         match self {
-            Self::Table(table) => table.rows.retain(|&(board, rule), _| is_wanted(board, rule)),
-            Self::Censuses(curves) => curves.retain(|curve| is_wanted(curve.board, curve.rule)),
+            Self::Table(_) => Schema::Table,
+            Self::Censuses(censuses) => censuses.schema(),
+        }
+    }
+
+    /// Its rows, or its censuses.
+    pub(crate) fn len(&self) -> usize {
+        match self {
+            Self::Table(table) => table.len(),
+            Self::Censuses(censuses) => censuses.len(),
+        }
+    }
+
+    pub(crate) fn warnings(&self) -> &[String] {
+        match self {
+            Self::Table(table) => table.warnings(),
+            Self::Censuses(censuses) => censuses.warnings(),
+        }
+    }
+
+    pub(crate) fn retain(&mut self, is_wanted: impl Fn(&Subject) -> bool) {
+        match self {
+            Self::Table(table) => table.retain(|swap| is_wanted(&Subject::swap(swap))),
+            Self::Censuses(censuses) => censuses.retain(is_wanted),
+        }
+    }
+
+    pub(crate) fn render(&self, format: Format) -> Vec<u8> {
+        match self {
+            Self::Table(table) => table.render(format),
+            Self::Censuses(censuses) => censuses.render(format),
+        }
+    }
+
+    /// Merges it into the file at `path`, and gives all that the file then holds.
+    pub(crate) fn merge_into(self, path: &Path) -> Result<Self> {
+        match self {
+            Self::Table(table) => table.merge_into(path).map(Self::Table),
+            Self::Censuses(censuses) => censuses.merge_into(path).map(Self::Censuses),
         }
     }
 }
 
-/// Merges tables in order. A contradiction names both files.
-pub(crate) fn read_tables(paths: &[PathBuf]) -> Result<Table> {
-    merge(&read_sheets(paths)?)
-}
-
-fn read_sheets(paths: &[PathBuf]) -> Result<Vec<Sheet>> {
-    paths.iter().map(|path| Sheet::parse(&text::read(path, MAX_BYTES)?, &text::name(path))).collect()
-}
-
-fn merge(sheets: &[Sheet]) -> Result<Table> {
-    let tables = sheets.iter().map(Table::from_sheet).collect::<Result<Vec<_>>>()?;
-    let mut merged = Table::default();
-    for (sheet, table) in sheets.iter().zip(&tables) {
-        merged.merge(table.clone()).map_err(|error| {
-            let mut clashes = sheets.iter().zip(&tables).filter_map(|(earlier_sheet, earlier)| {
-                Some(format!("{} in {}", earlier.clone().merge(table.clone()).err()?, earlier_sheet.name))
+fn merge<T: Stored + Clone>(mut merged: T, sheets: &[Sheet]) -> Result<T> {
+    let files = sheets.iter().map(|sheet| merged.like(Some(sheet))).collect::<Result<Vec<_>>>()?;
+    for (sheet, file) in sheets.iter().zip(&files) {
+        if let Some(error) = merged.absorb(file).first() {
+            let clash = sheets.iter().zip(&files).find_map(|(earlier_sheet, earlier)| {
+                Some(format!("{} in {}", earlier.clone().absorb(file).first()?, earlier_sheet.name))
             });
-            Error::Contradiction(format!("{}: {}", sheet.name, clashes.next().unwrap_or_else(|| error.to_string())))
-        })?;
+            return Err(Error::Contradiction(format!(
+                "{}: {}",
+                sheet.name,
+                clash.unwrap_or_else(|| error.to_string())
+            )));
+        }
     }
     Ok(merged)
 }

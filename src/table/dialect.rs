@@ -3,24 +3,24 @@
 use crate::error::{Error, Result};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Dialect {
+pub(super) enum Separator {
     Delimited(u8),
     Markdown,
     /// Columns set apart by spaces, as in the published post.
     Aligned,
 }
 
-pub(super) struct Record {
+pub(super) struct RawLine {
     /// From 1.
     pub(super) line: usize,
     pub(super) cells: Vec<String>,
 }
 
-impl Dialect {
+impl Separator {
     /// An error comes with its line.
-    pub(super) fn split(self, text: &str, first_line: usize) -> Result<Vec<Record>, (usize, Error)> {
+    pub(super) fn split(self, text: &str, first_line: usize) -> Result<Vec<RawLine>, (usize, Error)> {
         let by_line = |split: fn(&str) -> Vec<String>| {
-            text.lines().zip(first_line..).map(|(text, line)| Record { line, cells: split(text) }).collect()
+            text.lines().zip(first_line..).map(|(text, line)| RawLine { line, cells: split(text) }).collect()
         };
         match self {
             Self::Delimited(delimiter) => split_delimited(text, delimiter, first_line),
@@ -30,7 +30,7 @@ impl Dialect {
     }
 }
 
-fn split_delimited(text: &str, delimiter: u8, first_line: usize) -> Result<Vec<Record>, (usize, Error)> {
+fn split_delimited(text: &str, delimiter: u8, first_line: usize) -> Result<Vec<RawLine>, (usize, Error)> {
     // The reader lets an open quote swallow the rest of the file. It then swallows this last line too.
     const LAST_LINE: &str = "end";
     let text = format!("{text}\n{LAST_LINE}");
@@ -42,7 +42,7 @@ fn split_delimited(text: &str, delimiter: u8, first_line: usize) -> Result<Vec<R
         let (byte, line) = record.position().map_or((0, 1), |at| (at.byte() as usize, at.line() as usize));
         let blank_lines = text.as_bytes()[byte..].iter().take_while(|&&byte| byte == b'\n').count();
         let cells = record.iter().map(str::to_owned).collect();
-        records.push(Record { line: first_line + line - 1 + blank_lines, cells });
+        records.push(RawLine { line: first_line + line - 1 + blank_lines, cells });
     }
     match records.pop() {
         Some(last) if last.cells != [LAST_LINE] => Err((last.line, Error::input("a quote is never closed"))),

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::Table;
+use super::rows::Table;
+use crate::puzzle::Swap;
 use crate::puzzle::answer::Answer;
-use crate::puzzle::{Board, Rule};
 
 #[derive(Default)]
 pub(crate) struct Evidence {
-    statements: BTreeMap<(Board, Rule), Vec<Statement>>,
+    statements: BTreeMap<Swap, Vec<Statement>>,
 }
 
 /// What one file says about one board.
@@ -21,28 +21,27 @@ struct Statement {
 impl Evidence {
     pub(crate) fn add_table(&mut self, file: &str, table: &Table) {
         table.rows().for_each(|row| {
-            self.add(row.board, Statement { file: file.to_owned(), answer: row.answer, is_proof: false })
+            self.add(row.swap, Statement { file: file.to_owned(), answer: row.answer, is_proof: false })
         });
     }
 
     /// Only for a proof that holds.
-    pub(crate) fn add_proof(&mut self, file: &str, board: Board, answer: Answer) {
-        self.add(board, Statement { file: file.to_owned(), answer, is_proof: true });
+    pub(crate) fn add_proof(&mut self, file: &str, swap: Swap, answer: Answer) {
+        self.add(swap, Statement { file: file.to_owned(), answer, is_proof: true });
     }
 
-    fn add(&mut self, board: Board, statement: Statement) {
-        self.statements.entry((board, statement.answer.rule())).or_default().push(statement);
+    fn add(&mut self, swap: Swap, statement: Statement) {
+        self.statements.entry(swap).or_default().push(statement);
     }
 
     /// Each statement that contradicts an earlier one. Ranges that meet in pairs all meet, so pairs are enough.
     pub(crate) fn clashes(&self) -> Vec<String> {
         let mut clashes = Vec::new();
-        for ((board, rule), statements) in &self.statements {
+        for (swap, statements) in &self.statements {
             for (at, Statement { file, answer, .. }) in statements.iter().enumerate() {
                 let rival = statements[..at].iter().find(|earlier| earlier.answer.intersect(*answer).is_none());
-                clashes.extend(
-                    rival.map(|it| format!("{board} {rule}: {file} has {answer}, but {} has {}", it.file, it.answer)),
-                );
+                clashes
+                    .extend(rival.map(|it| format!("{swap}: {file} has {answer}, but {} has {}", it.file, it.answer)));
             }
         }
         clashes

@@ -1,48 +1,20 @@
-//! One board's row, and what two rows about one board say together.
+//! One swap's row, and what two rows about one swap say together.
 
-use std::collections::BTreeMap;
-use std::fmt;
-
-use clap::ValueEnum;
-
+use super::column::Cells;
+use super::count::log10;
+use super::facts::Facts;
+use super::notes::Notes;
+use super::schema::{self, Schema, With};
+use super::status::Status;
 use crate::error::{Error, Result};
-use crate::puzzle::answer::{Answer, Span};
-use crate::puzzle::{Board, Rule};
-pub(crate) use crate::solvers::Method;
+use crate::puzzle::Swap;
+use crate::puzzle::answer::{Answer, Length, Span};
+use crate::solvers::Method;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub(crate) enum Status {
-    Exact,
-    Unreachable,
-    Bounded,
-    Skipped,
-    Failed,
-}
-
-impl Status {
-    pub(super) fn of(answer: Answer) -> Self {
-        match answer.plies() {
-            Span::Impossible => Self::Unreachable,
-            _ if answer.is_settled() => Self::Exact,
-            _ => Self::Bounded,
-        }
-    }
-}
-
-fn write_name(value: &impl ValueEnum, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    f.pad(value.to_possible_value().ok_or(fmt::Error)?.get_name())
-}
-
-impl fmt::Display for Status {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_name(self, f)
-    }
-}
-
-/// What is proved about one board under one rule, and what proved it.
+/// What is proved about one swap, and what proved it.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Row {
-    pub(crate) board: Board,
+    pub(crate) swap: Swap,
     pub(crate) answer: Answer,
     pub(crate) status: Status,
     /// `None` if the source does not say, or if no one method proved all of `answer`.
@@ -50,60 +22,102 @@ pub(crate) struct Row {
     pub(crate) seconds: Option<f64>,
     pub(crate) threads: Option<usize>,
     pub(crate) version: Option<String>,
-    /// The filled cells of columns that the user added, by column name.
-    pub(super) own_cells: BTreeMap<String, String>,
+    pub(crate) facts: Facts,
+    pub(super) notes: Notes,
+}
+
+/// With its newline.
+pub(crate) fn csv_header(with: With) -> String {
+    schema::header(&Schema::Table.columns(with))
 }
 
 impl Row {
-    pub(crate) fn new(board: Board, answer: Answer, method: Method, seconds: f64, threads: usize) -> Self {
-        Self {
-            answer,
-            seconds: Some(seconds),
-            threads: Some(threads),
-            ..Self::unanswered(board, answer.rule(), Status::of(answer), method)
-        }
+    pub(crate) fn new(swap: Swap, answer: Answer, method: Method, seconds: f64, threads: usize) -> Self {
+        let unanswered = Self::unanswered(swap, Status::of(answer), method);
+        Self { answer, seconds: Some(seconds), threads: Some(threads), ..unanswered }
     }
 
-    /// A board that was skipped, or whose search failed.
-    pub(crate) fn unanswered(board: Board, rule: Rule, status: Status, method: Method) -> Self {
+    /// A swap that was skipped, or whose search failed.
+    pub(crate) fn unanswered(swap: Swap, status: Status, method: Method) -> Self {
+        let version = Some(env!("CARGO_PKG_VERSION").to_owned());
+        Self { status, method: Some(method), version, ..Self::of_facts(swap, Facts::default()) }
+    }
+
+    /// Merging it adds the facts, and changes nothing else.
+    pub(crate) fn of_facts(swap: Swap, facts: Facts) -> Self {
         Self {
-            board,
-            answer: Answer::unknown(rule),
-            status,
-            method: Some(method),
+            swap,
+            answer: Answer::unknown(swap.rule()),
+            status: Status::Skipped,
+            method: None,
             seconds: None,
             threads: None,
-            version: Some(env!("CARGO_PKG_VERSION").to_owned()),
-            own_cells: BTreeMap::new(),
+            version: None,
+            facts,
+            notes: Notes::default(),
         }
     }
 
-    pub(super) fn key(&self) -> (Board, Rule) {
-        (self.board, self.answer.rule())
+    /// With its newline, and without the columns that the user added.
+    pub(crate) fn csv_line(&self, with: With) -> String {
+        schema::line(&Schema::Table.columns(with), &self.cells())
+    }
+
+    pub(super) fn cells(&self) -> Cells {
+        let configs = self.swap.configurations();
+        let is_known = self.answer != Answer::unknown(self.swap.rule());
+        let [w, b, plies] = Length::ALL.map(|length| length.of(self.answer).filter(|_| is_known));
+        self.facts.fill(Cells {
+            configs: Some(configs.to_string()),
+            log10_configs: Some(log10(&configs)),
+            w,
+            b,
+            plies,
+            w_min: w.and_then(Span::min),
+            w_max: w.and_then(Span::max),
+            b_min: b.and_then(Span::min),
+            b_max: b.and_then(Span::max),
+            plies_min: plies.and_then(Span::min),
+            plies_max: plies.and_then(Span::max),
+            status: Some(self.status),
+            method: self.method,
+            seconds: self.seconds,
+            threads: self.threads,
+            version: self.version.clone(),
+            notes: self.notes.clone(),
+            ..Cells::naming(self.swap.board(), self.swap.rule(), Some(self.swap.army()))
+        })
+    }
+
+    /// Fails if its facts are at odds with each other or with its answer.
+    pub(super) fn checked(self) -> Result<Self> {
+        self.facts.check(self.swap, self.answer).map_err(|cause| self.contradiction(&cause))?;
+        Ok(self)
+    }
+
+    pub(super) fn contradiction(&self, cause: &str) -> Error {
+        Error::Contradiction(format!("{}: {cause}", self.swap))
     }
 
     /// What both rows prove together, credited to no method that did not prove it.
-    pub(super) fn merged_with(&self, newer: Self) -> Result<Self> {
+    pub(crate) fn merged_with(&self, newer: Self) -> Result<Self> {
         let Some(answer) = self.answer.intersect(newer.answer) else {
-            return Err(Error::Contradiction(format!(
-                "{} {}: \"{}\" contradicts the earlier \"{}\"",
-                self.board,
-                self.answer.rule(),
-                newer.answer,
-                self.answer
-            )));
+            return Err(
+                self.contradiction(&format!("\"{}\" contradicts the earlier \"{}\"", newer.answer, self.answer))
+            );
         };
-        let own_cells = join_own_cells(&self.own_cells, &newer.own_cells);
+        let facts = self.facts.merged_with(&newer.facts).map_err(|cause| self.contradiction(&cause))?;
+        let mut notes = self.notes.clone();
+        notes.join(&newer.notes);
         let seconds_of_both = self.seconds.into_iter().chain(newer.seconds).reduce(|a, b| a + b);
         let source = match (self.answer == answer, newer.answer == answer) {
             (true, false) => self.clone(),
             (false, true) => newer,
             (true, true) => match (self.method, newer.method) {
-                (Some(Method::Bfs), Some(Method::Bound)) | (Some(Method::Bound), Some(Method::Bfs))
-                    if answer.is_settled() =>
-                {
+                (Some(a), Some(b)) if a != b && ![a, b].contains(&Method::Both) && answer.is_settled() => {
                     Self { method: Some(Method::Both), seconds: seconds_of_both, ..newer }
                 }
+                (_, None) if newer.facts != Facts::default() => self.clone(),
                 _ if self.standing() > newer.standing() => self.clone(),
                 _ => newer,
             },
@@ -112,7 +126,7 @@ impl Row {
                 Self { answer, status: Status::of(answer), method, seconds: seconds_of_both, ..newer }
             }
         };
-        Ok(Self { own_cells, ..source })
+        Self { facts, notes, ..source }.checked()
     }
 
     /// Orders rows that prove the same by how much they say about it.
@@ -120,19 +134,4 @@ impl Row {
         let was_searched = !matches!(self.status, Status::Skipped | Status::Failed);
         (was_searched, was_searched && self.method == Some(Method::Both), self.method.is_some())
     }
-}
-
-/// Where two notes on one board differ, both are kept.
-fn join_own_cells(older: &BTreeMap<String, String>, newer: &BTreeMap<String, String>) -> BTreeMap<String, String> {
-    let holds = |whole: &str, part: &str| format!("; {whole}; ").contains(&format!("; {part}; "));
-    let mut joined = older.clone();
-    for (column, text) in newer {
-        let cell = joined.entry(column.clone()).or_insert_with(|| text.clone());
-        if holds(text, cell) {
-            cell.clone_from(text);
-        } else if !holds(cell, text) {
-            *cell = format!("{cell}; {text}");
-        }
-    }
-    joined
 }

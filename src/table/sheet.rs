@@ -1,11 +1,18 @@
 //! Finds the header and the cells of a table or census, whatever program saved it.
 
-use super::cell;
-use super::dialect::{Dialect, Record};
-use crate::error::{Error, Result};
-use crate::puzzle::answer::Length;
-use crate::puzzle::{Board, Rule};
+use std::path::Path;
 
+use encoding_rs::{Encoding, UTF_8};
+
+use super::cell;
+use super::dialect::{RawLine, Separator};
+use super::notes::Note;
+use crate::error::{Error, Result};
+use crate::puzzle::Board;
+use crate::system::files::text;
+
+/// The largest file that is read. A table of every board under both rules takes 2 MiB for each piece.
+pub(crate) const MAX_BYTES: u64 = 64 << 20;
 /// Title lines that may stand above the header.
 const MAX_TITLE_LINES: usize = 100;
 const MAX_COLUMNS: usize = 1000;
@@ -21,14 +28,28 @@ pub(super) struct Sheet {
     /// The header in its canonical spelling.
     pub(super) keys: Vec<String>,
     /// None is longer than the header.
-    pub(super) records: Vec<Record>,
+    pub(super) records: Vec<RawLine>,
     pub(super) warnings: Vec<String>,
-    pub(super) dialect: Dialect,
+    pub(super) dialect: Separator,
     /// Titles, captions and comments.
     pub(super) lines_of_text: usize,
+    /// Whether the file stops in the last cell of the last record, with no line end or quote to show that it is whole.
+    pub(super) has_open_end: bool,
+    encoding: &'static Encoding,
 }
 
 impl Sheet {
+    pub(super) fn read(path: &Path) -> Result<Self> {
+        Self::decode(&text::read_bytes(path, MAX_BYTES)?, path)
+    }
+
+    pub(super) fn decode(bytes: &[u8], path: &Path) -> Result<Self> {
+        // A byte order mark does not keep another program from adding notes that are not UTF-8.
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        let sheet = Self::parse(&text::decode_file(bytes, path)?, &text::name(path))?;
+        Ok(Self { encoding: text::encoding_of(bytes), ..sheet })
+    }
+
     pub(super) fn parse(text: &str, name: &str) -> Result<Self> {
         let Some((titles, start, dialect)) = find_header(text) else {
             let what = if text.trim().is_empty() { "is empty" } else { "is not a table" };
@@ -43,6 +64,8 @@ impl Sheet {
             warnings: vec![],
             dialect,
             lines_of_text,
+            has_open_end: false,
+            encoding: UTF_8,
         };
         let mut records = dialect.split(&text[start..], titles + 1).map_err(|(line, error)| sheet.at(line, error))?;
         sheet.header = records.remove(0).cells;
@@ -50,16 +73,22 @@ impl Sheet {
         if sheet.keys.len() > MAX_COLUMNS {
             return Err(Error::input(format!("{name} has more than the limit of {MAX_COLUMNS} columns")));
         }
+        let last_line = records.last().map(|record| record.line);
         records.retain(|record| sheet.is_data(record));
+        sheet.has_open_end =
+            text.ends_with(|c: char| c.is_ascii_digit()) && records.last().map(|record| record.line) == last_line;
         // R's write.table and a printed data frame put a row name before each row, and nothing above them.
-        let is_labelled =
-            dialect == Dialect::Aligned || text[start..].lines().nth(1).is_some_and(|l| l.starts_with('"'));
-        let is_one_longer = |record: &Record| record.cells.len() == sheet.keys.len() + 1;
-        let ends_filled = |record: &Record| record.cells.last().is_some_and(|last| !last.is_empty());
+        // Without quotes they are known by the first, since no swap has one row.
+        let is_labelled = dialect == Separator::Aligned
+            || text[start..].lines().nth(1).is_some_and(|line| line.starts_with('"'))
+            || records.first().is_some_and(|record| record.cells[0] == "1");
+        let is_one_longer = |record: &RawLine| record.cells.len() == sheet.keys.len() + 1;
+        let ends_filled = |record: &RawLine| record.cells.last().is_some_and(|last| !last.is_empty());
         if is_labelled && records.iter().all(is_one_longer) && records.iter().any(ends_filled) {
             records.iter_mut().for_each(|record| drop(record.cells.remove(0)));
         }
         for record in &mut records {
+            sheet.check_quotes(record)?;
             if record.cells.iter().skip(sheet.keys.len()).any(|cell| !cell.trim().is_empty()) {
                 return Err(sheet.wrong_length(record));
             }
@@ -70,7 +99,7 @@ impl Sheet {
     }
 
     /// Passes over blank lines, rules, comments, captions, and the header of a second file that was appended.
-    fn is_data(&mut self, record: &Record) -> bool {
+    fn is_data(&mut self, record: &RawLine) -> bool {
         let filled: Vec<_> = record.cells.iter().map(|cell| cell.trim()).filter(|cell| !cell.is_empty()).collect();
         let is_rule = |cell: &&str| cell.chars().all(|c| "=-:+_`".contains(c));
         if filled.iter().all(is_rule) || keys_of(&record.cells) == self.keys {
@@ -88,55 +117,44 @@ impl Sheet {
         true
     }
 
+    /// Refuses a cell that holds whole rows: two stray quotes make one long note of all that stands between them.
+    fn check_quotes(&self, record: &RawLine) -> Result<()> {
+        let Separator::Delimited(delimiter) = self.dialect else { return Ok(()) };
+        for (at, cell) in record.cells.iter().enumerate().filter(|(_, cell)| cell.contains('\n')) {
+            for (number, piece) in cell.lines().enumerate() {
+                let before = vec![""; if number == 0 { at } else { 0 }];
+                let cells: Vec<_> =
+                    before.into_iter().chain(piece.split(delimiter as char)).map(str::to_owned).collect();
+                if cells.len() > at.max(2) && self.board(&RawLine { line: 0, cells }).is_ok() {
+                    let cause = "a quote opens here and swallows the rows below; remove it, or close it on this line";
+                    return Err(self.at(record.line, Error::input(cause)));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A cell or a name with the bytes that it had in the file.
+    pub(super) fn note(&self, cell: &str) -> Note {
+        Note(self.encoding.encode(cell).0.into_owned())
+    }
+
+    pub(super) fn filled_cells(&self, at: usize) -> impl Iterator<Item = &str> + Clone {
+        self.records.iter().filter_map(move |record| cell::content(record.cells.get(at)?))
+    }
+
     pub(super) fn has(&self, key: &str) -> bool {
         self.keys.iter().any(|known| known == key)
     }
 
-    pub(super) fn has_lengths(&self) -> bool {
-        Length::ALL.iter().any(|length| self.has(length.name()))
-    }
-
-    /// Refuses a column among `keys` that stands twice, and a line that ends before one among `needed`.
-    pub(super) fn check_shape(&self, keys: &[&str], needed: &[&str]) -> Result<()> {
-        if let Some(key) = keys.iter().find(|&key| self.keys.iter().filter(|known| known == key).count() > 1) {
-            return Err(Error::input(format!("{} has two columns named {key}; rename or remove one", self.name)));
-        }
-        let last_needed = self.keys.iter().rposition(|key| needed.contains(&key.as_str())).unwrap_or(0);
-        let short = self.records.iter().find(|record| record.cells.len() <= last_needed);
-        short.map_or(Ok(()), |record| Err(self.wrong_length(record)))
-    }
-
-    fn wrong_length(&self, record: &Record) -> Error {
+    pub(super) fn wrong_length(&self, record: &RawLine) -> Error {
         let (found, expected) = (record.cells.len(), self.keys.len());
         self.at(record.line, Error::input(format!("the line has {found} cells, and the header has {expected}")))
     }
 
     /// The cell under `key`, unless the column or the value is missing.
-    pub(super) fn text<'a>(&self, record: &'a Record, key: &str) -> Option<&'a str> {
+    pub(super) fn text<'a>(&self, record: &'a RawLine, key: &str) -> Option<&'a str> {
         cell::content(record.cells.get(self.keys.iter().position(|known| known == key)?)?)
-    }
-
-    /// Reads the cell under `key`. `expected` says what `parse` takes.
-    pub(super) fn value<T>(
-        &self,
-        record: &Record,
-        key: &str,
-        expected: &str,
-        parse: impl FnOnce(&str) -> Option<T>,
-    ) -> Result<Option<T>> {
-        let Some(text) = self.text(record, key) else { return Ok(None) };
-        let shown: String = text.chars().take(40).collect();
-        parse(text).map(Some).ok_or_else(|| Error::input(format!("{key} is {shown:?}, which is not {expected}")))
-    }
-
-    pub(super) fn required<T>(
-        &self,
-        record: &Record,
-        key: &str,
-        expected: &str,
-        parse: impl FnOnce(&str) -> Option<T>,
-    ) -> Result<T> {
-        self.value(record, key, expected, parse)?.ok_or_else(|| Error::input(format!("{key} is empty")))
     }
 
     /// Whether the board is written as `rows` and `cols`, and not as one cell.
@@ -144,19 +162,15 @@ impl Sheet {
         self.has("rows") && self.has("cols")
     }
 
-    pub(super) fn board(&self, record: &Record) -> Result<Board> {
+    pub(super) fn board(&self, record: &RawLine) -> Result<Board> {
         if !self.has_sides() {
             return self.text(record, "board").unwrap_or_default().parse();
         }
-        let side = |key| self.required(record, key, "a whole number", cell::whole);
+        let side = |key| {
+            let text = self.text(record, key).ok_or_else(|| cell::missing(key))?;
+            cell::whole(text).ok_or_else(|| cell::malformed(key, text, "a whole number"))
+        };
         Board::new(side("rows")?, side("cols")?)
-    }
-
-    pub(super) fn rule(&self, record: &Record) -> Result<Rule> {
-        if !self.has("rule") {
-            return Ok(Rule::default());
-        }
-        self.required(record, "rule", "alternating or free", |text| text.parse().ok())
     }
 
     /// Names the first of the `rounded` cells, given with their lines, and counts the rest.
@@ -175,8 +189,8 @@ impl Sheet {
 }
 
 /// The number of lines above the header, the byte at which it starts, and its dialect.
-fn find_header(text: &str) -> Option<(usize, usize, Dialect)> {
-    use Dialect::{Aligned, Delimited, Markdown};
+fn find_header(text: &str) -> Option<(usize, usize, Separator)> {
+    use Separator::{Aligned, Delimited, Markdown};
     let mut start = 0;
     // A title may speak of rows and cols too, so a line that also names a result wins.
     let mut fallback = None;

@@ -1,6 +1,6 @@
 //! Lays out cells as CSV, aligned text, Markdown or LaTeX.
 
-use crate::puzzle::answer::Span;
+use std::fmt::Display;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -36,19 +36,19 @@ impl Format {
         escaped
     }
 
-    /// A length or a range of them; empty if nothing is known.
-    pub(crate) fn span(self, span: Span) -> String {
-        let (at_least, to) = match self {
-            Self::Csv | Self::Text => (">=", ".."),
-            Self::Markdown => ("≥", "–"),
-            Self::Latex => (r"$\geq$", "--"),
-        };
-        match span {
-            Span::Impossible => "never".to_owned(),
-            Span::Between { min: 0 | 1, max: None } => String::new(),
-            Span::Between { min, max: None } => format!("{at_least}{min}"),
-            Span::Between { min, max: Some(max) } if min == max => min.to_string(),
-            Span::Between { min, max: Some(max) } => format!("{min}{to}{max}"),
+    pub(super) fn between(self, min: u32, max: u32) -> String {
+        match self {
+            Self::Csv | Self::Text => format!("{min}..{max}"),
+            Self::Markdown => format!("{min}–{max}"),
+            Self::Latex => format!("{min}--{max}"),
+        }
+    }
+
+    pub(super) fn at_least(self, min: impl Display) -> String {
+        match self {
+            Self::Csv | Self::Text => format!(">={min}"),
+            Self::Markdown => format!("≥{min}"),
+            Self::Latex => format!(r"$\geq${min}"),
         }
     }
 
@@ -68,7 +68,7 @@ impl Format {
             Self::Markdown => ("| ", " | ", " |"),
             Self::Latex => ("", " & ", r" \\"),
         };
-        let columns: Vec<_> = (0..lines[0].len()).map(|at| Column::fit(lines, at, self)).collect();
+        let columns: Vec<_> = (0..lines[0].len()).map(|at| Alignment::fit(lines, at, self)).collect();
         let join = |cells: Vec<String>| format!("{start}{}{end}", cells.join(between)).trim_end().to_owned() + "\n";
         let line = |cells: &Vec<String>| {
             // Between spaces, an empty cell would let the next one pass for it.
@@ -78,7 +78,7 @@ impl Format {
         let (header, body) = (line(&lines[0]), lines[1..].iter().map(line).collect::<String>());
         match self {
             Self::Markdown => {
-                let rule = |column: &Column| "-".repeat(column.width - 1) + if column.is_words { "-" } else { ":" };
+                let rule = |column: &Alignment| "-".repeat(column.width - 1) + if column.is_words { "-" } else { ":" };
                 header + &join(columns.iter().map(rule).collect()) + &body
             }
             Self::Latex => {
@@ -92,13 +92,13 @@ impl Format {
     }
 }
 
-struct Column {
+struct Alignment {
     width: usize,
     /// Words stand to the left, and numbers to the right.
     is_words: bool,
 }
 
-impl Column {
+impl Alignment {
     /// One long note must not widen every line.
     const MAX_WIDTH: usize = 300;
 
@@ -117,8 +117,12 @@ impl Column {
     }
 }
 
-pub(super) fn csv_line(cells: &[impl AsRef<[u8]>]) -> String {
+pub(super) fn csv_bytes(cells: &[impl AsRef<[u8]>]) -> Vec<u8> {
     let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
     writer.write_record(cells).expect("writing to memory cannot fail");
-    String::from_utf8_lossy(&writer.into_inner().expect("writing to memory cannot fail")).into_owned()
+    writer.into_inner().expect("writing to memory cannot fail")
+}
+
+pub(super) fn csv_line(cells: &[impl AsRef<[u8]>]) -> String {
+    String::from_utf8_lossy(&csv_bytes(cells)).into_owned()
 }

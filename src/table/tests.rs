@@ -1,12 +1,14 @@
+use std::path::Path;
 use std::{fs, thread};
 
 use super::*;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::puzzle::answer::{Answer, Span};
+use crate::puzzle::{Kind, Rule, Swap};
 use crate::system::files::faults::{Loss, fail_at};
 
-fn board(name: &str) -> Board {
-    name.parse().unwrap()
+fn rooks(board: &str, rule: Rule) -> Swap {
+    Swap::new(board.parse().unwrap(), Kind::Rook, rule).unwrap()
 }
 
 fn between(min: u32, max: u32) -> Span {
@@ -14,7 +16,7 @@ fn between(min: u32, max: u32) -> Span {
 }
 
 fn row(w: Span, b: Span, method: Method) -> Row {
-    Row::new(board("4x4"), Answer::Alternating { w, b }, method, 1.5, 2)
+    Row::new(rooks("4x4", Rule::Alternating), Answer::Alternating { w, b }, method, 1.5, 2)
 }
 
 fn settled(method: Method) -> Row {
@@ -22,7 +24,7 @@ fn settled(method: Method) -> Row {
 }
 
 fn unanswered(status: Status) -> Row {
-    Row::unanswered(board("4x4"), Rule::Alternating, status, Method::Bound)
+    Row::unanswered(rooks("4x4", Rule::Alternating), status, Method::Bound)
 }
 
 fn merged(rows: &[&Row]) -> Row {
@@ -40,8 +42,8 @@ fn the_published_table_is_whole_and_has_the_counts_of_the_formula() {
     let table = published();
     assert_eq!((table.rows().len(), table.warnings().len()), (24, 0));
     assert!(table.rows().all(|row| row.status == Status::Exact && row.method.is_none()));
-    assert_eq!(configs(board("2x3"), Rule::Free).to_string(), "20");
-    assert_eq!(configs(board("64x64"), Rule::Alternating).to_string().len(), 284);
+    assert_eq!(rooks("2x3", Rule::Free).configurations().to_string(), "20");
+    assert_eq!(rooks("64x64", Rule::Alternating).configurations().to_string().len(), 284);
 }
 
 #[test]
@@ -91,7 +93,12 @@ fn merging_keeps_the_tightest_bounds_in_any_order() {
             max: random.bool().then(|| truth + 2 * random.u32(..3)),
         };
         let rows = [Method::Bfs, Method::Bound, Method::Bfs].map(|method| row(span(18), span(19), method));
-        let read = |rows: &[Row]| only_row(&(csv_header() + &rows.iter().map(Row::csv_line).collect::<String>()));
+        let read = |rows: &[Row]| {
+            only_row(
+                &(csv_header(With::default())
+                    + &rows.iter().map(|row| row.csv_line(With::default())).collect::<String>()),
+            )
+        };
         assert_eq!(read(&rows[..1]).unwrap(), rows[0]);
         let forward = read(&rows).unwrap();
         assert_eq!(forward.answer, merged(&[&rows[2], &rows[1], &rows[0]]).answer);
@@ -112,16 +119,16 @@ fn every_kind_of_row_survives_the_file() {
         row(Span::Impossible, Span::Impossible, Method::Bfs),
         row(Span::Impossible, Span::exactly(3), Method::Bfs),
         row(Span::at_least(18), Span::exactly(17), Method::Bound),
-        Row::new(board("64x64"), Answer::Free(between(200, 210)), Method::Bound, 0.0, 1),
-        Row::new(board("2x2"), Answer::Free(Span::Impossible), Method::Both, 0.25, 1),
+        Row::new(rooks("64x64", Rule::Free), Answer::Free(between(200, 210)), Method::Bound, 0.0, 1),
+        Row::new(rooks("2x2", Rule::Free), Answer::Free(Span::Impossible), Method::Both, 0.25, 1),
         unanswered(Status::Skipped),
         unanswered(Status::Failed),
     ] {
-        assert_eq!(only_row(&(csv_header() + &row.csv_line())).unwrap(), row);
+        assert_eq!(only_row(&(csv_header(With::default()) + &row.csv_line(With::default()))).unwrap(), row);
         let mut table = Table::default();
         table.merge_row(row.clone()).unwrap();
         for format in [Format::Text, Format::Markdown] {
-            let read = only_row(&table.render(format)).unwrap();
+            let read = only_row(str::from_utf8(&table.render(format)).unwrap()).unwrap();
             assert_eq!((read.answer, read.status), (row.answer, row.status), "{format:?}");
         }
     }
@@ -191,8 +198,8 @@ fn saving_keeps_the_users_columns_and_leaves_no_litter() {
 
     save(&path, settled(Method::Bfs)).unwrap();
     let own = |line: String, cells: &str| line.replace('\n', cells);
-    let expected =
-        own(csv_header(), ",Note,todo\n") + &own(settled(Method::Bfs).csv_line(), ",\"NA; \"\"x\"\"\n 007\",\n");
+    let expected = own(csv_header(With::default()), ",Note,todo\n")
+        + &own(settled(Method::Bfs).csv_line(With::default()), ",\"NA; \"\"x\"\"\n 007\",\n");
     assert_eq!(fs::read_to_string(&path).unwrap(), expected);
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
 }
@@ -223,7 +230,7 @@ fn a_failure_at_any_step_leaves_the_old_table_or_the_new() {
             fs::write(&path, "rows,cols,w,b\n3,3,16,17\n").unwrap();
             let (result, failed) = fail_at(step, loss, || save(&path, settled(Method::Bfs)));
             let table = Table::read(&path).unwrap();
-            assert!(table.get(board("3x3"), Rule::Alternating).is_some());
+            assert!(table.get(rooks("3x3", Rule::Alternating)).is_some());
             assert_eq!(result.is_err(), failed);
             if !failed {
                 assert_eq!(table.rows().len(), 2);
@@ -241,21 +248,20 @@ fn writers_at_the_same_time_lose_no_row() {
         for rows in 2..10 {
             scope.spawn(move || {
                 for cols in 1..=8 {
-                    save(path, Row { board: Board::new(rows, cols).unwrap(), ..unanswered(Status::Skipped) }).unwrap();
+                    save(
+                        path,
+                        Row {
+                            swap: rooks(&format!("{rows}x{cols}"), Rule::Alternating),
+                            ..unanswered(Status::Skipped)
+                        },
+                    )
+                    .unwrap();
                 }
             });
         }
     });
     assert_eq!(Table::read(path).unwrap().rows().len(), 64);
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
-}
-
-#[test]
-fn a_census_has_a_line_for_each_ply_or_one_in_all() {
-    let census = Census { board: board("3x1"), rule: Rule::Free, configs: 6_u32.into(), counts: vec![1, 2] };
-    let csv = |summary| census_header(summary) + &census.csv_lines(summary);
-    assert_eq!(csv(false), "rows,cols,rule,ply,count\n3,1,free,0,1\n3,1,free,1,2\n");
-    assert_eq!(csv(true), "rows,cols,rule,configs,reachable,max_ply\n3,1,free,6,3,1\n");
 }
 
 /// As a sweep saves a row.

@@ -5,18 +5,18 @@ use std::str::FromStr;
 
 use clap::ValueEnum;
 
-use super::{Format, Row, Status, Table, configs};
+use super::{Format, Number, Row, Status, Table};
 use crate::error::{Error, Result};
 use crate::puzzle::answer::{Length, Span};
-use crate::puzzle::{Board, Rule};
+use crate::puzzle::{Board, Kind, Rule, Swap};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Column {
+pub(crate) enum Shown {
     Length(Length),
     Configs,
 }
 
-impl FromStr for Column {
+impl FromStr for Shown {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
@@ -73,7 +73,7 @@ pub(crate) struct Sequence {
 
 impl Table {
     pub(crate) fn under(&self, rule: Rule) -> impl Iterator<Item = &Row> + Clone {
-        self.rows().filter(move |row| row.answer.rule() == rule)
+        self.rows().filter(move |row| row.answer.rule() == rule && row.swap.plain_rooks().is_some())
     }
 
     /// The rules that have a row.
@@ -83,23 +83,26 @@ impl Table {
 
     /// The numbers of rows and of columns that occur under `rule`, in order.
     pub(crate) fn sides(&self, rule: Rule) -> [Vec<usize>; 2] {
-        [Board::rows, Board::cols]
-            .map(|side| self.under(rule).map(|row| side(row.board)).collect::<BTreeSet<_>>().into_iter().collect())
+        [Board::rows, Board::cols].map(|side| {
+            self.under(rule).map(|row| side(row.swap.board())).collect::<BTreeSet<_>>().into_iter().collect()
+        })
     }
 
     /// A line for each number of rows. Cells that `published` has too are bold, where the format has bold.
-    pub(crate) fn grid(&self, rule: Rule, columns: &[Column], published: &Self, format: Format) -> String {
+    pub(crate) fn grid(&self, rule: Rule, columns: &[Shown], published: &Self, format: Format) -> String {
         let cell = |row: &Row| {
-            let part = |column: &Column| match column {
-                Column::Length(length) => length.of(row.answer).map(|span| format.span(span)).unwrap_or_default(),
-                Column::Configs => configs(row.board, rule).to_string(),
+            let part = |column: &Shown| match column {
+                Shown::Length(length) => {
+                    length.of(row.answer).map(|span| Number::from(span).text(format)).unwrap_or_default()
+                }
+                Shown::Configs => row.swap.configurations().to_string(),
             };
             let text = columns.iter().map(part).map(|part| if part.is_empty() { "?".to_owned() } else { part });
             let mut parts: Vec<_> = text.collect();
             // `never` and `?` need saying only once.
             parts.dedup_by(|part, before| part == before && !part.contains(char::is_numeric));
             let text = parts.join("/");
-            if published.get(row.board, rule).is_some_and(|theirs| theirs.answer == row.answer) {
+            if published.get(row.swap).is_some_and(|theirs| theirs.answer == row.answer) {
                 format.bold(text)
             } else {
                 text
@@ -109,7 +112,8 @@ impl Table {
         let corner = if format == Format::Csv { "rows" } else { "rows/cols" };
         let mut lines = vec![[corner.to_owned()].into_iter().chain(cols.iter().map(usize::to_string)).collect()];
         for rows in rows {
-            let at = |&cols: &usize| Some(cell(self.get(Board::new(rows, cols).ok()?, rule)?));
+            let at =
+                |&cols: &usize| Some(cell(self.get(Swap::new(Board::new(rows, cols).ok()?, Kind::Rook, rule).ok()?)?));
             lines.push(
                 [rows.to_string()].into_iter().chain(cols.iter().map(at).map(Option::unwrap_or_default)).collect(),
             );
@@ -118,21 +122,21 @@ impl Table {
     }
 
     /// Starts at the first board on the line that is not impossible, and stops at the first term that is not exact.
-    pub(crate) fn sequence(&self, rule: Rule, column: Column, along: Along) -> Sequence {
+    pub(crate) fn sequence(&self, rule: Rule, column: Shown, along: Along) -> Sequence {
         let span = |row: &Row| match column {
-            Column::Length(length) => length.of(row.answer),
-            Column::Configs => None,
+            Shown::Length(length) => length.of(row.answer),
+            Shown::Configs => None,
         };
-        let on_line = self.under(rule).filter_map(|row| Some((along.index(row.board)?, row)));
+        let on_line = self.under(rule).filter_map(|row| Some((along.index(row.swap.board())?, row)));
         let mut sequence = Sequence { text: String::new(), stop: None };
         let mut next = None;
         for (n, row) in on_line.skip_while(|(_, row)| span(row) == Some(Span::Impossible)) {
             let term = match (next, span(row)) {
                 (Some(next), _) if next != n => Err(format!("the table has no board for n = {next}")),
-                (_, None) => Ok(configs(row.board, rule).to_string()),
+                (_, None) => Ok(row.swap.configurations().to_string()),
                 (_, Some(span)) => span.value().map(|value| value.to_string()).ok_or_else(|| match row.status {
-                    Status::Skipped | Status::Failed => format!("{} is {}", row.board, row.status),
-                    _ => format!("the term for {} is {span}", row.board),
+                    Status::Skipped | Status::Failed => format!("{} is {}", row.swap.board(), row.status),
+                    _ => format!("the term for {} is {span}", row.swap.board()),
                 }),
             };
             match term {

@@ -6,7 +6,7 @@ use crate::cli::in_order::InOrder;
 use crate::cli::output::{Output, extension, is_stream};
 use crate::error::{Error, Result};
 use crate::system::control::Context;
-use crate::table::{self, Format, Row, Table};
+use crate::table::{self, Format, Table, With};
 
 pub(super) enum Destination {
     /// For the processes of a team that are not its leader.
@@ -38,7 +38,7 @@ impl Destination {
         }
         let output = Output::open(out)?;
         Ok(match format.unwrap_or(if output.is_terminal() { Format::Text } else { Format::Csv }) {
-            Format::Csv => Self::Stream(InOrder::new(output, &table::csv_header())?),
+            Format::Csv => Self::Stream(InOrder::new(output, &table::csv_header(With::default()))?),
             format => Self::Page { output, format, table: Table::default() },
         })
     }
@@ -47,7 +47,9 @@ impl Destination {
     pub(super) fn add(&mut self, number: usize, found: Table, urgent: bool, context: &Context) -> Result<()> {
         match self {
             Self::Nowhere => Ok(()),
-            Self::Stream(stream) => stream.print(number, found.rows().map(Row::csv_line).collect()),
+            Self::Stream(stream) => {
+                stream.print(number, found.rows().map(|row| row.csv_line(With::default())).collect())
+            }
             Self::Page { table, .. } => table.merge(found),
             Self::File { path, unsaved } => {
                 unsaved.merge(found)?;

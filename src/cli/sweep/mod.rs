@@ -76,7 +76,7 @@ pub(super) fn run(args: &SweepArgs, reporter: &Reporter) -> Result<Exit> {
         let known = table.map(Destination::known).transpose()?.unwrap_or_default();
         known.warnings().iter().for_each(|warning| context.progress.warn(warning));
         let plan = |puzzle: Puzzle| {
-            let row = known.get(puzzle.board(), puzzle.rule()).filter(|_| !args.recompute);
+            let row = puzzle.swap().and_then(|swap| known.get(swap)).filter(|_| !args.recompute);
             Job::sweep(puzzle, (args.method, args.proofs.as_deref()), row, engine, context)
         };
         let jobs = puzzles.into_iter().map(plan).collect::<Result<Vec<_>>>()?;

@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use bytesize::ByteSize;
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::error::{Error, Result};
 
@@ -15,6 +16,10 @@ pub(crate) fn name(path: &Path) -> String {
 
 /// Reads a file of at most `limit` bytes, or standard input for `-`, and cleans it as [`decode`] does.
 pub(crate) fn read(path: &Path, limit: u64) -> Result<String> {
+    decode_file(&read_bytes(path, limit)?, path)
+}
+
+pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let source: io::Result<Box<dyn Read>> = if path == Path::new("-") {
         Ok(Box::new(io::stdin()))
@@ -27,24 +32,30 @@ pub(crate) fn read(path: &Path, limit: u64) -> Result<String> {
     if bytes.len() as u64 > limit {
         return Err(Error::input(format!("{} is larger than the limit of {}", name(path), ByteSize(limit))));
     }
-    decode(&bytes).ok_or_else(|| Error::input(format!("{} is not a text file", name(path))))
+    Ok(bytes)
+}
+
+pub(crate) fn decode_file(bytes: &[u8], path: &Path) -> Result<String> {
+    decode(bytes).ok_or_else(|| Error::input(format!("{} is not a text file", name(path))))
 }
 
 /// Decodes UTF-8, UTF-16 or Windows-1252, drops a byte order mark, and ends lines with `\n`.
 /// Gives `None` for binary data.
 pub(crate) fn decode(bytes: &[u8]) -> Option<String> {
-    use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-    let encoding = match (Encoding::for_bom(bytes), bytes) {
+    let text = encoding_of(bytes).decode_with_bom_removal(bytes).0;
+    // DOS editors end a file with Ctrl-Z.
+    let text = text.trim_end_matches('\x1a');
+    (!text.contains('\0')).then(|| text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+pub(crate) fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    match (Encoding::for_bom(bytes), bytes) {
         (Some((encoding, _)), _) => encoding,
         (None, [1..=255, 0, ..]) => UTF_16LE,
         (None, [0, 1..=255, ..]) => UTF_16BE,
         _ if str::from_utf8(bytes).is_ok() => UTF_8,
         _ => WINDOWS_1252,
-    };
-    let text = encoding.decode_with_bom_removal(bytes).0;
-    // DOS editors end a file with Ctrl-Z.
-    let text = text.trim_end_matches('\x1a');
-    (!text.contains('\0')).then(|| text.replace("\r\n", "\n").replace('\r', "\n"))
+    }
 }
 
 #[cfg(test)]

@@ -1,0 +1,147 @@
+//! Gathers a file's lines into censuses.
+
+use std::collections::BTreeMap;
+
+use super::subject::{Origin, Subject};
+use super::tally::Census;
+use crate::error::{Error, Result};
+use crate::table::cell::missing;
+use crate::table::column::Column;
+use crate::table::count::{Doubt, Fit};
+use crate::table::notes::Margin;
+use crate::table::readout::{ReadLine, Readout};
+use crate::table::schema::Schema;
+use crate::table::sheet::Sheet;
+
+/// What a file says, and what is wrong with it.
+pub(crate) struct CensusFile {
+    pub(crate) schema: Schema,
+    /// In order, each subject once.
+    pub(crate) censuses: Vec<Census>,
+    /// Contradictions, each with its place.
+    pub(crate) faults: Vec<Error>,
+    /// The plies that are missing.
+    pub(crate) gaps: Vec<String>,
+    /// Whether a count may have been cut short.
+    pub(crate) is_cut: bool,
+    pub(in crate::table) margin: Margin,
+}
+
+/// A census whose lines are being read.
+struct Draft {
+    census: Census,
+    first_line: usize,
+    /// The last ply that `max_ply` names on a line that is `complete`, or without that column the last such line's own.
+    end: Option<u32>,
+}
+
+impl CensusFile {
+    /// Fails only if a line is malformed. It goes on past a false one.
+    pub(in crate::table) fn read(sheet: &Sheet, schema: Schema) -> Result<Self> {
+        let Readout { lines, columns, margin, is_cut } = Readout::new(sheet, schema)?;
+        let mut file = Self { schema, censuses: vec![], faults: vec![], gaps: vec![], is_cut, margin };
+        let (mut drafts, mut rounded) = (BTreeMap::new(), Vec::new());
+        for line in &lines {
+            let subject = Subject::read(line).map_err(|error| sheet.at(line.number, error))?;
+            let draft = drafts.entry((subject.origin.clone(), line.board, line.rule)).or_insert_with(|| Draft {
+                census: Census { source: sheet.name.clone(), ..Census::blank(subject.clone().completed()) },
+                first_line: line.number,
+                end: None,
+            });
+            let added = match schema {
+                Schema::Summary => draft.add_summary(line, subject, &mut rounded),
+                _ => draft.add_ply(line, &subject, columns.contains(&Column::MaxPly)),
+            };
+            match added.map_err(|error| sheet.at(line.number, error)) {
+                Err(error @ Error::Contradiction(_)) => file.faults.push(error),
+                other => other?,
+            }
+        }
+        file.margin.warnings.extend(sheet.rounding_warning("configs", rounded));
+        drafts.into_values().for_each(|draft| file.finish(draft, sheet));
+        Ok(file)
+    }
+
+    fn finish(&mut self, Draft { mut census, first_line, end }: Draft, sheet: &Sheet) {
+        if let Some(end) = end {
+            (census.last_ply, census.has_ended) = (end, true);
+        }
+        self.is_cut |= census.counts.values().any(|count| count.doubt == Some(Doubt::Cut));
+        if let Some(ply) = census.first_gap().filter(|_| self.schema == Schema::ByPly) {
+            self.gaps.push(format!("{}: the census of {} lacks ply {ply}", sheet.name, census.subject));
+        }
+        // One of unknown origin is only held to this by `strict_faults`, so that whatever opened once still opens.
+        match census.check() {
+            Err(error) if census.subject.origin != Origin::Unknown => self.faults.push(sheet.at(first_line, error)),
+            _ => self.censuses.push(census),
+        }
+    }
+
+    pub(crate) fn warnings(&self) -> &[String] {
+        &self.margin.warnings
+    }
+
+    /// The faults, with those of the censuses of unknown origin.
+    pub(crate) fn strict_faults(&self) -> Vec<String> {
+        let more =
+            self.censuses.iter().filter_map(|census| Some(format!("{}: {}", census.source, census.check().err()?)));
+        self.faults.iter().map(Error::to_string).chain(more).collect()
+    }
+}
+
+impl Draft {
+    fn add_ply(&mut self, ReadLine { cells, .. }: &ReadLine, subject: &Subject, has_max_ply: bool) -> Result<()> {
+        let census = &mut self.census;
+        let (ply, count) =
+            (cells.ply.ok_or_else(|| missing("ply"))?, cells.count.as_ref().ok_or_else(|| missing("count"))?);
+        census.subject = census.subject.merged_with(subject)?;
+        match census.counts.get(&ply) {
+            Some(earlier) if earlier.contradicts(count) => {
+                return Err(census.contradiction(&format!(
+                    "the count at ply {ply} is {count}, and was {earlier} on an earlier line"
+                )));
+            }
+            Some(_) if count.doubt.is_some() => {}
+            _ => drop(census.counts.insert(ply, count.clone())),
+        }
+        census.last_ply = census.last_ply.max(ply);
+        if !cells.notes.0.is_empty() {
+            census.notes.entry(ply).or_default().join(&cells.notes);
+        }
+        match (cells.complete == Some(true) && subject.origin != Origin::Unknown, self.end, cells.max_ply) {
+            (false, ..) => {}
+            (true, Some(earlier), Some(end)) if earlier != end => {
+                return Err(census.contradiction(&format!("max_ply is {end}, and was {earlier} on an earlier line")));
+            }
+            (true, earlier, end) => self.end = earlier.max(if has_max_ply { end } else { Some(ply) }),
+        }
+        Ok(())
+    }
+
+    fn add_summary(&mut self, line: &ReadLine, subject: Subject, rounded: &mut Vec<(usize, String)>) -> Result<()> {
+        let cells = &line.cells;
+        let last_ply = cells.max_ply.ok_or_else(|| missing("max_ply"))?;
+        // The first version wrote no partial summary.
+        let has_ended = cells.complete.unwrap_or(subject.origin == Origin::Unknown);
+        let census = Census {
+            counts: cells.antipodes.iter().filter(|_| has_ended).map(|count| (last_ply, count.clone())).collect(),
+            last_ply,
+            stated_total: cells.reachable.clone(),
+            has_ended,
+            notes: [(0, cells.notes.clone())].into_iter().filter(|(_, notes)| !notes.0.is_empty()).collect(),
+            source: self.census.source.clone(),
+            subject: subject.completed(),
+        };
+        self.census = if line.number == self.first_line { census } else { self.census.merged_with(&census)? };
+        let (Some(text), Some(configs)) = (&cells.configs, &self.census.subject.configs) else { return Ok(()) };
+        match self.census.subject.fit_of_configs(text) {
+            Some(Fit::Wrong) => {
+                return Err(self.census.contradiction(&format!("configs is {text}, but the board has {configs}")));
+            }
+            Some(Fit::Rounded) => rounded.push((line.number, text.clone())),
+            None if configs.doubt == Some(Doubt::Exponent) => rounded.push((line.number, text.clone())),
+            _ => {}
+        }
+        Ok(())
+    }
+}

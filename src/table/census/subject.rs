@@ -1,0 +1,125 @@
+//! What a census is of.
+
+use std::fmt;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::error::{Error, Result};
+use crate::puzzle::{Army, Board, Puzzle, Rule, Swap};
+use crate::table::column::Cells;
+use crate::table::count::{self, Count, Fit};
+use crate::table::readout::ReadLine;
+
+/// What stands on the board.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Origin {
+    Swap(Army),
+    Puzzle {
+        name: String,
+        safe: bool,
+    },
+    /// The first version wrote a puzzle's census like a rook swap's.
+    Unknown,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Subject {
+    pub(crate) origin: Origin,
+    pub(crate) board: Board,
+    pub(crate) rule: Rule,
+    pub(super) configs: Option<Count>,
+    /// Tells two puzzles of one name apart.
+    fingerprint: Option<u64>,
+}
+
+impl Subject {
+    pub(crate) fn swap(swap: Swap) -> Self {
+        let (origin, configs) = (Origin::Swap(swap.army()), Some(swap.configurations().into()));
+        Self { origin, board: swap.board(), rule: swap.rule(), configs, fingerprint: None }
+    }
+
+    /// `name` is the file's, without its extension.
+    pub(crate) fn puzzle(name: &str, puzzle: &Puzzle) -> Self {
+        // As it will be read back.
+        let name = Some(name.trim()).filter(|name| !name.is_empty()).unwrap_or("puzzle").replace(char::is_control, " ");
+        // Stored files hold the hash of this text. The goal is left out, since no census depends on it.
+        let pieces: String =
+            puzzle.start().pieces().map(|(_, piece)| format!("{} {},", piece.side, piece.kind)).collect();
+        let fingerprint = xxh3_64(format!("{}\n{pieces}\n{}", puzzle.start(), puzzle.first()).as_bytes());
+        Self {
+            origin: Origin::Puzzle { name, safe: puzzle.is_safe() },
+            board: puzzle.board(),
+            rule: puzzle.rule(),
+            configs: Some(puzzle.configurations().into()),
+            fingerprint: Some(fingerprint),
+        }
+    }
+
+    /// A swap's `configs` is left to [`Self::fit_of_configs`].
+    pub(super) fn read(ReadLine { board, rule, cells, .. }: &ReadLine) -> Result<Self> {
+        let origin = match (&cells.puzzle, cells.piece) {
+            (Some(_), Some(_)) => return Err(Error::input("the line names both a piece and a puzzle")),
+            (Some(name), None) => Origin::Puzzle { name: name.clone(), safe: cells.safe.unwrap_or(false) },
+            (None, Some(_)) => Origin::Swap(Swap::of(cells.army(), *board, *rule)?.army()),
+            (None, None) => Origin::Unknown,
+        };
+        let configs = cells.configs.as_deref().and_then(Count::read).filter(|_| cells.piece.is_none());
+        Ok(Self { origin, board: *board, rule: *rule, configs, fingerprint: cells.fingerprint })
+    }
+
+    /// Adds what the formula says, which takes too long to do for each line.
+    pub(super) fn completed(self) -> Self {
+        self.as_swap().map_or(self, Self::swap)
+    }
+
+    pub(super) fn fit_of_configs(&self, text: &str) -> Option<Fit> {
+        Some(count::fit(text, &self.as_swap()?.configurations()).unwrap_or(Fit::Wrong))
+    }
+
+    pub(crate) fn as_swap(&self) -> Option<Swap> {
+        let Origin::Swap(army) = self.origin else { return None };
+        Swap::of(army, self.board, self.rule).ok()
+    }
+
+    /// What names it in a file, and orders it there.
+    pub(crate) fn key(&self) -> (&Origin, Board, Rule) {
+        (&self.origin, self.board, self.rule)
+    }
+
+    /// All that is known of a subject with the same key, unless that is another puzzle.
+    pub(super) fn merged_with(&self, newer: &Self) -> Result<Self> {
+        let configs = self.configs.as_ref().zip(newer.configs.as_ref());
+        if self.fingerprint.zip(newer.fingerprint).is_some_and(|(old, new)| old != new)
+            || configs.is_some_and(|(old, new)| old.contradicts(new))
+        {
+            return Err(Error::Contradiction(format!("{self}: another puzzle has that name")));
+        }
+        let configs = self.configs.iter().chain(&newer.configs).min_by_key(|count| count.doubt.is_some()).cloned();
+        Ok(Self { configs, fingerprint: self.fingerprint.or(newer.fingerprint), ..self.clone() })
+    }
+
+    pub(super) fn cells(&self) -> Cells {
+        let named = match &self.origin {
+            Origin::Swap(army) => Cells::naming(self.board, self.rule, Some(*army)),
+            Origin::Puzzle { name, safe } => {
+                Cells { puzzle: Some(name.clone()), safe: Some(*safe), ..Cells::naming(self.board, self.rule, None) }
+            }
+            Origin::Unknown => Cells::naming(self.board, self.rule, None),
+        };
+        Cells { fingerprint: self.fingerprint, ..named }
+    }
+}
+
+/// As in `4x6 knight free`, `3x3 puzzle "guarini" free` or `3x3 free of unknown origin`.
+impl fmt::Display for Subject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { board, rule, .. } = self;
+        match (&self.origin, self.as_swap()) {
+            (_, Some(swap)) => swap.fmt(f),
+            (Origin::Puzzle { name, safe }, _) => {
+                write!(f, "{board} {}puzzle {name:?} {rule}", if *safe { "safe " } else { "" })
+            }
+            _ => write!(f, "{board} {rule} of unknown origin"),
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Censuses through files.

@@ -1,0 +1,143 @@
+//! Every column of tables and censuses, each declared once.
+
+use std::fmt;
+
+use super::count::Count;
+use super::form;
+use super::notes::Notes;
+use super::number::Number;
+use super::status::Status;
+use super::style::Format;
+use crate::puzzle::answer::Span;
+use crate::puzzle::{Army, Board, Kind, Rule};
+use crate::solvers::Method;
+
+/// Takes for each column its variant, its name, the type and the form of its cells, and its heading in a figure.
+macro_rules! columns {
+    ($($variant:ident $name:ident: $type:ty = $form:ident, $heading:literal;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum Column {
+            $($variant,)*
+        }
+
+        /// One line of a file. `None` is an empty cell.
+        #[derive(Clone, Debug, Default)]
+        pub(super) struct Cells {
+            $(pub(super) $name: Option<$type>,)*
+            pub(super) notes: Notes,
+        }
+
+        impl Column {
+            pub(crate) fn name(self) -> &'static str {
+                match self { $(Self::$variant => stringify!($name),)* }
+            }
+
+            pub(crate) fn heading(self) -> &'static str {
+                match self { $(Self::$variant => $heading,)* }
+            }
+
+            pub(super) fn expected(self) -> &'static str {
+                match self { $(Self::$variant => form::$form.expected,)* }
+            }
+
+            pub(super) fn is_numeric(self) -> bool {
+                match self { $(Self::$variant => form::$form.number.is_some(),)* }
+            }
+
+            /// Fills its cell, unless `text` is not one of its values.
+            pub(super) fn read(self, text: &str, cells: &mut Cells) -> Option<()> {
+                match self { $(Self::$variant => cells.$name = Some((form::$form.read)(text)?),)* }
+                Some(())
+            }
+
+            pub(super) fn write(self, cells: &Cells, format: Format) -> String {
+                match self { $(Self::$variant => cells.$name.as_ref().map(|it| (form::$form.write)(it, format)),)* }
+                    .unwrap_or_default()
+            }
+
+            pub(super) fn number(self, cells: &Cells) -> Number {
+                match self { $(Self::$variant => cells.$name.as_ref().zip(form::$form.number).map(|(it, of)| of(it)),)* }
+                    .unwrap_or(Number::Unknown)
+            }
+        }
+    };
+}
+
+columns! {
+    Rows rows: usize = WHOLE, "Rows";
+    Cols cols: usize = WHOLE, "Columns";
+    Rule rule: Rule = RULE, "Rule";
+    Piece piece: Kind = PIECE, "Piece";
+    HomeRows home_rows: usize = POSITIVE, "Home rows";
+    Safe safe: bool = FLAG, "Safe";
+    Puzzle puzzle: String = NAME, "Puzzle";
+    Fingerprint fingerprint: u64 = FINGERPRINT, "Fingerprint";
+    Configs configs: String = CONFIGS, "Configurations";
+    Log10Configs log10_configs: f64 = LOGARITHM, "Logarithm of the configurations";
+
+    W w: Span = LENGTH, "Fewest plies that leave white to play";
+    B b: Span = LENGTH, "Fewest plies that leave black to play";
+    Plies plies: Span = LENGTH, "Fewest plies";
+    WMin w_min: u32 = PLIES, "Lower bound on w";
+    WMax w_max: u32 = PLIES, "Upper bound on w";
+    BMin b_min: u32 = PLIES, "Lower bound on b";
+    BMax b_max: u32 = PLIES, "Upper bound on b";
+    PliesMin plies_min: u32 = PLIES, "Lower bound on the plies";
+    PliesMax plies_max: u32 = PLIES, "Upper bound on the plies";
+    Status status: Status = STATUS, "Status";
+
+    Method method: Method = METHOD, "Method";
+    Seconds seconds: f64 = SECONDS, "Seconds";
+    Threads threads: usize = WHOLE, "Threads";
+    Version version: String = TEXT, "Version";
+
+    Reachable reachable: Count = COUNT, "Reachable configurations";
+    MaxPly max_ply: u32 = PLIES, "Plies to the farthest configuration";
+    Antipodes antipodes: Count = COUNT, "Farthest configurations";
+    Solutions solutions: Count = COUNT, "Shortest lines";
+    SolutionsCheck solutions_check: u32 = REMAINDER, "Remainder of the shortest lines";
+
+    Ply ply: u32 = PLIES, "Ply";
+    Count count: Count = COUNT, "Configurations first reached";
+    Complete complete: bool = FLAG, "Complete";
+}
+
+impl fmt::Display for Column {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl Cells {
+    pub(super) fn naming(board: Board, rule: Rule, army: Option<Army>) -> Self {
+        Self {
+            rows: Some(board.rows()),
+            cols: Some(board.cols()),
+            rule: Some(rule),
+            piece: army.map(|army| army.piece),
+            home_rows: army.map(|army| army.home_rows),
+            safe: army.map(|army| army.safe),
+            ..Self::default()
+        }
+    }
+
+    /// What is empty is as for plain rooks.
+    pub(super) fn army(&self) -> Army {
+        let Army { piece, home_rows, safe } = Army::PLAIN_ROOKS;
+        Army {
+            piece: self.piece.unwrap_or(piece),
+            home_rows: self.home_rows.unwrap_or(home_rows),
+            safe: self.safe.unwrap_or(safe),
+        }
+    }
+
+    pub(super) fn count_mut(&mut self, column: Column) -> Option<&mut Count> {
+        match column {
+            Column::Count => self.count.as_mut(),
+            Column::Reachable => self.reachable.as_mut(),
+            Column::Antipodes => self.antipodes.as_mut(),
+            Column::Solutions => self.solutions.as_mut(),
+            _ => None,
+        }
+    }
+}

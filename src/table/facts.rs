@@ -1,0 +1,140 @@
+//! What is known of a swap beside its shortest lengths.
+
+use std::fmt::Display;
+
+use num_bigint::BigUint;
+
+use super::column::{Cells, Column};
+use super::count::Count;
+use super::schema::With;
+use crate::puzzle::Swap;
+use crate::puzzle::answer::{Answer, Length, Span};
+use crate::solvers::Counts;
+
+/// Each is exact, or `None`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Facts {
+    pub(crate) reachable: Option<BigUint>,
+    pub(crate) max_ply: Option<u32>,
+    /// The configurations first reached at `max_ply`.
+    pub(crate) antipodes: Option<BigUint>,
+    /// The shortest lines. 0 if the goal is unreachable.
+    pub(crate) solutions: Option<BigUint>,
+}
+
+impl Facts {
+    /// A partial census gives none.
+    pub(crate) fn of_census(counts: &Counts) -> Self {
+        let Some(&last) = counts.by_ply.last().filter(|_| counts.complete) else { return Self::default() };
+        Self {
+            reachable: Some(counts.by_ply.iter().copied().sum()),
+            max_ply: Some(counts.by_ply.len() as u32 - 1),
+            antipodes: Some(last.into()),
+            solutions: None,
+        }
+    }
+
+    pub(super) fn of_cells(cells: &Cells) -> Self {
+        let exact = |count: &Option<Count>| count.as_ref()?.exact().cloned();
+        Self {
+            reachable: exact(&cells.reachable),
+            max_ply: cells.max_ply,
+            antipodes: exact(&cells.antipodes),
+            solutions: exact(&cells.solutions),
+        }
+    }
+
+    pub(super) fn fill(&self, cells: Cells) -> Cells {
+        Cells {
+            reachable: self.reachable.clone().map(Count::from),
+            max_ply: self.max_ply,
+            antipodes: self.antipodes.clone().map(Count::from),
+            solutions: self.solutions.clone().map(Count::from),
+            solutions_check: self.solutions.as_ref().map(Count::remainder),
+            ..cells
+        }
+    }
+
+    pub(crate) fn has_census(&self) -> bool {
+        self.reachable.is_some() && self.max_ply.is_some() && self.antipodes.is_some()
+    }
+
+    /// Whether nothing that is asked for is lacking.
+    pub(crate) fn has(&self, wanted: With) -> bool {
+        (!wanted.census || self.has_census()) && (!wanted.solutions || self.solutions.is_some())
+    }
+
+    /// The columns that it has something to write in.
+    pub(super) fn columns(&self) -> With {
+        let census = self.reachable.is_some() || self.max_ply.is_some() || self.antipodes.is_some();
+        With { census, solutions: self.solutions.is_some() }
+    }
+
+    /// All that either knows, or how they differ.
+    pub(super) fn merged_with(&self, newer: &Self) -> Result<Self, String> {
+        fn agreed<T: Clone + Eq + Display>(
+            column: Column,
+            old: &Option<T>,
+            new: &Option<T>,
+        ) -> Result<Option<T>, String> {
+            match (old, new) {
+                (Some(old), Some(new)) if old != new => Err(format!("{column} {new} contradicts the earlier {old}")),
+                _ => Ok(old.clone().or_else(|| new.clone())),
+            }
+        }
+        Ok(Self {
+            reachable: agreed(Column::Reachable, &self.reachable, &newer.reachable)?,
+            max_ply: agreed(Column::MaxPly, &self.max_ply, &newer.max_ply)?,
+            antipodes: agreed(Column::Antipodes, &self.antipodes, &newer.antipodes)?,
+            solutions: agreed(Column::Solutions, &self.solutions, &newer.solutions)?,
+        })
+    }
+
+    /// Says why these cannot be the facts of a swap with this answer.
+    pub(super) fn check(&self, swap: Swap, answer: Answer) -> Result<(), String> {
+        match (&self.solutions, answer.plies()) {
+            (Some(count), Span::Impossible) if *count != BigUint::ZERO => {
+                return Err(format!("solutions is {count}, but the goal is unreachable"));
+            }
+            (Some(count), plies) if *count == BigUint::ZERO && plies.max().is_some() => {
+                return Err(format!("solutions is 0, but plies is {plies}"));
+            }
+            _ => {}
+        }
+        if !self.columns().census {
+            return Ok(());
+        }
+        // The goal is reached where a line is known, and each ply on the way reaches something.
+        let reached = Length::ALL.into_iter().filter_map(|length| {
+            let span = length.of(answer).filter(|span| span.max().is_some())?;
+            Some((span.min()?, length, span))
+        });
+        let farthest = reached.max_by_key(|&(min, ..)| min);
+        if let Some((max_ply, (min, length, span))) = self.max_ply.zip(farthest)
+            && max_ply < min
+        {
+            return Err(format!("max_ply is {max_ply}, but {length} is {span}"));
+        }
+        let antipodes = self.antipodes.clone().unwrap_or(1_u32.into());
+        if antipodes == BigUint::ZERO {
+            return Err("antipodes is 0, but the last ply reaches something".to_owned());
+        }
+        let least = antipodes + self.max_ply.or(farthest.map(|(min, ..)| min)).unwrap_or(0);
+        let configs = swap.configurations();
+        match &self.reachable {
+            Some(reachable) if *reachable > configs => {
+                Err(format!("reachable is {reachable}, but configs is {configs}"))
+            }
+            Some(reachable) if *reachable < least => {
+                Err(format!("reachable is {reachable}, but the plies and the antipodes take at least {least}"))
+            }
+            Some(reachable) if self.max_ply == Some(0) && *reachable != 1_u32.into() => {
+                Err(format!("reachable is {reachable}, but max_ply is 0"))
+            }
+            None if least > configs => {
+                Err(format!("max_ply and antipodes take at least {least}, but configs is {configs}"))
+            }
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! A table: the rows of any swaps.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::entry::Entries;
+use super::notes::Margin;
+use super::row::Row;
+use super::schema::{self, Schema, With};
+use super::sheet::Sheet;
+use super::store::{self, Stored};
+use super::style::Format;
+use crate::error::{Error, Result};
+use crate::puzzle::Swap;
+
+/// At most one row for each swap.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Table {
+    rows: BTreeMap<Swap, Row>,
+    pub(super) with: With,
+    pub(super) margin: Margin,
+}
+
+impl Table {
+    pub(crate) fn read(path: &Path) -> Result<Self> {
+        Self::from_sheet(&Sheet::read(path)?)
+    }
+
+    /// `name` is the file's, for messages. A table that contradicts itself is an `Error::Contradiction`.
+    pub(crate) fn parse(text: &str, name: &str) -> Result<Self> {
+        Self::from_sheet(&Sheet::parse(text, name)?)
+    }
+
+    pub(super) fn from_sheet(sheet: &Sheet) -> Result<Self> {
+        let Entries { entries, with, margin, .. } = Entries::read(sheet)?;
+        let mut table = Self { rows: BTreeMap::new(), with, margin };
+        for entry in entries {
+            entry.to_row().and_then(|row| table.merge_row(row)).map_err(|error| sheet.at(entry.line, error))?;
+        }
+        Ok(table)
+    }
+
+    pub(crate) fn get(&self, swap: Swap) -> Option<&Row> {
+        self.rows.get(&swap)
+    }
+
+    /// In the order of their swaps.
+    pub(crate) fn rows(&self) -> impl ExactSizeIterator<Item = &Row> + Clone {
+        self.rows.values()
+    }
+
+    /// What the reader passed over or mended, for the user to hear of.
+    pub(crate) fn warnings(&self) -> &[String] {
+        &self.margin.warnings
+    }
+
+    /// Gives it the columns of these facts, even while they are empty.
+    pub(crate) fn require(&mut self, with: With) {
+        self.with = self.with.or(with);
+    }
+
+    pub(super) fn retain(&mut self, is_wanted: impl Fn(Swap) -> bool) {
+        self.rows.retain(|&swap, _| is_wanted(swap));
+    }
+
+    /// Adds what `row` proves. After an `Error::Contradiction` the table is as it was.
+    pub(crate) fn merge_row(&mut self, row: Row) -> Result<()> {
+        let merged = match self.rows.get(&row.swap) {
+            Some(older) => older.merged_with(row)?,
+            None => row.checked()?,
+        };
+        self.margin.add_columns(merged.notes.0.keys());
+        self.require(merged.facts.columns());
+        self.rows.insert(merged.swap, merged);
+        Ok(())
+    }
+
+    pub(crate) fn merge(&mut self, other: Self) -> Result<()> {
+        self.absorb(&other).into_iter().next().map_or(Ok(()), Err)
+    }
+
+    /// In CSV the user's notes have the bytes that they had. All else is UTF-8.
+    pub(crate) fn render(&self, format: Format) -> Vec<u8> {
+        let lines: Vec<_> = self.rows().map(Row::cells).collect();
+        schema::render(&Schema::Table.columns_for(self.with, &lines, format), &self.margin.own_columns, &lines, format)
+    }
+
+    /// The table at `path`, empty if there is none yet. Fails unless rows could be merged into it.
+    pub(crate) fn read_to_extend(path: &Path) -> Result<Self> {
+        store::read_to_extend(path, &Self::default())
+    }
+
+    /// Merges this table into the one at `path`, and gives the whole table.
+    pub(crate) fn merge_into(self, path: &Path) -> Result<Self> {
+        store::merge_into(path, &self)
+    }
+
+    /// Merges each row that agrees with the table at `path`, and says why the others do not. After an error no row
+    /// has been judged, even if that error is a contradiction within the file.
+    pub(crate) fn merge_agreeing_into(&self, path: &Path) -> Result<Vec<Error>> {
+        store::merge_agreeing_into(path, self)
+    }
+}
+
+impl Stored for Table {
+    fn like(&self, sheet: Option<&Sheet>) -> Result<Self> {
+        sheet.map_or_else(|| Ok(Self::default()), Self::from_sheet)
+    }
+
+    fn absorb(&mut self, other: &Self) -> Vec<Error> {
+        self.margin.join(&other.margin);
+        self.require(other.with);
+        other.rows().filter_map(|row| self.merge_row(row.clone()).err()).collect()
+    }
+
+    fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    fn margin(&mut self) -> &mut Margin {
+        &mut self.margin
+    }
+
+    fn csv(&self) -> Result<Vec<u8>> {
+        Ok(self.render(Format::Csv))
+    }
+}
+
+/// The published table, for comparison and for naming its boards. No solver may call this.
+pub(crate) fn published() -> Table {
+    Table::parse(include_str!("../../data/published.csv"), "the published table").expect("a test reads it")
+}

@@ -1,0 +1,158 @@
+//! The three kinds of file, and the columns of each in order.
+
+use std::fmt;
+use std::path::Path;
+
+use super::column::Cells;
+use super::column::Column::{self, *};
+use super::dialect::Separator;
+use super::notes::Note;
+use super::sheet::Sheet;
+use super::style::{Format, csv_bytes, csv_line};
+use crate::error::{Error, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Schema {
+    Table,
+    ByPly,
+    Summary,
+}
+
+/// The facts that a table has columns for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct With {
+    pub(crate) census: bool,
+    pub(crate) solutions: bool,
+}
+
+impl With {
+    pub(super) const ALL: Self = Self { census: true, solutions: true };
+
+    pub(super) fn or(self, other: Self) -> Self {
+        Self { census: self.census || other.census, solutions: self.solutions || other.solutions }
+    }
+
+    pub(super) fn among(columns: &[Column]) -> Self {
+        Self { census: CENSUS_FACTS.iter().any(|fact| columns.contains(fact)), solutions: columns.contains(&Solutions) }
+    }
+}
+
+pub(super) const ARMY: [Column; 3] = [Piece, HomeRows, Safe];
+const CENSUS_FACTS: [Column; 3] = [Reachable, MaxPly, Antipodes];
+
+impl Schema {
+    pub(crate) fn of_census(summary: bool) -> Self {
+        if summary { Self::Summary } else { Self::ByPly }
+    }
+
+    pub(super) fn of(sheet: &Sheet) -> Result<Self> {
+        let has = |column: Column| sheet.has(column.name());
+        match () {
+            () if has(Ply) && has(Count) && !has(Plies) => Ok(Self::ByPly),
+            () if has(W) || has(B) || has(Plies) => Ok(Self::Table),
+            () if has(Reachable) && has(MaxPly) => Ok(Self::Summary),
+            () => Err(Error::input(format!(
+                "{} is not a table or a census: it has no column w, b or plies, nor ply and count, nor reachable and max_ply",
+                sheet.name
+            ))),
+        }
+    }
+
+    /// What the file is, if it is a CSV table or census, such as may have taken nights to fill.
+    pub(crate) fn kept_at(path: &Path) -> Option<Self> {
+        Self::of(&Sheet::read(path).ok().filter(|sheet| matches!(sheet.dialect, Separator::Delimited(_)))?).ok()
+    }
+
+    /// The columns of the first version. Their names have never been free for a user's own.
+    #[rustfmt::skip]
+    pub(super) fn first_columns(self) -> &'static [Column] {
+        match self {
+            Self::Table => &[
+                Rows, Cols, Configs, W, B, Plies, Rule, Status, WMin, WMax, BMin, BMax, PliesMin, PliesMax,
+                Log10Configs, Method, Seconds, Threads, Version,
+            ],
+            Self::ByPly => &[Rows, Cols, Rule, Ply, Count],
+            Self::Summary => &[Rows, Cols, Rule, Configs, Reachable, MaxPly],
+        }
+    }
+
+    pub(super) fn columns(self, with: With) -> Vec<Column> {
+        let if_so = |is_wanted, columns: &'static [Column]| if is_wanted { columns } else { &[] };
+        let [more, last]: [&[Column]; 2] = match self {
+            Self::Table => [if_so(with.census, &CENSUS_FACTS), if_so(with.solutions, &[Solutions, SolutionsCheck])],
+            Self::ByPly => [&[Puzzle, Complete], &[MaxPly, Fingerprint]],
+            Self::Summary => [&[Puzzle, Complete], &[Antipodes, Fingerprint]],
+        };
+        [self.first_columns(), &ARMY, more, last].concat()
+    }
+
+    /// Without these, a line that ends early would say something else.
+    pub(super) fn needs(self, column: Column) -> bool {
+        matches!(column, Rows | Cols | Configs | W | B | Plies | Rule | Status | Ply | Count)
+            || matches!(column, Piece | HomeRows | Safe | Puzzle | Complete)
+            || (self == Self::Summary && matches!(column, Reachable | MaxPly))
+    }
+
+    /// The columns worth writing. People read a range in the length's own column, and plain rooks go without saying.
+    /// Censuses of unknown origin stay in the form that says so.
+    pub(super) fn columns_for(self, with: With, lines: &[Cells], format: Format) -> Vec<Column> {
+        let is_filled = |column: Column| lines.iter().any(|cells| !column.write(cells, Format::Csv).is_empty());
+        let mut columns = self.columns(with);
+        if self != Self::Table && !lines.is_empty() && ![Piece, Puzzle, Complete].into_iter().any(is_filled) {
+            columns.truncate(self.first_columns().len());
+        }
+        if format != Format::Csv {
+            let is_plain = lines.iter().all(|cells| cells.army() == crate::puzzle::Army::PLAIN_ROOKS);
+            columns.retain(|&column| match column {
+                WMin | WMax | BMin | BMax | PliesMin | PliesMax | Log10Configs | Threads | Version => false,
+                SolutionsCheck | Fingerprint => false,
+                Piece | HomeRows | Safe => self != Self::Table || !is_plain,
+                Puzzle => is_filled(Puzzle),
+                MaxPly => self != Self::ByPly,
+                _ => true,
+            });
+        }
+        columns
+    }
+}
+
+impl fmt::Display for Schema {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Table => "a table",
+            Self::ByPly => "a census by ply",
+            Self::Summary => "a census summary",
+        })
+    }
+}
+
+/// With its newline.
+pub(super) fn header(columns: &[Column]) -> String {
+    csv_line(&columns.iter().map(|column| column.name()).collect::<Vec<_>>())
+}
+
+/// With its newline, and without the user's notes.
+pub(super) fn line(columns: &[Column], cells: &Cells) -> String {
+    csv_line(&columns.iter().map(|column| column.write(cells, Format::Csv)).collect::<Vec<_>>())
+}
+
+/// In CSV the user's notes have the bytes that they had. The other formats are UTF-8.
+pub(super) fn render(columns: &[Column], own_columns: &[Note], lines: &[Cells], format: Format) -> Vec<u8> {
+    let own = |note: Option<&Note>| match (note, format) {
+        (None, _) => Vec::new(),
+        (Some(note), Format::Csv) => note.0.clone(),
+        (Some(note), _) => format.escape(&note.text()).into_bytes(),
+    };
+    let names = columns.iter().map(|column| format.escape(column.name()).into_bytes());
+    let header: Vec<_> = names.chain(own_columns.iter().map(|name| own(Some(name)))).collect();
+    let body = lines.iter().map(|cells| {
+        let ours = columns.iter().map(|column| column.write(cells, format).into_bytes());
+        ours.chain(own_columns.iter().map(|name| own(cells.notes.0.get(name)))).collect()
+    });
+    let all = [header].into_iter().chain(body);
+    if format == Format::Csv {
+        return all.flat_map(|cells| csv_bytes(&cells)).collect();
+    }
+    let texts = all.map(|cells| cells.iter().map(|cell| String::from_utf8_lossy(cell).into_owned()).collect());
+    format.lay_out(&texts.collect::<Vec<_>>()).into_bytes()
+}
