@@ -1,37 +1,42 @@
 //! Each function feeds arbitrary bytes to one reader, and panics if it breaks a promise.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use crate::system::control::Context;
 use crate::system::files::text::decode;
 
-use crate::notation::{Transcript, judge, labelled_diagram, parse_puzzle};
+use crate::notation::{Naming, Transcript, fen, goal_fen, judge, parse_puzzle, read_fen};
 use crate::proof::Proof;
-use crate::puzzle::Square;
+use crate::puzzle::{Piece, Side, Square};
 
-/// Between them: both rules, `safe`, holes, every kind of piece, files past z, and a start that is the goal.
-const PUZZLES: [&str; 6] = [
+/// Between them: both rules, `safe`, holes, every kind of piece, files past z, a start that is the goal, black first,
+/// an open goal, and labels that look like numbers, moves and comments.
+const PUZZLES: [&str; 9] = [
     "start = 'rrrr/4/4/RRRR'",
     "start = 'n###/3N/nN1#/2##'\nrule = 'free'",
     "start = 'bbbb/4/4/4/BBBB'\nsafe = true",
     "start = 'rnbqk/5/2#2/5/RNBQK'",
     "start = 'r28rb/BR28R'\nrule = 'free'",
     "start = 'Q1Q/3/Q1Q'\ngoal = 'Q1Q/3/Q1Q'\nrule = 'free'",
+    "start = 'k3/4/3R'\ngoal = '????/4/k???'\nfirst = 'black'",
+    "start = '123/45.'\ngoal = '45./123'\nlabels = { R = '12345' }\nrule = 'free'",
+    "start = '{;a/3/}-w'\nlabels = { K = '}-w', k = '{;a' }",
 ];
 
-/// The first byte chooses the puzzle and the origin; the rest is the line.
+/// The first byte chooses the puzzle and the names of its squares; the rest is the line.
 pub fn line(bytes: &[u8]) {
     let Some((&choice, bytes)) = bytes.split_first() else { return };
     let Some(text) = decode(bytes) else { return };
-    let puzzle = parse_puzzle(PUZZLES[usize::from(choice / 2) % PUZZLES.len()], "puzzle").expect("it is fixed");
-    let origin = Square::new(0, 4 * usize::from(choice % 2));
-    let Ok(transcript) = Transcript::parse(&text, "line", &puzzle, origin) else { return };
-    let Ok(verdict) = judge(&puzzle, &transcript, origin) else { return };
+    let puzzle = parse_puzzle(PUZZLES[usize::from(choice / 4) % PUZZLES.len()], "puzzle").expect("it is fixed");
+    let naming = Naming { origin: Square::new(0, 4 * usize::from(choice & 1)), rows_from_top: choice & 2 != 0 };
+    let Ok(transcript) = Transcript::parse(&text, "line", &puzzle, naming) else { return };
+    let Ok(verdict) = judge(&puzzle, &transcript, naming) else { return };
     match verdict.failure {
         Some(failure) => {
             assert!((1..=verdict.plies + 1).contains(&failure.ply));
             assert_eq!(failure.position.pieces().count(), puzzle.start().pieces().count());
-            assert_eq!(labelled_diagram(&failure.position, origin).lines().count(), puzzle.board().rows() + 1);
+            assert_eq!(naming.diagram(&failure.position).lines().count(), puzzle.board().rows() + 1);
         }
         // The published optimum of 4x4.
         None => assert!(puzzle.plain_rooks().is_none() || verdict.plies >= 18),
@@ -41,15 +46,20 @@ pub fn line(bytes: &[u8]) {
 /// A puzzle that is accepted keeps the limits, and is the same when it is written out and read again.
 pub fn puzzle(bytes: &[u8]) {
     let Some(puzzle) = decode(bytes).and_then(|text| parse_puzzle(&text, "puzzle").ok()) else { return };
-    assert!(puzzle.board().area() <= 64);
-    assert!(!puzzle.is_safe() || puzzle.start().attack().is_none());
-    let text = format!(
-        "rule = '{}'\nsafe = {}\nstart = '''{}'''\ngoal = '''{}'''",
-        puzzle.rule(),
-        puzzle.is_safe(),
-        puzzle.start(),
-        puzzle.goal()
-    );
+    assert!(puzzle.board().area() <= 256 && puzzle.allows(puzzle.start()));
+    let start = fen(puzzle.start(), &puzzle);
+    assert_eq!(read_fen(&start, &puzzle).expect("it is the start"), (puzzle.start().clone(), None));
+
+    let mut labels = BTreeMap::<char, String>::new();
+    for (_, piece) in puzzle.start().pieces().filter(|(_, piece)| piece.label.is_some()) {
+        labels.entry(Piece { label: None, ..piece }.letter()).or_default().push(piece.letter());
+    }
+    // Printable ASCII is quoted alike in Rust and in TOML.
+    let labels: Vec<String> = labels.iter().map(|(key, symbols)| format!("{key} = {symbols:?}")).collect();
+    let (rule, safe, goal, labels) = (puzzle.rule(), puzzle.is_safe(), goal_fen(&puzzle), labels.join(", "));
+    let first = if puzzle.first() == Side::Black { "first = 'black'" } else { "" };
+    let text =
+        format!("rule = '{rule}'\nsafe = {safe}\nstart = {start:?}\ngoal = {goal:?}\nlabels = {{ {labels} }}\n{first}");
     assert_eq!(parse_puzzle(&text, "again").expect("it was accepted before"), puzzle);
 }
 

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use crate::error::{Error, Result};
-use crate::notation::read_puzzle;
-use crate::puzzle::{Army, Board, Kind, Puzzle, Rule, Swap};
+use crate::notation::{read_fen, read_puzzle};
+use crate::puzzle::{Army, Board, Kind, Puzzle, Rule, Side, Swap};
 
 /// What a swap has besides its board, its piece and its rule.
 #[derive(clap::Args, Default)]
@@ -54,5 +54,46 @@ impl PuzzleArgs {
         };
         let (rule, safe) = (if self.free { Rule::Free } else { puzzle.rule() }, army.safe || puzzle.is_safe());
         Ok(puzzle.with_rule(rule).with_safe(safe))
+    }
+}
+
+/// One puzzle, from any of its positions: what `solve` and `verify` work on.
+#[derive(clap::Args)]
+pub(super) struct PositionArgs {
+    #[command(flatten)]
+    pub(super) source: PuzzleArgs,
+
+    /// The piece of the swap: rook, knight, bishop, queen or king [default: rook]
+    #[arg(long)]
+    piece: Option<Kind>,
+
+    #[command(flatten)]
+    army: ArmyArgs,
+
+    /// Start from this FEN board or record, such as 1rr/r1R/RR1, and keep the goal
+    #[arg(long, value_name = "FEN", allow_hyphen_values = true)]
+    from: Option<String>,
+
+    /// The side that moves first [default: as the FEN record or the puzzle file says, or else w]
+    #[arg(long, value_name = "w|b")]
+    first: Option<Side>,
+}
+
+impl PositionArgs {
+    pub(super) fn load(&self, board: Option<Board>) -> Result<Puzzle> {
+        let mut puzzle = self.source.load(board, self.piece, &self.army)?;
+        if self.first.is_some() && puzzle.rule() == Rule::Free {
+            return Err(Error::input("--first means nothing under the free rule, which has no turns"));
+        }
+        if let Some(fen) = &self.from {
+            let (start, to_play) = read_fen(fen, &puzzle).map_err(|error| Error::input(format!("--from: {error}")))?;
+            if let Some((first, to_play)) = self.first.zip(to_play).filter(|(first, to_play)| first != to_play) {
+                return Err(Error::input(format!("--first gives {first} the move, and --from gives it to {to_play}")));
+            }
+            let first = to_play.unwrap_or(puzzle.first());
+            puzzle = puzzle.with_start(start)?.with_first(first);
+        }
+        let first = self.first.unwrap_or(puzzle.first());
+        Ok(puzzle.with_first(first))
     }
 }

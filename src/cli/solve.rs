@@ -5,13 +5,14 @@ use std::path::PathBuf;
 
 use super::exit::Exit;
 use super::output::{Output, extension};
-use super::puzzle_args::PuzzleArgs;
+use super::puzzle_args::PositionArgs;
 use super::reporter::Reporter;
 use super::search_args::SearchArgs;
 use crate::error::{Error, IoContext, Result};
-use crate::notation::{self, Format, LineWriter, Solutions};
-use crate::puzzle::{Board, Puzzle, Rule, Side};
+use crate::notation::{self, LineFormat, LineOutcome, LineWriter, Solutions};
+use crate::puzzle::{Board, Move, Puzzle, Rule, Side};
 use crate::solvers::lines::Solution;
+use crate::solvers::{Method, bfs};
 use crate::system::control::{Context, Progress, StopReason};
 
 /// `--all` hands its text on in pieces of about this size, not line by line.
@@ -20,16 +21,18 @@ const CHUNK_BYTES: usize = 32 << 10;
 /// Print a shortest line, or count or list them all
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  rookswap solve 4x4 --format diagram\n  \
+    rookswap solve 5x4 --piece bishop --safe\n  \
+    rookswap solve 3x3 --from 1rr/r1R/RR1 --first b\n  \
     rookswap solve --puzzle puzzles/guarini.toml --count --format json")]
-pub(super) struct Args {
-    /// The board of a rook swap, such as 4x4
+pub(super) struct SolveArgs {
+    /// The board of a swap, such as 4x4
     board: Option<Board>,
 
     #[command(flatten)]
-    puzzle: PuzzleArgs,
+    puzzle: PositionArgs,
 
     /// The side to play after the line [default: whichever gives the shorter line]
-    #[arg(long, value_name = "w|b", value_parser = parse_side)]
+    #[arg(long, value_name = "w|b")]
     to_play: Option<Side>,
 
     /// Count the shortest lines. With --format moves, the count goes to standard error
@@ -42,7 +45,7 @@ pub(super) struct Args {
 
     /// How to write the line [default: moves]
     #[arg(long, value_enum, ignore_case = true)]
-    format: Option<Format>,
+    format: Option<LineFormat>,
 
     /// Write to this file instead of standard output. FILE.svg draws the line
     #[arg(long, value_name = "FILE")]
@@ -52,15 +55,7 @@ pub(super) struct Args {
     search: SearchArgs,
 }
 
-fn parse_side(text: &str) -> Result<Side, String> {
-    match text.trim().to_ascii_lowercase().as_str() {
-        "w" | "white" => Ok(Side::White),
-        "b" | "black" => Ok(Side::Black),
-        _ => Err("write w or b".to_owned()),
-    }
-}
-
-impl Args {
+impl SolveArgs {
     fn out_is(&self, wanted: &str) -> bool {
         self.out.as_deref().is_some_and(|path| extension(path) == wanted)
     }
@@ -79,29 +74,29 @@ impl Args {
     }
 }
 
-pub(super) fn run(args: &Args, reporter: &Reporter) -> Result<Exit> {
-    let puzzle = args.puzzle.load(args.board, None, &Default::default())?;
+pub(super) fn run(args: &SolveArgs, reporter: &Reporter) -> Result<Exit> {
+    let puzzle = args.puzzle.load(args.board)?;
     args.check(&puzzle)?;
-    let mut output = Output::open_sparing(args.out.as_deref(), args.puzzle.puzzle.as_slice())?;
+    let output = Output::open_sparing(args.out.as_deref(), args.puzzle.source.puzzle.as_slice())?;
+    let is_plain_swap = args.puzzle.source.puzzle.is_none() && puzzle.swap().is_some();
+    if !is_plain_swap && args.format != Some(LineFormat::Json) {
+        reporter.note(&format!("solving for the goal {}", notation::goal_fen(&puzzle)));
+    }
     args.search.run(reporter, |context| {
-        let mut solution = Solution::find(&puzzle, args.to_play, context)?;
+        let may_start = puzzle.allows(puzzle.start());
+        let mut solution = if may_start { Solution::find(&puzzle, args.to_play, context)? } else { None };
         let count = if args.count { count(solution.as_mut(), context)? } else { Solutions::NotAsked };
-        let format = args.format.unwrap_or_default();
-        if solution.is_none() && format == Format::Moves {
-            let turn = args.to_play.map(|side| format!(" with {side} to play")).unwrap_or_default();
-            reporter.warn(&format!("the goal is unreachable{turn}, so there is no line"));
-        }
-        if args.out_is("svg") {
-            output.print(notation::svg(&puzzle, solution.as_ref().map(Solution::line)))?;
-        } else {
-            write_text(&mut output, LineWriter::new(&puzzle, format, args.all), solution, &count, context)?;
-        }
-        output.finish()?;
-        // This format holds nothing but moves. The count was asked for, so --quiet does not hide it.
-        if let (Format::Moves, Solutions::Exactly(count)) = (format, &count) {
-            writeln!(io::stderr(), "shortest lines: {count}").doing("write the count")?;
-        }
-        Ok(if matches!(count, Solutions::Unknown) { Exit::Incomplete } else { Exit::Answered })
+        let line = solution.as_ref().map(|solution| solution.line().to_vec());
+        let reason =
+            if may_start { "no position that can be reached meets it" } else { "the start breaks the safe rule" };
+        let outcome = line.as_deref().map_or(LineOutcome::Unreachable(reason), LineOutcome::Exact);
+        let method = match (puzzle.plain_rooks(), bfs::supports(&puzzle)) {
+            (Some(_), _) => Method::Bound,
+            (None, true) => Method::Bfs,
+            (None, false) => Method::Hashed,
+        };
+        let report = LineReport { puzzle: &puzzle, outcome, method, count };
+        report.print(args, output, reporter, |visit| solution.map_or(Ok(()), |mut it| it.for_each(context, visit)))
     })
 }
 
@@ -115,21 +110,63 @@ fn count(solution: Option<&mut Solution>, context: &Context) -> Result<Solutions
     }
 }
 
-fn write_text(
-    output: &mut Output,
-    mut writer: LineWriter,
-    solution: Option<Solution>,
-    count: &Solutions,
-    context: &Context,
-) -> Result<()> {
-    let mut text = writer.begin(solution.as_ref().map(Solution::line), count);
-    match solution {
-        Some(mut solution) if writer.lists_all() => solution.for_each(context, |line| {
-            text += &writer.line(line);
-            if text.len() < CHUNK_BYTES { Ok(()) } else { output.print(std::mem::take(&mut text)) }
-        })?,
-        Some(solution) => text += &writer.line(solution.line()),
-        None => {}
+/// All that `solve` has to say.
+struct LineReport<'a> {
+    puzzle: &'a Puzzle,
+    outcome: LineOutcome<'a>,
+    method: Method,
+    count: Solutions,
+}
+
+type LineVisitor<'a> = &'a mut dyn FnMut(&[Move]) -> Result<()>;
+
+impl LineReport<'_> {
+    /// `each_line` visits every shortest line. It is called only for `--all`, and not for a bounded outcome.
+    fn print(
+        &self,
+        args: &SolveArgs,
+        mut output: Output,
+        reporter: &Reporter,
+        each_line: impl FnOnce(LineVisitor) -> Result<()>,
+    ) -> Result<Exit> {
+        let format = args.format.unwrap_or_default();
+        let turn = args.to_play.map(|side| format!(" with {side} to play")).unwrap_or_default();
+        match self.outcome {
+            LineOutcome::Unreachable(reason) if format != LineFormat::Json => {
+                reporter.warn(&format!("the goal is unreachable{turn}, so there is no line: {reason}"));
+            }
+            LineOutcome::Bounded { .. } => reporter.warn(&format!("the shortest line{turn} is only {}", self.outcome)),
+            _ => {}
+        }
+        if args.out_is("svg") {
+            output.print(notation::svg(self.puzzle, self.outcome))?;
+        } else {
+            self.write_text(&mut output, LineWriter::new(self.puzzle, self.outcome, format, args.all), each_line)?;
+        }
+        output.finish()?;
+        // This format holds nothing but moves. The count was asked for, so --quiet does not hide it.
+        if let (LineFormat::Moves, Solutions::Exactly(count)) = (format, &self.count) {
+            writeln!(io::stderr(), "shortest lines: {count}").doing("write the count")?;
+        }
+        let is_open = matches!((self.outcome, &self.count), (LineOutcome::Bounded { .. }, _) | (_, Solutions::Unknown));
+        Ok(if is_open { Exit::Incomplete } else { Exit::Answered })
     }
-    output.print(text + writer.end())
+
+    fn write_text(
+        &self,
+        output: &mut Output,
+        mut writer: LineWriter,
+        each_line: impl FnOnce(LineVisitor) -> Result<()>,
+    ) -> Result<()> {
+        let mut text = writer.begin(self.method, &self.count);
+        match self.outcome.line() {
+            Some(_) if writer.lists_all() => each_line(&mut |line| {
+                text += &writer.line(line);
+                if text.len() < CHUNK_BYTES { Ok(()) } else { output.print(std::mem::take(&mut text)) }
+            })?,
+            Some(line) => text += &writer.line(line),
+            None => {}
+        }
+        output.print(text + writer.end())
+    }
 }

@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use super::exit::Exit;
 use super::output::Output;
-use super::puzzle_args::PuzzleArgs;
+use super::puzzle_args::PositionArgs;
 use super::reporter::Reporter;
 use super::search_args::SearchArgs;
 use crate::error::{Error, Result};
-use crate::notation::{self, Transcript, Verdict};
-use crate::puzzle::{Board, Puzzle, Square};
+use crate::notation::{self, Convention, Naming, Transcript, Verdict};
+use crate::puzzle::{Board, Puzzle, Side, Square};
 use crate::solvers::lines::Solution;
 use crate::system::control::{Context, Silent, StopReason};
 
@@ -22,10 +22,11 @@ const PATIENCE: Duration = Duration::from_secs(5);
 #[command(
     override_usage = "rookswap verify [OPTIONS] <BOARD | --puzzle <FILE>> <LINE-FILE>",
     after_help = "The optimum is worked out for 5 s, or for as long as --time-limit says.\n\n\
-        Example:\n  rookswap verify 4x4 line.txt\n  rookswap verify 4x4 --origin e1 game.pgn"
+        Example:\n  rookswap verify 4x4 line.txt\n  rookswap verify 4x4 --origin e1 game.pgn\n  \
+        rookswap verify 3x3 --piece knight --free --rows-from-top line.txt"
 )]
-pub(super) struct Args {
-    /// The board of a rook swap, such as 4x4
+pub(super) struct VerifyArgs {
+    /// The board of a swap, such as 4x4
     board: Option<String>,
 
     /// Moves such as a1-a3, SAN or diagrams; - reads standard input
@@ -33,15 +34,19 @@ pub(super) struct Args {
     line: Option<PathBuf>,
 
     #[command(flatten)]
-    puzzle: PuzzleArgs,
+    puzzle: PositionArgs,
 
-    /// What the line calls the bottom left square
+    /// What the line calls the bottom left square, or with --rows-from-top the top left one
     #[arg(long, value_name = "SQUARE", default_value = "a1")]
     origin: Square,
 
+    /// The line's row 1 is the top one
+    #[arg(long)]
+    rows_from_top: bool,
+
     /// How to write the verdict
     #[arg(long, value_enum, ignore_case = true, default_value = "text")]
-    format: Format,
+    format: VerdictFormat,
 
     /// Write to this file instead of standard output
     #[arg(long, value_name = "FILE")]
@@ -52,17 +57,17 @@ pub(super) struct Args {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Format {
+enum VerdictFormat {
     Text,
     Json,
 }
 
-impl Args {
+impl VerifyArgs {
     /// With `--puzzle` the first word is the line's file. clap cannot tell, once a flag stands between the two.
     fn board_and_line(&self) -> Result<(Option<Board>, &Path)> {
         match (&self.board, &self.line) {
             (Some(board), Some(line)) => Ok((Some(board.parse()?), line)),
-            (Some(line), None) if self.puzzle.puzzle.is_some() || line.parse::<Board>().is_err() => {
+            (Some(line), None) if self.puzzle.source.puzzle.is_some() || line.parse::<Board>().is_err() => {
                 Ok((None, Path::new(line)))
             }
             _ => Err(Error::input("name the file that holds the line, or - for standard input")),
@@ -70,24 +75,25 @@ impl Args {
     }
 }
 
-pub(super) fn run(args: &Args, reporter: &Reporter) -> Result<Exit> {
+pub(super) fn run(args: &VerifyArgs, reporter: &Reporter) -> Result<Exit> {
     let (board, path) = args.board_and_line()?;
     if args.origin.row().max(args.origin.col()) >= Board::MAX_SIDE {
         return Err(Error::input(format!("--origin {} is past row or column {}", args.origin, Board::MAX_SIDE)));
     }
-    let puzzle = args.puzzle.load(board, None, &Default::default())?;
-    let inputs: Vec<&Path> = args.puzzle.puzzle.as_deref().into_iter().chain([path]).collect();
+    let puzzle = args.puzzle.load(board)?;
+    let inputs: Vec<&Path> = args.puzzle.source.puzzle.as_deref().into_iter().chain([path]).collect();
     let mut output = Output::open_sparing(args.out.as_deref(), &inputs)?;
-    let verdict = notation::judge(&puzzle, &Transcript::read(path, &puzzle, args.origin)?, args.origin)?;
+    let naming = Naming { origin: args.origin, rows_from_top: args.rows_from_top };
+    let verdict = notation::judge(&puzzle, &Transcript::read(path, &puzzle, naming)?, naming)?;
     let is_valid = verdict.failure.is_none();
-    let optimum = if is_valid || args.format == Format::Json {
+    let optimum = if is_valid || args.format == VerdictFormat::Json {
         args.search.run(reporter, |context| optimum(&puzzle, &verdict, context))?
     } else {
         None
     };
     output.print(match args.format {
-        Format::Text => text(&verdict, optimum, args.origin),
-        Format::Json => json(&verdict, optimum),
+        VerdictFormat::Text => text(&verdict, optimum, naming),
+        VerdictFormat::Json => json(&verdict, optimum),
     })?;
     output.finish()?;
     Ok(if is_valid { Exit::Answered } else { Exit::Refuted })
@@ -107,12 +113,12 @@ fn optimum(puzzle: &Puzzle, verdict: &Verdict, context: &Context) -> Result<Opti
     }
 }
 
-fn text(verdict: &Verdict, optimum: Option<usize>, origin: Square) -> String {
+fn text(verdict: &Verdict, optimum: Option<usize>, naming: Naming) -> String {
     let &Verdict { lines, plies, .. } = verdict;
     let mut rows = match &verdict.failure {
         Some(failure) => {
             let which = if lines > 1 { format!(" of line number {lines}") } else { String::new() };
-            let position = notation::labelled_diagram(&failure.position, origin);
+            let position = naming.diagram(&failure.position);
             vec![format!("wrong at ply {}{which}: {}\n\n{position}", failure.ply, failure.reason)]
         }
         None => {
@@ -125,8 +131,23 @@ fn text(verdict: &Verdict, optimum: Option<usize>, origin: Square) -> String {
             vec![format!("valid: {many}{plies} {}, {rating}", if plies == 1 { "ply" } else { "plies" })]
         }
     };
-    rows.extend(verdict.notes.iter().chain(&verdict.hint).cloned());
+    rows.extend(verdict.notes.iter().cloned().chain(hint(verdict)));
     rows.join("\n") + "\n"
+}
+
+/// The flags that would make a wrong line right.
+fn hint(verdict: &Verdict) -> Option<String> {
+    let change = |convention: &Convention| match convention {
+        Convention::Origin(origin) => format!("with --origin {origin}"),
+        Convention::RowsFromTop(true) => "with the rows numbered from the top (--rows-from-top)".to_owned(),
+        Convention::RowsFromTop(false) => "without --rows-from-top".to_owned(),
+        Convention::DiagramsUpsideDown => "with its diagrams turned upside down".to_owned(),
+        Convention::FreeRule => "under --free".to_owned(),
+        Convention::First(side) => format!("with --first {}", if *side == Side::White { 'w' } else { 'b' }),
+    };
+    let way = |changes: &Vec<Convention>| changes.iter().map(change).collect::<Vec<_>>().join(" and ");
+    let ways: Vec<String> = verdict.hints.iter().map(way).collect();
+    (!ways.is_empty()).then(|| format!("The line would be right {}.", ways.join(", or ")))
 }
 
 fn json(verdict: &Verdict, optimum: Option<usize>) -> String {
@@ -141,7 +162,7 @@ fn json(verdict: &Verdict, optimum: Option<usize>) -> String {
         object["failed_ply"] = failure.ply.into();
         object["reason"] = failure.reason.as_str().into();
         object["position"] = failure.position.to_string().lines().collect();
-        object["hint"] = verdict.hint.clone().into();
+        object["hint"] = hint(verdict).into();
     }
     format!("{object}\n")
 }

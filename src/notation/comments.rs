@@ -1,21 +1,105 @@
 //! Blanks out the comments of a line. Every row of text keeps its number.
 
-use super::Flaw;
+use super::flaw::Flaw;
 
-/// Removes PGN's `{comments}`.
-pub(super) fn without_braces(text: &str) -> Result<String, Flaw> {
-    let mut kept = String::with_capacity(text.len());
-    let mut rest = text;
-    while let Some((before, after)) = rest.split_once('{') {
-        kept.push_str(before);
-        let Some((comment, after)) = after.split_once('}') else {
-            let cause = "the comment that opens with { is never closed".to_owned();
-            return Err(Flaw { line: kept.matches('\n').count(), cause });
-        };
-        push_blanked(&mut kept, comment);
-        rest = after;
+/// How to read a `;`. In PGN it opens a comment, but people also part their moves with it.
+#[derive(Clone, Copy)]
+pub(super) enum Semicolons<'a> {
+    OpenComments,
+    /// It opens one only before what this takes for words.
+    PartMoves(&'a dyn Fn(&str) -> bool),
+}
+
+#[derive(Default)]
+pub(super) struct Uncommented<'a> {
+    pub(super) text: String,
+    /// The rows that are PGN tags, with their numbers.
+    pub(super) tags: Vec<(usize, &'a str)>,
+}
+
+/// Removes tags, `%` rows, links, `{comments}`, and whatever follows `;`, `#` or `//` in a row. It reads from the left,
+/// so a bracket in any of these opens nothing. In a row that `is_drawn`, a `#` is a hole.
+pub(super) fn strip<'a>(
+    text: &'a str,
+    semicolons: Semicolons,
+    is_drawn: impl Fn(&str) -> bool,
+) -> Result<Uncommented<'a>, Flaw> {
+    let mut kept = Uncommented::default();
+    // The row of the `{` whose comment is still open.
+    let mut opened_in = None;
+    let mut row_start = 0;
+    for (line, ended_row) in text.split_inclusive('\n').enumerate() {
+        let row = ended_row.trim_end_matches('\n');
+        if opened_in.is_none() && is_tag(row) {
+            kept.tags.push((line, row));
+        } else if opened_in.is_some() || !row.trim_start().starts_with('%') {
+            let has_holes = row.contains('#') && row.split('{').next().is_some_and(&is_drawn);
+            let row = TextRow { text: row, line, onwards: &text[row_start..], has_holes };
+            row.strip_into(&mut kept.text, &mut opened_in, semicolons);
+        }
+        kept.text.push('\n');
+        row_start += ended_row.len();
     }
-    Ok(kept + rest)
+    match opened_in {
+        Some(line) => Err(Flaw { line, cause: "the comment that opens with { is never closed".to_owned() }),
+        None => Ok(kept),
+    }
+}
+
+pub(super) fn is_tag(row: &str) -> bool {
+    row.trim_start().strip_prefix('[').is_some_and(|rest| rest.starts_with(char::is_alphabetic) && rest.contains(" \""))
+}
+
+struct TextRow<'a> {
+    text: &'a str,
+    line: usize,
+    /// The row, and all the text below it.
+    onwards: &'a str,
+    has_holes: bool,
+}
+
+impl TextRow<'_> {
+    fn strip_into(&self, kept: &mut String, opened_in: &mut Option<usize>, semicolons: Semicolons) {
+        let (mut parentheses, mut in_link) = (0_usize, false);
+        for (at, letter) in self.text.char_indices() {
+            let (before, rest) = self.text.split_at(at);
+            in_link |= opened_in.is_none() && (rest.starts_with("http://") || rest.starts_with("https://"));
+            in_link &= !letter.is_whitespace() && !matches!(letter, ')' | '{');
+            match letter {
+                '}' if opened_in.take().is_some() => kept.push(' '),
+                _ if opened_in.is_some() || in_link => {}
+                '{' => *opened_in = Some(self.line),
+                // As in `&rarr;`.
+                ';' if before.trim_end_matches(char::is_alphabetic).ends_with('&') => kept.push(' '),
+                ';' if self.opens_comment(at + 1, semicolons, parentheses) => return,
+                // `Ra3#` is a flourish, and `#3` a number.
+                '#' if parentheses == 0
+                    && !self.has_holes
+                    && !before.ends_with(|last: char| !last.is_whitespace())
+                    && !rest[1..].starts_with(|next: char| next.is_ascii_digit()) =>
+                {
+                    return;
+                }
+                '/' if parentheses == 0 && rest.starts_with("//") => return,
+                _ => {
+                    parentheses = (parentheses + usize::from(letter == '(')).saturating_sub(usize::from(letter == ')'));
+                    kept.push(letter);
+                }
+            }
+        }
+    }
+
+    /// Whether the text from `at`, which follows a semicolon, is a comment.
+    fn opens_comment(&self, at: usize, semicolons: Semicolons, open_parentheses: usize) -> bool {
+        let Semicolons::PartMoves(is_prose) = semicolons else { return true };
+        let part = self.text[at..].split(';').next().unwrap_or_default();
+        let head = part.split(['{', '(', '#']).next().unwrap_or_default();
+        let head = ["//", "http"].iter().fold(head, |head, end| head.split(end).next().unwrap_or_default());
+        let next_brace = |open: usize| self.onwards[at + open + 1..].chars().find(|next| matches!(next, '{' | '}'));
+        let has_stray_brace = part.find('{').is_some_and(|open| next_brace(open) != Some('}'));
+        let is_smiley = !part.contains(char::is_alphanumeric) && part.contains('(') != part.contains(')');
+        open_parentheses == 0 && (is_prose(head) || has_stray_brace || is_smiley)
+    }
 }
 
 /// Removes what stands in matching parentheses: PGN's variations, and people's asides.
@@ -32,42 +116,9 @@ pub(super) fn without_parentheses(text: &str) -> String {
     let (mut kept, mut done) = (String::with_capacity(text.len()), 0);
     for (start, end) in outermost {
         kept.push_str(&text[done..start]);
-        push_blanked(&mut kept, &text[start..end]);
+        kept.push(' ');
+        kept.extend(text[start..end].matches('\n'));
         done = end;
     }
     kept + &text[done..]
-}
-
-/// Removes web addresses, whose `//` opens no comment.
-pub(super) fn without_links(text: &str) -> String {
-    let is_end = |letter: char| letter.is_whitespace() || letter == ')';
-    let mut kept = String::with_capacity(text.len());
-    for word in text.split_inclusive(is_end) {
-        match word.find("http://").or(word.find("https://")) {
-            Some(start) => kept.extend(word[..start].chars().chain(word.chars().last().filter(|&last| is_end(last)))),
-            None => kept.push_str(word),
-        }
-    }
-    kept
-}
-
-/// The row up to a `#` or `//` comment; nothing of a PGN tag or escape.
-pub(super) fn before_remark(row: &str) -> &str {
-    let start = row.trim_start();
-    let is_tag = start.starts_with('[') && start[1..].starts_with(char::is_alphabetic) && start.contains(" \"");
-    if is_tag || start.starts_with('%') {
-        return "";
-    }
-    // `Ra3#` is a flourish, and `#3` a number.
-    let opens_remark = |&at: &usize| {
-        !row[..at].ends_with(|last: char| !last.is_whitespace())
-            && !row[at + 1..].starts_with(|next: char| next.is_ascii_digit())
-    };
-    let hash = row.match_indices('#').map(|(at, _)| at).find(opens_remark);
-    &row[..hash.into_iter().chain(row.find("//")).min().unwrap_or(row.len())]
-}
-
-fn push_blanked(kept: &mut String, comment: &str) {
-    kept.push(' ');
-    kept.extend(comment.matches('\n'));
 }

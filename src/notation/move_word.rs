@@ -1,6 +1,6 @@
 //! One run of letters and digits: `a1`, `A1A3`, `Ra3`, `Rab3`, `R1a3`, `Ra1a3`.
 
-use super::WrittenMove;
+use super::transcript::WrittenMove;
 use crate::puzzle::{Kind, Piece, Puzzle, Square};
 
 /// What it takes to tell a piece's letter from a file's: `B1B3` moves from b1, but `B1c2` may be a bishop.

@@ -6,13 +6,16 @@ use std::path::Path;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::position::{self, Written};
-use super::{error_at, typography};
+use super::alphabet::Alphabet;
+use super::flaw::error_at;
+use super::grid::WrittenGrid;
+use super::typography;
 use crate::error::{Error, Result};
-use crate::puzzle::{Goal, Position, Puzzle, Rule, Side};
+use crate::puzzle::{Cell, Goal, Position, Puzzle, Rule, Side};
 use crate::system::files::text;
 
 const MAX_BYTES: u64 = 64 << 10;
+const MAX_SQUARES: usize = 256;
 
 pub(crate) fn read_puzzle(path: &Path) -> Result<Puzzle> {
     parse_puzzle(&text::read(path, MAX_BYTES)?, &text::name(path))
@@ -20,51 +23,68 @@ pub(crate) fn read_puzzle(path: &Path) -> Result<Puzzle> {
 
 /// `name` is the file's, for messages.
 pub(crate) fn parse_puzzle(text: &str, name: &str) -> Result<Puzzle> {
-    let text = typography::plain(text);
-    // A puzzle copied from a post may bring its Markdown fence along.
-    let lines: Vec<&str> = text.lines().map(|line| if line.trim().starts_with("```") { "" } else { line }).collect();
-    let file = File { text: &lines.join("\n"), name };
+    let file = PuzzleFile { text: &without_fences(typography::plain(text)), name };
     let table = DeTable::parse(file.text).map_err(|error| file.syntax_error(&error))?.into_inner();
     let mut entries: Vec<_> = table.iter().collect();
-    // A later version may have keys that this one lacks, so the version speaks first.
-    entries.sort_by_key(|(key, _)| (key.get_ref() != "version", key.span().start));
+    // A later version may have keys that this one lacks, so the version speaks first. Positions need the labels.
+    entries.sort_by_key(|(key, _)| (key.get_ref() != "version", key.get_ref() != "labels", key.span().start));
 
-    let (mut rule, mut safe, mut start, mut goal) = (Rule::default(), false, None, None);
+    let (mut rule, mut safe, mut alphabet) = (Rule::default(), false, Alphabet::default());
+    let (mut first, mut start, mut goal) = (None, None, None);
     for (key, value) in entries {
         let refuse = |cause: &str| file.error(key.span().start, cause);
+        let refuse_word = |error: Error| refuse(&error.to_string());
         match (key.get_ref().as_ref(), value.get_ref()) {
             ("version", DeValue::Integer(version)) if version.as_str() == "1" => {}
             ("version", _) => return Err(refuse("this rookswap reads puzzle files of version 1 only")),
-            ("rule", DeValue::String(word)) => {
-                rule = word.parse().map_err(|error: Error| refuse(&error.to_string()))?
-            }
+            ("rule", DeValue::String(word)) => rule = word.parse().map_err(refuse_word)?,
             ("rule", _) => return Err(refuse("rule is \"alternating\" or \"free\", in quotes")),
+            ("first", DeValue::String(word)) => first = Some((key.span().start, word.parse().map_err(refuse_word)?)),
+            ("first", _) => return Err(refuse("first is \"white\" or \"black\", in quotes")),
             ("safe", &DeValue::Boolean(flag)) => safe = flag,
             ("safe", _) => return Err(refuse("safe is true or false, without quotes")),
-            ("start", _) => start = Some(file.position("start", value)?),
-            ("goal", _) => goal = Some(file.position("goal", value)?),
+            ("labels", DeValue::Table(lists)) => alphabet = file.labels(lists)?,
+            ("labels", _) => return Err(refuse("labels is a table, such as { N = \"AB\", n = \"ab\" }")),
+            ("start", _) => start = Some(file.grid("start", value, &alphabet, |letter| alphabet.read(letter))?),
+            ("goal", _) => {
+                let wanted = |letter| (letter != '?').then(|| alphabet.read(letter)).transpose();
+                goal = Some(file.grid("goal", value, &alphabet, wanted)?);
+            }
             (unknown, _) => {
-                let unknown = typography::excerpt(unknown);
-                return Err(refuse(&format!("unknown key {unknown}: the keys are start, goal, rule and safe")));
+                let (unknown, keys) = (typography::excerpt(unknown), "start, goal, rule, safe, first and labels");
+                return Err(refuse(&format!("unknown key {unknown}: the keys are {keys}")));
             }
         }
     }
 
-    let start = start.ok_or_else(|| Error::input(format!("{name} has no start: add start = \"\"\"DIAGRAM\"\"\"")))?;
-    file.check_start(&start, rule, safe)?;
+    let grid = start.ok_or_else(|| Error::input(format!("{name} has no start: add start = \"\"\"DIAGRAM\"\"\"")))?;
+    let start = Position::from_fn(grid.board, |square| grid.at(square));
+    if let Some(attack) = start.attack().filter(|_| safe) {
+        let cause = format!("the start breaks safe = true: the piece on {} attacks {}", attack.from, attack.to);
+        return Err(error_at(name, grid.row_lines[attack.from.row()], cause));
+    }
+    let first = file.first_mover(first, grid.to_play, rule)?;
     let goal = match goal {
-        Some(goal) => file.checked_goal(&start.position, goal)?,
-        None => file.default_goal(&start)?,
+        Some(goal) => file.checked_goal(&start, &goal)?,
+        None => alphabet.exchanged(&start).map_err(|why| file.error_in(&grid, &format!("{why}: add a goal")))?.into(),
     };
-    Ok(Puzzle::new(start.position, goal)?.with_rule(rule).with_safe(safe))
+    Ok(Puzzle::new(start, goal)?.with_rule(rule).with_safe(safe).with_first(first))
 }
 
-struct File<'a> {
+/// A puzzle copied from a post may bring its Markdown fence along. Among labels, backticks may be pieces.
+fn without_fences(text: String) -> String {
+    if DeTable::parse(&text).is_ok_and(|table| table.get_ref().contains_key("labels")) {
+        return text;
+    }
+    text.lines().map(|line| if line.trim().starts_with("```") { "" } else { line }).collect::<Vec<_>>().join("\n")
+}
+
+struct PuzzleFile<'a> {
     text: &'a str,
     name: &'a str,
 }
 
-impl File<'_> {
+impl PuzzleFile<'_> {
     fn line_of(&self, offset: usize) -> usize {
         1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
     }
@@ -84,8 +104,31 @@ impl File<'_> {
         self.error(offset, &format!("this is not TOML: {cause}"))
     }
 
+    fn labels(&self, lists: &DeTable) -> Result<Alphabet> {
+        let mut alphabet = Alphabet::default();
+        let mut lists: Vec<_> = lists.iter().collect();
+        lists.sort_by_key(|(key, _)| key.span().start);
+        for (key, symbols) in lists {
+            let declared = match (key.get_ref().as_ref(), symbols.get_ref()) {
+                (late @ ("start" | "goal" | "rule" | "safe" | "first" | "version"), _) => {
+                    Err(format!("{late} has become one of the labels: put it above them"))
+                }
+                (key, DeValue::String(symbols)) => alphabet.declare(key, symbols),
+                _ => Err("the labels of a piece are one string, such as \"123\"".to_owned()),
+            };
+            declared.map_err(|cause| self.error(key.span().start, &cause))?;
+        }
+        Ok(alphabet)
+    }
+
     /// Reads a position. Its `row_lines` are lines of the file.
-    fn position(&self, key: &str, value: &Spanned<DeValue>) -> Result<Written> {
+    fn grid<T: Copy>(
+        &self,
+        key: &str,
+        value: &Spanned<DeValue>,
+        alphabet: &Alphabet,
+        read: impl Fn(char) -> Result<T, String>,
+    ) -> Result<WrittenGrid<T>> {
         let Range { start, end } = value.span();
         let DeValue::String(text) = value.get_ref() else {
             return Err(self.error(start, &format!("{key} is a diagram or a FEN board, in quotes")));
@@ -94,104 +137,43 @@ impl File<'_> {
         let dropped = self.text.get(start + 3..end).is_some_and(|inside| inside.starts_with('\n'));
         let (first, last) = (self.line_of(start) + usize::from(dropped), self.line_of(end));
         let in_file = |line: usize| (first + line).min(last);
-        let mut written = position::parse(text)
+        let mut grid = WrittenGrid::parse(text, alphabet, read)
             .map_err(|flaw| error_at(self.name, in_file(flaw.line), format_args!("in the {key}, {}", flaw.cause)))?;
-        written.row_lines.iter_mut().for_each(|line| *line = in_file(*line));
-        Ok(written)
+        grid.row_lines.iter_mut().for_each(|line| *line = in_file(*line));
+        if grid.board.area() > MAX_SQUARES {
+            let limit = format!("the limit is {MAX_SQUARES} squares, holes included");
+            return Err(self.error_in(&grid, &format!("the {key} is too large at {}: {limit}", grid.board)));
+        }
+        Ok(grid)
     }
 
-    fn check_start(&self, start: &Written, rule: Rule, safe: bool) -> Result<()> {
-        if rule == Rule::Alternating && start.to_play == Some(Side::Black) {
-            let cause = "the FEN gives black the first move, but white moves first: exchange the colours";
-            return Err(self.error_in(start, cause));
-        }
-        let Some(attack) = start.position.attack().filter(|_| safe) else { return Ok(()) };
-        let cause = format!("the start breaks safe = true: the piece on {} attacks {}", attack.from, attack.to);
-        Err(error_at(self.name, start.row_lines[attack.from.row()], cause))
-    }
-
-    fn checked_goal(&self, start: &Position, goal: Written) -> Result<Position> {
-        match Goal::from(goal.position.clone()).mismatch(start).map(|mismatch| (mismatch.square, mismatch.cause)) {
-            Some((Some(square), cause)) => Err(error_at(self.name, goal.row_lines[square.row()], cause)),
-            Some((None, cause)) => Err(self.error_in(&goal, &cause)),
-            None => Ok(goal.position),
+    /// `key` is the offset and the value of `first`, and `to_play` is what the start's FEN record says.
+    fn first_mover(&self, key: Option<(usize, Side)>, to_play: Option<Side>, rule: Rule) -> Result<Side> {
+        match (key, to_play) {
+            (Some((offset, _)), _) if rule == Rule::Free => {
+                Err(self.error(offset, "first means nothing under the free rule, which has no turns"))
+            }
+            (Some((offset, first)), Some(other)) if first != other => {
+                Err(self.error(offset, &format!("first is {first}, but the start's FEN gives {other} the move")))
+            }
+            _ => Ok(key.map(|(_, first)| first).or(to_play).unwrap_or(Side::White)),
         }
     }
 
-    fn default_goal(&self, start: &Written) -> Result<Position> {
-        let goal = start.position.colours_exchanged();
-        if goal.sorted_pieces() != start.position.sorted_pieces() {
-            let cause = "the two sides have different pieces, so they cannot change places: add a goal";
-            return Err(self.error_in(start, cause));
+    /// In `grid`, an open square is `None`. One that is a hole in the start stays a hole.
+    fn checked_goal(&self, start: &Position, grid: &WrittenGrid<Option<Cell>>) -> Result<Goal> {
+        let unnamed = |square| if start.board().contains(square) { start[square] } else { Cell::Empty };
+        let named = Position::from_fn(grid.board, |square| grid.at(square).unwrap_or_else(|| unnamed(square)));
+        let goal = Goal::with_open(named, grid.board.squares().filter(|&square| grid.at(square).is_none()));
+        match goal.mismatch(start).map(|mismatch| (mismatch.square, mismatch.cause)) {
+            Some((Some(square), cause)) => Err(error_at(self.name, grid.row_lines[square.row()], cause)),
+            Some((None, cause)) => Err(self.error_in(grid, &cause)),
+            None => Ok(goal),
         }
-        Ok(goal)
     }
 
     /// An error about a whole position, placed at its top row.
-    fn error_in(&self, written: &Written, cause: &str) -> Error {
-        error_at(self.name, written.row_lines.last().copied().unwrap_or(1), cause)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    const GUARINI: &str = "rule = \"free\"\nstart = \"\"\"\nn.n\n...\nN.N\n\"\"\"\n";
-
-    #[test]
-    fn every_spelling_is_the_same_puzzle() {
-        let clean = parse_puzzle(GUARINI, "clean").unwrap();
-        assert_eq!(
-            (clean.start().to_string(), clean.goal().to_string()),
-            ("n.n\n...\nN.N".into(), "N.N\n...\nn.n".into())
-        );
-        for text in [
-            "rule = 'Free'\nstart = '''\n\tn\t.\tn\n\n    . . .\n\u{a0}N\u{a0}.\u{a0}N  \n  '''",
-            "rule\u{a0}=\u{a0}“free”\nstart = “““\n♞.♞\n…\n♘.♘\n”””",
-            "```toml\nrule = 'free'\nstart = 'n1n/3/N1N'\ngoal = 'N1N/3/n1n b - - 0 1'\n```",
-            "rule = 'free'\nstart = 'n . n / . . . / N . N'\nsafe = false\nversion = 1",
-        ] {
-            assert_eq!(parse_puzzle(text, "messy").unwrap(), clean, "{text}");
-        }
-        assert_eq!(parse_puzzle("start = 'r11/R11'", "wide").unwrap().board().to_string(), "2x12");
-    }
-
-    #[test]
-    fn mistakes_name_their_line_and_cause() {
-        for (text, line, cause) in [
-            ("start = '''\nn.n\n\n..\nN.N'''", 4, "row 2 from the top has 2 squares"),
-            ("\nstart = '''n.n\n.x.\nN.N'''", 3, "unknown letter 'x'"),
-            ("start = \"n.n\\n.p.\\nN.N\"\n\n", 1, "unknown letter 'p'"),
-            ("start = 'rR'\ngaol = 'Rr'", 2, "unknown key \"gaol\""),
-            ("start = 'r.R'\ngoal = 'R.R'", 2, "other pieces"),
-            ("start = 'r./.R'\ngoal = '''\nR.\n#r'''", 4, "other holes"),
-            ("start = 'r.R'\ngoal = 'R/./r'", 2, "the goal is 3x1"),
-            ("start = 'rr.R'", 1, "add a goal"),
-            ("safe = true\nstart = '''\nr\n.\nR'''", 5, "a1 attacks a3"),
-            ("start = 'r8/9/9/9/9/9/9/R8'", 1, "64 squares"),
-            ("start = 'r99999999999999999999R'", 1, "64 squares"),
-            ("start = 'r1/1R b - - 0 1'", 1, "white moves first"),
-            ("start = ''", 1, "no squares"),
-            ("start = 3", 1, "in quotes"),
-            ("start = 'r.R'\nsafe = 'yes'", 2, "true or false"),
-            ("start = 'r.R'\nrule = 'fre'", 2, "not a rule"),
-            ("start = 'r.R'\nstart = 'R.r'", 2, "duplicate"),
-            ("safe = true\nsafe = true # again", 2, "duplicate"),
-            ("start = '''\nr.R\n", 2, "not TOML"),
-            ("rule=free\nstart = 'r.R'", 1, "needs quotes"),
-            ("wrap = true\nversion = 2", 2, "version 1 only"),
-        ] {
-            let message = parse_puzzle(text, "p.toml").unwrap_err().to_string();
-            assert!(message.starts_with(&format!("p.toml, line {line}: ")) && message.contains(cause), "{message}");
-        }
-        assert!(parse_puzzle("", "p.toml").unwrap_err().to_string().contains("has no start"));
-    }
-
-    #[test]
-    fn a_stored_file_still_opens() {
-        let puzzle = parse_puzzle(include_str!("../../tests/stored/puzzle-1.toml"), "stored").unwrap();
-        assert_eq!((puzzle.rule(), puzzle.is_safe()), (Rule::Free, true));
-        assert_eq!((puzzle.start().to_string(), puzzle.goal().to_string()), ("k.#.\n...N".into(), "N.#.\n...k".into()));
+    fn error_in<T>(&self, grid: &WrittenGrid<T>, cause: &str) -> Error {
+        error_at(self.name, grid.row_lines.last().copied().unwrap_or(1), cause)
     }
 }

@@ -1,5 +1,6 @@
 //! A line as a picture: one small board for each ply, with an arrow for the move that led to it.
 
+use super::outcome::LineOutcome;
 use super::write::frames;
 use crate::puzzle::{Board, Cell, Move, Piece, Position, Puzzle, Side, Square};
 
@@ -15,13 +16,13 @@ const DARK: &str = "#c9a27a";
 const INK: &str = "#222";
 const ARROW: &str = "#1565c0";
 
-/// Without a line, it draws the start and the unreachable goal.
-pub(crate) fn svg(puzzle: &Puzzle, shortest: Option<&[Move]>) -> String {
-    let board = puzzle.board();
-    let line = shortest.unwrap_or_default();
+/// Without a line, it draws the start and the goal.
+pub(crate) fn svg(puzzle: &Puzzle, outcome: LineOutcome) -> String {
+    let (board, line) = (puzzle.board(), outcome.line().unwrap_or_default());
     let mut frames = frames(puzzle, line);
-    if shortest.is_none() {
-        frames.push(("unreachable".to_owned(), puzzle.goal().named().clone()));
+    if outcome.line().is_none() {
+        let caption = if matches!(outcome, LineOutcome::Unreachable(_)) { "unreachable" } else { "goal" };
+        frames.push((caption.to_owned(), puzzle.goal().named().clone()));
     }
     let frame_width = (board.cols() * SQUARE).max(MIN_BOARD_WIDTH) + MARGIN;
     let frame_height = board.rows() * SQUARE + 2 * MARGIN;
@@ -30,7 +31,7 @@ pub(crate) fn svg(puzzle: &Puzzle, shortest: Option<&[Move]>) -> String {
 
     let mut svg = format!(
         r##"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="13" text-anchor="middle">
-<title>{board}, {rule} rule: {length}</title>
+<title>{board}, {rule} rule: {outcome}</title>
 <defs>
 <marker id="head" viewBox="0 0 4 4" refX="2" refY="2" markerWidth="3.5" markerHeight="3.5" orient="auto"><path d="M0 0L4 2L0 4z" fill="{ARROW}"/></marker>
 <g id="board">{squares}</g>
@@ -38,7 +39,6 @@ pub(crate) fn svg(puzzle: &Puzzle, shortest: Option<&[Move]>) -> String {
 <rect width="100%" height="100%" fill="#fff"/>
 "##,
         rule = puzzle.rule(),
-        length = shortest.map_or("unreachable".to_owned(), |line| format!("{} plies", line.len())),
         squares = empty_board(puzzle.start()),
     );
     for (ply, (caption, position)) in frames.iter().enumerate() {
@@ -47,6 +47,10 @@ pub(crate) fn svg(puzzle: &Puzzle, shortest: Option<&[Move]>) -> String {
         svg += &format!(r#"<text y="-7" text-anchor="start" fill="{INK}">{caption}</text>"#);
         svg.extend(position.pieces().map(|(square, piece)| disc(centre(board, square), piece)));
         svg.extend(ply.checked_sub(1).and_then(|last| line.get(last)).map(|&step| arrow(board, step)));
+        if ply > line.len() {
+            let open = board.squares().filter(|&square| puzzle.goal().wants(square).is_none());
+            svg.extend(open.map(|square| lettering(centre(board, square), '?', INK)));
+        }
         svg += "</g>\n";
     }
     svg + "</svg>\n"
@@ -78,11 +82,13 @@ fn empty_board(position: &Position) -> String {
 /// A lettered disc, since few fonts have chess figurines.
 fn disc((x, y): (usize, usize), piece: Piece) -> String {
     let (fill, ink) = if piece.side == Side::White { ("#fff", INK) } else { (INK, "#fff") };
-    format!(
-        r#"<circle cx="{x}" cy="{y}" r="10.5" fill="{fill}" stroke="{INK}"/><text x="{x}" y="{}" font-weight="bold" fill="{ink}">{}</text>"#,
-        y + 5,
-        piece.kind.letter()
-    )
+    let letter = piece.label.map_or(piece.kind.letter(), char::from);
+    format!(r#"<circle cx="{x}" cy="{y}" r="10.5" fill="{fill}" stroke="{INK}"/>{}"#, lettering((x, y), letter, ink))
+}
+
+fn lettering((x, y): (usize, usize), letter: char, ink: &str) -> String {
+    let text = if "<>&".contains(letter) { format!("&#{};", u32::from(letter)) } else { letter.to_string() };
+    format!(r#"<text x="{x}" y="{}" font-weight="bold" fill="{ink}">{text}</text>"#, y + 5)
 }
 
 fn arrow(board: Board, step: Move) -> String {

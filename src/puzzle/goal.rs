@@ -69,7 +69,7 @@ impl Goal {
             let cause = format!("the goal is {}, and the start is {board}", named.board());
             return Some(Mismatch { square: None, cause });
         }
-        if let Some(square) = board.squares().find(|&at| (start[at] == Cell::Hole) != (named[at] == Cell::Hole)) {
+        if let Some(square) = start.other_hole(named) {
             let cause = format!("the goal has other holes than the start: they differ on {square}");
             return Some(Mismatch { square: Some(square), cause });
         }

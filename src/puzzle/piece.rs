@@ -28,6 +28,19 @@ impl Side {
     }
 }
 
+/// Reads `white` or `w`, and `black` or `b`, in any case.
+impl FromStr for Side {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text.trim().to_ascii_lowercase().as_str() {
+            "w" | "white" => Ok(Self::White),
+            "b" | "black" => Ok(Self::Black),
+            _ => Err(Error::input(format!("{text:?} is not a side: write w or b, or white or black"))),
+        }
+    }
+}
+
 impl fmt::Display for Side {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {

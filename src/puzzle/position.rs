@@ -68,6 +68,11 @@ impl Position {
         pieces
     }
 
+    /// A square that is a hole in only one of two positions of the same board.
+    pub(crate) fn other_hole(&self, other: &Self) -> Option<Square> {
+        self.board.squares().find(|&at| (self[at] == Cell::Hole) != (other[at] == Cell::Hole))
+    }
+
     /// The squares that the piece on `from` reaches: the empty ones, and the first piece in each direction.
     pub(crate) fn targets(&self, from: Square) -> impl Iterator<Item = Square> {
         let kind = self[from].piece().map(|piece| piece.kind);

@@ -11,17 +11,62 @@ fn solve(args: &str) -> Value {
     serde_json::from_str(&run(&format!("solve {args} --format json")).exits(0).stdout).unwrap()
 }
 
-#[test]
-fn the_known_lengths_and_counts_come_out() {
-    let known = fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/lines/shortest.csv")).unwrap();
+fn assert_known_answers(known: &str) {
     for record in csv::Reader::from_reader(known.as_bytes()).records() {
         let record = record.unwrap();
         let (args, plies) = (&record[0], record[1].parse::<usize>().ok());
-        let answer = solve(&format!("{args} --count"));
+        let count = Some(&record[2]).filter(|count| !count.is_empty());
+        let answer = solve(&format!("{args} {}", count.map_or("", |_| "--count")));
         assert_eq!(answer["status"], if plies.is_some() { "exact" } else { "unreachable" }, "{args}");
-        assert_eq!((&answer["plies"], &answer["solutions"]), (&json!(plies), &json!(record[2])), "{args}");
+        assert_eq!((&answer["plies"], &answer["solutions"]), (&json!(plies), &json!(count)), "{args}");
         assert_eq!(answer["moves"].as_array().unwrap().len(), plies.unwrap_or(0), "{args}");
     }
+}
+
+#[test]
+fn the_known_lengths_and_counts_come_out() {
+    assert_known_answers(include_str!("../data/lines/shortest.csv"));
+}
+
+#[test]
+#[ignore = "needs searches that take labels, open goals and black first"]
+fn puzzles_with_labels_open_goals_or_black_first_give_their_answers() {
+    assert_known_answers(include_str!("../data/lines/shortest-any-puzzle.csv"));
+    let census = run("census --puzzle puzzles/tiles-2x3.toml").exits(0).stdout;
+    let oeis_a090034 = "1 2 3 5 6 7 10 12 12 16 23 25 28 39 44 40 29 21 18 12 6 1";
+    assert_eq!(crate::common::column(&census, "count").join(" "), oeis_a090034);
+    // The swap is the same for either side.
+    assert_eq!(json!([solve("3x4 --first b")["plies"], solve("3x4 --first b --to-play w")["plies"]]), json!([19, 19]));
+}
+
+#[test]
+fn another_start_keeps_the_goal_and_says_so() {
+    let answer = solve("3x3 --from RR1/2R/rrr");
+    let fields = ["moves", "start", "goal", "first"].map(|key| &answer[key]);
+    assert_eq!(json!(fields), json!([["c2-c3"], "RR1/2R/rrr", "RRR/3/rrr", "white"]));
+    assert_eq!(solve("3x3 --from RRR/3/rrr")["plies"], 0);
+    run("solve 3x3 --from RR1/2R/rrr").exits(0).says("solving for the goal RRR/3/rrr");
+    run("solve --puzzle puzzles/guarini.toml").exits(0).says("solving for the goal N1N/3/n1n");
+    assert!(!run("solve 3x3 --piece king").exits(0).stderr.contains("goal"));
+}
+
+#[test]
+fn a_start_that_breaks_the_safe_rule_is_unreachable_with_its_reason() {
+    for args in [
+        "3x3 --safe",
+        "5x4 --piece bishop --safe --from 1bbb/4/4/1b2/BBBB",
+        "--puzzle puzzles/seventh-guest-knights.toml --safe",
+    ] {
+        let answer = solve(args);
+        let reason = answer["reason"].as_str().unwrap();
+        assert!(answer["status"] == "unreachable" && reason.contains("safe"), "{args}: {answer}");
+        run(&format!("solve {args} --format san --quiet")).exits(0).says(reason);
+    }
+}
+
+#[test]
+fn the_swap_flags_set_up_the_start() {
+    assert_eq!(solve("5x2 --piece Kings --home-rows 2 --free")["start"], "kk/kk/2/KK/KK");
 }
 
 #[test]
@@ -108,6 +153,16 @@ fn bad_usage_is_refused() {
         ("3x3 --puzzle puzzles/guarini.toml", "not both"),
         ("1x3", "one row"),
         ("3x3 --free --to-play w", "no turns"),
+        ("3x3 --piece pawn", "not a piece"),
+        ("4x4 --home-rows 0", "at least one home row"),
+        ("3x3 --home-rows 2", "overlap"),
+        ("--puzzle puzzles/guarini.toml --piece knight", "--piece sets up a swap"),
+        ("--puzzle puzzles/guarini.toml --home-rows 1", "--home-rows sets up a swap"),
+        ("3x3 --free --first b", "no turns"),
+        ("--puzzle puzzles/guarini.toml --first w", "no turns"),
+        ("3x3 --first x", "not a side"),
+        ("3x3 --from rrrr/4/RRRR", "--from: the position is 3x4, and the board is 3x3"),
+        ("3x3 --from nnn/3/NNN", "other pieces"),
         ("3x3 --all --out line.svg", "one line"),
         ("3x3 --out line.png", "only SVG"),
         ("--puzzle missing.toml", "cannot read missing.toml"),

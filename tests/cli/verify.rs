@@ -22,12 +22,43 @@ fn right_lines_are_measured_against_the_optimum() {
         ("diagrams", "", 18, "optimal"),
         ("numbered", "", 19, "1 over the optimum of 18"),
         ("out-of-turn", "--free", 19, "1 over the optimum of 18"),
+        ("rows-from-top", "--rows-from-top", 19, "1 over the optimum of 18"),
         ("san", "--origin e1", 24, "6 over the optimum of 18"),
     ] {
         verify(sample, flags).exits(0).says(&format!("valid: {plies} plies, {rating}"));
         let run = verify(sample, &format!("{flags} --format json")).exits(0);
         assert_eq!(fields(run, &["valid", "plies", "optimum"]), json!([true, plies, 18]));
     }
+}
+
+#[test]
+fn boxes_underscores_numbered_squares_and_pgn_comments_are_read() {
+    for sample in ["underscores.txt", "boxed.txt", "numbered-squares.txt", "comments.pgn"] {
+        let verdict = run(&format!("verify 3x3 tests/data/lines/3x3-{sample}")).exits(0).stdout;
+        assert_eq!(verdict, "valid: 16 plies, optimal\n", "{sample}");
+    }
+    run("verify 3x3 tests/data/lines/3x3-other-start.pgn")
+        .exits(2)
+        .says("line 2: its FEN tag is not the puzzle's start");
+}
+
+#[test]
+fn a_line_is_judged_from_the_position_and_the_side_given() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("line"), "1. Kc3").unwrap();
+    let verify = |fen: &str, flags: &str| {
+        let mut command = command(folder.path(), &format!("verify 3x3 --piece king line {flags}"));
+        Run::from(command.args(["--from", fen]).output().unwrap())
+    };
+    verify("KK1/2K/kkk", "").exits(0).says("valid: 1 ply, optimal");
+    verify("KK1/2K/kkk w - - 0 1", "--first w").exits(0);
+    verify("KK1/2K/kkk b", "--free").exits(0);
+    verify("KK1/2K/kkk", "--first b").exits(1).says("it is black's turn").says("or with --first w");
+    verify("KK1/2K/kkk b - - 0 1", "").exits(1).says("it is black's turn");
+    verify("KK1/2K/kkk b - - 0 1", "--first w")
+        .exits(2)
+        .says("--first gives white the move, and --from gives it to black");
+    verify("KK1/2K/kkk", "--safe").exits(1).says("the start breaks the safe rule");
 }
 
 #[test]

@@ -1,10 +1,11 @@
 //! The verdict on a written line, with a hint where it is right under another convention.
 
-use super::referee::View;
 use super::replay::{Failure, Replay, Replayer};
+use super::view::View;
 use crate::error::Result;
-use crate::notation::{Claim, Step, Transcript};
-use crate::puzzle::{Board, Puzzle, Rule, Square};
+use crate::notation::naming::Naming;
+use crate::notation::transcript::{Statement, Step, Transcript};
+use crate::puzzle::{Board, Puzzle, Rule, Side, Square};
 
 /// Ambiguous plies are reported one by one up to this many.
 const MAX_AMBIGUITIES_SHOWN: usize = 20;
@@ -17,17 +18,32 @@ pub(crate) struct Verdict {
     pub(crate) failure: Option<Failure>,
     /// How the text was read, where it left a choice.
     pub(crate) notes: Vec<String>,
-    /// What would make a wrong line right.
-    pub(crate) hint: Option<String>,
+    /// The ways to make a wrong line right, each a list of conventions to be changed together.
+    pub(crate) hints: Vec<Vec<Convention>>,
 }
 
-/// `origin` is what the writer calls the bottom left square.
-pub(crate) fn judge(puzzle: &Puzzle, transcript: &Transcript, origin: Square) -> Result<Verdict> {
-    let view = View::new(puzzle.board(), origin);
-    let (lines, replay) = replay_all(puzzle, &transcript.steps, view)?;
-    let notes = transcript.notes.iter().cloned().chain(ambiguity_notes(&replay)).collect();
-    let hint = replay.failure.as_ref().and_then(|_| hint(puzzle, &transcript.steps, view));
-    Ok(Verdict { lines, plies: replay.plies, failure: replay.failure, notes, hint })
+/// What a writer may have had in mind, other than what the line was judged by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Convention {
+    Origin(Square),
+    RowsFromTop(bool),
+    DiagramsUpsideDown,
+    FreeRule,
+    First(Side),
+}
+
+pub(crate) fn judge(puzzle: &Puzzle, transcript: &Transcript, naming: Naming) -> Result<Verdict> {
+    let view = View { board: puzzle.board(), naming, diagrams_upside_down: false };
+    let (mut reading, (mut lines, mut replay)) = (transcript, replay_all(puzzle, &transcript.steps, view)?);
+    if let (Some(failure), Some(alternative)) = (&replay.failure, &transcript.alternative)
+        && let Ok(other) = replay_all(puzzle, &alternative.steps, view)
+        && other.1.failure.as_ref().is_none_or(|later| (other.0, later.ply) > (lines, failure.ply))
+    {
+        (reading, (lines, replay)) = (alternative, other);
+    }
+    let notes = reading.notes.iter().cloned().chain(ambiguity_notes(&replay)).collect();
+    let hints = if replay.failure.is_some() { hints(puzzle, &reading.steps, view) } else { Vec::new() };
+    Ok(Verdict { lines, plies: replay.plies, failure: replay.failure, notes, hints })
 }
 
 /// The number of lines replayed, and the first wrong one or else the longest.
@@ -69,43 +85,50 @@ fn ambiguity_notes(replay: &Replay) -> Vec<String> {
 }
 
 /// Tries the conventions that the writer may have had in mind, those with the fewest changes first.
-fn hint(puzzle: &Puzzle, steps: &[Step], view: View) -> Option<String> {
-    let mut conventions = Vec::new();
-    for origin in [Some(view.origin), likely_origin(puzzle.board(), steps).filter(|&it| it != view.origin)] {
-        for rule in [Some(puzzle.rule()), Some(Rule::Free).filter(|&it| it != puzzle.rule())] {
-            let Some((origin, rule)) = origin.zip(rule) else { continue };
-            for rows_from_top in [false, true] {
-                let changes = [
-                    (origin != view.origin).then(|| format!("with --origin {origin}")),
-                    rows_from_top.then(|| "with the rows numbered from the top".to_owned()),
-                    (rule != puzzle.rule()).then(|| "under --free".to_owned()),
-                ];
-                let changes: Vec<String> = changes.into_iter().flatten().collect();
-                conventions.push((changes, rule, View { origin, rows_from_top, ..view }));
-            }
+fn hints(puzzle: &Puzzle, steps: &[Step], view: View) -> Vec<Vec<Convention>> {
+    let origin = likely_origin(puzzle.board(), steps).filter(|&origin| origin != view.naming.origin);
+    let flip = match steps.first().map(|step| &step.statement) {
+        Some(Statement::Move(_)) => Some(Convention::RowsFromTop(!view.naming.rows_from_top)),
+        Some(Statement::Diagram(_)) => Some(Convention::DiagramsUpsideDown),
+        _ => None,
+    };
+    let turns = match puzzle.rule() {
+        Rule::Alternating => vec![Convention::FreeRule, Convention::First(puzzle.first().other())],
+        Rule::Free => Vec::new(),
+    };
+    // At most one change of each sort.
+    let mut trials = vec![Vec::new()];
+    for sort in [Vec::from_iter(origin.map(Convention::Origin)), Vec::from_iter(flip), turns] {
+        let changed = sort.iter().flat_map(|&change| trials.iter().map(move |before| [before, &[change][..]].concat()));
+        trials.extend(changed.collect::<Vec<_>>());
+    }
+    trials.sort_by_key(Vec::len);
+    // A swap with its rows upside down is also right under the free rule, so name all that need equally few changes.
+    let right = |trials: &[Vec<Convention>]| -> Vec<_> {
+        trials.iter().filter(|changes| is_right_with(changes, puzzle.clone(), steps, view)).cloned().collect()
+    };
+    trials[1..].chunk_by(|a, b| a.len() == b.len()).map(right).find(|ways| !ways.is_empty()).unwrap_or_default()
+}
+
+fn is_right_with(changes: &[Convention], mut puzzle: Puzzle, steps: &[Step], mut view: View) -> bool {
+    for &change in changes {
+        match change {
+            Convention::Origin(origin) => view.naming.origin = origin,
+            Convention::RowsFromTop(from_top) => view.naming.rows_from_top = from_top,
+            Convention::DiagramsUpsideDown => view.diagrams_upside_down = true,
+            Convention::FreeRule => puzzle = puzzle.with_rule(Rule::Free),
+            Convention::First(side) => puzzle = puzzle.with_first(side),
         }
     }
-    conventions.sort_by_key(|(changes, ..)| changes.len());
-    // A rook swap with its rows upside down is also right under --free, so name all that need equally few changes.
-    let (mut ways, mut fewest) = (Vec::new(), usize::MAX);
-    for (changes, rule, view) in conventions.into_iter().skip(1) {
-        if changes.len() <= fewest
-            && let Ok((_, replay)) = replay_all(&puzzle.clone().with_rule(rule), steps, view)
-            && replay.failure.is_none()
-        {
-            fewest = changes.len();
-            ways.push(changes.join(" and "));
-        }
-    }
-    (!ways.is_empty()).then(|| format!("The line would be right {}.", ways.join(", or ")))
+    replay_all(&puzzle, steps, view).is_ok_and(|(_, replay)| replay.failure.is_none())
 }
 
 /// The corner of the squares that the line moves to, if they fit on the board.
 fn likely_origin(board: Board, steps: &[Step]) -> Option<Square> {
     let targets = || {
-        steps.iter().filter_map(|step| match &step.claim {
-            Claim::Move(written) => Some(written.to),
-            Claim::Diagram(_) => None,
+        steps.iter().filter_map(|step| match &step.statement {
+            Statement::Move(written) => Some(written.to),
+            _ => None,
         })
     };
     let corner = Square::new(targets().map(Square::row).min()?, targets().map(Square::col).min()?);

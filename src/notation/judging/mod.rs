@@ -3,5 +3,6 @@
 mod judge;
 mod referee;
 mod replay;
+mod view;
 
-pub(crate) use judge::{Verdict, judge};
+pub(crate) use judge::{Convention, Verdict, judge};

@@ -1,65 +1,28 @@
 //! Rules on one written move or diagram: which legal moves it can mean, or why it means none.
 
-use crate::notation::{Claim, Mark, Sketch, WrittenMove};
-use crate::puzzle::{Board, Cell, Kind, Move, Piece, Position, Puzzle, Square};
+use super::view::View;
+use crate::notation::transcript::{Sketch, Statement, WrittenMove};
+use crate::puzzle::{Cell, Kind, Move, Piece, Position, Puzzle, Square};
 
-/// How the writer names the squares.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct View {
-    pub(super) board: Board,
-    /// The lowest file and row number.
-    pub(super) origin: Square,
-    pub(super) rows_from_top: bool,
-}
-
-impl View {
-    pub(super) fn new(board: Board, origin: Square) -> Self {
-        Self { board, origin, rows_from_top: false }
-    }
-
-    fn flipped(self, square: Square) -> Square {
-        if self.rows_from_top { Square::new(self.board.rows() - 1 - square.row(), square.col()) } else { square }
-    }
-
-    /// What the writer calls a square of the board.
-    pub(super) fn name(self, square: Square) -> Square {
-        let square = self.flipped(square);
-        Square::new(square.row() + self.origin.row(), square.col() + self.origin.col())
-    }
-
-    pub(super) fn name_move(self, step: Move) -> Move {
-        Move { from: self.name(step.from), to: self.name(step.to) }
-    }
-
-    /// The square that the writer means.
-    fn square(self, name: Square) -> Option<Square> {
-        let (row, col) = (name.row().checked_sub(self.origin.row())?, name.col().checked_sub(self.origin.col())?);
-        Some(Square::new(row, col)).filter(|&square| self.board.contains(square)).map(|square| self.flipped(square))
-    }
-
-    fn mark(self, sketch: &Sketch, square: Square) -> Mark {
-        sketch[self.board.index(self.flipped(square))]
-    }
-
-    /// Whether the claim is a diagram of this position.
-    pub(super) fn shows(self, claim: &Claim, position: &Position) -> bool {
-        let Claim::Diagram(sketch) = claim else { return false };
-        self.board.squares().all(|square| self.mark(sketch, square).fits(position[square]))
-    }
-}
-
-/// The legal moves that a claim can mean, at least one; or else the reason.
+/// The legal moves that a statement can mean, at least one; or else the reason.
 pub(super) fn rule_on(
     puzzle: &Puzzle,
     position: &Position,
     plies: u32,
-    claim: &Claim,
+    statement: &Statement,
     view: View,
 ) -> Result<Vec<Move>, String> {
+    if let Some(attack) = (plies == 0 && puzzle.is_safe()).then(|| position.attack()).flatten() {
+        let Move { from, to } = view.name_move(attack);
+        return Err(format!("the start breaks the safe rule: the piece on {from} attacks {to}"));
+    }
     let referee = Referee { puzzle, position, plies, view };
-    match claim {
-        Claim::Move(written) => referee.written(written).map_err(|reason| format!("{}: {reason}", written.text)),
-        Claim::Diagram(sketch) => referee.drawn(sketch).map(|step| vec![step]),
+    match statement {
+        Statement::Move(written) => referee.written(written).map_err(|reason| format!("{}: {reason}", written.text)),
+        &Statement::Numbered { from, to, counts_holes } => {
+            referee.numbered(from, to, counts_holes).map_err(|reason| format!("{from}-{to}: {reason}"))
+        }
+        Statement::Diagram(sketch) => referee.drawn(sketch).map(|step| vec![step]),
     }
 }
 
@@ -98,6 +61,19 @@ impl Referee<'_> {
         }))
     }
 
+    fn numbered(&self, from: usize, to: usize, counts_holes: bool) -> Result<Vec<Move>, String> {
+        let board = self.position.board();
+        let in_reading_order = board.squares().map(|square| board.flipped(square));
+        let squares: Vec<Square> =
+            in_reading_order.filter(|&at| counts_holes || self.position[at] != Cell::Hole).collect();
+        let square = |number: usize| {
+            let found = squares.get(number.wrapping_sub(1)).copied();
+            found.ok_or_else(|| format!("{number} is off the board, which runs from 1 to {}", squares.len()))
+        };
+        let step = Move { from: square(from)?, to: square(to)? };
+        self.check(step, None).map(|()| vec![step])
+    }
+
     fn drawn(&self, sketch: &Sketch) -> Result<Move, String> {
         let squares = self.position.board().squares();
         let changed: Vec<Square> = squares.filter(|&at| !self.view.mark(sketch, at).fits(self.position[at])).collect();
@@ -120,7 +96,8 @@ impl Referee<'_> {
     fn on_board(&self, name: Square) -> Result<Square, String> {
         self.view.square(name).ok_or_else(|| {
             let board = self.position.board();
-            let (first, last) = (self.view.name(board.square(0)), self.view.name(board.square(board.area() - 1)));
+            let corners = [board.square(0), board.square(board.area() - 1)];
+            let [first, last] = corners.map(|corner| self.view.naming.shifted(corner));
             format!("{name} is off the board, which runs from {first} to {last}")
         })
     }
@@ -168,7 +145,7 @@ impl Referee<'_> {
     }
 
     fn may_move(&self, piece: Piece) -> bool {
-        self.puzzle.rule().movers(self.plies).contains(&piece.side)
+        self.puzzle.movers(self.plies).contains(&piece.side)
     }
 
     fn reaches(&self, step: Move) -> bool {

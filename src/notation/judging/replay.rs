@@ -2,10 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::referee::{View, rule_on};
+use super::referee::rule_on;
+use super::view::View;
 use crate::error::{Error, Result};
-use crate::notation::{Claim, Step};
-use crate::puzzle::{Move, Position, Puzzle};
+use crate::notation::transcript::{Statement, Step};
+use crate::puzzle::{Move, Position, Puzzle, Square};
 
 /// The most squares, summed over all plies, that the extra readings of ambiguous moves may take: a second's work.
 const MAX_EXTRA_SQUARES: usize = 4 << 20;
@@ -61,24 +62,25 @@ impl<'a> Replayer<'a> {
 
     /// Replays from the start. With `one_of_many`, the line ends at the first break where it stands at the goal.
     pub(super) fn replay(&mut self, steps: &[Step], one_of_many: bool) -> Result<Replay> {
-        let goal = self.puzzle.goal().named();
+        let puzzle = self.puzzle;
+        let is_at_goal = |reading: &Reading| puzzle.is_solved_by(&reading.position);
         let mut readings = vec![Reading { position: self.puzzle.start().clone(), choice: None, has_twins: false }];
         let (mut plies, mut used, mut passed_goal) = (0, 0, None);
         let aside = |passed: Option<usize>| {
             passed.map(|ply| format!("; it was at the goal after ply {ply}")).unwrap_or_default()
         };
         for step in steps {
-            if plies > 0 && readings.iter().any(|one| one.position == *goal) {
+            if plies > 0 && readings.iter().any(is_at_goal) {
                 if one_of_many && step.after_break {
                     break;
                 }
                 passed_goal.get_or_insert(plies);
             }
-            if used == 0 && self.view.shows(&step.claim, self.puzzle.start()) {
+            if used == 0 && self.view.shows(&step.statement, self.puzzle.start()) {
                 used += 1;
                 continue;
             }
-            match self.advance(&readings, plies, &step.claim)? {
+            match self.advance(&readings, plies, &step.statement)? {
                 Ok(next) => readings = next,
                 Err(reason) => {
                     let reason = reason + &aside(passed_goal);
@@ -88,13 +90,18 @@ impl<'a> Replayer<'a> {
             }
             (plies, used) = (plies + 1, used + 1);
         }
-        if readings.iter().any(|reading| reading.position == *goal) {
-            readings.retain(|reading| reading.position == *goal);
+        if readings.iter().any(is_at_goal) {
+            readings.retain(is_at_goal);
             return Ok(self.conclude(&readings, used, plies, None));
         }
         let position = readings[0].position.clone();
-        let astray = position.pieces().filter(|&(square, _)| goal[square] != position[square]);
-        let astray: Vec<String> = astray.map(|(square, _)| self.view.name(square).to_string()).collect();
+        // A whole goal is missed by the pieces that stand elsewhere; an open one also by the squares that lack theirs.
+        let (goal, board) = (puzzle.goal(), puzzle.board());
+        let is_astray = |&square: &Square| {
+            goal.wants(square).is_some_and(|wanted| wanted != position[square])
+                && (goal.position().is_none() || position[square].piece().is_some())
+        };
+        let astray: Vec<String> = board.squares().filter(is_astray).map(|at| self.view.name(at).to_string()).collect();
         let verb = if passed_goal.is_some() { "does not end at" } else { "stops short of" };
         let reason = format!(
             "the line is legal but {verb} the goal (not in place: {}){}",
@@ -105,12 +112,17 @@ impl<'a> Replayer<'a> {
     }
 
     /// The readings one ply on, or else why the first reading cannot go on.
-    fn advance(&mut self, readings: &[Reading], plies: usize, claim: &Claim) -> Result<Result<Vec<Reading>, String>> {
+    fn advance(
+        &mut self,
+        readings: &[Reading],
+        plies: usize,
+        statement: &Statement,
+    ) -> Result<Result<Vec<Reading>, String>> {
         let mut next: Vec<Reading> = Vec::new();
         let mut index_of: FxHashMap<Position, usize> = FxHashMap::default();
         let mut first_reason = None;
         for reading in readings {
-            let moves = match rule_on(self.puzzle, &reading.position, plies as u32, claim, self.view) {
+            let moves = match rule_on(self.puzzle, &reading.position, plies as u32, statement, self.view) {
                 Ok(moves) => moves,
                 Err(reason) => {
                     first_reason.get_or_insert(reason);
@@ -127,7 +139,7 @@ impl<'a> Replayer<'a> {
                     index_of.insert(position.clone(), next.len());
                 }
                 let mut choice = reading.choice;
-                if let (Claim::Move(written), 2..) = (claim, moves.len()) {
+                if let (Statement::Move(written), 2..) = (statement, moves.len()) {
                     let taken = self.view.name_move(taken);
                     self.choices.push((Ambiguity { ply: plies + 1, text: written.text.clone(), taken }, choice));
                     choice = Some(self.choices.len() - 1);

@@ -6,9 +6,11 @@ use num_bigint::BigUint;
 use super::reverse::AnyKinds;
 use super::walk::AllLines;
 use super::*;
-use crate::notation::{Format, LineWriter, Solutions, Transcript, Verdict, judge, parse_puzzle};
+use crate::notation::{
+    LineFormat as Format, LineOutcome, LineWriter, Naming, Solutions, Transcript, Verdict, judge, parse_puzzle,
+};
 use crate::puzzle::random_puzzle;
-use crate::puzzle::{Move, Puzzle, Rule, Side, Square};
+use crate::puzzle::{Move, Puzzle, Rule, Side};
 use crate::solvers::hashed;
 use crate::solvers::hashed::tests::levels_by_the_book;
 use crate::system::control::Context;
@@ -18,7 +20,7 @@ fn context() -> Context<'static> {
 }
 
 fn verdict(puzzle: &Puzzle, text: &str) -> Verdict {
-    let origin = Square::new(0, 0);
+    let origin = Naming::default();
     judge(puzzle, &Transcript::parse(text, "line", puzzle, origin).unwrap(), origin).unwrap()
 }
 
@@ -34,8 +36,8 @@ fn first_lines(all: &dyn AllLines, most: usize) -> Vec<Vec<Move>> {
 
 fn assert_read_back(puzzle: &Puzzle, lines: &[Vec<Move>], all: bool) {
     for format in [Format::Moves, Format::San, Format::Diagram, Format::Json] {
-        let mut writer = LineWriter::new(puzzle, format, all);
-        let mut text = writer.begin(Some(&lines[0]), &Solutions::Exactly(lines.len().into()));
+        let mut writer = LineWriter::new(puzzle, LineOutcome::Exact(&lines[0]), format, all);
+        let mut text = writer.begin(crate::solvers::Method::Bfs, &Solutions::Exactly(lines.len().into()));
         text.extend(lines.iter().map(|line| writer.line(line)));
         text += writer.end();
         let verdict = verdict(puzzle, &text);
@@ -148,7 +150,7 @@ fn an_ambiguous_move_takes_the_reading_that_stays_legal() {
 fn a_line_with_too_many_readings_is_refused() {
     let puzzle = parse_puzzle("rule = 'free'\nstart = 'qqqqqqqq/8/8/8/8/8/8/QQQQQQQQ'", "p").unwrap();
     let text: String = puzzle.board().squares().skip(16).take(24).map(|square| format!("Q{square} ")).collect();
-    let origin = Square::new(0, 0);
+    let origin = Naming::default();
     let refusal = judge(&puzzle, &Transcript::parse(&text, "line", &puzzle, origin).unwrap(), origin).err().unwrap();
     assert!(refusal.to_string().contains("too many readings"));
 }

@@ -1,0 +1,89 @@
+//! A puzzle's positions on one line. `read_fen` reads whatever `fen` writes.
+
+use super::alphabet::Alphabet;
+use super::grid::WrittenGrid;
+use super::typography;
+use crate::error::{Error, Result};
+use crate::puzzle::{Cell, Piece, Position, Puzzle, Rule, Side, Square};
+
+/// The FEN board of one of the puzzle's positions. Where digits are labels, each empty square is a `.`.
+pub(crate) fn fen(position: &Position, puzzle: &Puzzle) -> String {
+    on_one_line(&position.to_string(), puzzle)
+}
+
+/// The FEN board of the goal, with `?` for each open square.
+pub(crate) fn goal_fen(puzzle: &Puzzle) -> String {
+    on_one_line(&puzzle.goal().to_string(), puzzle)
+}
+
+fn on_one_line(diagram: &str, puzzle: &Puzzle) -> String {
+    let counts_gaps = !Alphabet::of(puzzle.start()).has_digits();
+    let mut fen = String::with_capacity(diagram.len());
+    for run in diagram.as_bytes().chunk_by(|a, b| a == b) {
+        match run[0] {
+            b'.' if counts_gaps => fen += &run.len().to_string(),
+            b'\n' => fen.push('/'),
+            _ => fen.extend(run.iter().map(|&letter| char::from(letter))),
+        }
+    }
+    fen
+}
+
+/// A position with the puzzle's board, holes and pieces, and the side to play if the text is a whole record.
+pub(crate) fn read_fen(text: &str, puzzle: &Puzzle) -> Result<(Position, Option<Side>)> {
+    let (text, start, board) = (typography::plain(text), puzzle.start(), puzzle.board());
+    let alphabet = Alphabet::of(start);
+    let parse = |text| WrittenGrid::parse(text, &alphabet, |letter| alphabet.read(letter));
+    // On one row, only the width tells a `b` that is to play from a bishop.
+    let record = text.split_once(' ').filter(|(_, side)| board.rows() == 1 && side.trim() == "b");
+    let grid = match record.and_then(|(row, _)| parse(row).ok()).filter(|grid| grid.board == board) {
+        Some(mut grid) => {
+            grid.to_play = Some(Side::Black);
+            grid
+        }
+        None => parse(&text).map_err(|flaw| Error::input(flaw.cause))?,
+    };
+    if grid.board != board {
+        return Err(Error::input(format!("the position is {}, and the board is {board}", grid.board)));
+    }
+    let position = Position::from_fn(board, |square| grid.at(square));
+    if let Some(square) = position.other_hole(start) {
+        return Err(Error::input(format!("the position has other holes than the puzzle: they differ on {square}")));
+    }
+    let [given, wanted] =
+        [&position, start].map(|it| it.sorted_pieces().into_iter().map(Piece::letter).collect::<String>());
+    if given != wanted {
+        return Err(Error::input(format!(
+            "the position has other pieces than the puzzle: {given:?} against {wanted:?}"
+        )));
+    }
+    Ok((position, grid.to_play))
+}
+
+/// Whether the FEN that a line says it starts from is the puzzle's start, and if not, why.
+///
+/// A chess program knows neither small boards nor holes nor labels. So the start may stand anywhere on a larger board,
+/// with anything on its holes, and with the usual letters for its labels.
+pub(super) fn check_stated_start(text: &str, puzzle: &Puzzle) -> Result<(), String> {
+    let (start, board) = (puzzle.start(), puzzle.board());
+    let grid =
+        WrittenGrid::parse(text, &Alphabet::of(start), Ok).map_err(|flaw| format!("is no position: {}", flaw.cause))?;
+    let shows = |letter: char, cell| match cell {
+        Cell::Hole => true,
+        Cell::Empty => letter == cell.letter(),
+        Cell::Piece(piece) => letter == piece.letter() || letter == Piece { label: None, ..piece }.letter(),
+    };
+    let has_start_at = |corner: Square| {
+        board.squares().all(|square| {
+            let shifted = Square::new(corner.row() + square.row(), corner.col() + square.col());
+            grid.board.contains(shifted) && shows(grid.at(shifted), start[square])
+        })
+    };
+    if !grid.board.squares().any(has_start_at) {
+        return Err(format!("is not the puzzle's start, which is {}", fen(start, puzzle)));
+    }
+    match grid.to_play.filter(|&side| puzzle.rule() == Rule::Alternating && side != puzzle.first()) {
+        Some(side) => Err(format!("gives {side} the first move, and the puzzle gives it to {}", side.other())),
+        None => Ok(()),
+    }
+}

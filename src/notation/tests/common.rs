@@ -1,0 +1,24 @@
+use crate::error::Result;
+use crate::notation::{Naming, Transcript, Verdict, judge, parse_puzzle};
+use crate::puzzle::Puzzle;
+
+pub(super) fn puzzle(text: &str) -> Puzzle {
+    parse_puzzle(text, "p.toml").unwrap()
+}
+
+pub(super) fn judged(puzzle: &Puzzle, text: &str, naming: Naming) -> Result<Verdict> {
+    judge(puzzle, &Transcript::parse(text, "line.txt", puzzle, naming)?, naming)
+}
+
+#[track_caller]
+pub(super) fn verdict(puzzle: &Puzzle, text: &str) -> Verdict {
+    judged(puzzle, text, Naming::default()).unwrap_or_else(|error| panic!("{error}\n{puzzle:?}\n{text}"))
+}
+
+/// Gives the notes.
+#[track_caller]
+pub(super) fn assert_valid(puzzle: &Puzzle, text: &str, plies: usize) -> Vec<String> {
+    let verdict = verdict(puzzle, text);
+    assert_eq!((verdict.failure.map(|failure| failure.reason), verdict.plies), (None, plies), "{text}");
+    verdict.notes
+}

@@ -1,0 +1,149 @@
+//! Whatever is written is read back.
+
+use fastrand::Rng;
+use serde_json::{Value, json};
+
+use super::common::{assert_valid, puzzle, verdict};
+use crate::notation::{LineFormat, LineOutcome, LineWriter, Solutions, fen, read_fen, svg};
+use crate::puzzle::{Cell, Goal, Move, Piece, Position, Puzzle, Rule, Side, random_puzzle};
+use crate::solvers::Method;
+
+const FORMATS: [LineFormat; 4] = [LineFormat::Moves, LineFormat::San, LineFormat::Diagram, LineFormat::Json];
+
+fn line(text: &str) -> Vec<Move> {
+    let step = |(from, to): (&str, &str)| Move { from: from.parse().unwrap(), to: to.parse().unwrap() };
+    text.split(' ').map(|word| step(word.split_once('-').unwrap())).collect()
+}
+
+/// With more than one copy, as a list of all lines.
+fn written(puzzle: &Puzzle, outcome: LineOutcome, format: LineFormat, copies: usize) -> String {
+    let mut writer = LineWriter::new(puzzle, outcome, format, copies > 1);
+    let count = if copies > 1 { Solutions::Exactly(copies.into()) } else { Solutions::NotAsked };
+    let mut text = writer.begin(Method::Bound, &count);
+    for _ in 0..if writer.lists_all() { copies } else { 1 } {
+        text.extend(outcome.line().map(|line| writer.line(line)));
+    }
+    text + writer.end()
+}
+
+fn assert_read_back(puzzle: &Puzzle, line: &[Move]) {
+    for format in FORMATS {
+        for copies in [1, 3] {
+            let text = written(puzzle, LineOutcome::Exact(line), format, copies);
+            let verdict = verdict(puzzle, &text);
+            let found = (verdict.failure.map(|failure| failure.reason), verdict.lines, verdict.plies);
+            assert_eq!(found, (None, if line.is_empty() { 1 } else { copies }, line.len()), "{puzzle:?}\n{text}");
+            assert!(verdict.notes.iter().all(|note| !note.contains("ambiguous")), "{text}");
+            // Diagrams that were passed over would leave their captions to be read.
+            let were_drawn = verdict.notes.iter().any(|note| note.starts_with("The diagrams were read"));
+            assert_eq!(were_drawn, format == LineFormat::Diagram && !line.is_empty(), "{puzzle:?}\n{text}");
+        }
+    }
+}
+
+/// Gives some or all of the pieces labels, of one of the sorts that could be taken for something else.
+fn labelled(rng: &mut Rng, start: &Position) -> Position {
+    let any: String = ('!'..='~').filter(|sign| !".#?/".contains(*sign)).collect();
+    let sort = rng.choice(["", "0123456789", "abcd1234-", "wWbBrRNn", "{}();%[]\"\\", "|_-+>=!`:&<", &any]).unwrap();
+    let mut symbols = sort.as_bytes().to_vec();
+    symbols.retain(|&symbol| start.pieces().all(|(_, piece)| piece.letter() != char::from(symbol)));
+    rng.shuffle(&mut symbols);
+    Position::from_fn(start.board(), |square| match start[square] {
+        Cell::Piece(piece) if rng.u8(..8) > 0 => Cell::Piece(Piece { label: symbols.pop(), ..piece }),
+        cell => cell,
+    })
+}
+
+#[test]
+fn random_lines_and_positions_are_read_back_in_every_format() {
+    let mut rng = Rng::with_seed(15);
+    let mut plies = 0;
+    for round in 0..1500 {
+        let plain = random_puzzle(&mut rng, round % 2 == 0);
+        let (start, first) = (labelled(&mut rng, plain.start()), rng.choice([Side::White, Side::Black]).unwrap());
+        let towards = |goal: Goal| {
+            let puzzle = Puzzle::new(start.clone(), goal).unwrap();
+            puzzle.with_rule(plain.rule()).with_safe(plain.is_safe()).with_first(first)
+        };
+        let rules = towards(start.clone().into());
+        let (mut positions, mut line) = (vec![start.clone()], Vec::new());
+        for ply in 0..rng.usize(..14) {
+            let Some(step) = rng.choice(rules.moves(&positions[ply], ply as u32)) else { break };
+            positions.push(positions[ply].after(step));
+            line.push(step);
+        }
+        let end = positions[line.len()].clone();
+        assert_eq!(read_fen(&fen(&end, &rules), &rules).unwrap(), (end.clone(), None));
+
+        let share = rng.choice([0.0, 0.5]).unwrap();
+        let puzzle = towards(Goal::with_open(end, start.board().squares().filter(|_| rng.f64() < share)));
+        // As a shortest line does, it ends where it first meets the goal.
+        line.truncate(positions.iter().position(|position| puzzle.is_solved_by(position)).unwrap());
+        assert_read_back(&puzzle, &line);
+        plies += line.len();
+    }
+    assert!(plies > 2000, "{plies}");
+}
+
+#[test]
+fn files_past_z_are_read_back() {
+    assert_read_back(&puzzle("rule = 'free'\nstart = 'R30n/32'\ngoal = '27R4/29n2'"), &line("a2-ab2 af2-ad1"));
+}
+
+#[test]
+fn san_names_only_what_is_needed() {
+    let san = |puzzle: &Puzzle, moves| written(puzzle, LineOutcome::Exact(&line(moves)), LineFormat::San, 1);
+    let queens = puzzle("start = 'Q1Q/3/Q1q'\ngoal = 'Q1Q/3/Q1q'");
+    for (step, expected) in [("c3-c2", "Qc2"), ("c3-b2", "Qcb2"), ("a1-b2", "Q1b2"), ("a3-b2", "Qa3b2")] {
+        assert_eq!(san(&queens, step), format!("1. {expected}\n"));
+    }
+    assert_eq!(san(&queens.clone().with_first(Side::Black), "c1-b1 c3-c2 b1-c1"), "1... Qb1 2. Qc2 Qc1\n");
+    assert_eq!(san(&queens.with_rule(Rule::Free), "c3-c2 c2-c3"), "1. Q3c2 2. Qcc3\n");
+}
+
+#[test]
+fn diagrams_stand_side_by_side_under_their_moves() {
+    assert_eq!(
+        written(&puzzle("start = 'r#/2/R1'"), LineOutcome::Exact(&line("a1-b1")), LineFormat::Diagram, 1),
+        "start      1. a1-b1\nr#         r#\n..         ..\nR.         .R\n"
+    );
+}
+
+#[test]
+fn each_outcome_is_told_apart_in_each_format() {
+    let (puzzle, best) = (
+        puzzle(
+            r#"labels = { R = '"' }
+start = '"2'
+goal = '??"'
+rule = 'free'"#,
+        ),
+        line("a1-b1 b1-c1"),
+    );
+    let object = |outcome, copies| serde_json::from_str::<Value>(&written(&puzzle, outcome, LineFormat::Json, copies));
+    let (bounded, unreachable) = (LineOutcome::Bounded { min: 1, line: Some(&best) }, LineOutcome::Unreachable("\"\\"));
+    assert_eq!(
+        object(bounded, 1).unwrap(),
+        json!({"status": "bounded", "plies": null, "plies_min": 1, "plies_max": 2, "moves": ["a1-b1", "b1-c1"],
+            "method": "bound", "start": "\"2", "goal": "??\"", "first": null})
+    );
+    assert_eq!(object(bounded, 2).unwrap().get("lines"), None);
+    let no_line = object(LineOutcome::Bounded { min: 1, line: None }, 1).unwrap();
+    assert_eq!((no_line.get("plies_max"), &no_line["moves"]), (Some(&Value::Null), &json!([])));
+    let never = object(unreachable, 2).unwrap();
+    assert_eq!(json!([never["status"], never["reason"], never["lines"]]), json!(["unreachable", "\"\\", []]));
+
+    assert_eq!(written(&puzzle, bounded, LineFormat::San, 1), "{bounded: 1 to 2 plies}\n1. Rb1 2. Rc1\n");
+    assert_eq!(written(&puzzle, unreachable, LineFormat::Diagram, 1), "{unreachable}\n");
+    for format in FORMATS {
+        assert_valid(&puzzle, &written(&puzzle, bounded, format, 1), 2);
+    }
+}
+
+#[test]
+fn a_picture_shows_labels_as_text_and_marks_the_open_squares() {
+    let puzzle = puzzle("labels = { R = '<&7' }\nstart = '<&7.'\ngoal = '???<'");
+    let picture = svg(&puzzle, LineOutcome::Unreachable("blocked"));
+    let counts = [">&#60;<", ">&#38;<", ">7<", ">?<", ">R<"].map(|text| picture.matches(text).count());
+    assert_eq!(counts, [2, 1, 1, 3, 0]);
+}
