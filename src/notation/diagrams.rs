@@ -2,7 +2,7 @@
 
 use super::diagram_rows::{BLANK, DrawnRow, RowFinder};
 use super::flaw::Flaw;
-use super::transcript::{Mark, Sketch, Statement, Step};
+use super::transcript::{Mark, Sketch, Step, WrittenPly};
 use crate::puzzle::{Board, Cell, Side};
 
 /// `blocks` are the runs of drawn rows that `finder` found, and `text` is for messages.
@@ -31,10 +31,10 @@ pub(super) fn read(blocks: &[Vec<DrawnRow>], text: &str, finder: &RowFinder) -> 
             for index in 0..diagrams_in(band, board)? {
                 let sketch: Sketch = DrawnRow::diagram(band, index, board).map(mark).collect();
                 after_break |= index == 0 && board.squares().zip(&sketch).all(|(at, mark)| mark.fits(start[at]));
-                let statement = Statement::Diagram(sketch);
+                let ply = WrittenPly::Diagram(sketch);
                 // People repeat the last diagram of one band at the head of the next.
-                if steps.last().is_none_or(|last| last.statement != statement) {
-                    steps.push(Step { statement, after_break: std::mem::take(&mut after_break) });
+                if steps.last().is_none_or(|last| last.ply != ply) {
+                    steps.push(Step { ply, after_break: std::mem::take(&mut after_break) });
                 }
             }
         }

@@ -3,7 +3,7 @@
 use super::comments;
 use super::flaw::Flaw;
 use super::move_word::{Dialect, from_to};
-use super::transcript::{Statement, Step, Transcript};
+use super::transcript::{Step, Transcript, WrittenPly};
 use super::typography::excerpt;
 use super::words::{Word, is_arrow, is_arrow_sign, words};
 use crate::puzzle::Board;
@@ -56,8 +56,8 @@ fn read_rows(text: &str, scan: &dyn Fn(&str) -> RowScan) -> Result<Transcript, F
                 return Err(Flaw { line, cause });
             }
             first_prose = first_prose.or(found.prose.map(|word| (line + 1, word)));
-            for statement in found.moves {
-                transcript.steps.push(Step { statement, after_break });
+            for ply in found.moves {
+                transcript.steps.push(Step { ply, after_break });
                 after_break = false;
             }
         }
@@ -70,7 +70,7 @@ fn read_rows(text: &str, scan: &dyn Fn(&str) -> RowScan) -> Result<Transcript, F
 
 #[derive(Default)]
 struct RowScan<'a> {
-    moves: Vec<Statement>,
+    moves: Vec<WrittenPly>,
     /// The first word without digits.
     prose: Option<&'a str>,
     /// The first word that has letters and digits but is no move, with whatever its arrow leads to.
@@ -94,16 +94,16 @@ fn scan<'a>(row: &'a str, dialect: &Dialect) -> RowScan<'a> {
         if let Some((kind, from)) = dialect.origin(word)
             && let Some(mut to) = destination(rest.first())
         {
-            found.moves.push(Statement::Move(from_to(kind, from, to)));
+            found.moves.push(WrittenPly::Move(from_to(kind, from, to)));
             let arrow = rest[0].gap;
             rest = &rest[1..];
             // One piece's journey, `a1-a3-d3`, repeats its arrow; `a1-a3 -> d4-d2` does not.
             while let Some(next) = destination(rest.first().filter(|next| next.gap == arrow && is_arrow(arrow))) {
-                found.moves.push(Statement::Move(from_to(kind, to, next)));
+                found.moves.push(WrittenPly::Move(from_to(kind, to, next)));
                 (to, rest) = (next, &rest[1..]);
             }
         } else if let Some(moves) = dialect.moves(word).filter(|_| !word.is_empty()) {
-            found.moves.extend(moves.into_iter().map(Statement::Move));
+            found.moves.extend(moves.into_iter().map(WrittenPly::Move));
         } else if word.contains(|letter: char| letter.is_ascii_digit()) && first.text.parse::<Board>().is_err() {
             let target = rest.first().filter(|next| next.gap.contains(is_arrow_sign));
             found.broken.get_or_insert_with(|| {
@@ -135,7 +135,8 @@ fn scan_numbers(row: &str, board: Board, counts_holes: bool) -> RowScan<'_> {
         let is_result = matches!(journey[..], [1, 0] | [0, 1]) && rest.is_empty();
         let is_date = journey.iter().any(|&year| year > board.area().max(999));
         if !is_result && !is_date {
-            let moves = journey.windows(2).map(|pair| Statement::Numbered { from: pair[0], to: pair[1], counts_holes });
+            let moves =
+                journey.windows(2).map(|pair| WrittenPly::Numbered { from: pair[0], to: pair[1], counts_holes });
             found.moves.extend(moves);
         }
     }

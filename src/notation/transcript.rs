@@ -33,7 +33,7 @@ pub(super) type Sketch = Vec<Mark>;
 
 /// What a text says of one ply.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Statement {
+pub(super) enum WrittenPly {
     Move(WrittenMove),
     /// Two squares by number, from 1 in reading order.
     Numbered {
@@ -46,7 +46,7 @@ pub(super) enum Statement {
 
 #[derive(Clone, Debug)]
 pub(super) struct Step {
-    pub(super) statement: Statement,
+    pub(super) ply: WrittenPly,
     /// Another line may begin here: after a blank row or the number 1, or with a diagram of the start.
     pub(super) after_break: bool,
 }

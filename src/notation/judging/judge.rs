@@ -4,7 +4,7 @@ use super::replay::{Failure, Replay, Replayer};
 use super::view::View;
 use crate::error::Result;
 use crate::notation::naming::Naming;
-use crate::notation::transcript::{Statement, Step, Transcript};
+use crate::notation::transcript::{Step, Transcript, WrittenPly};
 use crate::puzzle::{Board, Puzzle, Rule, Side, Square};
 
 /// Ambiguous plies are reported one by one up to this many.
@@ -87,9 +87,9 @@ fn ambiguity_notes(replay: &Replay) -> Vec<String> {
 /// Tries the conventions that the writer may have had in mind, those with the fewest changes first.
 fn hints(puzzle: &Puzzle, steps: &[Step], view: View) -> Vec<Vec<Convention>> {
     let origin = likely_origin(puzzle.board(), steps).filter(|&origin| origin != view.naming.origin);
-    let flip = match steps.first().map(|step| &step.statement) {
-        Some(Statement::Move(_)) => Some(Convention::RowsFromTop(!view.naming.rows_from_top)),
-        Some(Statement::Diagram(_)) => Some(Convention::DiagramsUpsideDown),
+    let flip = match steps.first().map(|step| &step.ply) {
+        Some(WrittenPly::Move(_)) => Some(Convention::RowsFromTop(!view.naming.rows_from_top)),
+        Some(WrittenPly::Diagram(_)) => Some(Convention::DiagramsUpsideDown),
         _ => None,
     };
     let turns = match puzzle.rule() {
@@ -126,8 +126,8 @@ fn is_right_with(changes: &[Convention], mut puzzle: Puzzle, steps: &[Step], mut
 /// The corner of the squares that the line moves to, if they fit on the board.
 fn likely_origin(board: Board, steps: &[Step]) -> Option<Square> {
     let targets = || {
-        steps.iter().filter_map(|step| match &step.statement {
-            Statement::Move(written) => Some(written.to),
+        steps.iter().filter_map(|step| match &step.ply {
+            WrittenPly::Move(written) => Some(written.to),
             _ => None,
         })
     };

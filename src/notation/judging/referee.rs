@@ -1,15 +1,15 @@
 //! Rules on one written move or diagram: which legal moves it can mean, or why it means none.
 
 use super::view::View;
-use crate::notation::transcript::{Sketch, Statement, WrittenMove};
+use crate::notation::transcript::{Sketch, WrittenMove, WrittenPly};
 use crate::puzzle::{Cell, Kind, Move, Piece, Position, Puzzle, Square};
 
-/// The legal moves that a statement can mean, at least one; or else the reason.
+/// The legal moves that a written ply can mean, at least one; or else the reason.
 pub(super) fn rule_on(
     puzzle: &Puzzle,
     position: &Position,
     plies: u32,
-    statement: &Statement,
+    ply: &WrittenPly,
     view: View,
 ) -> Result<Vec<Move>, String> {
     if let Some(attack) = (plies == 0 && puzzle.is_safe()).then(|| position.attack()).flatten() {
@@ -17,12 +17,12 @@ pub(super) fn rule_on(
         return Err(format!("the start breaks the safe rule: the piece on {from} attacks {to}"));
     }
     let referee = Referee { puzzle, position, plies, view };
-    match statement {
-        Statement::Move(written) => referee.written(written).map_err(|reason| format!("{}: {reason}", written.text)),
-        &Statement::Numbered { from, to, counts_holes } => {
+    match ply {
+        WrittenPly::Move(written) => referee.written(written).map_err(|reason| format!("{}: {reason}", written.text)),
+        &WrittenPly::Numbered { from, to, counts_holes } => {
             referee.numbered(from, to, counts_holes).map_err(|reason| format!("{from}-{to}: {reason}"))
         }
-        Statement::Diagram(sketch) => referee.drawn(sketch).map(|step| vec![step]),
+        WrittenPly::Diagram(sketch) => referee.drawn(sketch).map(|step| vec![step]),
     }
 }
 

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::referee::rule_on;
 use super::view::View;
 use crate::error::{Error, Result};
-use crate::notation::transcript::{Statement, Step};
+use crate::notation::transcript::{Step, WrittenPly};
 use crate::puzzle::{Move, Position, Puzzle, Square};
 
 /// The most squares, summed over all plies, that the extra readings of ambiguous moves may take: a second's work.
@@ -76,11 +76,11 @@ impl<'a> Replayer<'a> {
                 }
                 passed_goal.get_or_insert(plies);
             }
-            if used == 0 && self.view.shows(&step.statement, self.puzzle.start()) {
+            if used == 0 && self.view.shows(&step.ply, self.puzzle.start()) {
                 used += 1;
                 continue;
             }
-            match self.advance(&readings, plies, &step.statement)? {
+            match self.advance(&readings, plies, &step.ply)? {
                 Ok(next) => readings = next,
                 Err(reason) => {
                     let reason = reason + &aside(passed_goal);
@@ -116,13 +116,13 @@ impl<'a> Replayer<'a> {
         &mut self,
         readings: &[Reading],
         plies: usize,
-        statement: &Statement,
+        ply: &WrittenPly,
     ) -> Result<Result<Vec<Reading>, String>> {
         let mut next: Vec<Reading> = Vec::new();
         let mut index_of: FxHashMap<Position, usize> = FxHashMap::default();
         let mut first_reason = None;
         for reading in readings {
-            let moves = match rule_on(self.puzzle, &reading.position, plies as u32, statement, self.view) {
+            let moves = match rule_on(self.puzzle, &reading.position, plies as u32, ply, self.view) {
                 Ok(moves) => moves,
                 Err(reason) => {
                     first_reason.get_or_insert(reason);
@@ -139,7 +139,7 @@ impl<'a> Replayer<'a> {
                     index_of.insert(position.clone(), next.len());
                 }
                 let mut choice = reading.choice;
-                if let (Statement::Move(written), 2..) = (statement, moves.len()) {
+                if let (WrittenPly::Move(written), 2..) = (ply, moves.len()) {
                     let taken = self.view.name_move(taken);
                     self.choices.push((Ambiguity { ply: plies + 1, text: written.text.clone(), taken }, choice));
                     choice = Some(self.choices.len() - 1);

@@ -1,7 +1,7 @@
 //! The board as the writer of a line sees it.
 
 use crate::notation::naming::Naming;
-use crate::notation::transcript::{Mark, Sketch, Statement};
+use crate::notation::transcript::{Mark, Sketch, WrittenPly};
 use crate::puzzle::{Board, Move, Position, Square};
 
 #[derive(Clone, Copy)]
@@ -30,9 +30,9 @@ impl View {
         sketch[self.board.index(if self.diagrams_upside_down { self.board.flipped(square) } else { square })]
     }
 
-    /// Whether the statement is a diagram of this position.
-    pub(super) fn shows(self, statement: &Statement, position: &Position) -> bool {
-        let Statement::Diagram(sketch) = statement else { return false };
+    /// Whether the ply is written as a diagram of this position.
+    pub(super) fn shows(self, ply: &WrittenPly, position: &Position) -> bool {
+        let WrittenPly::Diagram(sketch) = ply else { return false };
         self.board.squares().all(|square| self.mark(sketch, square).fits(position[square]))
     }
 }

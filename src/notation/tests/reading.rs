@@ -2,7 +2,7 @@
 
 use super::common::{assert_valid, judged, puzzle, verdict};
 use crate::error::Result;
-use crate::notation::transcript::{Statement, Step};
+use crate::notation::transcript::{Step, WrittenPly};
 use crate::notation::{Naming, Transcript};
 use crate::puzzle::{Kind, Puzzle, Rule, Square};
 
@@ -14,7 +14,7 @@ fn read_on(board: &str, text: &str) -> Result<Transcript> {
 /// Each move as `KIND FILE ROW>TO`, with `?` for what is not given.
 fn moves_on(board: &str, text: &str) -> String {
     let describe = |step: &Step| {
-        let Statement::Move(written) = &step.statement else { return "diagram".to_owned() };
+        let WrittenPly::Move(written) = &step.ply else { return "diagram".to_owned() };
         let kind = written.kind.map(Kind::letter).map(String::from).unwrap_or_default();
         let file = written.from_col.map_or("?".into(), |col| Square::new(0, col).file_name());
         let row = written.from_row.map_or("?".into(), |row| (row + 1).to_string());
@@ -67,8 +67,7 @@ fn piece_letters_are_told_from_files() {
 
 #[test]
 fn diagrams_read_alike_however_they_are_laid_out() {
-    let diagrams =
-        |text| read_on("3x2", text).unwrap().steps.into_iter().map(|step| step.statement).collect::<Vec<_>>();
+    let diagrams = |text| read_on("3x2", text).unwrap().steps.into_iter().map(|step| step.ply).collect::<Vec<_>>();
     let clean = diagrams("rr\n..\nRR\n\nrr\nR.\n.R");
     assert_eq!(clean.len(), 2);
     for text in [
