@@ -126,7 +126,7 @@ pub(super) fn proof_path(folder: &Path, puzzle: &Puzzle) -> PathBuf {
 
 pub(super) fn read_proof(folder: &Path, puzzle: &Puzzle) -> Option<Proof> {
     let text = text::read(&proof_path(folder, puzzle), table::MAX_BYTES).ok()?;
-    Proof::parse(&text, "").ok().filter(|proof| (proof.board(), proof.rule()) == (puzzle.board(), puzzle.rule()))
+    Proof::parse(&text, "").ok().filter(|proof| Some(proof.swap()) == puzzle.swap())
 }
 
 /// Whether the folder has a proof of the settled row. One that the budget cannot check is given the benefit of doubt.

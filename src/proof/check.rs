@@ -1,86 +1,51 @@
 //! Judges each statement of a proof.
 
-use super::{Ceiling, Claim, Floor, Proof, ends, exhaust};
+use super::claims::{Claim, Floor, Impossibility};
+use super::rooks::{ends, exhaust};
+use super::whole::Proof;
 use crate::error::{Error, Result};
-use crate::puzzle::answer::Length;
-use crate::puzzle::{Cell, Puzzle};
+use crate::puzzle::Swap;
 use crate::system::control::Context;
 
 impl Proof {
-    /// `Contradiction` if the claim does not follow.
-    pub(crate) fn check(&self, ctx: &Context) -> Result<()> {
+    /// `Contradiction` if a claim does not follow. `TooLarge` if an exhaustion cannot be repeated within the budget.
+    pub(crate) fn check(&self, context: &Context) -> Result<()> {
         self.check_all_but_exhaustion()?;
-        for claim in &self.claims {
-            if let Some(Floor::Exhaustion(plies)) = claim.floor
-                && let Some(found) = exhaust::shorter_line(self.board(), self.rule(), claim.length, plies, ctx)?
-            {
-                return Err(wrong(format!("{} at least {plies}", claim.length), format!("a line has {found} plies")));
-            }
-        }
-        Ok(())
+        self.claims.iter().try_for_each(|claim| repeat_exhaustion(self.swap(), claim, context))
     }
 
-    /// The quick part of [`Self::check`]: everything but `at least ... by exhaustion`.
+    /// The quick part of [`Self::check`]: everything that needs no long search.
     pub(crate) fn check_all_but_exhaustion(&self) -> Result<()> {
-        let puzzle = self.swap.puzzle();
-        self.claims.iter().try_for_each(|claim| {
-            if let Some(ceiling) = &claim.ceiling {
-                replay(&puzzle, claim.length, ceiling)
-                    .map_err(|reason| wrong(format!("{} at most {}", claim.length, ceiling.plies), reason))?;
-            }
-            check_floor(&puzzle, claim)
-        })
+        self.claims.replay(&self.swap().puzzle())?;
+        self.claims.iter().try_for_each(|claim| check_argument(self.swap(), claim))
     }
 }
 
-fn wrong(statement: String, reason: String) -> Error {
-    Error::Contradiction(format!("\"{statement}\" is not proved: {reason}"))
-}
-
-fn check_floor(puzzle: &Puzzle, claim: &Claim) -> Result<()> {
-    let (board, length) = (puzzle.board(), claim.length);
-    match claim.floor {
-        Some(Floor::Columns(plies)) => {
+fn check_argument(swap: Swap, claim: &Claim) -> Result<()> {
+    let (board, length) = (swap.board(), claim.length);
+    let fault = match claim.floor {
+        Some(Floor::Columns(plies)) if swap.plain_rooks().is_some() => {
             let least = length.round_up(ends::least_plies(board)?);
-            if plies > least {
-                return Err(wrong(format!("{length} at least {plies}"), format!("the columns give only {least}")));
-            }
+            (plies > least).then(|| format!("the columns give only {least}"))
         }
-        Some(Floor::Unreachable) => {
+        Some(Floor::Impossible(Impossibility::Exhaustion)) if swap.plain_rooks().is_some() => {
             // Only these boards have so few positions within reach: about 4,000 on one column of 64 rows.
             let is_cramped = board.rows() == 2 || board.cols() == 1;
-            if !is_cramped || exhaust::search(puzzle, length, &Context::with_memory(u64::MAX), |_, _| true)?.is_some() {
-                return Err(wrong(format!("{length} impossible"), format!("{board} has a line")));
-            }
+            let reached = || exhaust::search(&swap.puzzle(), length, &Context::with_memory(u64::MAX), |_, _| true);
+            (!is_cramped || reached()?.is_some()).then(|| format!("{board} has a line"))
         }
-        Some(Floor::Exhaustion(plies)) => {
-            if let Some(ceiling) = claim.ceiling.as_ref().filter(|ceiling| ceiling.plies < plies) {
-                return Err(wrong(format!("{length} at least {plies}"), format!("its own line has {}", ceiling.plies)));
-            }
-        }
-        None => {}
-    }
-    Ok(())
+        Some(Floor::Exhaustion(_)) | None if swap.plain_rooks().is_some() => None,
+        _ => return Err(Error::TooLarge(format!("the checker has no argument for {swap}"))),
+    };
+    fault.map_or(Ok(()), |fault| Err(claim.unproved_floor(&fault)))
 }
 
-/// Says why the line is not what it is claimed to be.
-fn replay(puzzle: &Puzzle, length: Length, Ceiling { plies, line }: &Ceiling) -> Result<(), String> {
-    if line.len() != *plies as usize {
-        return Err(format!("the line has {} plies", line.len()));
-    }
-    if !length.admits(*plies) {
-        return Err("the line leaves the other side to play".into());
-    }
-    let mut position = puzzle.start().clone();
-    for (ply, &step) in (0..).zip(line) {
-        let rook =
-            Some(step.from).filter(|&from| puzzle.board().contains(from)).and_then(|from| position[from].piece());
-        let is_legal = rook.is_some_and(|rook| puzzle.rule().movers(ply).contains(&rook.side))
-            && position.targets(step.from).any(|to| to == step.to && position[to] == Cell::Empty);
-        if !is_legal {
-            return Err(format!("ply {}, {step}, is not a legal move", ply + 1));
+fn repeat_exhaustion(swap: Swap, claim: &Claim, context: &Context) -> Result<()> {
+    let found = match claim.floor {
+        Some(Floor::Exhaustion(plies)) => {
+            exhaust::shorter_line(swap.board(), swap.rule(), claim.length, plies, context)?
         }
-        position = position.after(step);
-    }
-    if puzzle.is_solved_by(&position) { Ok(()) } else { Err("the line does not end at the goal".into()) }
+        _ => None,
+    };
+    found.map_or(Ok(()), |plies| Err(claim.unproved_floor(&format!("a line has {plies} plies"))))
 }

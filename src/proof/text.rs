@@ -1,28 +1,64 @@
 //! The text of a proof file: words, between which any space or line break will do.
+//!
+//! Version 1 is about the plain rook swap, and version 2 names any swap.
 
 use std::fmt;
 use std::iter::Peekable;
 
-use super::{Ceiling, Floor, Proof};
+use super::claims::{Ceiling, Claim, Claims, Floor, Impossibility, MAX_PLIES};
+use super::whole::Proof;
 use crate::error::{Error, Result};
 use crate::puzzle::answer::Length;
-use crate::puzzle::{Board, Kind, Move, Swap};
+use crate::puzzle::{Army, Board, Move, Rule, Swap};
 
-const VERSION: &str = "1";
 const MOVES_PER_LINE: usize = 12;
+
+/// The reasons that may follow `at least N by`, and `impossible by`.
+struct Reasons {
+    floors: &'static [(&'static str, fn(u32) -> Floor)],
+    impossibilities: &'static [(&'static str, Impossibility)],
+}
+
+const FOR_PLAIN_ROOKS: Reasons = Reasons {
+    floors: &[("columns", Floor::Columns), ("exhaustion", Floor::Exhaustion)],
+    impossibilities: &[("exhaustion", Impossibility::Exhaustion)],
+};
+
+const FOR_ANY_PIECE: Reasons = Reasons {
+    floors: &[("assignment", Floor::Assignment), ("exhaustion", Floor::Exhaustion)],
+    impossibilities: &[
+        ("assignment", Impossibility::Assignment),
+        ("parity", Impossibility::Parity),
+        ("exhaustion", Impossibility::Exhaustion),
+    ],
+};
 
 impl fmt::Display for Proof {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "rookswap proof {VERSION}\nboard {}\nrule {}", self.board(), self.rule())?;
-        for claim in &self.claims {
-            let length = claim.length;
-            match claim.floor {
+        let swap = self.swap();
+        let version = if swap.plain_rooks().is_some() { 1 } else { 2 };
+        writeln!(f, "rookswap proof {version}\nboard {}", swap.board())?;
+        if version == 2 {
+            writeln!(f, "piece {}\nhome_rows {}\nsafe {}", swap.piece(), swap.home_rows(), swap.is_safe())?;
+        }
+        write!(f, "rule {}\n{}", swap.rule(), self.claims)
+    }
+}
+
+impl fmt::Display for Claims {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for Claim { length, floor, ceiling } in self.iter() {
+            match floor {
                 Some(Floor::Columns(plies)) => writeln!(f, "{length} at least {plies} by columns")?,
+                Some(Floor::Assignment(plies)) => writeln!(f, "{length} at least {plies} by assignment")?,
                 Some(Floor::Exhaustion(plies)) => writeln!(f, "{length} at least {plies} by exhaustion")?,
-                Some(Floor::Unreachable) => writeln!(f, "{length} impossible by exhaustion")?,
+                Some(Floor::Impossible(reason)) => {
+                    let mut names = FOR_ANY_PIECE.impossibilities.iter().filter(|(_, other)| other == reason);
+                    names.try_for_each(|(name, _)| writeln!(f, "{length} impossible by {name}"))?;
+                }
                 None => {}
             }
-            if let Some(Ceiling { plies, line }) = &claim.ceiling {
+            if let Some(Ceiling { plies, line }) = ceiling {
                 writeln!(f, "{length} at most {plies} by line")?;
                 for moves in line.chunks(MOVES_PER_LINE) {
                     writeln!(f, "  {}", moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" "))?;
@@ -41,8 +77,15 @@ impl Proof {
 
     /// `name` is the file's, for messages.
     pub(crate) fn parse(text: &str, name: &str) -> Result<Self> {
-        let mut reader = Reader { words: words(text).peekable(), line: 1 };
+        let mut reader = ProofReader { words: words(text).peekable(), line: 1 };
         reader.proof().map_err(|error| Error::input(format!("{name}, line {}: {error}", reader.line)))
+    }
+}
+
+impl Claims {
+    /// Reads what they display as, for anything but a plain rook swap.
+    pub(crate) fn parse(text: &str, rule: Rule) -> Result<Self> {
+        ProofReader { words: words(text).peekable(), line: 1 }.claims(rule, &FOR_ANY_PIECE)
     }
 }
 
@@ -54,60 +97,79 @@ fn words(text: &str) -> impl Iterator<Item = (usize, String)> {
     })
 }
 
-struct Reader<I: Iterator> {
+struct ProofReader<I: Iterator> {
     words: Peekable<I>,
     /// Of the last word taken.
     line: usize,
 }
 
-impl<I: Iterator<Item = (usize, String)>> Reader<I> {
+impl<I: Iterator<Item = (usize, String)>> ProofReader<I> {
     fn proof(&mut self) -> Result<Proof> {
         self.expect(&["rookswap", "proof"])?;
         let version = self.word()?;
-        if version != VERSION {
+        if version != "1" && version != "2" {
             return Err(Error::input(format!(
-                "the proof has format version {version}, and this rookswap reads {VERSION}"
+                "the proof has format version {version}, and this rookswap reads 1 and 2"
             )));
         }
         self.expect(&["board"])?;
         // A board may be written with spaces.
         let mut name = self.word()?;
-        while let Some((_, word)) = self.words.next_if(|(line, word)| *line == self.line && word != "rule") {
+        let goes_on = |line: usize, word: &str| line == self.line && word != "rule" && word != "piece";
+        while let Some((_, word)) = self.words.next_if(|(line, word)| goes_on(*line, word)) {
             name += &format!(" {word}");
         }
         let board: Board = name.parse()?;
         board.check_swap()?;
+        let army = if version == "1" { Army::PLAIN_ROOKS } else { self.army(board)? };
         self.expect(&["rule"])?;
-        let mut proof = Proof::empty(Swap::new(board, Kind::Rook, self.word()?.parse()?)?);
+        let swap = Swap::of(army, board, self.word()?.parse()?)?;
+        let reasons = if swap.plain_rooks().is_some() { &FOR_PLAIN_ROOKS } else { &FOR_ANY_PIECE };
+        Ok(Proof::new(swap, self.claims(swap.rule(), reasons)?))
+    }
 
-        let lengths = Length::under(proof.rule());
-        let names: Vec<String> = lengths.iter().map(Length::to_string).collect();
-        let openings: Vec<&str> = names.iter().map(String::as_str).chain(["end"]).collect();
-        while let Some(&length) = lengths.get(self.one_of(&openings)?) {
-            self.statement(length, &mut proof)?;
+    fn army(&mut self, board: Board) -> Result<Army> {
+        self.expect(&["piece"])?;
+        let piece = self.word()?.parse()?;
+        self.expect(&["home_rows"])?;
+        let word = self.word()?;
+        let home_rows = word.parse().map_err(|_| Error::input(format!("{word:?} is not a number of home rows")))?;
+        let army = Swap::of(Army { piece, home_rows, safe: false }, board, Rule::default())?.army();
+        self.expect(&["safe"])?;
+        Ok(Army { safe: self.choice(&[("true", true), ("false", false)])?, ..army })
+    }
+
+    fn claims(&mut self, rule: Rule, reasons: &Reasons) -> Result<Claims> {
+        let mut claims = Claims::empty(rule);
+        let lengths = Length::under(rule).iter().map(|&length| (length.name(), Some(length)));
+        let openings: Vec<_> = lengths.chain([("end", None)]).collect();
+        while let Some(length) = self.choice(&openings)? {
+            self.statement(&mut claims[length], reasons)?;
         }
         match self.word() {
             Ok(word) => Err(Error::input(format!("{word:?} follows \"end\"; a file holds one proof"))),
-            Err(_) => Ok(proof),
+            Err(_) => Ok(claims),
         }
     }
 
-    fn statement(&mut self, length: Length, proof: &mut Proof) -> Result<()> {
-        let claim = proof.claim_mut(length);
-        let is_repeat = if self.one_of(&["impossible", "at"])? == 0 {
-            self.expect(&["by", "exhaustion"])?;
-            claim.floor.replace(Floor::Unreachable).is_some()
-        } else if self.one_of(&["least", "most"])? == 0 {
+    fn statement(&mut self, claim: &mut Claim, reasons: &Reasons) -> Result<()> {
+        let is_repeat = if self.choice(&[("impossible", true), ("at", false)])? {
+            self.expect(&["by"])?;
+            claim.floor.replace(Floor::Impossible(self.choice(reasons.impossibilities)?)).is_some()
+        } else if self.choice(&[("least", true), ("most", false)])? {
             let plies = self.plies()?;
             self.expect(&["by"])?;
-            let reason = [Floor::Columns, Floor::Exhaustion][self.one_of(&["columns", "exhaustion"])?];
-            claim.floor.replace(reason(plies)).is_some()
+            claim.floor.replace(self.choice(reasons.floors)?(plies)).is_some()
         } else {
             let plies = self.plies()?;
             self.expect(&["by", "line"])?;
             claim.ceiling.replace(Ceiling { plies, line: self.moves()? }).is_some()
         };
-        if is_repeat { Err(Error::input(format!("{length} is bounded twice from the same side"))) } else { Ok(()) }
+        if is_repeat {
+            Err(Error::input(format!("{} is bounded twice from the same side", claim.length)))
+        } else {
+            Ok(())
+        }
     }
 
     fn moves(&mut self) -> Result<Vec<Move>> {
@@ -125,19 +187,19 @@ impl<I: Iterator<Item = (usize, String)>> Reader<I> {
 
     fn plies(&mut self) -> Result<u32> {
         let word = self.word()?;
-        let plies = word.parse::<u16>().map(u32::from);
-        plies.map_err(|_| Error::input(format!("{word:?} is not a number of plies from 0 to {}", u16::MAX)))
+        let plies = word.parse().ok().filter(|&plies| plies <= MAX_PLIES);
+        plies.ok_or_else(|| Error::input(format!("{word:?} is not a number of plies from 0 to {MAX_PLIES}")))
     }
 
     fn expect(&mut self, phrase: &[&str]) -> Result<()> {
-        phrase.iter().try_for_each(|&word| self.one_of(&[word]).map(drop))
+        phrase.iter().try_for_each(|&word| self.choice(&[(word, ())]))
     }
 
-    /// Which of the choices comes next.
-    fn one_of(&mut self, choices: &[&str]) -> Result<usize> {
+    /// What the next word stands for.
+    fn choice<T: Copy>(&mut self, choices: &[(&str, T)]) -> Result<T> {
         let word = self.word()?;
-        choices.iter().position(|&choice| choice == word).ok_or_else(|| {
-            let choices: Vec<String> = choices.iter().map(|choice| format!("{choice:?}")).collect();
+        choices.iter().find(|(choice, _)| *choice == word).map(|&(_, meaning)| meaning).ok_or_else(|| {
+            let choices: Vec<String> = choices.iter().map(|(choice, _)| format!("{choice:?}")).collect();
             Error::input(format!("expected {}, found {word:?}", choices.join(" or ")))
         })
     }

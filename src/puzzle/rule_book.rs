@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::{Board, Cell, Goal, Move, Position, Rule, Side, arrangements};
+use super::{Board, Cell, Goal, Move, Position, Rule, Side, Square, arrangements};
 use crate::error::{Error, Result};
 
 /// A start, a goal, and the rules that lead from one to the other.
@@ -86,14 +86,31 @@ impl Puzzle {
 
     /// The legal moves after `plies` plies, by origin square. This is the rule book: plain, and slow.
     pub(crate) fn moves(&self, position: &Position, plies: u32) -> Vec<Move> {
+        self.moves_of(position, plies, position.board().squares()).collect()
+    }
+
+    pub(crate) fn has_a_move(&self, position: &Position, plies: u32) -> bool {
+        self.moves_of(position, plies, position.board().squares()).next().is_some()
+    }
+
+    /// The move may lie off the board.
+    pub(crate) fn is_legal(&self, position: &Position, plies: u32, step: Move) -> bool {
+        self.board().contains(step.from)
+            && self.moves_of(position, plies, [step.from].into_iter()).any(|legal| legal == step)
+    }
+
+    fn moves_of(
+        &self,
+        position: &Position,
+        plies: u32,
+        origins: impl Iterator<Item = Square>,
+    ) -> impl Iterator<Item = Move> {
         let movers = if self.allows(position) { self.movers(plies) } else { &[] };
-        position
-            .pieces()
-            .filter(|(_, piece)| movers.contains(&piece.side))
-            .flat_map(|(from, _)| position.targets(from).map(move |to| Move { from, to }))
+        origins
+            .filter(move |&from| position[from].piece().is_some_and(|piece| movers.contains(&piece.side)))
+            .flat_map(|from| position.targets(from).map(move |to| Move { from, to }))
             .filter(|step| position[step.to] == Cell::Empty)
             .filter(|&step| !self.safe || self.allows(&position.after(step)))
-            .collect()
     }
 
     /// The ways to place its pieces, times its turns.

@@ -1,244 +1,149 @@
-//! The search and its lemmas, held against the rule book.
+//! The method as a whole, held against the rule book.
 
-use std::collections::BTreeSet;
-use std::path::Path;
-use std::sync::atomic::{AtomicU32, Ordering};
-use std::time::Duration;
+use std::collections::HashMap;
 
-use super::grid::{Grid, Rooks};
-use super::stretch::{Gate, Seed, heightened};
-use super::*;
-use crate::proof::tests::{RULES, board, distances_to_goal, moves, rooks, roomy, true_length};
-use crate::proof::{Ceiling, Floor};
-use crate::puzzle::answer::{Answer, Span};
-use crate::puzzle::{Position, Puzzle, Square};
-use crate::system::control::{Progress, Stop};
+use fastrand::Rng;
+use num_bigint::BigUint;
 
-/// The table in docs/proofs.md.
-fn theorem(board: Board, rule: Rule) -> Answer {
-    let slack = |slack: u32| Span::exactly(4 * board.cols() as u32 + slack);
-    let (w, b) = match (board.rows(), board.cols()) {
-        (2, _) | (_, 1) => (Span::Impossible, Span::Impossible),
-        (rows, _) if rule == Rule::Free => return Answer::Free(slack(if rows <= 4 { 2 } else { 1 })),
-        (3, 2..=3) => (slack(4), slack(5)),
-        (3, 4..=5) => (slack(4), slack(3)),
-        (3..=4, _) | (_, 2) => (slack(2), slack(3)),
-        _ => (slack(2), slack(1)),
-    };
-    if rule == Rule::Free { Answer::Free(w) } else { Answer::Alternating { w, b } }
+use super::{Bound, obstacle};
+use crate::error::Error;
+pub(super) use crate::proof::tests::RULES;
+use crate::proof::tests::roomy;
+use crate::puzzle::answer::{Length, Span};
+use crate::puzzle::{Cell, Goal, Kind, Piece, Position, Puzzle, Rule, Side, Swap, random_puzzle};
+use crate::solvers::solver::{Finding, Lines, Question, Solver};
+use crate::system::control::Context;
+
+pub(super) fn swap(board: &str, kind: Kind, rule: Rule) -> Swap {
+    Swap::new(board.parse().unwrap(), kind, rule).unwrap()
 }
 
-fn masks(position: &Position, bit: impl Fn(Square) -> u64) -> Rooks {
-    [Side::White, Side::Black]
-        .map(|side| position.pieces().filter(|(_, piece)| piece.side == side).map(|(square, _)| bit(square)).sum())
+/// Each knight changes places with the one in its own column.
+pub(super) fn labelled_knights(board: &str) -> Puzzle {
+    let plain = swap(board, Kind::Knight, Rule::Free).puzzle();
+    let start = Position::from_fn(plain.board(), |at| {
+        let label = Some(if at.row() == 0 { b'A' } else { b'a' } + at.col() as u8);
+        plain.start()[at].piece().map_or(Cell::Empty, |piece| Cell::Piece(Piece { label, ..piece }))
+    });
+    Puzzle::new(start.clone(), start.flipped()).unwrap().with_rule(Rule::Free)
+}
+
+/// A random puzzle, some of them with a labelled piece or with open squares.
+pub(super) fn varied_puzzle(rng: &mut Rng) -> Puzzle {
+    let one_kind = rng.bool();
+    let puzzle = random_puzzle(rng, one_kind);
+    let (mut start, mut goal) = (puzzle.start().clone(), puzzle.goal().named().clone());
+    if let Some(piece) = rng.choice(start.sorted_pieces()).filter(|_| rng.u8(..3) == 0) {
+        for position in [&mut start, &mut goal] {
+            let squares: Vec<_> = position.pieces().filter(|&(_, other)| other == piece).collect();
+            position[rng.choice(squares).unwrap().0] = Cell::Piece(Piece { label: Some(b'1'), ..piece });
+        }
+    }
+    let share = if rng.u8(..3) == 0 { rng.f64() } else { 0.0 };
+    let open: Vec<_> = start.board().squares().filter(|_| rng.f64() < share).collect();
+    Puzzle::new(start, Goal::with_open(goal, open)).unwrap().with_rule(puzzle.rule()).with_safe(puzzle.is_safe())
+}
+
+pub(super) fn solve(puzzle: &Puzzle, context: &Context) -> Finding {
+    let question = Question { lines: Lines::One, proof: true, ..Question::shortest(puzzle.rule()) };
+    Bound.run(puzzle, &question, context).unwrap()
+}
+
+/// For `w`, `b` and `plies`, the shortest length and the number of lines that have it, by the rule book.
+fn by_rule_book(puzzle: &Puzzle) -> HashMap<&'static str, (u32, BigUint)> {
+    let mut layer = HashMap::from([(puzzle.start().clone(), BigUint::from(1u8))]);
+    let (mut seen, mut found) = (std::collections::HashSet::new(), HashMap::new());
+    for ply in 0.. {
+        layer.retain(|position, _| seen.insert((position.clone(), ply % puzzle.rule().turns())));
+        let lines: BigUint =
+            layer.iter().filter(|(position, _)| puzzle.is_solved_by(position)).map(|(_, ways)| ways).sum();
+        for length in Length::ALL.into_iter().filter(|length| length.admits(ply) && lines != BigUint::ZERO) {
+            found.entry(length.name()).or_insert((ply, lines.clone()));
+        }
+        if layer.is_empty() || Length::under(puzzle.rule()).iter().all(|length| found.contains_key(length.name())) {
+            break;
+        }
+        for (position, ways) in std::mem::take(&mut layer) {
+            for step in puzzle.moves(&position, ply) {
+                *layer.entry(position.after(step)).or_default() += &ways;
+            }
+        }
+    }
+    found
 }
 
 #[track_caller]
-fn assert_is_line(board: Board, rule: Rule, line: Vec<Move>) {
-    let (mut proof, plies) = (Proof::empty(rooks(board, rule)), line.len() as u32);
-    let claim = proof.claims.iter_mut().find(|claim| claim.length.admits(plies)).unwrap();
-    claim.ceiling = Some(Ceiling { plies, line });
-    proof.check(&roomy()).unwrap_or_else(|error| panic!("{board} {rule}: {error}"));
-}
-
-#[test]
-fn the_bound_never_exceeds_the_true_distance_on_any_configuration() {
-    for name in ["3x2", "3x3", "4x2", "4x3", "5x2", "7x2"] {
-        for rule in RULES {
-            let grid = Grid::new(board(name), rule, &roomy()).unwrap();
-            for &length in Length::under(rule) {
-                for ((position, turn), distance) in distances_to_goal(grid.board, rule, length) {
-                    let rooks = masks(&position, |square| grid.bit(square));
-                    for end in [0, length.stride()].map(|spare| turn + distance + spare) {
-                        assert!(grid.may_finish(rooks, turn, end), "{rule} {length}, {distance} to go:\n{position}");
-                    }
-                }
-            }
-        }
+fn assert_agrees(puzzle: &Puzzle) {
+    let truth = by_rule_book(puzzle);
+    let span = |length: Length| truth.get(length.name()).map_or(Span::Impossible, |&(plies, _)| Span::exactly(plies));
+    let finding = solve(puzzle, &roomy());
+    for &length in Length::under(puzzle.rule()) {
+        assert_eq!(length.of(finding.answer), Some(span(length)), "{length} of {puzzle:?}");
+        assert!(obstacle(puzzle, length).is_none() || span(length) == Span::Impossible, "{puzzle:?}");
+    }
+    if let Some(proof) = finding.proof {
+        assert_eq!(proof.answer(), finding.answer);
+    }
+    let each: &[&'static [Length]] = &[&[Length::Plies], &[Length::W], &[Length::B]];
+    for &lengths in &each[..if puzzle.rule() == Rule::Free { 1 } else { 3 }] {
+        let finding = Bound.run(puzzle, &Question { lengths, lines: Lines::All, ..Question::default() }, &roomy());
+        let Finding { answer, line, all_lines, .. } = finding.unwrap().completed().unwrap();
+        assert_eq!(lengths[0].of(answer), Some(span(lengths[0])), "{lengths:?} of {puzzle:?}");
+        let found = line.zip(all_lines).map(|(line, all)| (line.len() as u32, all.count("", &roomy()).unwrap()));
+        assert_eq!(found.as_ref(), truth.get(lengths[0].name()), "{lengths:?} of {puzzle:?}");
     }
 }
 
 #[test]
-fn small_boards_agree_with_exhaustive_search() {
-    for name in ["2x1", "2x3", "5x1", "3x2", "3x3", "3x4", "4x2", "4x3", "5x2", "6x2", "8x2"] {
-        for rule in RULES {
-            let answer = settle(board(name), rule, &roomy()).unwrap().proof.answer();
-            let span = |length| true_length(board(name), rule, length).map_or(Span::Impossible, Span::exactly);
-            let truth = match rule {
-                Rule::Alternating => Answer::Alternating { w: span(Length::W), b: span(Length::B) },
-                Rule::Free => Answer::Free(span(Length::Plies)),
-            };
-            assert_eq!(answer, truth, "{name}");
-        }
-    }
+fn random_puzzles_have_the_lengths_and_the_lines_of_the_rule_book() {
+    let mut rng = Rng::with_seed(1);
+    (0..500).for_each(|_| assert_agrees(&varied_puzzle(&mut rng)));
 }
 
 #[test]
-fn every_kind_of_board_fits_its_estimate_and_the_theorem() {
-    for rows in [2, 3, 4, 5, 6, 16, 64] {
-        for cols in (1..=9).chain([16, 63, 64]) {
-            for rule in RULES {
-                let board = Board::new(rows, cols).unwrap();
-                let finding = settle(board, rule, &Context::with_memory(estimate(board, rule).unwrap().memory));
-                let Finding { proof, cut_short, .. } = finding.unwrap();
-                assert!(cut_short.is_none(), "{board} {rule}");
-                assert_eq!(proof.answer(), theorem(board, rule), "{board}");
-            }
+fn small_swaps_have_the_lengths_and_the_lines_of_the_rule_book() {
+    for (kind, rule) in Kind::ALL.into_iter().flat_map(|kind| RULES.map(|rule| (kind, rule))) {
+        for board in ["2x2", "4x1", "3x2", "3x3", "5x2"] {
+            [false, true].into_iter().for_each(|safe| assert_agrees(&swap(board, kind, rule).with_safe(safe).puzzle()));
         }
+        assert_agrees(&swap("5x2", kind, rule).with_home_rows(2).unwrap().puzzle());
     }
-    assert!(matches!(estimate(board("3x65"), Rule::Free), Err(Error::TooLarge(_))));
-}
-
-/// The theorem for all sizes rests on these lines, so they are judged here without the search's help.
-#[test]
-fn the_documented_seeds_have_gates_and_give_the_theorem() {
-    let rows = include_str!("../../../docs/proofs.md").lines().map(|row| row.split('|').map(str::trim).collect());
-    let mut seeds = Vec::new();
-    for cells in rows.filter(|cells: &Vec<&str>| cells.len() == 7 && cells[5].starts_with('`')) {
-        let (rule, small): (Rule, _) = (cells[1].parse().unwrap(), board(cells[2]));
-        let line = moves(cells[5].trim_matches('`'));
-        assert_eq!(cells[3], format!("4m+{}", line.len() - 4 * small.cols()));
-        assert_is_line(small, rule, line.clone());
-
-        let (square, ply) = cells[4].split_once(" after ").unwrap();
-        let (square, ply): (Square, usize) = (square.parse().unwrap(), ply.parse().unwrap());
-        let start = Puzzle::rook_swap(small, rule).unwrap().start().clone();
-        let position = line[..ply].iter().fold(start.clone(), |position, &step| position.after(step));
-        let in_column: Vec<_> = position.pieces().filter(|(at, _)| at.col() == square.col()).collect();
-        let lone = start[square].piece().unwrap();
-        assert_eq!(in_column, [(square, lone)]);
-        assert!(rule.movers(ply as u32).contains(&lone.side.other()));
-        for (index, step) in line.iter().enumerate() {
-            let seam = if index < ply { square.col() + 1 } else { square.col() };
-            let crosses = (step.from.col() < seam) != (step.to.col() < seam);
-            assert!(!crosses || start[step.from].piece().is_none(), "{small} {step}");
-        }
-        seeds.push((rule, Seed { board: small, line, gate: Gate { col: square.col(), ply, lone: lone.side } }));
-    }
-
-    for (rows, cols, rule) in
-        (3..=6).flat_map(|rows| (2..=11).flat_map(move |cols| RULES.map(|rule| (rows, cols, rule))))
-    {
-        let large = Board::new(rows, cols).unwrap();
-        let mut lengths = BTreeSet::new();
-        for (_, seed) in seeds.iter().filter(|(seed_rule, _)| *seed_rule == rule) {
-            if seed.board.rows() <= rows && (seed.board.cols()..=cols).step_by(2).any(|width| width == cols) {
-                let line = heightened(&seed.widened(cols), seed.board.rows(), rows);
-                lengths.insert(line.len() as u32);
-                assert_is_line(large, rule, line);
-            }
-        }
-        // The boards with lines of their own in results/proofs.
-        if rule == Rule::Alternating && (cols == 2 || rows == 3 && cols <= 5) {
-            continue;
-        }
-        let answer = theorem(large, rule);
-        for span in [answer.leaving(Side::White), answer.leaving(Side::Black), Some(answer.plies())].iter().flatten() {
-            assert!(lengths.contains(&span.value().unwrap()), "{large} {rule} {span}");
-        }
-    }
+    assert_agrees(&labelled_knights("3x3"));
 }
 
 #[test]
-fn the_positions_on_lines_are_those_of_exhaustive_search() {
-    for name in ["3x2", "3x3", "4x3", "5x2"] {
-        for rule in RULES {
-            for &length in Length::under(rule) {
-                let puzzle = Puzzle::rook_swap(board(name), rule).unwrap();
-                let distances = distances_to_goal(puzzle.board(), rule, length);
-                let plies = distances[&(puzzle.start().clone(), 0)];
-                let layers = positions_on_lines(puzzle.board(), rule, plies, &roomy()).unwrap();
-                assert_eq!(layers.len(), plies as usize + 1);
-                let mut positions = BTreeSet::from([puzzle.start().clone()]);
-                for (ply, layer) in (0..).zip(layers) {
-                    positions.retain(|position| {
-                        distances.get(&(position.clone(), ply % rule.turns())) == Some(&(plies - ply))
-                    });
-                    let by_rows = |position| masks(position, |square| 1 << puzzle.board().index(square)).into();
-                    let expected: BTreeSet<(u64, u64)> = positions.iter().map(by_rows).collect();
-                    assert_eq!(layer, Vec::from_iter(expected), "{name} {rule} {length}, ply {ply}");
-                    let onwards = |from: &Position| {
-                        puzzle.moves(from, ply).into_iter().map(|step| from.after(step)).collect::<Vec<_>>()
-                    };
-                    positions = positions.iter().flat_map(onwards).collect();
-                }
-            }
-        }
+fn simple_reasons_are_found_on_the_largest_boards() {
+    let reason = |swap: Swap, length| obstacle(&swap.puzzle(), length).unwrap_or_default();
+    let alternating = |board, kind| swap(board, kind, Rule::Alternating);
+    for (swap, length, words) in [
+        (alternating("4x3", Kind::Bishop), Length::Plies, "white bishop"),
+        (alternating("64x63", Kind::Bishop).with_safe(true), Length::Plies, "white bishop"),
+        (alternating("64x64", Kind::Knight), Length::B, "no line of odd length"),
+        (alternating("64x64", Kind::Queen).with_safe(true), Length::Plies, "the start is not safe: a1 attacks a64"),
+        (alternating("64x64", Kind::King).with_home_rows(32).unwrap(), Length::W, "white is to play and has no move"),
+    ] {
+        assert!(reason(swap, length).contains(words), "{swap}: {}", reason(swap, length));
     }
-    let cramped = positions_on_lines(board("6x6"), Rule::Alternating, 25, &Context::with_memory(1 << 20));
-    assert!(matches!(cramped, Err(Error::TooLarge(_))));
+    assert_eq!(reason(alternating("64x64", Kind::Knight), Length::Plies), "");
+
+    // One move of one knight changes its shade, whoever starts.
+    let puzzle = alternating("4x4", Kind::Knight).puzzle();
+    let last = puzzle.moves(puzzle.goal().named(), 1)[0];
+    let puzzle = puzzle.clone().with_start(puzzle.goal().named().after(last)).unwrap().with_first(Side::Black);
+    assert_eq!([Length::W, Length::B].map(|length| obstacle(&puzzle, length).is_some()), [true, false]);
 }
 
 #[test]
-fn shortest_lines_have_the_ending_asked_for_on_any_number_of_threads() {
-    let find = |name, to_play, threads| {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| shortest_line(board(name), Rule::Alternating, to_play, &roomy()).unwrap())
+fn past_the_limit_only_simple_reasons_are_given() {
+    let ask = |kind| {
+        let (puzzle, question) =
+            (swap("18x17", kind, Rule::Alternating).puzzle(), Question::shortest(Rule::Alternating));
+        (Bound.estimate(&puzzle, &question, &roomy()), Bound.run(&puzzle, &question, &roomy()))
     };
-    for (to_play, plies) in [(None, 33), (Some(Side::White), 34), (Some(Side::Black), 33)] {
-        let line = find("8x8", to_play, 1).unwrap();
-        assert_eq!((line.len(), Some(&line)), (plies, find("8x8", to_play, 3).as_ref()));
-    }
-    assert_eq!(find("2x4", None, 1), None);
-}
-
-#[test]
-fn a_search_cut_short_gives_true_ranges() {
-    let stopped = Context { stop: Stop::default().within(Some(Duration::ZERO)), ..roomy() };
-    let finding = settle(board("3x5"), Rule::Alternating, &stopped).unwrap();
-    assert!(matches!(finding.cut_short, Some(Error::Stopped(_))));
-    assert_eq!(finding.proof.answer(), Answer::Alternating { w: Span::at_least(22), b: Span::at_least(23) });
-
-    for memory in [0, 10_000, 100_000] {
-        let finding = settle(board("3x5"), Rule::Alternating, &Context::with_memory(memory)).unwrap();
-        let answer = finding.proof.answer();
-        assert!(matches!(finding.cut_short, Some(Error::TooLarge(_))) && !answer.is_settled());
-        assert!(answer.intersect(theorem(board("3x5"), Rule::Alternating)).is_some());
-    }
-}
-
-/// Raises a signal at the checkpoint with the given number.
-struct StopAt(u32, AtomicU32, Stop);
-
-impl Progress for StopAt {
-    fn checkpointed(&self) {
-        if self.1.fetch_add(1, Ordering::Relaxed) + 1 == self.0 {
-            self.2.signal_slot().store(2, Ordering::Relaxed);
-        }
-    }
-}
-
-#[test]
-fn a_resumed_search_repeats_no_step() {
-    let (board, rule) = (board("3x3"), Rule::Alternating);
-    let whole = settle(board, rule, &roomy()).unwrap().proof;
-    // For each length: the floor by columns, one refutation, and the line.
-    let steps = 6;
-    for stop_at in 1..=steps {
-        let folder = tempfile::tempdir().unwrap();
-        let progress = StopAt(stop_at, AtomicU32::new(0), Stop::default());
-        let ctx = Context { work_dir: Some(folder.path().into()), progress: &progress, ..roomy() };
-        settle(board, rule, &Context { stop: progress.2.clone(), ..ctx.clone() }).unwrap();
-        let resumed = settle(board, rule, &ctx).unwrap();
-        assert_eq!((&resumed.proof, progress.1.load(Ordering::Relaxed)), (&whole, steps));
-        assert!(resumed.earlier_seconds > 0.0);
-        // With no memory, any search would fail.
-        assert!(settle(board, rule, &Context { memory: 0, ..ctx.clone() }).unwrap().cut_short.is_none());
-        forget(board, rule, &ctx).unwrap();
-        assert_eq!(folder.path().read_dir().unwrap().count(), 0);
-    }
-}
-
-#[test]
-fn the_stored_record_resumes_and_a_damaged_or_misplaced_one_is_refused() {
-    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/3x3-alternating.bound");
-    let text = std::fs::read_to_string(stored).unwrap();
-    let resume = |name, text: &str| {
-        let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join(format!("{name}-alternating.bound")), text).unwrap();
-        settle(board(name), Rule::Alternating, &Context { work_dir: Some(folder.path().into()), memory: 0, ..roomy() })
-    };
-    assert_eq!(resume("3x3", &text).unwrap().proof.claim(Length::W).floor, Some(Floor::Exhaustion(16)));
-    assert!(matches!(resume("3x4", &text), Err(Error::Damaged { .. })));
-    assert!(matches!(resume("3x3", &text.replace("least 16", "least 18")), Err(Error::Damaged { .. })));
+    assert!(matches!(ask(Kind::King), (Err(Error::TooLarge(_)), Err(Error::TooLarge(_)))));
+    let (cost, finding) = ask(Kind::Bishop);
+    assert!(cost.unwrap().core_seconds.is_some() && finding.unwrap().answer.plies() == Span::Impossible);
+    let finding = ask(Kind::Knight).1.unwrap();
+    assert!(matches!(finding.cut_short, Some(Error::TooLarge(_))));
+    assert_eq!(Length::B.of(finding.answer), Some(Span::Impossible));
 }

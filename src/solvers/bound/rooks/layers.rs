@@ -10,10 +10,10 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::columns::Columns;
 use super::grid::{Grid, Rooks};
 use crate::error::Result;
 use crate::puzzle::{Board, Rule};
+use crate::solvers::bound::guide::columns::Columns;
 use crate::system::control::{Context, Level};
 
 /// Enough that threads rarely wait for one another, and that no table is large when it doubles.

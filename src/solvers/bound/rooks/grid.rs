@@ -1,8 +1,8 @@
 //! Positions of up to 64 squares as bit masks, and the moves that can still reach the goal in time.
 
-use super::columns::{self, Columns, Outlook, Traffic, WEIGHTS};
 use crate::error::{Error, Result};
 use crate::puzzle::{Board, Move, Rule, Side, Square};
+use crate::solvers::bound::guide::columns::{self, Columns};
 use crate::system::control::Context;
 
 /// White's squares and black's. Bit `col * rows + row` is a square, so a column is a run of bits.
@@ -50,32 +50,15 @@ impl Grid {
         rooks.map(|mask| (mask >> (col * rows)) as usize & ((1 << rows) - 1))
     }
 
-    fn outlook(&self, rooks: Rooks, col: usize) -> &Outlook {
-        self.columns.outlook(self.column(rooks, col))
-    }
-
     /// False only if no line gets from `rooks`, after `ply` plies, to the goal at ply `end`.
     pub(super) fn may_finish(&self, rooks: Rooks, ply: u32, end: u32) -> bool {
-        let (mut need, mut self_contained) = ([0; 3], true);
-        let (mut first, mut last) = (Traffic::default(), Traffic::default());
-        for col in 0..self.board.cols() {
-            let outlook = self.outlook(rooks, col);
-            need = std::array::from_fn(|bound| need[bound] + u32::from(outlook.need[bound]));
-            self_contained &= outlook.self_contained;
-            (first, last) = (first.union(outlook.first), last.union(outlook.last));
-        }
-        // Every column can take a cheapest way only if the next sideways move, and the last, suit two of them.
-        let detour = !(self_contained || first.pairs_up() && last.pairs_up());
-        let turns = [end.div_ceil(2) - ply.div_ceil(2), end / 2 - ply / 2];
-        let fits = |(&need, [white, black]): (&u32, [u8; 2])| {
-            need <= u32::from(white) * turns[0] + u32::from(black) * turns[1]
-        };
-        need[0] + u32::from(detour) <= end - ply && (self.rule == Rule::Free || need.iter().zip(WEIGHTS).all(fits))
+        let columns = (0..self.board.cols()).map(|col| self.column(rooks, col));
+        self.columns.plies_left(columns, self.rule, ply) <= end - ply
     }
 
     /// Visits each move from `rooks`, after `ply` plies, whose result may reach the goal at ply `end`.
     pub(super) fn hopeful_moves(&self, rooks: Rooks, ply: u32, end: u32, mut visit: impl FnMut(Move, Rooks)) {
-        let need = |rooks, col| u32::from(self.outlook(rooks, col).need[0]);
+        let need = |rooks, col| self.columns.need(self.column(rooks, col));
         let total: u32 = (0..self.board.cols()).map(|col| need(rooks, col)).sum();
         self.moves(rooks, ply, |step, next| {
             // A move changes at most two columns, and most moves fail on those alone.

@@ -14,7 +14,13 @@ const MAX_SQUARES: usize = 20;
 const BYTES_PER_POSITION: usize = 200;
 
 /// That length of the board, if it is less than `plies`.
-pub(super) fn shorter_line(board: Board, rule: Rule, length: Length, plies: u32, ctx: &Context) -> Result<Option<u32>> {
+pub(in crate::proof) fn shorter_line(
+    board: Board,
+    rule: Rule,
+    length: Length,
+    plies: u32,
+    ctx: &Context,
+) -> Result<Option<u32>> {
     let Some(longest) = (0..plies).rev().find(|&shorter| length.admits(shorter)) else { return Ok(None) };
     // Lemma 2: the other rows stay empty.
     let rows = board.rows().min((longest as usize).saturating_sub(3 * board.cols()) + 2);
@@ -28,7 +34,7 @@ pub(super) fn shorter_line(board: Board, rule: Rule, length: Length, plies: u32,
 }
 
 /// The first ply that `length` admits at which the goal is reached, through positions that are `worth_keeping`.
-pub(super) fn search(
+pub(in crate::proof) fn search(
     puzzle: &Puzzle,
     length: Length,
     ctx: &Context,

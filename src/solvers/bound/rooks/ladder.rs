@@ -5,7 +5,7 @@ use super::grid::Grid;
 use super::journal::Journal;
 use super::stretch::{Seed, heightened};
 use crate::error::Result;
-use crate::proof::{Ceiling, Floor};
+use crate::proof::{Ceiling, Floor, Impossibility};
 use crate::puzzle::answer::Length;
 use crate::puzzle::{Board, Move, Rule};
 use crate::system::control::Context;
@@ -18,8 +18,8 @@ const MAX_SEED_COLS: usize = 8;
 /// Settles one length, and enters each step in the journal.
 pub(super) fn climb(length: Length, journal: &Journal, ctx: &Context) -> Result<()> {
     let proof = journal.proof();
-    let (board, rule) = (proof.board(), proof.rule());
-    let mut claim = proof.claim(length).clone();
+    let (board, rule) = (proof.swap().board(), proof.swap().rule());
+    let mut claim = proof.claims[length].clone();
     claim.floor.get_or_insert_with(|| first_floor(board, length));
     journal.enter(&claim, ctx)?;
     while let (Some(Floor::Columns(plies) | Floor::Exhaustion(plies)), None) = (claim.floor, &claim.ceiling) {
@@ -36,7 +36,7 @@ pub(super) fn climb(length: Length, journal: &Journal, ctx: &Context) -> Result<
 /// What the lemmas give without any search. The checker confirms it before `settle` returns.
 fn first_floor(board: Board, length: Length) -> Floor {
     if board.rows() == 2 || board.cols() == 1 {
-        return Floor::Unreachable;
+        return Floor::Impossible(Impossibility::Exhaustion);
     }
     let slack = if board.rows() <= 4 { 2 } else { 1 };
     Floor::Columns(length.round_up(4 * board.cols() as u32 + slack))

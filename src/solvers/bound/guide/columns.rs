@@ -4,54 +4,55 @@
 //! charged to one column, so a line's length is its arrivals plus the charges of its columns (docs/proofs.md).
 
 use crate::error::Result;
+use crate::puzzle::{Puzzle, Rule};
 use crate::system::control::Stop;
 
 /// The table has 3^rows entries.
-pub(super) const MAX_ROWS: usize = 12;
+pub(crate) const MAX_ROWS: usize = 12;
 
 /// What a move of white and of black counts for in each bound. The uneven ones see that the sides take turns.
-pub(super) const WEIGHTS: [[u8; 2]; 3] = [[1, 1], [2, 1], [1, 2]];
+const WEIGHTS: [[u8; 2]; 3] = [[1, 1], [2, 1], [1, 2]];
 
 /// Sideways moves into and out of a column, as sets of (side, row).
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Traffic {
+struct Crossings {
     entering: u32,
     leaving: u32,
 }
 
-impl Traffic {
-    pub(super) fn union(self, other: Self) -> Self {
+impl Crossings {
+    fn union(self, other: Self) -> Self {
         Self { entering: self.entering | other.entering, leaving: self.leaving | other.leaving }
     }
 
     /// Whether some rook that leaves has a column to enter.
-    pub(super) fn pairs_up(self) -> bool {
+    fn pairs_up(self) -> bool {
         self.entering & self.leaving != 0
     }
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Outlook {
+struct Outlook {
     /// The least arrivals and charges still to come, under each of [`WEIGHTS`].
-    pub(super) need: [u8; 3],
+    need: [u8; 3],
     /// Whether one of the cheapest ways on has no sideways move.
-    pub(super) self_contained: bool,
+    self_contained: bool,
     /// The sideways moves that can come first on a cheapest way on.
-    pub(super) first: Traffic,
+    first: Crossings,
     /// Those that can come last.
-    pub(super) last: Traffic,
+    last: Crossings,
 }
 
-struct Step {
+struct Change {
     to: usize,
     side: usize,
     charge: u8,
     /// Empty for a move along the column.
-    traffic: Traffic,
+    traffic: Crossings,
 }
 
 /// A column is a pair of row masks, white's and black's.
-pub(super) struct Columns {
+pub(crate) struct Columns {
     rows: usize,
     /// A row mask read in base 3.
     ternary: Vec<usize>,
@@ -59,14 +60,25 @@ pub(super) struct Columns {
 }
 
 impl Columns {
-    pub(super) fn bytes(rows: usize) -> u64 {
-        3u64.pow(rows as u32) * (size_of::<Outlook>() + size_of::<[usize; 2]>() + 1) as u64
+    /// Whether the puzzle's goal is that of a rook swap for which there is a table.
+    pub(crate) fn serves(puzzle: &Puzzle) -> bool {
+        let board = puzzle.board();
+        board.rows() <= MAX_ROWS
+            && Puzzle::rook_swap(board, puzzle.rule()).is_ok_and(|swap| swap.goal() == puzzle.goal())
     }
 
-    pub(super) fn new(rows: usize, stop: &Stop) -> Result<Self> {
+    pub(crate) fn entries(rows: usize) -> usize {
+        3usize.pow(rows as u32)
+    }
+
+    pub(crate) fn bytes(rows: usize) -> u64 {
+        Self::entries(rows) as u64 * (size_of::<Outlook>() + size_of::<[usize; 2]>() + 1) as u64
+    }
+
+    pub(crate) fn new(rows: usize, stop: &Stop) -> Result<Self> {
         let read = |mask: usize| (0..rows).rev().fold(0, |number, row| 3 * number + (mask >> row & 1));
         let mut table = Self { rows, ternary: (0..1 << rows).map(read).collect(), outlooks: Vec::new() };
-        let mut columns = vec![[0; 2]; 3usize.pow(rows as u32)];
+        let mut columns = vec![[0; 2]; Self::entries(rows)];
         for white in 0..1 << rows {
             for black in (0..1 << rows).filter(|black| black & white == 0) {
                 columns[table.index([white, black])] = [white, black];
@@ -108,7 +120,37 @@ impl Columns {
         Ok(Self { outlooks, ..table })
     }
 
-    pub(super) fn outlook(&self, column: [usize; 2]) -> &Outlook {
+    /// The least arrivals and charges that one column has still to come.
+    #[inline]
+    pub(crate) fn need(&self, column: [usize; 2]) -> u32 {
+        self.outlook(column).need[0].into()
+    }
+
+    /// No line from a position with these columns, after `ply` plies, has fewer further plies.
+    #[inline]
+    pub(crate) fn plies_left(&self, columns: impl Iterator<Item = [usize; 2]>, rule: Rule, ply: u32) -> u32 {
+        let (mut need, mut self_contained) = ([0; 3], true);
+        let (mut first, mut last) = (Crossings::default(), Crossings::default());
+        for outlook in columns.map(|column| self.outlook(column)) {
+            need = std::array::from_fn(|bound| need[bound] + u32::from(outlook.need[bound]));
+            self_contained &= outlook.self_contained;
+            (first, last) = (first.union(outlook.first), last.union(outlook.last));
+        }
+        // Every column can take a cheapest way only if the next sideways move, and the last, suit two of them.
+        let detour = !(self_contained || first.pairs_up() && last.pairs_up());
+        let has_turns_enough = |end: u32| {
+            let turns = [end.div_ceil(2) - ply.div_ceil(2), end / 2 - ply / 2];
+            let weighed = WEIGHTS.map(|[white, black]| u32::from(white) * turns[0] + u32::from(black) * turns[1]);
+            need.iter().zip(weighed).all(|(&need, turns)| need <= turns)
+        };
+        let mut plies = need[0] + u32::from(detour);
+        while rule == Rule::Alternating && !has_turns_enough(ply + plies) {
+            plies += 1;
+        }
+        plies
+    }
+
+    fn outlook(&self, column: [usize; 2]) -> &Outlook {
         &self.outlooks[self.index(column)]
     }
 
@@ -116,22 +158,26 @@ impl Columns {
         self.ternary[white] + 2 * self.ternary[black]
     }
 
-    fn steps(&self, column: [usize; 2], mut visit: impl FnMut(Step)) {
+    fn steps(&self, column: [usize; 2], mut visit: impl FnMut(Change)) {
         let is_empty = |row: &usize| (column[0] | column[1]) >> row & 1 == 0;
         for (side, home, target) in [(0, 0, self.rows - 1), (1, self.rows - 1, 0)] {
             let mut step = |changed: usize, charge, traffic| {
                 let mut next = column;
                 next[side] ^= changed;
-                visit(Step { to: self.index(next), side, charge, traffic });
+                visit(Change { to: self.index(next), side, charge, traffic });
             };
             for row in 0..self.rows {
                 let label = 1 << (2 * row + side);
                 if is_empty(&row) {
-                    step(1 << row, u8::from(row != home), Traffic { entering: label, leaving: 0 });
+                    step(1 << row, u8::from(row != home), Crossings { entering: label, leaving: 0 });
                 } else if column[side] >> row & 1 == 1 {
-                    step(1 << row, u8::from(row == home), Traffic { entering: 0, leaving: label });
+                    step(1 << row, u8::from(row == home), Crossings { entering: 0, leaving: label });
                     for to in (row + 1..self.rows).take_while(is_empty).chain((0..row).rev().take_while(is_empty)) {
-                        step(1 << row | 1 << to, u8::from(to != target) + u8::from(row == target), Traffic::default());
+                        step(
+                            1 << row | 1 << to,
+                            u8::from(to != target) + u8::from(row == target),
+                            Crossings::default(),
+                        );
                     }
                 }
             }
@@ -141,9 +187,9 @@ impl Columns {
 
 impl Outlook {
     /// Takes in the cheapest ways that start with `traffic` and go on as in `then`.
-    fn allow(&mut self, traffic: Traffic, then: &Self) {
+    fn allow(&mut self, traffic: Crossings, then: &Self) {
         self.last = self.last.union(then.last);
-        if traffic == Traffic::default() {
+        if traffic == Crossings::default() {
             self.self_contained |= then.self_contained;
             self.first = self.first.union(then.first);
         } else {

@@ -1,0 +1,137 @@
+//! What a proof says of each length: a floor with its reason, and a line.
+
+use std::ops::{Index, IndexMut};
+
+use crate::error::{Error, Result};
+use crate::puzzle::answer::{Answer, Length, Span};
+use crate::puzzle::{Move, Puzzle, Rule};
+
+/// The most plies that a proof can speak of.
+pub(crate) const MAX_PLIES: u32 = u16::MAX as u32;
+
+/// One claim for each of [`Length::under`] a rule, in that order. Displays as the statements of a proof file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Claims(Vec<Claim>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Claim {
+    pub(crate) length: Length,
+    pub(crate) floor: Option<Floor>,
+    pub(crate) ceiling: Option<Ceiling>,
+}
+
+/// Why there is no line of fewer plies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Floor {
+    /// The columns of a plain rook swap cannot be charged less.
+    Columns(u32),
+    /// The pieces need as many moves on an empty board, and parity rules out what lies between.
+    Assignment(u32),
+    /// A complete search finds none.
+    Exhaustion(u32),
+    Impossible(Impossibility),
+}
+
+/// Why there is no line at all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Impossibility {
+    /// The goal is not among the positions that can be reached.
+    Exhaustion,
+    /// The pieces cannot get to the goal's squares even on an empty board.
+    Assignment,
+    /// Each move changes the shade of a piece's square, and the numbers of moves do not fit.
+    Parity,
+}
+
+/// A line, and the length claimed for it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Ceiling {
+    pub(crate) plies: u32,
+    pub(crate) line: Vec<Move>,
+}
+
+impl Claims {
+    /// Claims nothing.
+    pub(crate) fn empty(rule: Rule) -> Self {
+        Self(Length::under(rule).iter().map(|&length| Claim { length, floor: None, ceiling: None }).collect())
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Claim> {
+        self.0.iter()
+    }
+
+    pub(crate) fn answer(&self) -> Answer {
+        match &self.0[..] {
+            [w, b] => Answer::Alternating { w: w.span(), b: b.span() },
+            _ => Answer::Free(self[Length::Plies].span()),
+        }
+    }
+
+    /// Replays each line by the rule book. `Contradiction` if one is not what it is claimed to be, or undercuts its floor.
+    pub(crate) fn replay(&self, puzzle: &Puzzle) -> Result<()> {
+        for claim in self.iter() {
+            let Some(ceiling) = &claim.ceiling else { continue };
+            let statement = format!("{} at most {}", claim.length, ceiling.plies);
+            ceiling.replay(puzzle, claim.length).map_err(|reason| unproved(&statement, &reason))?;
+            if claim.span().min().is_none_or(|least| ceiling.plies < least) {
+                return Err(claim.unproved_floor(&format!("its own line has {}", ceiling.plies)));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The length is one of those under the rule.
+impl Index<Length> for Claims {
+    type Output = Claim;
+
+    fn index(&self, length: Length) -> &Claim {
+        &self.0[usize::from(length == Length::B)]
+    }
+}
+
+impl IndexMut<Length> for Claims {
+    fn index_mut(&mut self, length: Length) -> &mut Claim {
+        &mut self.0[usize::from(length == Length::B)]
+    }
+}
+
+impl Claim {
+    pub(crate) fn span(&self) -> Span {
+        let min = match self.floor {
+            Some(Floor::Impossible(_)) => return Span::Impossible,
+            Some(Floor::Columns(plies) | Floor::Assignment(plies) | Floor::Exhaustion(plies)) => plies,
+            None => 0,
+        };
+        Span::Between { min: self.length.round_up(min), max: self.ceiling.as_ref().map(|ceiling| ceiling.plies) }
+    }
+
+    pub(super) fn unproved_floor(&self, reason: &str) -> Error {
+        let floor = self.span().min().map_or(Span::Impossible, Span::at_least);
+        unproved(&format!("{} {floor}", self.length), reason)
+    }
+}
+
+fn unproved(statement: &str, reason: &str) -> Error {
+    Error::Contradiction(format!("\"{statement}\" is not proved: {reason}"))
+}
+
+impl Ceiling {
+    /// Says why the line is not what it is claimed to be.
+    fn replay(&self, puzzle: &Puzzle, length: Length) -> Result<(), String> {
+        if self.line.len() != self.plies as usize {
+            return Err(format!("the line has {} plies", self.line.len()));
+        }
+        if !length.admits(self.plies) {
+            return Err("the line leaves the other side to play".into());
+        }
+        let mut position = puzzle.start().clone();
+        for (ply, &step) in (0..).zip(&self.line) {
+            if !puzzle.is_legal(&position, ply, step) {
+                return Err(format!("ply {}, {step}, is not a legal move", ply + 1));
+            }
+            position = position.after(step);
+        }
+        if puzzle.is_solved_by(&position) { Ok(()) } else { Err("the line does not end at the goal".into()) }
+    }
+}

@@ -1,0 +1,94 @@
+//! Each bound, held against the true distance of every configuration.
+
+use super::columns::Columns;
+use super::{Guide, Scout};
+use crate::proof::tests::distances_to;
+use crate::puzzle::answer::Length;
+use crate::puzzle::{Kind, Position, Puzzle, Rule};
+use crate::solvers::bound::arena::{Arena, Spots};
+use crate::solvers::bound::terrain;
+use crate::solvers::bound::tests::{RULES, swap, varied_puzzle};
+use crate::system::control::Stop;
+
+fn spots(arena: &Arena, position: &Position) -> Spots<2> {
+    let puzzle = Puzzle::new(position.clone(), position.clone()).unwrap();
+    let spots = Arena::new(&puzzle, terrain::troops(&puzzle)).start();
+    assert_eq!(arena.position(&spots), *position);
+    spots
+}
+
+/// Gives the number of configurations whose bound is exact, and the number in all.
+fn assert_admissible(puzzle: &Puzzle, with_columns: bool) -> (usize, usize) {
+    let mut guide = Guide::new(Arena::new(puzzle, terrain::troops(puzzle)));
+    guide.columns = with_columns.then(|| Columns::new(puzzle.board().rows(), &Stop::default()).unwrap());
+    let (mut scout, mut exact, mut all) = (Scout::new(&guide, &[]), 0, 0);
+    for &length in Length::under(puzzle.rule()) {
+        let distances = distances_to(puzzle, length);
+        for ((position, turn), &distance) in &distances {
+            let here = spots(&guide.arena, position);
+            let bound = scout.plies_left(&here, *turn);
+            assert!(bound <= distance, "{bound} against {distance} at turn {turn}:\n{position}\n{puzzle:?}");
+            (exact, all) = (exact + usize::from(bound == distance), all + 1);
+            if distance > 0 {
+                // The bounds that are updated move by move let every shortest line through, and only legal moves.
+                let mut hopefuls = Vec::new();
+                scout.hopefuls(&here, *turn, turn + distance, |child, _| hopefuls.push(guide.arena.position(&child)));
+                let legal: Vec<_> =
+                    puzzle.moves(position, *turn).into_iter().map(|step| position.after(step)).collect();
+                assert!(hopefuls.iter().all(|child| legal.contains(child)), "{position}\n{puzzle:?}");
+                for child in legal {
+                    let is_nearer =
+                        distances.get(&(child.clone(), (turn + 1) % puzzle.rule().turns())) == Some(&(distance - 1));
+                    assert!(!is_nearer || hopefuls.contains(&child), "{position}\n\n{child}\n{puzzle:?}");
+                }
+            }
+        }
+    }
+    (exact, all)
+}
+
+#[test]
+fn no_bound_exceeds_the_true_distance_on_any_configuration_of_small_swaps() {
+    let boards = |kind| match kind {
+        Kind::Knight => ["3x3", "4x2", "6x2"],
+        Kind::Bishop => ["3x3", "3x4", "5x2"],
+        _ => ["3x3", "4x2", "5x2"],
+    };
+    for (kind, rule) in Kind::ALL.into_iter().flat_map(|kind| RULES.map(|rule| (kind, rule))) {
+        for board in boards(kind) {
+            let (exact, all) = assert_admissible(&swap(board, kind, rule).puzzle(), false);
+            assert!(exact > 0 && all > 0, "{board} {kind} {rule}");
+        }
+    }
+}
+
+#[test]
+fn the_column_bound_never_exceeds_the_true_distance() {
+    for (board, rule) in ["3x3", "4x2", "6x2"].into_iter().flat_map(|board| RULES.map(|rule| (board, rule))) {
+        let puzzle = swap(board, Kind::Rook, rule).puzzle();
+        assert!(assert_admissible(&puzzle, true).0 > 0);
+    }
+}
+
+#[test]
+fn no_bound_exceeds_the_true_distance_on_any_configuration_of_random_puzzles() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    let mut configurations = 0;
+    while configurations < 30_000 {
+        let puzzle = varied_puzzle(&mut rng);
+        if terrain::troops(&puzzle)
+            .iter()
+            .all(|troop| (troop.targets.len()..=troop.targets.len() + troop.open.len()).contains(&troop.start.len()))
+        {
+            configurations += assert_admissible(&puzzle, false).1;
+        }
+    }
+}
+
+#[test]
+fn the_deadlocks_of_the_queens_chessboard_cost_seven_moves() {
+    let puzzle = swap("8x8", Kind::Queen, Rule::Free).puzzle();
+    let guide = Guide::new(Arena::new(&puzzle, terrain::troops(&puzzle)));
+    assert_eq!(guide.plies_by_assignment(), 16);
+    assert_eq!(Scout::new(&guide, &[]).plies_left(&guide.arena.start::<2>(), 0), 16 + 7);
+}

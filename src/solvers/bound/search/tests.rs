@@ -1,0 +1,142 @@
+//! Budgets, stops and the work folder change no result.
+
+use std::fs;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::Duration;
+
+use super::budget::Budget;
+use super::expand::Quest;
+use super::parts::Parts;
+use super::strata::Strata;
+use crate::error::Error;
+use crate::proof::tests::roomy;
+use crate::puzzle::answer::Span;
+use crate::puzzle::{Kind, Puzzle, Rule};
+use crate::solvers::bound::arena::Arena;
+use crate::solvers::bound::guide::Guide;
+use crate::solvers::bound::tests::{labelled_knights, solve, swap, varied_puzzle};
+use crate::solvers::bound::{Bound, saved, terrain};
+use crate::solvers::solver::{Lines, Question, Solver};
+use crate::system::control::{Context, Progress, Stop};
+
+fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}
+
+fn samples() -> [Puzzle; 3] {
+    [("7x4", Kind::Queen), ("3x5", Kind::Bishop), ("5x5", Kind::King)]
+        .map(|(board, kind)| swap(board, kind, Rule::Alternating).puzzle())
+}
+
+#[test]
+fn the_proof_is_the_same_on_any_threads_and_in_any_memory_that_suffices() {
+    for puzzle in samples() {
+        let whole = on_threads(1, || solve(&puzzle, &roomy()));
+        let mut outcomes = Vec::new();
+        for memory in [0, 20_000, 200_000, 4_000_000] {
+            let finding = on_threads(3, || solve(&puzzle, &Context::with_memory(memory)));
+            match finding.cut_short {
+                None => assert_eq!((&finding.proof, &finding.line), (&whole.proof, &whole.line)),
+                Some(ref error) => {
+                    assert!(matches!(error, Error::TooLarge(_)) && finding.answer.intersect(whole.answer).is_some())
+                }
+            }
+            outcomes.push(finding.answer.is_settled());
+        }
+        assert!(!outcomes[0] && outcomes[3], "{outcomes:?}");
+    }
+}
+
+#[test]
+fn an_effort_gives_the_same_true_range_on_any_threads() {
+    let puzzle = labelled_knights("3x4");
+    let within = |effort, threads| {
+        let question = Question { effort: Some(effort), ..Question::shortest(Rule::Free) };
+        let finding = on_threads(threads, || Bound.run(&puzzle, &question, &roomy()).unwrap());
+        assert!(matches!(finding.cut_short, Some(Error::TooLarge(_))));
+        assert_eq!(finding.line.map(|line| line.len() as u32), finding.answer.plies().max());
+        finding.answer.plies()
+    };
+    assert_eq!(within(0, 1), Span::at_least(16));
+    for effort in [1000, 100_000] {
+        assert_eq!(within(effort, 1), within(effort, 3));
+        assert!(within(effort, 1).intersect(Span::exactly(32)).is_some());
+    }
+    assert!(within(100_000, 1).max().is_some());
+}
+
+/// The beams settle most small puzzles before the parts or the complete search have a turn.
+#[test]
+fn the_complete_search_with_its_tables_finds_the_shortest_length_and_no_less() {
+    let mut rng = fastrand::Rng::with_seed(2);
+    let bishops = ["3x4", "3x5", "4x4"].map(|board| swap(board, Kind::Bishop, Rule::Alternating).puzzle());
+    let mut with_tables = 0;
+    for puzzle in bishops.into_iter().chain((0..600).map(|_| varied_puzzle(&mut rng))) {
+        let context = roomy();
+        let Some(plies) = solve(&puzzle, &context).answer.plies().value() else { continue };
+        let guide = Guide::new(Arena::new(&puzzle, terrain::troops(&puzzle)));
+        let (mut parts, mut budget) = (Parts::new(&guide.arena), Budget::new(&context, None, 0));
+        for end in plies.saturating_sub(2)..=plies {
+            parts.prepare(end, &mut { usize::MAX }, &mut budget).unwrap();
+            let quest = Quest { guide: &guide, corridors: parts.corridors_for(end), end };
+            let mut strata = Strata::<2>::new(&guide.arena, end);
+            assert!(strata.advance(quest, &mut { usize::MAX }, &mut budget, |_| Ok(())).unwrap());
+            let line = strata.line(&guide.arena);
+            assert_eq!(line.as_ref().map(Vec::len), (end == plies).then_some(end as usize), "{puzzle:?}");
+            let mut position = puzzle.start().clone();
+            for (ply, &step) in (0..).zip(line.iter().flatten()) {
+                assert!(puzzle.is_legal(&position, ply, step), "{puzzle:?}");
+                position = position.after(step);
+            }
+            assert!(line.is_none() || puzzle.is_solved_by(&position));
+        }
+        assert!(parts.least().is_some_and(|least| least <= plies));
+        with_tables += usize::from(!parts.corridors_for(plies).is_empty());
+    }
+    assert!(with_tables > 50, "{with_tables}");
+}
+
+#[test]
+fn all_lines_are_refused_where_they_are_hopeless_and_the_line_is_kept() {
+    let question = Question { lines: Lines::All, ..Question::shortest(Rule::Free) };
+    let finding =
+        Bound.run(&swap("8x8", Kind::King, Rule::Free).puzzle(), &question, &Context::with_memory(64 << 20)).unwrap();
+    assert!(matches!(finding.cut_short, Some(Error::TooLarge(_))) && finding.all_lines.is_none());
+    assert_eq!(finding.line.map(|line| line.len()), Some(112));
+}
+
+/// Raises a signal at the checkpoint with the given number.
+pub(crate) struct StopAt(pub(crate) u32, pub(crate) AtomicU32, pub(crate) Stop);
+
+impl Progress for StopAt {
+    fn checkpointed(&self) {
+        if self.1.fetch_add(1, Ordering::Relaxed) + 1 == self.0 {
+            self.2.signal_slot().store(2, Ordering::Relaxed);
+        }
+    }
+}
+
+#[test]
+fn a_search_that_is_stopped_again_and_again_ends_with_the_same_answer() {
+    let (puzzle, folder) = (swap("7x4", Kind::Queen, Rule::Free).puzzle(), tempfile::tempdir().unwrap());
+    let kept = Context { work_dir: Some(folder.path().into()), checkpoint_every: Some(Duration::ZERO), ..roomy() };
+    let (whole, strata) = (solve(&puzzle, &roomy()).answer, folder.path().join("7x4-queen-free.strata"));
+    let mut resumed_strata = 0;
+    for run in 0.. {
+        assert!(run < 100, "no progress is kept");
+        let progress = StopAt(4, AtomicU32::new(0), Stop::default());
+        let finding = solve(&puzzle, &Context { progress: &progress, stop: progress.2.clone(), ..kept.clone() });
+        assert!(finding.answer.intersect(whole).is_some());
+        assert_eq!(*saved(folder.path())[0].answer.as_ref().unwrap(), finding.answer);
+        if finding.cut_short.is_none() {
+            assert_eq!(finding.answer, whole);
+            break;
+        }
+        resumed_strata += u32::from(strata.exists());
+    }
+    assert!(resumed_strata > 0);
+    // With no memory, any search would fail.
+    assert!(solve(&puzzle, &Context { memory: 0, ..kept.clone() }).cut_short.is_none());
+    Bound.forget(&puzzle, &Question::default(), &kept).unwrap();
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+}

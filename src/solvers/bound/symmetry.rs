@@ -1,0 +1,78 @@
+//! Reflections of the board that turn lines into lines.
+
+use super::arena::{Arena, Spots};
+use super::terrain::Troop;
+use crate::puzzle::{Cell, Move, Rule, Square};
+
+/// A reflection of the board, under which each troop takes the place of another.
+#[derive(Clone)]
+pub(super) struct Reflection {
+    /// The image of each square.
+    squares: Vec<u8>,
+    /// For each slot, the one that it is filled from.
+    sources: Vec<usize>,
+}
+
+/// Upside down or not, and left to right or not.
+const FLIPS: [(bool, bool); 4] = [(false, false), (false, true), (true, false), (true, true)];
+
+impl Reflection {
+    /// Those that keep the start and the goal, so that a position and its image are equally far from both.
+    pub(super) fn mirrors(arena: &Arena) -> Vec<Self> {
+        let exchanging = |flips| Self::new(arena, flips, false, true).filter(|_| arena.rule == Rule::Free);
+        FLIPS[1..]
+            .iter()
+            .filter_map(|&flips| Self::new(arena, flips, false, false).or_else(|| exchanging(flips)))
+            .collect()
+    }
+
+    /// One that exchanges the start and the goal, so that a line of `plies` plies, read backwards, is again a line.
+    pub(super) fn reversal(arena: &Arena, plies: u32) -> Option<Self> {
+        // The side that moved last has to become white.
+        let exchanges =
+            [false, true].into_iter().filter(|&them| arena.rule == Rule::Free || them == plies.is_multiple_of(2));
+        exchanges
+            .flat_map(|them| FLIPS.map(|flips| (flips, them)))
+            .find_map(|(flips, them)| Self::new(arena, flips, true, them))
+    }
+
+    fn new(arena: &Arena, (rows, cols): (bool, bool), reverses: bool, exchanges_sides: bool) -> Option<Self> {
+        let board = arena.board;
+        let flip = |flips, at, size: usize| if flips { size - 1 - at } else { at };
+        let image = |at: Square| Square::new(flip(rows, at.row(), board.rows()), flip(cols, at.col(), board.cols()));
+        let maps =
+            |from: &[Square], to: &[Square]| from.len() == to.len() && from.iter().all(|&at| to.contains(&image(at)));
+        let becomes = |old: &Troop, new: &Troop| {
+            let (start, targets) = if reverses { (&new.targets, &new.start) } else { (&new.start, &new.targets) };
+            old.piece.kind == new.piece.kind
+                && (old.piece.side != new.piece.side) == exchanges_sides
+                && maps(&old.start, start)
+                && maps(&old.targets, targets)
+                && maps(&old.open, &new.open)
+                && (!reverses || old.start.len() == old.targets.len())
+        };
+        if board.squares().any(|at| (arena.bare[at] == Cell::Hole) != (arena.bare[image(at)] == Cell::Hole)) {
+            return None;
+        }
+        let mut sources = Vec::new();
+        for new in &arena.troops {
+            sources.extend(arena.runs[arena.troops.iter().position(|old| becomes(old, new))?].clone());
+        }
+        Some(Self { squares: board.squares().map(|at| board.index(image(at)) as u8).collect(), sources })
+    }
+
+    #[inline]
+    pub(super) fn image<const N: usize>(&self, arena: &Arena, spots: &Spots<N>) -> Spots<N> {
+        let mut image = Spots::new(self.sources.iter().map(|&slot| self.squares[usize::from(spots.squares()[slot])]));
+        for run in arena.runs.iter().filter(|run| run.len() > 1) {
+            image.squares_mut()[run.clone()].sort_unstable();
+        }
+        image
+    }
+
+    /// The image of a move taken back.
+    pub(super) fn undone(&self, arena: &Arena, step: Move) -> Move {
+        let image = |at| arena.board.square(self.squares[arena.board.index(at)].into());
+        Move { from: image(step.to), to: image(step.from) }
+    }
+}
