@@ -60,6 +60,8 @@ pub enum StopReason {
     Signal(u8),
     /// The time was up.
     TimeLimit,
+    /// The program asked for it, through [`Cancel`](crate::Cancel).
+    Cancelled,
 }
 
 impl fmt::Display for StopReason {
@@ -67,6 +69,7 @@ impl fmt::Display for StopReason {
         match self {
             Self::Signal(number) => write!(f, "stopped by signal {number}"),
             Self::TimeLimit => f.write_str("stopped at the time limit"),
+            Self::Cancelled => f.write_str("cancelled"),
         }
     }
 }
@@ -78,6 +81,20 @@ impl Error {
 
     pub(crate) fn damaged(path: &Path, reason: impl Into<String>) -> Self {
         Self::Damaged { path: path.to_owned(), reason: reason.into() }
+    }
+
+    /// Whether the reader of an output has gone, as `head` does once it has seen enough.
+    pub(crate) fn is_broken_pipe(&self) -> bool {
+        matches!(self, Self::Io { cause, .. } if cause.kind() == io::ErrorKind::BrokenPipe)
+    }
+
+    pub(crate) fn no_space(needed: u64, folder: &Path, free: u64) -> Self {
+        Self::TooLarge(format!(
+            "needs {} of disk space in {}, which has {} free",
+            ByteSize(needed),
+            folder.display(),
+            ByteSize(free)
+        ))
     }
 
     pub(crate) fn over_budget(needed: u64, budget: u64) -> Self {

@@ -1,12 +1,25 @@
-//! Exact answers to rook-swap puzzles.
+//! Exact answers to swap puzzles.
 //!
 //! On a board of n rows and m columns, m black rooks on the top row and m white ones on the bottom row must change
-//! places. [`Puzzle`] sets that up, [`Search`] finds the fewest plies or counts the configurations at each ply, and
-//! [`Ranking`] numbers configurations without gaps. The last two each have an example.
+//! places. How few plies does it take? And with knights, bishops, queens or kings? Each item below has an example.
 //!
-//! The library never prints or exits. Tables, proofs, plots and the sibling problems are offered by the `rookswap`
-//! command alone.
+//! | to | see |
+//! |---|---|
+//! | build any swap | [`Swap`] |
+//! | load a puzzle file | [`Puzzle::load`] |
+//! | find the fewest plies, or count the configurations at each ply | [`Search`] |
+//! | get a shortest line | [`Search::line`] |
+//! | sweep many swaps into a table | [`Sweep`] |
+//! | watch progress, and cancel | [`Search::watch`], [`Cancel`] |
+//! | number configurations without gaps | [`Ranking`] |
+//!
+//! The library never prints or exits. The default feature `cli` is the `rookswap` command, which alone offers proofs,
+//! plots and the sibling problems. A program that has no use for it sets `default-features = false`.
 
+// Much of the library is there for the command.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+mod api;
 mod batch;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -22,7 +35,6 @@ mod plot;
 mod proof;
 mod puzzle;
 mod ranking;
-mod search;
 mod solvers;
 mod system;
 mod table;
@@ -33,9 +45,9 @@ mod table;
 pub mod fuzzing;
 
 // For `benches/`, and like `cli` no part of the interface.
+pub use api::{Cancel, Event, Search, Shortest, Sweep, SweptRow};
 pub use error::{Error, StopReason};
 pub use puzzle::{Board, Kind, Move, Puzzle, Rule, Side, Square, Swap};
 pub use ranking::{Configuration, Ranking};
-pub use search::{Search, Shortest};
 #[doc(hidden)]
-pub use solvers::bfs::Workbench;
+pub use solvers::Workbench;

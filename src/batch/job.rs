@@ -1,139 +1,79 @@
-//! What is to be done for one board.
+//! What is to be done for one board, and what that is expected to take.
 
-use std::path::{Path, PathBuf};
+use num_traits::ToPrimitive;
 
-use crate::error::{Error, Result};
-use crate::proof::Proof;
+use crate::error::Result;
 use crate::puzzle::Puzzle;
-use crate::solvers::bfs::{Cost, Engine, Question};
-use crate::solvers::bound;
+use crate::solvers::{Cost, Method, Planner, Prospect, Task};
 use crate::system::control::Context;
-use crate::system::files::text;
-use crate::table::{self, Method, Row};
 
-/// `auto` searches a bit array up to this many configurations.
-const AUTO_BFS_LIMIT: u64 = 10_000_000_000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Choice {
-    /// bfs up to 10^10 configurations where that fits, and bound beyond
-    Auto,
-    /// The bit-array search
-    Bfs,
-    /// The search pruned by a lower bound
-    Bound,
-    /// The two, so that each checks the other
-    Both,
+pub(crate) struct Job<'a> {
+    /// Its place in the order asked for.
+    pub(crate) number: usize,
+    pub(crate) puzzle: &'a Puzzle,
+    /// Empty if nothing is lacking.
+    pub(super) tasks: Vec<Task<'a>>,
+    pub(crate) prospects: Vec<Prospect>,
 }
 
-impl Choice {
-    /// Whether it would use the bit array if that fits.
-    pub(super) fn prefers_bfs(self, puzzle: &Puzzle) -> bool {
-        match self {
-            Self::Auto => puzzle.configurations() <= AUTO_BFS_LIMIT.into(),
-            Self::Bfs | Self::Both => true,
-            Self::Bound => false,
-        }
-    }
-}
-
-pub(crate) struct Job {
-    pub(crate) puzzle: Puzzle,
-    pub(super) bfs: bool,
-    pub(super) bound: bool,
-    /// Whether the bound method steps in if the bit array turns out not to fit, as on a nearly full disk.
-    pub(super) falls_back: bool,
-    /// Why the bit-array search, which was asked for, cannot run.
-    pub(crate) refusal: Option<String>,
-    pub(crate) cost: Cost,
-}
-
-impl Job {
-    /// A bit-array search alone.
-    pub(crate) fn bfs(puzzle: Puzzle, question: Question, engine: &Engine, context: &Context) -> Result<Self> {
-        let (cost, refusal) = match engine.estimate(&puzzle, question, context) {
-            Ok(cost) => (cost, None),
-            Err(Error::TooLarge(reason)) => (Cost::default(), Some(reason)),
-            Err(error) => return Err(error),
-        };
-        Ok(Self { puzzle, bfs: refusal.is_none(), bound: false, falls_back: false, refusal, cost })
-    }
-
-    /// Whatever `choice` and `proofs` call for, given the row that the leader already has.
-    pub(crate) fn sweep(
-        puzzle: Puzzle,
-        (choice, proofs): (Choice, Option<&Path>),
-        known: Option<&Row>,
-        engine: &Engine,
+impl<'a> Job<'a> {
+    pub(super) fn new(
+        number: usize,
+        puzzle: &'a Puzzle,
+        tasks: Vec<Task<'a>>,
+        planner: &Planner,
         context: &Context,
     ) -> Result<Self> {
-        let settled_by = known.filter(|row| row.answer.is_settled()).and_then(|row| row.method);
-        let lacks = |method| settled_by != Some(method) && settled_by != Some(Method::Both);
-        let is_leader = engine.team.is_leader();
-        let [needs_any, needs_bfs, needs_bound, needs_proof] = engine.team.any([
-            is_leader && settled_by.is_none(),
-            is_leader && lacks(Method::Bfs),
-            is_leader && lacks(Method::Bound),
-            is_leader && proofs.is_some_and(|folder| !has_proof(folder, &puzzle, known, context)),
-        ]);
+        planner.crew.turn_to(number);
+        let prospects = tasks.iter().map(|task| planner.foresee(puzzle, task, context)).collect::<Result<Vec<_>>>()?;
+        Ok(Self { number, puzzle, tasks, prospects: prospects.into_iter().flatten().collect() })
+    }
 
-        let wants_bfs = choice.prefers_bfs(&puzzle) && if choice == Choice::Auto { needs_any } else { needs_bfs };
-        let mut job = if wants_bfs {
-            Self::bfs(puzzle, Question::Shortest, engine, context)?
+    fn costs(&self) -> impl Iterator<Item = (Method, Cost)> {
+        self.prospects.iter().filter_map(|prospect| Some((prospect.method, *prospect.cost.as_ref().ok()?)))
+    }
+
+    /// What is counted on, if anything can run.
+    pub(crate) fn method(&self) -> Option<Method> {
+        let has_two_tasks = self.tasks.len() > 1;
+        let methods = self.costs().map(|(method, _)| method);
+        methods.reduce(|first, other| if first != other && has_two_tasks { Method::Both } else { first })
+    }
+
+    pub(crate) fn cost(&self) -> Cost {
+        self.costs().fold(Cost::NOTHING, |all, (_, cost)| Cost {
+            memory: all.memory.max(cost.memory),
+            disk: all.disk.max(cost.disk),
+            on_disk: all.on_disk || cost.on_disk,
+            core_seconds: all.core_seconds.zip(cost.core_seconds).map(|(all, more)| all + more),
+        })
+    }
+
+    /// Processor time, unless only trying will tell. A rival that gets a try may well be quicker than the estimate.
+    pub(super) fn sure_seconds(&self) -> Option<f64> {
+        let has_rivals = self.prospects.iter().any(|prospect| !prospect.rivals.is_empty());
+        self.cost()
+            .core_seconds
+            .filter(|&seconds| !has_rivals || seconds <= self.guess().max(1.0) || self.counts_everything())
+    }
+
+    fn counts_everything(&self) -> bool {
+        !self.puzzle.is_safe() && self.tasks.iter().any(|task| task.question.census == Some(u32::MAX))
+    }
+
+    /// Processor time, good enough to order and to share out boards by.
+    pub(super) fn weight(&self) -> f64 {
+        self.sure_seconds().unwrap_or_else(|| self.guess())
+    }
+
+    /// For pieces that do not slide the bound is nearly exact, so their searches grow slowly with the board.
+    fn guess(&self) -> f64 {
+        let puzzle = self.puzzle;
+        let wants_facts = self.tasks.iter().any(|task| task.counts_lines || task.question.census.is_some());
+        if wants_facts || puzzle.start().pieces().any(|(_, piece)| piece.kind.slides()) {
+            puzzle.configurations().to_f64().unwrap_or(f64::MAX).min(1e36).powf(0.25) * 1e-3
         } else {
-            Self { puzzle, bfs: false, bound: false, falls_back: false, refusal: None, cost: Cost::default() }
-        };
-        job.refusal = job.refusal.filter(|_| choice != Choice::Auto);
-        job.bound = needs_proof
-            || match choice {
-                Choice::Auto => needs_any && !job.bfs,
-                Choice::Bfs => false,
-                Choice::Bound | Choice::Both => needs_bound,
-            };
-        job.falls_back = choice == Choice::Auto;
-        if job.bound {
-            let cost = bound::estimate(job.puzzle.board(), job.puzzle.rule())?;
-            job.cost.memory = job.cost.memory.max(cost.memory);
-            job.cost.core_seconds += cost.core_seconds;
-        }
-        Ok(job)
-    }
-
-    /// What will run, if anything.
-    pub(crate) fn methods(&self) -> Option<Method> {
-        match (self.bfs, self.bound) {
-            (true, true) => Some(Method::Both),
-            (true, false) => Some(Method::Bfs),
-            (false, true) => Some(Method::Bound),
-            (false, false) => None,
+            puzzle.board().area() as f64 * 2e-3
         }
     }
-}
-
-/// The jobs with their numbers, cheapest first by the leader's estimates.
-pub(crate) fn cheapest_first<'a>(jobs: &'a [Job], engine: &Engine) -> Vec<(usize, &'a Job)> {
-    let micros = |job: &Job| if engine.team.is_leader() { (job.cost.core_seconds * 1e6) as u64 } else { 0 };
-    let mut costs: Vec<u64> = jobs.iter().map(micros).collect();
-    engine.team.sum(&mut costs);
-    let mut order: Vec<_> = jobs.iter().enumerate().collect();
-    order.sort_by_key(|&(number, _)| costs[number]);
-    order
-}
-
-pub(super) fn proof_path(folder: &Path, puzzle: &Puzzle) -> PathBuf {
-    folder.join(format!("{}-{}.proof", puzzle.board(), puzzle.rule()))
-}
-
-pub(super) fn read_proof(folder: &Path, puzzle: &Puzzle) -> Option<Proof> {
-    let text = text::read(&proof_path(folder, puzzle), table::MAX_BYTES).ok()?;
-    Proof::parse(&text, "").ok().filter(|proof| Some(proof.swap()) == puzzle.swap())
-}
-
-/// Whether the folder has a proof of the settled row. One that the budget cannot check is given the benefit of doubt.
-fn has_proof(folder: &Path, puzzle: &Puzzle, known: Option<&Row>, context: &Context) -> bool {
-    read_proof(folder, puzzle).zip(known).is_some_and(|(proof, row)| {
-        row.answer.is_settled()
-            && proof.answer() == row.answer
-            && !matches!(proof.check(context), Err(Error::Contradiction(_)))
-    })
 }

@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 use std::str::FromStr;
 
-use super::Choice;
+use super::job::Job;
 use crate::puzzle::Puzzle;
-use crate::solvers::bfs::{Engine, Kernel, Question};
+use crate::solvers::{Engine, Kernel, Method, Planner, Task};
 use crate::system::control::Context;
 use crate::system::storage::Alone;
 
-/// A bit array for more configurations than this is taken to be skipped, and so to cost nothing.
+/// A bit array for more configurations than this is taken to be skipped.
 const LARGEST_SEARCHED: u64 = 10_000_000_000_000;
 /// What any board costs at least.
 const BASE_MICROSECONDS: u64 = 5000;
@@ -24,12 +24,14 @@ pub(crate) struct Shard {
 impl Shard {
     /// This part's boards, in the order given. The costliest board goes to the lightest part, then the next.
     /// Nothing about the machine, the budget or the table enters the costs, so all machines split alike.
-    pub(crate) fn take(self, puzzles: Vec<Puzzle>, choice: Choice, question: Question) -> Vec<Puzzle> {
-        let (engine, unlimited) = (Engine::new(Kernel::portable(), &Alone), Context::with_memory(u64::MAX));
+    pub(crate) fn take<'a>(self, puzzles: Vec<Puzzle>, tasks: impl Fn(&Puzzle) -> Vec<Task<'a>>) -> Vec<Puzzle> {
+        let planner = Planner::new(Engine::new(Kernel::portable(), &Alone), false);
+
         let cost = |puzzle: &Puzzle| {
-            let is_searched = choice.prefers_bfs(puzzle) && puzzle.configurations() <= LARGEST_SEARCHED.into();
-            let cost = is_searched.then(|| engine.estimate(puzzle, question, &unlimited).ok()).flatten();
-            BASE_MICROSECONDS + cost.map_or(0, |cost| (cost.core_seconds * 1e6) as u64)
+            let memory = if puzzle.configurations() <= LARGEST_SEARCHED.into() { u64::MAX } else { 1 << 30 };
+            let job = Job::new(0, puzzle, tasks(puzzle), &planner, &Context::with_memory(memory));
+            let is_by_theorem = |job: &Job| job.method() == Some(Method::Bound) && puzzle.plain_rooks().is_some();
+            BASE_MICROSECONDS + job.ok().filter(|job| !is_by_theorem(job)).map_or(0, |job| (job.weight() * 1e6) as u64)
         };
         let mut by_cost: Vec<(Reverse<u64>, usize)> = puzzles.iter().map(cost).map(Reverse).zip(0..).collect();
         by_cost.sort_unstable();

@@ -1,13 +1,13 @@
-//! The ways to name a set of boards.
+//! The ways to name a set of swaps.
 
-use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
+use super::puzzle_args::ArmyArgs;
 use super::range::parse_range;
-use crate::batch::Shard;
+use crate::batch::{BoardSet, Shard};
 use crate::error::{Error, Result};
-use crate::puzzle::{Board, Puzzle, Rule};
-use crate::table;
+use crate::puzzle::{Board, Kind, Puzzle, Rule, Swap};
+use crate::solvers::Task;
 
 #[derive(clap::Args)]
 pub(super) struct BoardArgs {
@@ -27,9 +27,24 @@ pub(super) struct BoardArgs {
     #[arg(long)]
     published: bool,
 
+    /// rook, knight, bishop, queen or king; a list such as knight,king; or all [default: rook]
+    #[arg(long, value_name = "PIECES", value_delimiter = ',', value_parser = parse_pieces)]
+    piece: Vec<&'static [Kind]>,
+
+    #[command(flatten)]
+    pub(super) army: ArmyArgs,
+
     /// Take only the I-th of N parts of about equal cost, counting from 0
     #[arg(long, value_name = "I/N")]
-    pub(super) shard: Option<Shard>,
+    shard: Option<Shard>,
+}
+
+fn parse_pieces(text: &str) -> Result<&'static [Kind]> {
+    if text.trim().eq_ignore_ascii_case("all") {
+        return Ok(&Kind::ALL);
+    }
+    let kind: Kind = text.parse().map_err(|error| Error::input(format!("{error}, or all")))?;
+    Ok(std::slice::from_ref(&(&Kind::ALL)[kind as usize]))
 }
 
 impl BoardArgs {
@@ -37,26 +52,31 @@ impl BoardArgs {
         self.boards.is_empty() && self.rows.is_none() && self.cols.is_none() && !self.published
     }
 
-    /// The rook swap on each board named, once, by rows and then columns.
+    pub(super) fn pieces(&self) -> Vec<Kind> {
+        self.piece.concat()
+    }
+
     pub(super) fn puzzles(&self, free: bool) -> Result<Vec<Puzzle>> {
         if self.is_empty() {
             return Err(Error::input("name some boards: 4x4, or --rows 3-8 --cols 2-5, or --published"));
         }
-        let mut boards: BTreeSet<Board> = self.boards.iter().copied().collect();
-        if self.published {
-            boards.extend(table::published().rows().map(|row| row.swap.board()));
-        }
-        match (&self.rows, &self.cols) {
-            (Some(rows), Some(cols)) => {
-                Board::new(*rows.end(), *cols.end())?.check_swap()?;
-                let grid = rows.clone().flat_map(|rows| cols.clone().map(move |cols| Board::new(rows, cols)));
-                boards.extend(grid.collect::<Result<Vec<_>>>()?);
-            }
+        let ranges = match (self.rows.clone(), self.cols.clone()) {
             (Some(_), None) => return Err(Error::input("--rows needs --cols as well, such as --cols 2-5")),
             (None, Some(_)) => return Err(Error::input("--cols needs --rows as well, such as --rows 3-8")),
-            (None, None) => {}
+            (rows, cols) => rows.zip(cols),
+        };
+        let pieces = if self.piece.is_empty() { vec![Kind::Rook] } else { self.pieces() };
+        let armies: Vec<_> = pieces.into_iter().map(|piece| self.army.army(piece)).collect();
+        let boards = BoardSet { named: &self.boards, ranges, published: self.published };
+        let swaps = boards.swaps(&armies, if free { Rule::Free } else { Rule::Alternating })?;
+        Ok(swaps.into_iter().map(Swap::puzzle).collect())
+    }
+
+    /// This run's part of the puzzles, each of which has these `tasks`.
+    pub(super) fn share<'a>(&self, puzzles: Vec<Puzzle>, tasks: impl Fn(&Puzzle) -> Vec<Task<'a>>) -> Vec<Puzzle> {
+        match self.shard {
+            Some(shard) => shard.take(puzzles, tasks),
+            None => puzzles,
         }
-        let rule = if free { Rule::Free } else { Rule::Alternating };
-        boards.into_iter().map(|board| Puzzle::rook_swap(board, rule)).collect()
     }
 }

@@ -3,23 +3,29 @@
 use std::path::{Path, PathBuf};
 
 use super::board_args::BoardArgs;
-use super::engine_args::EngineArgs;
 use super::exit::Exit;
 use super::in_order::InOrder;
-use super::output::{Output, is_stream};
+use super::list::{ListWriter, parse_listed};
+use super::night_args::{self, NightArgs};
+use super::output::{Output, is_stream, spare_inputs, spare_results};
 use super::plan;
 use super::puzzle_args::PuzzleArgs;
 use super::reporter::Reporter;
-use crate::batch::{Choice, Job, cheapest_first};
+use crate::batch::{CensusRun, Keeping};
 use crate::error::{Error, Result};
-use crate::solvers::bfs::{self, Engine, Question, Report};
-use crate::solvers::hashed;
-use crate::system::control::Context;
-use crate::table::{Census, Schema, Subject, census_header};
+use crate::puzzle::Puzzle;
+use crate::solvers::{Choice, Listed, Listing, Sighting};
+use crate::table::{Schema, census_header};
 
-/// Count the configurations first reached at each ply, until there are none
+const EXAMPLES: &str = "Example:
+  rookswap census 4x5 --out 4x5.csv
+  rookswap census --piece all --rows 3-5 --cols 2-4 --append --out censuses.csv
+  rookswap census 8x8 --max-ply 4
+  rookswap census 5x3 --list farthest";
+
+/// Count the configurations first reached at each ply, or list some of them
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  rookswap census 4x5 --out 4x5.csv\n  rookswap census --published --summary")]
+#[command(after_help = EXAMPLES)]
 pub(super) struct CensusArgs {
     #[command(flatten)]
     boards: BoardArgs,
@@ -31,121 +37,153 @@ pub(super) struct CensusArgs {
     #[arg(long)]
     summary: bool,
 
-    /// How to search [default: bfs, or hashed for a puzzle with several kinds of piece]
-    #[arg(long, value_enum)]
-    method: Option<Method>,
+    /// Stop after this ply. Any board can be searched so far
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(..1_000_000), allow_negative_numbers = true)]
+    max_ply: Option<u32>,
 
-    /// Write the CSV to this file. One that exists is replaced only if every board is finished
+    /// How to search
+    #[arg(long, value_enum, default_value = "auto")]
+    method: CensusMethod,
+
+    /// Write the CSV to this file. One that exists is replaced only if every board is finished, and kept as FILE.bak if it has other rows
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
 
-    /// Compute boards again even if --work-dir has their counts
-    #[arg(long)]
-    recompute: bool,
+    /// Merge each board into --out as soon as it is done, and skip those that it has
+    #[arg(long, requires = "out")]
+    append: bool,
+
+    /// Print one board's configurations instead: the farthest, the unreachable ones, or those at one ply
+    #[arg(long, value_name = "farthest|unreachable|PLY", value_parser = parse_listed, allow_negative_numbers = true)]
+    list: Option<Listed>,
+
+    /// List no more than this many
+    #[arg(long, value_name = "N", requires = "list")]
+    limit: Option<u64>,
+
+    /// Write the list to this file, and the census as usual
+    #[arg(long, value_name = "FILE", requires = "list")]
+    list_out: Option<PathBuf>,
 
     #[command(flatten)]
-    engine: EngineArgs,
+    night: NightArgs,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Method {
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum CensusMethod {
+    /// hashed for few plies, few reachable positions or mixed pieces, and otherwise bfs
+    Auto,
     /// The bit-array search
     Bfs,
-    /// A hash set of configurations: far slower, and independent
+    /// A hash set of configurations, which pays only for those that it reaches
     Hashed,
 }
 
-pub(super) fn run(args: &CensusArgs, reporter: &Reporter) -> Result<Exit> {
-    let mut puzzles = match (&args.puzzle.puzzle, args.boards.is_empty()) {
-        (Some(_), true) => vec![args.puzzle.load(None, None, &Default::default())?],
-        (Some(_), false) => return Err(Error::input("name boards or give --puzzle FILE, not both")),
-        (None, _) => args.boards.puzzles(args.puzzle.free)?,
-    };
-    let needs_hashing = args.puzzle.puzzle.is_some() && !puzzles.iter().all(bfs::supports);
-    let method = args.method.unwrap_or(if needs_hashing { Method::Hashed } else { Method::Bfs });
-    args.engine.run(reporter, |engine, context| {
-        if method == Method::Hashed && (args.engine.dry_run || engine.team.size() > 1) {
-            return Err(Error::input(
-                "--dry-run and --mpi are for the bit-array search, and this census is by hash set",
-            ));
-        }
-        if let Some(shard) = args.boards.shard {
-            puzzles = shard.take(puzzles, Choice::Bfs, Question::Census);
-        }
-        let jobs = puzzles.into_iter().map(|puzzle| Job::bfs(puzzle, Question::Census, engine, context));
-        let jobs = jobs.collect::<Result<Vec<_>>>()?;
-        if args.engine.dry_run {
-            plan::print(&jobs, None, engine, context)
-        } else {
-            count_all(args, method, &jobs, engine, context)
-        }
-    })
-}
-
-fn count_all(args: &CensusArgs, method: Method, jobs: &[Job], engine: &Engine, context: &Context) -> Result<Exit> {
-    let (team, header) = (engine.team, census_header(Schema::of_census(args.summary)));
-    let file = args.out.as_deref().filter(|path| !is_stream(path));
-    // Opened now so that a bad path costs no night. Whether a file is replaced is decided at the end.
-    let open = || Output::open_sparing(args.out.as_deref(), args.puzzle.puzzle.as_slice());
-    let output = team.is_leader().then(open).transpose()?;
-    let mut stream = output.filter(|_| file.is_none()).map(|output| InOrder::new(output, &header)).transpose()?;
-
-    if method == Method::Bfs {
-        context.progress.mark_resumable();
-    }
-    let mut texts = vec![String::new(); jobs.len()];
-    for (number, Job { puzzle, .. }) in cheapest_first(jobs, engine) {
-        if team.check(&context.stop).is_err() {
-            break;
-        }
-        let counts = match method {
-            Method::Hashed => hashed::census(puzzle, context),
-            Method::Bfs => {
-                let forgotten =
-                    if args.recompute { engine.forget_answer(puzzle, Question::Census, context) } else { Ok(()) };
-                let report = forgotten.and_then(|()| engine.run(puzzle, Question::Census, context));
-                report.and_then(Report::completed).map(|report| report.counts)
-            }
+impl CensusArgs {
+    fn puzzles(&self) -> Result<Vec<Puzzle>> {
+        let puzzles = match (&self.puzzle.puzzle, self.boards.is_empty()) {
+            (Some(_), true) => vec![self.puzzle.load(None, self.boards.pieces().pop(), &self.boards.army)?],
+            (Some(_), false) => return Err(Error::input("name boards or give --puzzle FILE, not both")),
+            (None, _) => self.boards.puzzles(self.puzzle.free)?,
         };
-        match counts {
-            Ok(counts) => {
-                let name =
-                    args.puzzle.puzzle.as_deref().and_then(Path::file_stem).unwrap_or_default().to_string_lossy();
-                let swap = puzzle.swap().filter(|_| name.is_empty());
-                let subject = swap.map_or_else(|| Subject::puzzle(&name, puzzle), Subject::swap);
-                let census = Census::new(subject, &crate::solvers::Counts { by_ply: counts, complete: true });
-                texts[number] = census.csv_lines(Schema::of_census(args.summary));
-            }
-            Err(error @ Error::Input(_)) => return Err(error),
-            Err(error) if !team.survives(&error) => return Err(error),
-            Err(error @ Error::TooLarge(_)) => context.progress.warn(&format!("{} skipped: {error}", puzzle.title())),
-            Err(error) => context.progress.warn(&format!("{} is unfinished: {error}", puzzle.title())),
+        if self.list.is_some() && puzzles.len() > 1 {
+            return Err(Error::input(format!(
+                "--list takes one board and one piece, and this names {}",
+                puzzles.len()
+            )));
         }
-        stream.iter_mut().try_for_each(|stream| stream.print(number, texts[number].clone()))?;
+        Ok(puzzles)
     }
 
-    let (stopped, is_complete) = (team.check(&context.stop), !texts.iter().any(String::is_empty));
-    stream.map(InOrder::finish).transpose()?;
-    if let Some(path) = file.filter(|_| team.is_leader()) {
-        save(path, &header, &texts.concat(), is_complete, context)?;
+    /// Whether the list takes the census's place.
+    fn only_lists(&self) -> bool {
+        self.list.is_some() && self.list_out.is_none()
     }
-    if is_complete { Ok(Exit::Answered) } else { stopped.map(|()| Exit::Incomplete) }
+
+    fn max_ply(&self) -> Result<u32> {
+        let refusal = match (self.list, self.max_ply) {
+            _ if self.only_lists() && (self.append || self.summary) => {
+                "--list prints no census: give --list-out FILE to get both"
+            }
+            _ if self.list_out.is_some() && self.is_same_place() => {
+                "the list and the census would go to one place: choose another --list-out"
+            }
+            (Some(Listed::Farthest | Listed::Unreachable), Some(_)) => {
+                "only a whole census tells what is farthest or unreachable: leave out --max-ply"
+            }
+            (Some(Listed::Ply(ply)), Some(max_ply)) if ply > max_ply => "the ply of --list lies past --max-ply",
+            (Some(Listed::Ply(ply)), _) if self.only_lists() => return Ok(ply),
+            _ => return Ok(self.max_ply.unwrap_or(u32::MAX)),
+        };
+        Err(Error::input(refusal))
+    }
+
+    fn is_same_place(&self) -> bool {
+        let place = |path: Option<&Path>| {
+            path.filter(|path| !is_stream(path))
+                .map(|path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok())
+        };
+        place(self.out.as_deref()) == place(self.list_out.as_deref())
+    }
+
+    fn keeping(&self) -> Result<Keeping<'_>> {
+        Ok(match self.out.as_deref().filter(|path| !is_stream(path) && !self.only_lists()) {
+            Some(path) if self.append => Keeping::Appended(path),
+            Some(path) => Keeping::Replacing(path),
+            None if self.append => return Err(Error::input("--append needs a file as --out")),
+            None => Keeping::Nowhere,
+        })
+    }
 }
 
-/// Whatever does not go to the file goes to standard output, so that no finished board is lost.
-fn save(path: &Path, header: &str, rows: &str, is_complete: bool, context: &Context) -> Result<()> {
-    let write = |path| {
-        Output::open(path).and_then(|mut output| output.print([header, rows].concat()).and_then(|()| output.finish()))
+pub(super) fn run(args: &CensusArgs, reporter: &Reporter) -> Result<Exit> {
+    let (puzzles, inputs) = (args.puzzles()?, args.puzzle.puzzle.as_slice());
+    let name = args.puzzle.puzzle.as_deref().map(|path| path.file_stem().unwrap_or_default().to_string_lossy());
+    let census = CensusRun {
+        choice: match args.method {
+            CensusMethod::Auto => Choice::Auto,
+            CensusMethod::Bfs => Choice::Bfs,
+            CensusMethod::Hashed => Choice::Hashed,
+        },
+        max_ply: args.max_ply()?,
+        schema: Schema::of_census(args.summary),
+        keeping: args.keeping()?,
+        puzzle_name: name.as_deref(),
+        listing: None,
+        recompute: args.night.recompute,
     };
-    if !is_complete && rows.is_empty() {
-        return Ok(());
-    }
-    let written = (is_complete || !path.exists()).then(|| write(Some(path)));
-    if !matches!(written, Some(Ok(()))) {
-        context
-            .progress
-            .warn(&format!("{} is left as it was; the finished boards follow on standard output", path.display()));
-        write(None)?;
-    }
-    written.unwrap_or(Ok(()))
+    let puzzles = args.boards.share(puzzles, |_| vec![census.task()]);
+    args.night.run(&puzzles, reporter, |night| {
+        if args.night.dry_run {
+            return plan::print(&census.plan(night)?, None, night);
+        }
+        // Every output is opened now, so that a bad path costs no night.
+        let file = match census.keeping {
+            Keeping::Appended(path) | Keeping::Replacing(path) => Some(path),
+            Keeping::Nowhere => None,
+        };
+        spare_inputs(file, inputs).and_then(|()| spare_results(file, |schema| schema == Schema::Table))?;
+        let output =
+            (!args.only_lists()).then(|| Output::open(args.out.as_deref())).transpose()?.filter(|_| file.is_none());
+        let open_list = |puzzle| {
+            ListWriter::new(
+                Output::open_sparing(args.list_out.as_deref().or(args.out.as_deref()), inputs)?,
+                puzzle,
+                args.limit,
+            )
+        };
+        let list = args.list.and(puzzles.first()).map(open_list).transpose()?;
+
+        let take = |sighting: &Sighting| list.as_ref().map_or(Ok(false), |list| list.add(sighting));
+        let census = CensusRun { listing: args.list.map(|which| Listing { which, take: &take }), ..census };
+        let jobs = census.plan(night)?;
+        let mut stream = output.map(|output| InOrder::new(output, &census_header(census.schema))).transpose()?;
+        let ending = census.run(night, &jobs, |number, found| {
+            let text = found.map(|found| found.csv_lines(census.schema)).unwrap_or_default();
+            stream.as_mut().map_or(Ok(()), |stream| stream.print(number, text))
+        })?;
+        stream.map(InOrder::finish).transpose()?;
+        list.filter(|_| ending.unfinished == 0).map(ListWriter::finish).transpose()?;
+        night_args::conclude(ending, file, night)
+    })
 }

@@ -46,7 +46,7 @@ impl Exit {
 pub(super) fn report(error: &Error) -> Exit {
     const SIGPIPE: u8 = 13;
     // A reader such as `head` has seen enough: end as other tools do, without a word.
-    if matches!(error, Error::Io { cause, .. } if cause.kind() == io::ErrorKind::BrokenPipe) {
+    if error.is_broken_pipe() {
         return Exit::Signal(SIGPIPE);
     }
     let _ = writeln!(io::stderr(), "error: {error}");

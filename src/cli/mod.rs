@@ -4,11 +4,12 @@ mod board_args;
 mod census;
 mod check;
 mod completions;
-mod engine_args;
 mod exit;
 mod in_order;
 mod inputs;
+mod list;
 mod merge;
+mod night_args;
 mod output;
 mod placements;
 mod plan;
@@ -30,9 +31,9 @@ use std::sync::LazyLock;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::error::Result;
-use crate::solvers::bfs::Kernel;
+use crate::solvers::Kernel;
 use exit::Exit;
-use reporter::Reporter;
+use reporter::{Reporter, Verbosity};
 
 static VERSION: LazyLock<String> = LazyLock::new(|| {
     let mpi = if cfg!(feature = "mpi") { ", with MPI" } else { "" };
@@ -46,6 +47,10 @@ struct Cli {
     /// Print only warnings and errors on standard error
     #[arg(long, short, global = true)]
     quiet: bool,
+
+    /// Tell of every level of a search, however quick
+    #[arg(long, global = true, conflicts_with = "quiet")]
+    verbose: bool,
 
     #[command(subcommand)]
     command: Command,
@@ -89,6 +94,10 @@ impl Command {
 /// Runs the command line.
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
-    let reporter = Reporter::new(cli.quiet);
+    let reporter = Reporter::new(match (cli.quiet, cli.verbose) {
+        (true, _) => Verbosity::Quiet,
+        (_, true) => Verbosity::EveryLevel,
+        _ => Verbosity::Usual,
+    });
     cli.command.run(&reporter).unwrap_or_else(|error| exit::report(&error)).status().into()
 }

@@ -41,13 +41,11 @@ impl Output {
         Ok(Self { sink: BufWriter::new(sink), action: format!("write {}", path.display()), is_terminal: false })
     }
 
-    /// Like `open`, but refuses a file that is one of the inputs, or a table that may have taken nights to fill.
+    /// Like `open`, but refuses a file that is one of the inputs, or results that may have taken nights to fill.
     pub(super) fn open_sparing(path: Option<&Path>, inputs: &[impl AsRef<Path>]) -> Result<Self> {
         spare_inputs(path, inputs)?;
-        match path.filter(|path| path.is_file() && Schema::kept_at(path) == Some(Schema::Table)) {
-            Some(path) => Err(would_be_lost(path, "a table of boards")),
-            None => Self::open(path),
-        }
+        spare_results(path, |_| true)?;
+        Self::open(path)
     }
 
     pub(super) fn is_terminal(&self) -> bool {
@@ -80,6 +78,13 @@ pub(super) fn spare_inputs(out: Option<&Path>, inputs: &[impl AsRef<Path>]) -> R
         Some(out) => Err(would_be_lost(out, "an input")),
         None => Ok(()),
     }
+}
+
+/// Refuses a file that holds results of a kind that `is_precious`.
+pub(super) fn spare_results(out: Option<&Path>, is_precious: impl Fn(Schema) -> bool) -> Result<()> {
+    let kept = out.filter(|out| out.is_file()).and_then(|out| Some((out, Schema::kept_at(out)?)));
+    kept.filter(|&(_, schema)| is_precious(schema))
+        .map_or(Ok(()), |(out, schema)| Err(would_be_lost(out, &schema.to_string())))
 }
 
 fn would_be_lost(out: &Path, what: &str) -> Error {

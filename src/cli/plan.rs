@@ -7,53 +7,67 @@ use indicatif::HumanDuration;
 
 use super::exit::Exit;
 use super::output::Output;
-use crate::batch::Job;
+use crate::batch::{Job, Night};
 use crate::error::Result;
-use crate::solvers::bfs::Engine;
-use crate::system::control::Context;
-use crate::system::platform;
+use crate::solvers::Prospect;
 use crate::table::Format;
 
-const COLUMNS: [&str; 9] = ["rows", "cols", "rule", "configs", "method", "memory", "disk", "seconds", "note"];
+const COLUMNS: [&str; 12] =
+    ["rows", "cols", "rule", "configs", "method", "memory", "disk", "seconds", "note", "piece", "home_rows", "safe"];
 
-pub(super) fn print(jobs: &[Job], format: Option<Format>, engine: &Engine, context: &Context) -> Result<Exit> {
-    if !engine.team.is_leader() {
-        return Ok(Exit::Answered);
-    }
+pub(super) fn print(jobs: &[Job], format: Option<Format>, night: &Night) -> Result<Exit> {
     let mut output = Output::open(None)?;
     let format = format.unwrap_or(if output.is_terminal() { Format::Text } else { Format::Csv });
     let size = |bytes: u64| if format == Format::Csv { bytes.to_string() } else { ByteSize(bytes).to_string() };
-    let cores = std::thread::available_parallelism().map_or(1, usize::from).min(rayon::current_num_threads());
-    let seconds = |job: &Job| job.cost.core_seconds / (cores * engine.team.size()) as f64;
-    // The work folder may not exist yet.
-    let folder = context.work_dir.as_deref().and_then(|folder| std::path::absolute(folder).ok());
-    let free = folder.and_then(|folder| folder.ancestors().find_map(platform::free_space)).unwrap_or(u64::MAX);
+    let seconds = |job: &Job| job.cost().core_seconds.map(|seconds| night.wall_seconds(seconds));
+    let free = night.free_space();
 
     let mut lines = vec![COLUMNS.map(str::to_owned).to_vec()];
-    for job @ Job { puzzle, cost, .. } in jobs {
-        let note = match (&job.refusal, job.methods()) {
-            (Some(reason), _) => format!("skips bfs: {reason}"),
-            (None, None) => "already settled".to_owned(),
-            (None, _) if cost.disk > free => format!("the disk has only {} free", ByteSize(free)),
-            (None, _) if cost.on_disk => "arrays on disk".to_owned(),
-            (None, _) => String::new(),
-        };
+    for job in jobs {
+        let (puzzle, swap, cost) = (job.puzzle, job.puzzle.swap(), job.cost());
         lines.push(vec![
             puzzle.board().rows().to_string(),
             puzzle.board().cols().to_string(),
             puzzle.rule().to_string(),
             puzzle.configurations().to_string(),
-            job.methods().map(|method| method.to_string()).unwrap_or_default(),
+            job.method().map(|method| method.to_string()).unwrap_or_default(),
             size(cost.memory),
             size(cost.disk),
-            format!("{:.2}", seconds(job)),
-            note,
+            seconds(job).map(|seconds| format!("{seconds:.2}")).unwrap_or_default(),
+            note(job, free),
+            swap.map(|swap| swap.piece().to_string()).unwrap_or_default(),
+            swap.map(|swap| swap.home_rows().to_string()).unwrap_or_default(),
+            puzzle.is_safe().to_string(),
         ]);
     }
     output.print(format.lay_out(&lines))?;
-    let total = Duration::try_from_secs_f64(jobs.iter().map(seconds).sum::<f64>().abs()).unwrap_or(Duration::MAX);
+
+    let total =
+        Duration::try_from_secs_f64(jobs.iter().filter_map(seconds).sum::<f64>().abs()).unwrap_or(Duration::MAX);
     let total =
         if total.as_secs() == 0 { "under a second".to_owned() } else { format!("about {}", HumanDuration(total)) };
-    context.progress.note(&format!("{total} in all, with a memory budget of {}", ByteSize(context.memory)));
+    let open_ended = match jobs.iter().filter(|job| seconds(job).is_none()).count() {
+        0 => String::new(),
+        boards => format!(", but for {boards} whose time only trying will tell"),
+    };
+    let budget = ByteSize(night.context.memory);
+    night.context.progress.note(&format!("{total} in all{open_ended}, with a memory budget of {budget}"));
     output.finish().map(|()| Exit::Answered)
+}
+
+fn note(job: &Job, free: u64) -> String {
+    let refusal = |Prospect { method, cost, .. }: &Prospect| Some(format!("skips {method}: {}", cost.as_ref().err()?));
+    let mut rivals: Vec<String> = job.prospects.iter().flat_map(|it| &it.rivals).map(ToString::to_string).collect();
+    rivals.sort();
+    rivals.dedup();
+    let cost = job.cost();
+    let notes = [
+        job.prospects.is_empty().then(|| "already settled".to_owned()),
+        job.prospects.iter().find_map(refusal),
+        (cost.disk > free).then(|| format!("the disk has only {} free", ByteSize(free))),
+        (cost.on_disk && cost.disk <= free).then(|| "arrays on disk".to_owned()),
+        (!rivals.is_empty()).then(|| format!("{} may be quicker, and get a try", rivals.join(" or "))),
+        cost.core_seconds.is_none().then(|| "only trying will tell its time".to_owned()),
+    ];
+    notes.into_iter().flatten().collect::<Vec<_>>().join("; ")
 }

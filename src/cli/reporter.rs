@@ -1,48 +1,63 @@
-//! Progress on standard error: a bar on a terminal, a plain line per level in a log.
+//! Progress on standard error: one bar for the whole run on a terminal, and plain lines in a log.
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bytesize::ByteSize;
 use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::system::control::{Level, Progress};
+use crate::puzzle::Puzzle;
+use crate::system::control::{BoardStart, Forecast, Level, Outlook, Progress};
 use crate::system::storage::work_dir::Activity;
 
+/// A log leaves out levels that take less.
+const WORTH_TELLING_SECONDS: f64 = 0.5;
+const REDRAW_SECONDS: f64 = 0.2;
+const BAR_STEPS: u64 = 1000;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Verbosity {
+    Quiet,
+    Usual,
+    EveryLevel,
+}
+
 pub(super) struct Reporter {
-    quiet: bool,
+    verbosity: Verbosity,
     /// In a team, only the leader speaks.
     muted: AtomicBool,
     resumable: AtomicBool,
     activity: OnceLock<Activity>,
     on_terminal: bool,
     bar: ProgressBar,
-    search: Mutex<Search>,
+    scene: Mutex<Scene>,
 }
 
-struct Search {
+/// What is going on.
+#[derive(Default)]
+struct Scene {
     title: String,
-    last_ply: Option<u32>,
-    level_started: Instant,
-    /// The rate and the time left, as of the last finished level.
-    outlook: String,
+    ply: Option<u32>,
+    forecast: Forecast,
+    drawn_at: f64,
+    /// Whether the log has told of the latest level.
+    is_told: bool,
 }
 
 impl Reporter {
-    pub(super) fn new(quiet: bool) -> Self {
-        let style = ProgressStyle::with_template("{prefix} [{bar:16}] {wide_msg}").expect("the template is fixed");
-        let search =
-            Search { title: String::new(), last_ply: None, level_started: Instant::now(), outlook: String::new() };
+    pub(super) fn new(verbosity: Verbosity) -> Self {
+        let style = ProgressStyle::with_template("[{bar:16}] {wide_msg}").expect("the template is fixed");
+        let bar = ProgressBar::with_draw_target(Some(BAR_STEPS), ProgressDrawTarget::hidden());
         Self {
-            quiet,
+            verbosity,
             muted: AtomicBool::new(false),
             resumable: AtomicBool::new(false),
             activity: OnceLock::new(),
             on_terminal: io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb"),
-            bar: ProgressBar::hidden().with_style(style.progress_chars("=> ")),
-            search: Mutex::new(search),
+            bar: bar.with_style(style.progress_chars("=> ")),
+            scene: Mutex::default(),
         }
     }
 
@@ -60,12 +75,21 @@ impl Reporter {
         activity.map(|activity| self.activity.set(activity));
     }
 
-    fn trace(&self, doing: &str) {
-        self.activity.get().inspect(|activity| activity.set(doing));
+    fn scene(&self) -> MutexGuard<'_, Scene> {
+        self.scene.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn search(&self) -> MutexGuard<'_, Search> {
-        self.search.lock().unwrap_or_else(PoisonError::into_inner)
+    fn redraw(&self, scene: &mut Scene) {
+        if !self.on_terminal && self.activity.get().is_none() {
+            return;
+        }
+        scene.drawn_at = scene.forecast.now();
+        let outlook = scene.forecast.outlook(scene.drawn_at);
+        let ply = scene.ply.map(|ply| format!(" ply {ply}")).unwrap_or_default();
+        let doing = format!("{}{ply}{}", scene.title, aside(outlook));
+        self.activity.get().inspect(|activity| activity.set(&doing));
+        self.bar.set_position((outlook.fraction * BAR_STEPS as f64) as u64);
+        self.bar.set_message(doing);
     }
 
     fn line(&self, text: &str) {
@@ -77,14 +101,36 @@ impl Reporter {
     }
 }
 
+/// As in ` (board 12 of 35, 40s left, 3h in all)`.
+fn aside(Outlook { board, board_left, run_left, .. }: Outlook) -> String {
+    let rough = |left: Option<Duration>| {
+        left.filter(|left| left.as_secs() > 0).map(|left| format!("{:#}", HumanDuration(left)))
+    };
+    let board = board.filter(|&(_, boards)| boards > 1);
+    let parts = [
+        board.map(|(board, boards)| format!("board {board} of {boards}")),
+        rough(board_left).map(|left| format!("about {left} left")),
+        board.and(rough(run_left)).map(|left| format!("{left} for the run")),
+    ];
+    let parts: Vec<String> = parts.into_iter().flatten().collect();
+    if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) }
+}
+
 impl Progress for Reporter {
+    fn begin_board(&self, _: &Puzzle, board: BoardStart) {
+        let mut scene = self.scene();
+        let now = scene.forecast.now();
+        scene.forecast.begin_board(board, now);
+    }
+
     fn begin(&self, title: &str, last_ply: Option<u32>) {
-        *self.search() =
-            Search { title: title.to_owned(), last_ply, level_started: Instant::now(), outlook: String::new() };
+        let mut scene = self.scene();
+        let now = scene.forecast.now();
+        scene.forecast.begin_search(last_ply, now);
+        (scene.title, scene.ply, scene.is_told) = (title.to_owned(), None, self.verbosity == Verbosity::EveryLevel);
         self.resumable.store(false, Relaxed);
-        self.trace(title);
-        if self.on_terminal && !self.quiet && !self.muted.load(Relaxed) {
-            self.bar.reset();
+        self.redraw(&mut scene);
+        if self.on_terminal && self.verbosity != Verbosity::Quiet && !self.muted.load(Relaxed) {
             self.bar.set_draw_target(ProgressDrawTarget::stderr());
         }
     }
@@ -94,54 +140,59 @@ impl Progress for Reporter {
     }
 
     fn begin_level(&self, ply: u32, steps: u64) {
-        let mut search = self.search();
-        search.level_started = Instant::now();
-        self.bar.set_position(0);
-        self.bar.set_length(steps);
-        let doing = format!("{} ply {ply}", search.title);
-        self.trace(&doing);
-        self.bar.set_prefix(doing);
-        self.bar.set_message(search.outlook.clone());
+        let mut scene = self.scene();
+        let now = scene.forecast.now();
+        scene.forecast.begin_level(ply, steps, now);
+        scene.ply = Some(ply);
+        self.redraw(&mut scene);
     }
 
     fn advance(&self, steps: u64) {
-        if self.on_terminal {
-            self.bar.inc(steps);
+        let mut scene = self.scene();
+        scene.forecast.advance(steps);
+        if scene.forecast.now() - scene.drawn_at > REDRAW_SECONDS {
+            self.redraw(&mut scene);
         }
     }
 
     fn end_level(&self, level: Level) {
-        let mut search = self.search();
-        let took = search.level_started.elapsed().max(Duration::from_micros(1));
-        search.outlook = format!("{:.1}M new/s", level.count as f64 / took.as_secs_f64() / 1e6);
-        let time_left = took * search.last_ply.map_or(0, |last| last.saturating_sub(level.ply));
-        if time_left >= Duration::from_secs(1) {
-            search.outlook += &format!(", about {} left", HumanDuration(time_left));
-        }
-        if self.on_terminal {
+        let mut scene = self.scene();
+        let now = scene.forecast.now();
+        let seconds = scene.forecast.level_seconds(now);
+        scene.is_told =
+            self.verbosity == Verbosity::EveryLevel || !self.on_terminal && seconds >= WORTH_TELLING_SECONDS;
+        if !scene.is_told {
             return;
         }
         let traffic = match (level.bytes_in, level.bytes_out) {
             (0, 0) => String::new(),
             (bytes_in, bytes_out) => format!(", {} in, {} out", ByteSize(bytes_in), ByteSize(bytes_out)),
         };
-        let (title, count, seconds) = (&search.title, HumanCount(level.count), took.as_secs_f64());
-        self.note(&format!("{title} ply {}: {count} new in {seconds:.3} s{traffic}", level.ply));
+        let (aside, count) = (aside(scene.forecast.outlook(now)), HumanCount(level.count));
+        self.note(&format!("{} ply {}: {count} new in {seconds:.3} s{traffic}{aside}", scene.title, level.ply));
     }
 
     fn checkpointed(&self) {
-        if !self.on_terminal {
-            self.note(&format!("{}: checkpoint saved", self.search().title));
+        let scene = self.scene();
+        if scene.is_told {
+            self.note(&format!("{}: checkpoint saved", scene.title));
         }
     }
 
     fn end(&self) {
         self.bar.finish_and_clear();
         self.bar.set_draw_target(ProgressDrawTarget::hidden());
+        self.bar.reset();
+    }
+
+    fn end_board(&self, found: &str) {
+        let mut scene = self.scene();
+        let now = scene.forecast.now();
+        self.note(&format!("{found}{}", aside(scene.forecast.end_board(now))));
     }
 
     fn note(&self, message: &str) {
-        if !self.quiet {
+        if self.verbosity != Verbosity::Quiet {
             self.line(message);
         }
     }

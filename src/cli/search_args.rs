@@ -94,6 +94,12 @@ impl SearchArgs {
     }
 }
 
+/// Says which flags would help a search that was too large.
+pub(super) fn advise_room(context: &Context) {
+    let disk = if context.work_dir.is_none() { ", and --work-dir DIR lets the bit array use the disk" } else { "" };
+    context.progress.warn(&format!("a larger --memory than {} may help{disk}", ByteSize(context.memory)));
+}
+
 /// As in Slurm and `ulimit`, a bare `K`, `M`, `G` or `T` is a power of 1024.
 fn parse_size(text: &str) -> Result<u64, String> {
     let text = text.trim();

@@ -7,13 +7,12 @@ use super::exit::Exit;
 use super::output::{Output, extension};
 use super::puzzle_args::PositionArgs;
 use super::reporter::Reporter;
-use super::search_args::SearchArgs;
+use super::search_args::{SearchArgs, advise_room};
 use crate::error::{Error, IoContext, Result};
 use crate::notation::{self, LineFormat, LineOutcome, LineWriter, Solutions};
-use crate::puzzle::{Board, Move, Puzzle, Rule, Side};
-use crate::solvers::lines::Solution;
-use crate::solvers::{Method, bfs};
-use crate::system::control::{Context, Progress, StopReason};
+use crate::puzzle::{Board, Puzzle, Rule, Side};
+use crate::solvers::{Choice, Engine, Inquiry, Lines, Planner, Solution};
+use crate::system::control::{Context, Progress};
 
 /// `--all` hands its text on in pieces of about this size, not line by line.
 const CHUNK_BYTES: usize = 32 << 10;
@@ -42,6 +41,10 @@ pub(super) struct SolveArgs {
     /// Print every shortest line
     #[arg(long)]
     all: bool,
+
+    /// How to search
+    #[arg(long, value_enum, default_value_t = Choice::Auto)]
+    method: Choice,
 
     /// How to write the line [default: moves]
     #[arg(long, value_enum, ignore_case = true)]
@@ -83,90 +86,84 @@ pub(super) fn run(args: &SolveArgs, reporter: &Reporter) -> Result<Exit> {
         reporter.note(&format!("solving for the goal {}", notation::goal_fen(&puzzle)));
     }
     args.search.run(reporter, |context| {
-        let may_start = puzzle.allows(puzzle.start());
-        let mut solution = if may_start { Solution::find(&puzzle, args.to_play, context)? } else { None };
-        let count = if args.count { count(solution.as_mut(), context)? } else { Solutions::NotAsked };
-        let line = solution.as_ref().map(|solution| solution.line().to_vec());
-        let reason =
-            if may_start { "no position that can be reached meets it" } else { "the start breaks the safe rule" };
-        let outcome = line.as_deref().map_or(LineOutcome::Unreachable(reason), LineOutcome::Exact);
-        let method = match (puzzle.plain_rooks(), bfs::supports(&puzzle)) {
-            (Some(_), _) => Method::Bound,
-            (None, true) => Method::Bfs,
-            (None, false) => Method::Hashed,
-        };
-        let report = LineReport { puzzle: &puzzle, outcome, method, count };
-        report.print(args, output, reporter, |visit| solution.map_or(Ok(()), |mut it| it.for_each(context, visit)))
+        let lines = if args.all { Lines::All } else { Lines::One };
+        let inquiry = Inquiry { choice: args.method, to_play: args.to_play, lines, counts_lines: args.count };
+        let mut solution = Solution::find(&puzzle, inquiry, &Planner::new(Engine::default(), false), context)?;
+        let trouble = solution.trouble.take();
+        if matches!(trouble, Some(Error::TooLarge(_))) {
+            advise_room(context);
+        }
+        if solution.span.value().is_some() && (!solution.line_is_shortest() || args.all && !solution.has_all_lines()) {
+            context.progress.warn(&format!("the shortest lines have {} plies, but could not be traced", solution.span));
+        } else {
+            print(args, &puzzle, &solution, output, context)?;
+        }
+        trouble.map_or(Ok(Exit::Answered), Err)
     })
 }
 
-fn count(solution: Option<&mut Solution>, context: &Context) -> Result<Solutions> {
-    match solution.map_or(Ok(0u8.into()), |solution| solution.count(context)) {
-        Err(error @ (Error::TooLarge(_) | Error::Stopped(StopReason::TimeLimit))) => {
-            context.progress.warn(&format!("the shortest lines were not counted: {error}"));
-            Ok(Solutions::Unknown)
+fn print(args: &SolveArgs, puzzle: &Puzzle, solution: &Solution, mut output: Output, context: &Context) -> Result<()> {
+    let (format, progress, line) = (args.format.unwrap_or_default(), context.progress, solution.line.as_deref());
+    let outcome = match (&solution.reason, line) {
+        (Some(reason), _) => LineOutcome::Unreachable(reason),
+        (None, Some(line)) if solution.line_is_shortest() => LineOutcome::Exact(line),
+        _ => LineOutcome::Bounded { min: solution.span.min().unwrap_or(0), line },
+    };
+    let turn = args.to_play.map(|side| format!(" with {side} to play")).unwrap_or_default();
+    let mut is_picture = args.out_is("svg");
+    match (outcome, solution.method) {
+        (LineOutcome::Unreachable(reason), _) if format != LineFormat::Json => {
+            progress.warn(&format!("the goal is unreachable{turn}, so there is no line: {reason}"));
         }
-        count => count.map(Solutions::Exactly),
-    }
-}
-
-/// All that `solve` has to say.
-struct LineReport<'a> {
-    puzzle: &'a Puzzle,
-    outcome: LineOutcome<'a>,
-    method: Method,
-    count: Solutions,
-}
-
-type LineVisitor<'a> = &'a mut dyn FnMut(&[Move]) -> Result<()>;
-
-impl LineReport<'_> {
-    /// `each_line` visits every shortest line. It is called only for `--all`, and not for a bounded outcome.
-    fn print(
-        &self,
-        args: &SolveArgs,
-        mut output: Output,
-        reporter: &Reporter,
-        each_line: impl FnOnce(LineVisitor) -> Result<()>,
-    ) -> Result<Exit> {
-        let format = args.format.unwrap_or_default();
-        let turn = args.to_play.map(|side| format!(" with {side} to play")).unwrap_or_default();
-        match self.outcome {
-            LineOutcome::Unreachable(reason) if format != LineFormat::Json => {
-                reporter.warn(&format!("the goal is unreachable{turn}, so there is no line: {reason}"));
+        (LineOutcome::Bounded { .. }, _) => {
+            progress.warn(&format!("the shortest line{turn} is only {outcome}"));
+            if let Some(old) = args.out.as_deref().filter(|path| path.is_file()) {
+                progress
+                    .warn(&format!("{} is left as it was; what is known follows on standard output", old.display()));
+                (output, is_picture) = (Output::open(None)?, false);
             }
-            LineOutcome::Bounded { .. } => reporter.warn(&format!("the shortest line{turn} is only {}", self.outcome)),
-            _ => {}
         }
-        if args.out_is("svg") {
-            output.print(notation::svg(self.puzzle, self.outcome))?;
-        } else {
-            self.write_text(&mut output, LineWriter::new(self.puzzle, self.outcome, format, args.all), each_line)?;
+        (LineOutcome::Exact(line), Some(method)) => {
+            progress.note(&format!("{}: {} plies by {method}", puzzle.title(), line.len()))
         }
-        output.finish()?;
-        // This format holds nothing but moves. The count was asked for, so --quiet does not hide it.
-        if let (LineFormat::Moves, Solutions::Exactly(count)) = (format, &self.count) {
-            writeln!(io::stderr(), "shortest lines: {count}").doing("write the count")?;
-        }
-        let is_open = matches!((self.outcome, &self.count), (LineOutcome::Bounded { .. }, _) | (_, Solutions::Unknown));
-        Ok(if is_open { Exit::Incomplete } else { Exit::Answered })
+        _ => {}
     }
+    let count = match &solution.count {
+        Some(count) => Solutions::Exactly(count.clone()),
+        None if args.count => {
+            progress.warn("the shortest lines were not counted");
+            Solutions::Unknown
+        }
+        None => Solutions::NotAsked,
+    };
+    if is_picture {
+        output.print(notation::svg(puzzle, outcome))?;
+    } else {
+        write_text(&mut output, LineWriter::new(puzzle, outcome, format, args.all), solution, &count, context)?;
+    }
+    output.finish()?;
+    // This format holds nothing but moves. The count was asked for, so --quiet does not hide it.
+    if let (LineFormat::Moves, Solutions::Exactly(count)) = (format, &count) {
+        writeln!(io::stderr(), "shortest lines: {count}").doing("write the count")?;
+    }
+    Ok(())
+}
 
-    fn write_text(
-        &self,
-        output: &mut Output,
-        mut writer: LineWriter,
-        each_line: impl FnOnce(LineVisitor) -> Result<()>,
-    ) -> Result<()> {
-        let mut text = writer.begin(self.method, &self.count);
-        match self.outcome.line() {
-            Some(_) if writer.lists_all() => each_line(&mut |line| {
-                text += &writer.line(line);
-                if text.len() < CHUNK_BYTES { Ok(()) } else { output.print(std::mem::take(&mut text)) }
-            })?,
-            Some(line) => text += &writer.line(line),
-            None => {}
-        }
-        output.print(text + writer.end())
+fn write_text(
+    output: &mut Output,
+    mut writer: LineWriter,
+    solution: &Solution,
+    count: &Solutions,
+    context: &Context,
+) -> Result<()> {
+    let mut text = writer.begin(solution.method, count);
+    match &solution.line {
+        Some(_) if writer.lists_all() => solution.for_each(context, |line| {
+            text += &writer.line(line);
+            if text.len() < CHUNK_BYTES { Ok(()) } else { output.print(std::mem::take(&mut text)) }
+        })?,
+        Some(line) => text += &writer.line(line),
+        None => {}
     }
+    output.print(text + writer.end())
 }

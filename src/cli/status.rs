@@ -1,18 +1,19 @@
 //! `rookswap status`.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
+
+use indicatif::HumanDuration;
 
 use super::exit::{self, Exit};
 use super::output::Output;
 use super::reporter::Reporter;
+use crate::batch::Agenda;
 use crate::error::{Error, Result};
-use crate::solvers::bfs::{self, SavedSearch};
-use crate::system::files;
+use crate::solvers::{self, SavedSearch};
 use crate::system::storage::work_dir::Lock;
 
-/// Show what is running in a work folder, and how old its checkpoints are
+/// Show what is running in a work folder, what remains, and how old its checkpoints are
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  rookswap status work")]
 pub(super) struct StatusArgs {
@@ -22,14 +23,18 @@ pub(super) struct StatusArgs {
 }
 
 pub(super) fn run(StatusArgs { folder }: &StatusArgs, _: &Reporter) -> Result<Exit> {
-    let searches = bfs::saved_searches(folder)
+    let searches = solvers::saved_searches(folder)
         .map_err(|error| Error::input(format!("cannot read the work folder {}: {error}", folder.display())))?;
     let mut lines = vec![Lock::holder(folder).map_or("not running".to_owned(), |doing| format!("running: {doing}"))];
-    let bounds = saved_bounds(folder);
+    let mut exit = Exit::Answered;
+    match Agenda::of(folder) {
+        Ok(agenda) => lines.extend(agenda.as_ref().map(remaining)),
+        Err(error) => exit = exit::report(&error),
+    }
+    let bounds = solvers::saved_bounds(folder);
     if searches.is_empty() && bounds.is_empty() {
         lines.push("no checkpoint".to_owned());
     }
-    let mut exit = Exit::Answered;
     for search in searches {
         match search {
             Ok(SavedSearch { name, ply, finished, age }) => {
@@ -39,22 +44,23 @@ pub(super) fn run(StatusArgs { folder }: &StatusArgs, _: &Reporter) -> Result<Ex
             Err(error) => exit = exit::report(&error),
         }
     }
-    lines.extend(bounds);
+    for saved in bounds {
+        match saved.answer {
+            Ok(answer) => lines.push(format!("{} bound: checkpoint, {}, with {answer}", saved.title, ago(saved.age))),
+            Err(error) => exit = exit::report(&error),
+        }
+    }
     let mut output = Output::open(None)?;
     output.print(lines.join("\n") + "\n")?;
     output.finish().map(|()| exit)
 }
 
-/// A line for each board that the bound method has begun. It has no plies, and keeps nothing once it is done.
-fn saved_bounds(folder: &Path) -> Vec<String> {
-    let describe = |entry: fs::DirEntry| {
-        let name = entry.file_name().to_str()?.strip_suffix(".bound")?.replace('-', " ");
-        let age = files::age(&entry.metadata().ok()?);
-        Some(format!("{name} bound: checkpoint, {}", ago(age)))
-    };
-    let mut lines: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().filter_map(describe).collect();
-    lines.sort();
-    lines
+fn remaining(&Agenda { boards, remaining, ref next, seconds, unknown }: &Agenda) -> String {
+    let more = if remaining > next.len() { format!(" and {} more", remaining - next.len()) } else { String::new() };
+    let time = Duration::try_from_secs_f64(seconds).ok().filter(|time| time.as_secs() > 0);
+    let time = time.map(|time| format!("; about {} from their starts", HumanDuration(time))).unwrap_or_default();
+    let unknown = if unknown > 0 { format!("; no estimate for {unknown}") } else { String::new() };
+    format!("remaining: {remaining} of {boards} boards ({}{more}){time}{unknown}", next.join(", "))
 }
 
 fn ago(age: Option<Duration>) -> String {

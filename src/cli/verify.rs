@@ -11,7 +11,7 @@ use super::search_args::SearchArgs;
 use crate::error::{Error, Result};
 use crate::notation::{self, Convention, Naming, Transcript, Verdict};
 use crate::puzzle::{Board, Puzzle, Side, Square};
-use crate::solvers::lines::Solution;
+use crate::solvers::{Engine, Inquiry, Planner, Solution};
 use crate::system::control::{Context, Silent, StopReason};
 
 /// How long the optimum may take, unless `--time-limit` says otherwise.
@@ -102,14 +102,19 @@ pub(super) fn run(args: &VerifyArgs, reporter: &Reporter) -> Result<Exit> {
 /// `None` if it is not quickly worked out, or if there is none.
 fn optimum(puzzle: &Puzzle, verdict: &Verdict, context: &Context) -> Result<Option<usize>> {
     let stop = context.stop.within(context.stop.time_left().is_none().then_some(PATIENCE));
-    let solution = Solution::find(puzzle, None, &Context { stop, progress: &Silent, ..context.clone() });
-    match solution.map(|found| found.map(|solution| solution.line().len())) {
-        Err(Error::TooLarge(_) | Error::Stopped(StopReason::TimeLimit)) => Ok(None),
-        Ok(optimum) if verdict.failure.is_none() && optimum.is_none_or(|optimum| optimum > verdict.plies) => {
-            let plies = verdict.plies;
+    let context = Context { stop, progress: &Silent, ..context.clone() };
+    let solution = Solution::find(puzzle, Inquiry::default(), &Planner::new(Engine::default(), false), &context)?;
+    let (least, plies) = (solution.span.min().map(|least| least as usize), verdict.plies);
+    let is_valid = verdict.failure.is_none();
+    match solution.trouble {
+        _ if is_valid && least.is_none_or(|least| least > plies) => {
             Err(Error::Contradiction(format!("the line is right in {plies} plies, but the search found none so short")))
         }
-        other => other,
+        // The line itself may be the upper end that the search lacks.
+        None | Some(Error::TooLarge(_) | Error::Stopped(StopReason::TimeLimit)) => {
+            Ok(least.filter(|&least| solution.span.is_settled() || is_valid && least == plies))
+        }
+        Some(error) => Err(error),
     }
 }
 

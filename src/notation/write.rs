@@ -47,7 +47,7 @@ impl<'a> LineWriter<'a> {
         self.all
     }
 
-    pub(crate) fn begin(&self, method: Method, count: &Solutions) -> String {
+    pub(crate) fn begin(&self, method: Option<Method>, count: &Solutions) -> String {
         match (self.format, self.outcome, count) {
             (LineFormat::Json, ..) => self.begin_json(method, count),
             (LineFormat::Moves, ..) => String::new(),
@@ -58,7 +58,7 @@ impl<'a> LineWriter<'a> {
     }
 
     /// Key by key, so that they keep their order and `lines` can be streamed.
-    fn begin_json(&self, method: Method, count: &Solutions) -> String {
+    fn begin_json(&self, method: Option<Method>, count: &Solutions) -> String {
         let (puzzle, line) = (self.puzzle, self.outcome.line());
         let (status, plies, more): (_, _, Vec<(_, Value)>) = match self.outcome {
             LineOutcome::Exact(line) => ("exact", Some(line.len()), Vec::new()),
@@ -76,7 +76,7 @@ impl<'a> LineWriter<'a> {
         }
         fields.extend(more);
         fields.extend([
-            ("method", method.to_string().into()),
+            ("method", method.map(|method| method.to_string()).into()),
             ("start", fen(puzzle.start(), puzzle).into()),
             ("goal", goal_fen(puzzle).into()),
             ("first", (puzzle.rule() == Rule::Alternating).then(|| puzzle.first().to_string()).into()),

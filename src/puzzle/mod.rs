@@ -14,7 +14,9 @@ mod square;
 mod swap;
 
 pub use board::Board;
-pub(crate) use count::{arrangements, big_binomial};
+use count::arrangements;
+#[cfg(test)]
+pub(crate) use count::big_binomial;
 pub(crate) use goal::Goal;
 pub(crate) use piece::Piece;
 pub use piece::{Kind, Side};

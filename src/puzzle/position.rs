@@ -62,6 +62,11 @@ impl Position {
         self.board.squares().filter_map(|square| Some((square, self[square].piece()?)))
     }
 
+    /// The board and its holes.
+    pub(crate) fn without_pieces(&self) -> Self {
+        Self::from_fn(self.board, |at| if self[at] == Cell::Hole { Cell::Hole } else { Cell::Empty })
+    }
+
     pub(crate) fn sorted_pieces(&self) -> Vec<Piece> {
         let mut pieces: Vec<Piece> = self.pieces().map(|(_, piece)| piece).collect();
         pieces.sort_unstable();

@@ -27,6 +27,11 @@ impl Rule {
         }
     }
 
+    /// Whose turn it is after `plies` plies. The free rule has no turns.
+    pub(crate) fn to_play_after(self, plies: u32) -> Option<Side> {
+        (self == Self::Alternating).then(|| Side::to_play_after(plies))
+    }
+
     /// How many configurations share one position: one for each side to move, where that matters.
     pub(crate) fn turns(self) -> u32 {
         match self {

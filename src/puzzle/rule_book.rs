@@ -2,7 +2,8 @@
 
 use num_bigint::BigUint;
 
-use super::{Board, Cell, Goal, Move, Position, Rule, Side, Square, arrangements};
+use super::answer::Length;
+use super::{Board, Cell, Goal, Kind, Move, Position, Rule, Side, Square, arrangements};
 use crate::error::{Error, Result};
 
 /// A start, a goal, and the rules that lead from one to the other.
@@ -111,6 +112,23 @@ impl Puzzle {
             .flat_map(|from| position.targets(from).map(move |to| Move { from, to }))
             .filter(|step| position[step.to] == Cell::Empty)
             .filter(|&step| !self.safe || self.allows(&position.after(step)))
+    }
+
+    /// The length of the lines after which `side` is to play. Lengths go by parity, so `W` is the first mover's.
+    pub(crate) fn length_leaving(&self, side: Side) -> Length {
+        Length::for_plies(u32::from(side != self.first), self.rule)
+    }
+
+    /// Whether the start has no move.
+    pub(crate) fn is_stuck(&self) -> bool {
+        !self.has_a_move(&self.start, 0)
+    }
+
+    /// Whether the shades of the squares leave no line of this length: each move of a knight changes its shade.
+    pub(crate) fn rules_out(&self, length: Length) -> bool {
+        let shades = |position: &Position| position.pieces().map(|(at, _)| (at.row() + at.col()) as u32).sum::<u32>();
+        let has_only_knights = self.start.pieces().all(|(_, piece)| piece.kind == Kind::Knight);
+        has_only_knights && self.goal.position().is_some_and(|goal| !length.admits(shades(&self.start) + shades(goal)))
     }
 
     /// The ways to place its pieces, times its turns.

@@ -98,7 +98,7 @@ impl Ranking {
             let occupied = subsets::unrank(self.squares, self.pieces, (position / self.colourings()) as u64);
             let colouring = subsets::unrank(self.pieces, self.white, (position % self.colourings()) as u64);
             let white = subsets::absolute(colouring, occupied);
-            let to_play = (self.rule != Rule::Free).then(|| Side::to_play_after(turn as u32));
+            let to_play = self.rule.to_play_after(turn as u32);
             Configuration { white, black: occupied ^ white, to_play }
         })
     }

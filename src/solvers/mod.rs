@@ -1,9 +1,27 @@
-//! The searches.
+//! The three searches behind one interface, and the planner that chooses among them.
 
-pub(crate) mod bfs;
-pub(crate) mod bound;
-pub(crate) mod hashed;
-pub(crate) mod lines;
+mod bfs;
+mod bound;
+mod choice;
+mod conclusion;
+mod crew;
+mod hashed;
+mod itinerary;
+mod lines;
+mod planner;
+mod solution;
 mod solver;
+mod task;
+#[cfg(test)]
+mod tests;
+mod turned;
 
-pub(crate) use solver::{Cost, Counts, Finding, Lines, Listed, Listing, Method, Question, Sighting, Solver};
+pub use bfs::Workbench;
+pub(crate) use bfs::{Engine, Kernel, KernelName, SavedSearch, saved_searches};
+pub(crate) use bound::saved as saved_bounds;
+pub(crate) use choice::Choice;
+pub(crate) use conclusion::Conclusion;
+pub(crate) use planner::{Planner, Prospect};
+pub(crate) use solution::{Inquiry, Solution};
+pub(crate) use solver::{Cost, Counts, Lines, Listed, Listing, Method, Question, Sighting};
+pub(crate) use task::Task;

@@ -12,8 +12,6 @@ use crate::system::control::{Context, Producer};
 
 /// A search. It is only ever given puzzles in which white moves first.
 pub(crate) trait Solver {
-    fn method(&self) -> Method;
-
     /// What `run` is expected to take, found at once. `TooLarge`, with the reason, if it cannot take the question.
     fn estimate(&self, puzzle: &Puzzle, question: &Question, context: &Context) -> Result<Cost>;
 
@@ -116,13 +114,18 @@ impl Question<'_> {
         Self { lengths: Length::under(rule), ..Self::default() }
     }
 
-    /// What is proved about the shortest of the lengths asked for: the one that `lines` is about.
+    /// The shortest of the lengths asked for: the one that `lines` is about.
     pub(crate) fn length_of_lines(&self) -> Length {
         if let [only] = self.lengths { *only } else { Length::Plies }
     }
 
     pub(crate) fn lengths_are_settled_by(&self, answer: Answer) -> bool {
-        self.lengths.iter().all(|length| length.of(answer).is_none_or(|span| span.is_settled()))
+        answer.settles(self.lengths)
+    }
+
+    /// How long the lines asked for are, if that is proved.
+    pub(crate) fn plies_of_lines(&self, answer: Answer) -> Option<u32> {
+        self.length_of_lines().of(answer)?.value()
     }
 }
 
@@ -137,6 +140,10 @@ pub(crate) struct Cost {
     pub(crate) on_disk: bool,
     /// Processor time on the reference machine, summed over threads. `None` if only trying will tell.
     pub(crate) core_seconds: Option<f64>,
+}
+
+impl Cost {
+    pub(crate) const NOTHING: Self = Self { memory: 0, disk: 0, on_disk: false, core_seconds: Some(0.0) };
 }
 
 /// The configurations first reached at each ply, from 0.
@@ -170,6 +177,16 @@ impl Finding {
     pub(crate) fn new(answer: Answer, seconds: f64) -> Self {
         let producer = Producer::this_run(1);
         Self { answer, line: None, all_lines: None, counts: None, proof: None, seconds, producer, cut_short: None }
+    }
+
+    /// Takes in all the shortest lines, and the first of them as the line.
+    pub(crate) fn take_lines(&mut self, lines: Box<dyn AllLines>, context: &Context) -> Result<()> {
+        lines.visit(context, &mut |line| {
+            self.line = Some(line.to_vec());
+            Ok(false)
+        })?;
+        self.all_lines = Some(lines);
+        Ok(())
     }
 
     pub(crate) fn completed(mut self) -> Result<Self> {

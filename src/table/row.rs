@@ -58,6 +58,15 @@ impl Row {
         }
     }
 
+    pub(crate) fn with_facts(self, facts: Facts) -> Self {
+        Self { facts, ..self }
+    }
+
+    /// Adds lengths that no method is credited with.
+    pub(crate) fn met_with(self, answer: Answer) -> Self {
+        Self { answer, status: Status::of(answer), ..self }
+    }
+
     /// With its newline, and without the columns that the user added.
     pub(crate) fn csv_line(&self, with: With) -> String {
         schema::line(&Schema::Table.columns(with), &self.cells())

@@ -16,7 +16,7 @@ use crate::common::{Run, column, run};
 const PATIENCE: Duration = Duration::from_secs(300);
 const TRANSPORT: &str = "--oversubscribe --bind-to none --mca mpi_yield_when_idle 1 --mca pml ob1 \
     --mca oob_tcp_if_include lo --mca btl self,vader";
-const SAVED_CENSUS: &str = "census 4x4 --work-dir work --checkpoint-every 0s";
+const SAVED_CENSUS: &str = "census 4x4 --work-dir work --checkpoint-every 0s --verbose";
 const MANIFEST: &str = "work/4x4-alternating-census.checkpoint";
 
 /// Starts a job in which each process runs `prologue` in a shell, and then becomes rookswap.
@@ -100,7 +100,7 @@ fn any_number_of_processes_gives_the_counts_of_one() {
     for args in ["census 3x2 3x3 3x4 4x3 5x3 4x4", "census 3x2 3x3 3x4 4x3 5x3 4x4 --free"] {
         let alone = run(args).exits(0).stdout;
         for processes in [1, 2, 3, 5] {
-            let shared = mpirun(folder.path(), processes, args).exits(0);
+            let shared = mpirun(folder.path(), processes, &format!("{args} --verbose")).exits(0);
             assert_eq!(shared.stdout, alone, "{args} in {processes} processes");
             assert_eq!(shared.stderr.contains(" in, "), processes > 1, "traffic in:\n{}", shared.stderr);
         }
@@ -179,4 +179,21 @@ fn a_board_too_large_for_one_budget_is_skipped_by_all() {
     let prologue = "[ $OMPI_COMM_WORLD_RANK = 1 ] && set -- \"$@\" --memory 16MiB";
     let job = finish(start(folder.path(), 2, prologue, "census 3x3 4x6")).exits(3).says("in each of 2 processes");
     assert_eq!(job.stdout, run("census 3x3").exits(0).stdout);
+}
+
+#[test]
+fn a_team_sweeps_every_piece_with_its_facts_and_lists() {
+    let folder = tempdir().unwrap();
+    let facts = |csv: &str| crate::pieces::by_swap(csv, &["w", "b", "reachable", "max_ply", "antipodes", "solutions"]);
+    for flags in ["--method bfs", "--method both --home-rows 2", "--safe"] {
+        let args = format!("sweep 5x2 5x3 --piece all --with census,solutions {flags}");
+        assert_eq!(
+            facts(&mpirun(folder.path(), 3, &args).exits(0).stdout),
+            facts(&run(&args).exits(0).stdout),
+            "{args}"
+        );
+    }
+    for args in ["census 5x3 --list farthest", "census 4x4 --piece queen --method bfs --max-ply 7"] {
+        assert_eq!(mpirun(folder.path(), 2, args).exits(0).stdout, run(args).exits(0).stdout, "{args}");
+    }
 }

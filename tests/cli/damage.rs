@@ -9,7 +9,7 @@ use crate::common::{column, run, run_in};
 
 const MANIFEST: &str = "3x4-alternating-census.checkpoint";
 const BITS: &str = "3x4-alternating-census.a.0.bits";
-const CENSUS: &str = "census 3x4 --work-dir .";
+const CENSUS: &str = "census 3x4 --work-dir . --verbose";
 
 /// A work folder in the middle of a folded search, as format version 1 wrote it.
 fn stored_folder() -> TempDir {

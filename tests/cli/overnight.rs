@@ -19,7 +19,7 @@ use crate::common::{Run, column, command, run, run_in};
 /// Runs `args` to the end again and again, through `ROOKSWAP_KILLS` kills that hit a living run.
 fn survive_kills(args: &str, seed: u64, check: impl Fn(&Path, Run)) {
     let wanted: usize = env::var("ROOKSWAP_KILLS").map_or(12, |kills| kills.parse().unwrap());
-    let args = format!("{args} --work-dir work --checkpoint-every 0s");
+    let args = format!("{args} --work-dir work --checkpoint-every 0s --verbose");
     let mut random = fastrand::Rng::with_seed(seed);
     let (mut kills, mut resumes, mut endings) = (0, 0, 0);
     while kills < wanted {
@@ -76,6 +76,27 @@ fn a_sweep_and_its_table_survive_kills() {
     });
 }
 
+#[test]
+fn a_sweep_with_both_facts_survives_kills() {
+    let sweep = "sweep 3x3 4x3 3x4 --piece rook,knight,queen --method bfs --with census,solutions";
+    let facts = |csv: &str| {
+        crate::pieces::by_swap(csv, &["w", "b", "status", "reachable", "max_ply", "antipodes", "solutions"])
+    };
+    let expected = facts(&run(sweep).exits(0).stdout);
+    survive_kills(&format!("{sweep} --out t.csv"), 4, |folder, _| {
+        assert_eq!(facts(&fs::read_to_string(folder.join("t.csv")).unwrap()), expected);
+    });
+}
+
+#[test]
+fn a_growing_census_and_a_list_survive_kills() {
+    let (census, list) = (run("census 4x4").exits(0).stdout, run("census 4x4 --list farthest").exits(0).stdout);
+    survive_kills("census 4x4 --append --out c.csv --list farthest --list-out far.csv", 5, |folder, _| {
+        let read = |name| fs::read_to_string(folder.join(name)).unwrap();
+        assert_eq!((&read("c.csv"), &read("far.csv")), (&census, &list));
+    });
+}
+
 /// A run whose log is full, so that it waits at its first line until it is released.
 struct Held {
     child: Child,
@@ -110,7 +131,7 @@ impl Held {
     }
 }
 
-const SWEEP: &str = "sweep 3x3 4x4 --method bfs --work-dir work --out t.csv";
+const SWEEP: &str = "sweep 3x3 4x4 --method bfs --work-dir work --out t.csv --verbose";
 const AT_FIRST_PLY: &str = "running: 3x3 alternating bfs ply 1 ";
 
 fn table_column(folder: &Path, name: &str) -> Vec<String> {
@@ -169,7 +190,7 @@ fn rows_are_printed_if_the_table_is_spoilt_during_the_run() {
 #[test]
 fn a_finished_census_is_given_even_if_the_work_folder_has_failed() {
     let folder = tempdir().unwrap();
-    let held = Held::start(command(folder.path(), "census 3x3 --work-dir work"), AT_FIRST_PLY);
+    let held = Held::start(command(folder.path(), "census 3x3 --work-dir work --verbose"), AT_FIRST_PLY);
     fs::rename(folder.path().join("work"), folder.path().join("gone")).unwrap();
     assert_eq!(held.release().exits(0).says("not recorded").stdout, run("census 3x3").stdout);
 }
@@ -190,7 +211,7 @@ fn a_stop_promises_a_checkpoint_only_where_the_search_keeps_one() {
 #[test]
 fn a_stopped_census_gives_no_rows_and_the_next_run_gives_all() {
     let folder = tempdir().unwrap();
-    let args = "census 3x3 --work-dir work";
+    let args = "census 3x3 --work-dir work --verbose";
     let stopped = Held::start(command(folder.path(), args), AT_FIRST_PLY).signal(Signal::TERM).release().exits(143);
     assert_eq!(column(&stopped.stdout, "count"), [""; 0]);
     assert_eq!(run_in(folder.path(), args).exits(0).stdout, run("census 3x3").stdout);
@@ -221,14 +242,19 @@ fn a_living_run_holds_the_folder_and_a_dead_one_does_not() {
     let run = |args| run_in(folder.path(), args);
     run("status work").exits(2).says("cannot read the work folder work");
     let held = Held::start(command(folder.path(), SWEEP), AT_FIRST_PLY);
-    run("status work").exits(0).says(&format!("(process {})", held.child.id())).says("no checkpoint");
+    run("status work")
+        .exits(0)
+        .says(&format!("(process {})", held.child.id()))
+        .says("no checkpoint")
+        .says("(board 1 of 2");
     run("census 3x2 --work-dir work").exits(3).says("work is in use by another rookswap run");
     run("census 3x2 --work-dir work --dry-run").exits(0);
 
     held.signal(Signal::KILL).release();
-    run("status work").exits(0).says("not running");
+    run("status work").exits(0).says("not running").says("remaining: 2 of 2 boards (3x3 alternating, 4x4 alternating)");
     run("census 3x3 --work-dir work").exits(0);
     run("status work").exits(0).says("3x3 alternating census: finished at ply 17");
+    assert!(!run("status work").stdout.contains("remaining"));
 }
 
 #[test]

@@ -29,7 +29,6 @@ fn the_known_lengths_and_counts_come_out() {
 }
 
 #[test]
-#[ignore = "needs searches that take labels, open goals and black first"]
 fn puzzles_with_labels_open_goals_or_black_first_give_their_answers() {
     assert_known_answers(include_str!("../data/lines/shortest-any-puzzle.csv"));
     let census = run("census --puzzle puzzles/tiles-2x3.toml").exits(0).stdout;

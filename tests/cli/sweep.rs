@@ -124,7 +124,7 @@ fn the_table_grows_and_keeps_what_the_user_added() {
     assert!(!second.stderr.contains("4x3"), "{}", second.stderr);
     run("sweep 5x2 --out t.csv").exits(0);
     run("sweep 4x3 --out t.csv --recompute --memory 1KiB --method bfs").exits(3).says("skipped");
-    run("sweep 4x3 --out t.csv --recompute").exits(0).says("4x3 alternating bfs ply 1:");
+    run("sweep 4x3 --out t.csv --recompute --verbose").exits(0).says("4x3 alternating bfs ply 1:");
     run("sweep 3x3 --out t.csv --method bound").exits(0);
 
     let table = fs::read_to_string(&path).unwrap();
@@ -166,7 +166,7 @@ fn a_file_that_is_not_a_table_is_refused_before_any_work() {
     let path = folder.path().join("mine.csv");
     for text in ["Dear diary,\nrooks again.\n", "name,age\nx,3\n", include_str!("../stored/census-v1.csv")] {
         fs::write(&path, text).unwrap();
-        let refused = run_in(folder.path(), "sweep 3x3 --out mine.csv").exits(2).says("mine.csv");
+        let refused = run_in(folder.path(), "sweep 3x3 --out mine.csv --verbose").exits(2).says("mine.csv");
         assert!(!refused.stderr.contains("bfs ply"), "{}", refused.stderr);
         assert_eq!(fs::read_to_string(&path).unwrap(), text);
     }
@@ -194,9 +194,12 @@ fn a_dry_run_says_when_the_disk_is_too_small() {
 }
 
 #[test]
-fn a_log_gets_a_plain_line_for_each_level_and_cheap_boards_first() {
-    let log = run("sweep 3x5 4x2").exits(0).says("3x5 alternating bfs ply 1: 5 new").stderr;
+fn a_log_gets_plain_lines_and_cheap_boards_first() {
+    let log = run("sweep 3x5 4x2 --verbose").exits(0).says("3x5 alternating bfs ply 1: 5 new").stderr;
     assert!(log.starts_with("4x2") && !log.contains(['\r', '\x1b']), "{log}");
+    let log = run("sweep 3x2 4x2").exits(0).says("(board 2 of 2").stderr;
+    // Only a stalled machine makes one of these levels worth telling.
+    assert!(log.lines().count() < 6, "{log}");
     assert_eq!(run("sweep 3x3 --quiet").exits(0).stderr, "");
 }
 

@@ -19,7 +19,7 @@ fn line(text: &str) -> Vec<Move> {
 fn written(puzzle: &Puzzle, outcome: LineOutcome, format: LineFormat, copies: usize) -> String {
     let mut writer = LineWriter::new(puzzle, outcome, format, copies > 1);
     let count = if copies > 1 { Solutions::Exactly(copies.into()) } else { Solutions::NotAsked };
-    let mut text = writer.begin(Method::Bound, &count);
+    let mut text = writer.begin(Some(Method::Bound), &count);
     for _ in 0..if writer.lists_all() { copies } else { 1 } {
         text.extend(outcome.line().map(|line| writer.line(line)));
     }

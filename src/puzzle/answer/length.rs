@@ -27,6 +27,16 @@ impl Length {
         }
     }
 
+    /// The one of those that a line of this many plies bears on.
+    pub(crate) fn for_plies(plies: u32, rule: Rule) -> Self {
+        Self::under(rule)[(plies % rule.turns()) as usize]
+    }
+
+    /// As a list of one.
+    pub(crate) fn alone(self) -> &'static [Self] {
+        std::slice::from_ref(&(&Self::ALL)[self as usize])
+    }
+
     /// Its column, and those of its lower and upper bound.
     pub(crate) fn columns(self) -> [&'static str; 3] {
         match self {

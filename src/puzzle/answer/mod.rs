@@ -94,11 +94,20 @@ pub(crate) enum Answer {
 }
 
 impl Answer {
-    pub(crate) fn unknown(rule: Rule) -> Self {
+    /// The answer that has `span` for each length [`under`](Length::under) the rule.
+    pub(crate) fn by(rule: Rule, span: impl Fn(Length) -> Span) -> Self {
         match rule {
-            Rule::Alternating => Self::Alternating { w: Span::UNKNOWN, b: Span::at_least(1) },
-            Rule::Free => Self::Free(Span::UNKNOWN),
+            Rule::Alternating => Self::Alternating { w: span(Length::W), b: span(Length::B) },
+            Rule::Free => Self::Free(span(Length::Plies)),
         }
+    }
+
+    pub(crate) fn unknown(rule: Rule) -> Self {
+        Self::by(rule, |length| Span::at_least(length.round_up(0)))
+    }
+
+    pub(crate) fn settles(self, lengths: &[Length]) -> bool {
+        lengths.iter().all(|length| length.of(self).is_none_or(Span::is_settled))
     }
 
     pub(crate) fn rule(self) -> Rule {

@@ -11,14 +11,13 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use std::{fs, io};
 
-use bytesize::ByteSize;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::plan::Plan;
-use super::search::Search;
 use super::shape::Cut;
-use super::tally::{Question, Tally};
+use super::tally::{Purpose, Tally};
+use super::wave::Wave;
 use crate::error::{Error, Result};
 use crate::puzzle::Puzzle;
 use crate::system::control::{Context, Producer};
@@ -39,17 +38,17 @@ const SHORTEST_DEFAULT_INTERVAL: Duration = Duration::from_secs(10);
 const GRACE: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-struct Subject {
+struct Searched {
     start: String,
     goal: String,
     rule: String,
     safe: bool,
-    question: Question,
+    question: Purpose,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Manifest {
-    subject: Subject,
+    subject: Searched,
     pub(super) tally: Tally,
     /// Wall time of all runs so far.
     pub(super) seconds: f64,
@@ -90,7 +89,7 @@ pub(crate) fn saved_searches(folder: &Path) -> io::Result<Vec<Result<SavedSearch
 pub(super) struct Checkpoints<'a> {
     path: PathBuf,
     slots: Slots<'a>,
-    subject: Subject,
+    subject: Searched,
     /// What the manifest on disk says.
     pub(super) saved: Option<Manifest>,
     saved_at: Instant,
@@ -98,15 +97,28 @@ pub(super) struct Checkpoints<'a> {
 }
 
 impl<'a> Checkpoints<'a> {
-    pub(super) fn open(folder: &'a Path, puzzle: &Puzzle, question: Question, team: &'a dyn Team) -> Result<Self> {
+    /// `suffix` sets a search apart from another of the same puzzle and purpose.
+    pub(super) fn open(
+        folder: &'a Path,
+        puzzle: &Puzzle,
+        question: Purpose,
+        suffix: &str,
+        team: &'a dyn Team,
+    ) -> Result<Self> {
         let (start, goal, rule) = (puzzle.start().to_string(), puzzle.goal().to_string(), puzzle.rule().to_string());
-        let mut name = format!("{}-{rule}-{}", puzzle.board(), format!("{question:?}").to_lowercase());
-        if puzzle.plain_rooks().is_none() {
-            name += &format!("-{:016x}", xxh3_64(format!("{start}\n{goal}\n{}", puzzle.is_safe()).as_bytes()));
-        }
-        let path = folder.join(format!("{name}.{EXTENSION}"));
-        let subject = Subject { start, goal, rule, safe: puzzle.is_safe(), question };
-        let saved = Manifest::load(&path)?;
+        let asked = format!("{question:?}{suffix}").to_lowercase();
+        let hash = xxh3_64(format!("{start}\n{goal}\n{}", puzzle.is_safe()).as_bytes());
+        let by_hash = format!("{}-{rule}-{asked}-{hash:016x}", puzzle.board());
+        let path_of = |name: &str| folder.join(format!("{name}.{EXTENSION}"));
+        // A swap that was begun from a puzzle file may have been saved under its hash.
+        let name = puzzle
+            .swap()
+            .filter(|_| !path_of(&by_hash).exists())
+            .map_or(by_hash, |swap| format!("{}-{asked}", swap.file_stem()));
+        let path = path_of(&name);
+        let subject = Searched { start, goal, rule, safe: puzzle.is_safe(), question };
+        let mut saved = Manifest::load(&path)?;
+        saved.iter_mut().for_each(|manifest| manifest.tally.watches_goal |= question == Purpose::Shortest);
         if saved.as_ref().is_some_and(|manifest| manifest.subject != subject) {
             return Err(Error::damaged(&path, "is the checkpoint of another puzzle; move it away"));
         }
@@ -124,22 +136,21 @@ impl<'a> Checkpoints<'a> {
         let room = platform::free_space(self.slots.folder).map_or(u64::MAX, |free| free + self.slots.bytes_on_disk());
         let room = self.slots.team.collect(room).into_iter().min().unwrap_or(0);
         if plan.cost.disk > room {
-            let (needed, folder, room) = (ByteSize(plan.cost.disk), self.slots.folder.display(), ByteSize(room));
-            return Err(Error::TooLarge(format!("needs {needed} of disk space in {folder}, which has {room} free")));
+            return Err(Error::no_space(plan.cost.disk, self.slots.folder, room));
         }
         Ok(())
     }
 
     /// Reserves the slots, and starts the search from the saved array if there is one.
-    pub(super) fn start(&mut self, search: &mut Search, plan: &Plan) -> Result<()> {
+    pub(super) fn start(&mut self, wave: &mut Wave, plan: &Plan) -> Result<()> {
         let seconds = plan.array_bytes as f64 / self.slots.team.size() as f64 / ASSUMED_BYTES_PER_SECOND;
         self.time_to_save = Duration::from_secs_f64(seconds);
         // The last run may have died between renaming the manifest and syncing its name.
         durable::sync_folder_of(&self.path)?;
-        self.slots.reserve(search.tables.buckets.span(&search.store.own()).len(), self.snapshot())?;
-        let Some(Manifest { tally, array: Some((_, snapshot)), .. }) = &self.saved else { return search.begin() };
+        self.slots.reserve(wave.tables.buckets.span(&wave.store.own()).len(), self.snapshot())?;
+        let Some(Manifest { tally, array: Some((_, snapshot)), .. }) = &self.saved else { return wave.begin() };
         let advice = format!("remove {} to start this search afresh", self.path.display());
-        match search.resume(tally.clone(), &self.slots, snapshot) {
+        match wave.resume(tally.clone(), &self.slots, snapshot) {
             Ok(true) => Ok(()),
             Ok(false) => {
                 Err(Error::damaged(&self.path, "its counts do not match its array; remove it to start afresh"))
@@ -161,14 +172,14 @@ impl<'a> Checkpoints<'a> {
     }
 
     /// Saves the last finished level, unless the run is stopping and that would take long.
-    pub(super) fn save(&mut self, search: &mut Search, context: &Context, seconds: f64) -> Result<()> {
-        if self.saved.as_ref().map_or(0, |saved| saved.tally.ply()) == search.tally.ply() {
+    pub(super) fn save(&mut self, wave: &mut Wave, context: &Context, seconds: f64) -> Result<()> {
+        if self.saved.as_ref().map_or(0, |saved| saved.tally.ply()) == wave.tally.ply() {
             return Ok(());
         }
-        let (started, array) = (Instant::now(), search.array());
+        let (started, array) = (Instant::now(), wave.array());
         let go_on = || context.stop.reason().is_none() || self.time_to_save.max(started.elapsed()) <= GRACE;
-        if let Some(snapshot) = self.slots.save(search.store.as_mut(), array, self.snapshot(), &go_on)? {
-            self.commit(&search.tally, seconds, Some((search.tables.layout.shape.cut, snapshot)))?;
+        if let Some(snapshot) = self.slots.save(wave.store.as_mut(), array, self.snapshot(), &go_on)? {
+            self.commit(&wave.tally, seconds, Some((wave.tables.layout.shape.cut, snapshot)))?;
             (self.saved_at, self.time_to_save) = (Instant::now(), started.elapsed());
             context.progress.checkpointed();
         }
@@ -187,9 +198,19 @@ impl<'a> Checkpoints<'a> {
         Ok(())
     }
 
-    /// Keeps the answer and removes the arrays.
-    pub(super) fn finish(&mut self, tally: &Tally, seconds: f64) -> Result<()> {
-        self.commit(tally, seconds, None)?;
+    /// Keeps the answer and removes the arrays. A census that ends early and has a checkpoint keeps one, for a longer one.
+    pub(super) fn finish(&mut self, wave: &mut Wave, context: &Context, seconds: f64) -> Result<()> {
+        match (wave.could_go_on(), self.snapshot()) {
+            (true, Some(_)) => return self.save(wave, context, seconds),
+            (true, None) => {}
+            (false, _) => self.commit(&wave.tally, seconds, None)?,
+        }
+        self.release()
+    }
+
+    /// Removes all that was saved.
+    pub(super) fn discard(self) -> Result<()> {
+        durable::remove(&self.path)?;
         self.release()
     }
 

@@ -1,6 +1,7 @@
 //! One chunk's share of a level: everything that is one move from the source array.
 
 use super::chunk::{Changes, Chunk};
+use super::gains::Gains;
 use super::geometry::place;
 use super::kernel::{Pair, TILE_ROWS, relocate_scratch};
 use super::shape::Shape;
@@ -48,6 +49,7 @@ pub(super) struct Gather<'a> {
     pub(super) safe: bool,
     /// Overrides the choice between sifting the pairs and taking them all.
     pub(super) sift: Option<bool>,
+    pub(super) gains: Option<&'a Gains>,
 }
 
 impl Gather<'_> {
@@ -91,6 +93,7 @@ impl Gather<'_> {
         if self.safe {
             self.drop_attacks(high, low_count, gathered);
         }
+        self.gains.inspect(|gains| gains.record(chunk, gathered, target.blocks));
         if first_time {
             target.changed.fill(0);
         }

@@ -1,6 +1,6 @@
 //! A puzzle as bit masks: its squares without the holes, and every move that a piece could make on them.
 
-use crate::puzzle::{Cell, Kind, Position, Puzzle, Side, Square};
+use crate::puzzle::{Cell, Kind, Piece, Position, Puzzle, Side, Square};
 use crate::ranking::subsets::{first, members, relative};
 use crate::ranking::{Ranking, binomial};
 
@@ -12,7 +12,7 @@ pub(super) struct Edge {
     pub(super) between: u64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Pieces {
     pub(super) white: u64,
     pub(super) black: u64,
@@ -20,8 +20,11 @@ pub(super) struct Pieces {
 
 #[derive(Clone)]
 pub(super) struct Geometry {
-    /// The board's squares that are not holes. All other masks number only these.
-    open: u64,
+    /// The board with its holes and no pieces.
+    blank: Position,
+    kind: Kind,
+    /// The squares that are not holes. Masks number only these.
+    open: Vec<Square>,
     pub(super) squares: usize,
     pub(super) pieces: usize,
     pub(super) white: usize,
@@ -35,11 +38,11 @@ pub(super) struct Geometry {
 }
 
 impl Geometry {
-    /// The one kind of piece in a puzzle that is small enough to be ranked.
+    /// The one kind of piece in a puzzle that is small enough to be ranked, and has no labels.
     pub(super) fn kind(puzzle: &Puzzle) -> Option<Kind> {
-        let mut kinds = puzzle.start().pieces().map(|(_, piece)| piece.kind);
-        let kind = kinds.next()?;
-        (puzzle.board().area() <= Ranking::MAX_SQUARES && kinds.all(|other| other == kind)).then_some(kind)
+        let kind = puzzle.start().pieces().next()?.1.kind;
+        let is_alike = puzzle.start().pieces().all(|(_, piece)| piece == Piece::new(piece.side, kind));
+        (puzzle.board().area() <= Ranking::MAX_SQUARES && is_alike).then_some(kind)
     }
 
     pub(super) fn new(puzzle: &Puzzle) -> Option<Self> {
@@ -71,7 +74,9 @@ impl Geometry {
         };
         let start = pieces(puzzle.start());
         Some(Self {
-            open,
+            blank: puzzle.start().without_pieces(),
+            kind,
+            open: board.squares().filter(is_open).collect(),
             squares: images.len(),
             pieces: (start.white | start.black).count_ones() as usize,
             white: start.white.count_ones() as usize,
@@ -85,9 +90,21 @@ impl Geometry {
         })
     }
 
-    /// Renumbers masks of the whole board.
-    pub(super) fn without_holes(&self, white: u64, black: u64) -> Pieces {
-        Pieces { white: relative(white, self.open), black: relative(black, self.open) }
+    /// The square of a mask's lowest bit.
+    pub(super) fn square(&self, bit: u64) -> Square {
+        self.open[bit.trailing_zeros() as usize]
+    }
+
+    pub(super) fn position(&self, Pieces { white, black }: Pieces) -> Position {
+        let mut position = self.blank.clone();
+        for (side, mask) in [(Side::White, white), (Side::Black, black)] {
+            members(mask).for_each(|square| position[self.open[square]] = Cell::Piece(Piece::new(side, self.kind)));
+        }
+        position
+    }
+
+    pub(super) fn mirror_image(&self, Pieces { white, black }: Pieces) -> Pieces {
+        Pieces { white: self.mirrored(white), black: self.mirrored(black) }
     }
 
     pub(super) fn colourings(&self) -> u64 {

@@ -1,13 +1,19 @@
-//! Every level of a search, kept so that lines can be traced back from the goal.
+//! Every level of a wave up to the goal, kept so that lines can be traced back.
 
-use super::Engine;
+use std::path::Path;
+
+use bytesize::ByteSize;
+
+use super::geometry::{Edge, Pieces};
 use super::layout::Layout;
 use super::plan::Plan;
-use super::search::Search;
-use super::tally::Question;
+use super::wave::Wave;
 use crate::error::{Error, Result};
-use crate::puzzle::{Puzzle, Side};
+use crate::puzzle::{Move, Rule, Side};
+use crate::ranking::subsets::members;
+use crate::solvers::lines::Levels;
 use crate::system::control::Context;
+use crate::system::platform;
 use crate::system::storage::mapping::{WordFile, Words};
 
 enum Shelf {
@@ -15,85 +21,127 @@ enum Shelf {
     Disk(WordFile),
 }
 
-/// R(0), R(1), ... up to the ply that reaches the goal, one after another.
-pub(crate) struct Layers {
-    layout: Layout,
-    plies: u32,
-    layer_words: usize,
-    shelf: Shelf,
+/// R(0), R(1), and so on: in memory as far as that goes, then in the work folder.
+#[derive(Default)]
+pub(super) struct Shelves {
+    shelves: Vec<Shelf>,
+    bytes: u64,
 }
 
-impl Layers {
-    /// Searches until the goal is reached with `to_play` to play (either side for `None`). `None`: it never is.
-    pub(crate) fn search(puzzle: &Puzzle, to_play: Option<Side>, context: &Context) -> Result<Option<Self>> {
-        // The length comes first, with checkpoints and often from half the depth. It says how much room to take.
-        let engine = Engine::default();
-        let answer = engine.run(puzzle, Question::Shortest, context)?.completed()?.answer;
-        let Some(plies) = to_play.and_then(|side| answer.leaving(side)).unwrap_or(answer.plies()).value() else {
-            return Ok(None);
-        };
+/// The room that the levels of a plan have.
+fn room<'a>(plan: &Plan, context: &'a Context) -> (u64, Option<(&'a Path, u64)>) {
+    let spare = context.memory.saturating_sub(plan.cost.memory);
+    let disk = context.work_dir.as_deref().map(|folder| (folder, platform::free_space(folder).unwrap_or(u64::MAX)));
+    // Counting needs memory too.
+    (if disk.is_some() { spare / 2 } else { spare }, disk)
+}
 
-        let plan = Plan::new(&engine, puzzle, Question::Census, context, None)?;
-        let bytes = plan.array_bytes.saturating_mul(u64::from(plies) + 1);
-        let (words, needed) = ((bytes / 8) as usize, plan.cost.memory.saturating_add(bytes));
-        let mut shelf = match &context.work_dir {
-            _ if needed <= context.memory => Shelf::Memory(Words::zeroed(words)?),
-            Some(folder) => Shelf::Disk(WordFile::zeroed(folder, words)?),
-            None => return Err(Error::over_budget(needed, context.memory)),
-        };
-        let layer_words = words / (plies as usize + 1);
-
-        let mut search = Search::new(&engine, puzzle, Question::Census, &plan, context)?;
-        context.progress.begin(&format!("{} tracing", puzzle.title()), Some(plies));
-        let filled = (0..=plies as usize).try_for_each(|ply| {
-            if ply == 0 { search.begin() } else { search.step() }?;
-            search.store.own().try_for_each(|bucket| {
-                let start = ply * layer_words + search.tables.buckets.words(bucket).start;
-                search.store.read(ply % 2, bucket, &mut |words| shelf.write(start, words))
-            })
-        });
-        context.progress.end();
-        filled.map(|()| Some(Self { layout: search.tables.layout, plies, layer_words, shelf }))
-    }
-
-    /// The length of a shortest line.
-    pub(crate) fn plies(&self) -> u32 {
-        self.plies
-    }
-
-    /// The memory that it holds.
-    pub(crate) fn bytes(&self) -> u64 {
-        match &self.shelf {
-            Shelf::Memory(words) => size_of_val(&words[..]) as u64,
-            Shelf::Disk(_) => 0,
-        }
-    }
-
-    /// Whether the position is at most `ply` plies from the start, with the side to play that `ply` implies.
-    /// Bit `row * cols + col` of a mask is a square.
-    pub(crate) fn contains(&self, ply: u32, white: u64, black: u64) -> Result<bool> {
-        let address = self.layout.address(self.layout.geometry.without_holes(white, black));
-        let (word, bit) = self.layout.bit(address);
-        let word = ply as usize * self.layer_words + self.layout.words(address.chunk).start + word;
-        Ok(self.shelf.read(word)? & bit != 0)
+/// Refuses lines of `plies` plies if their levels would not fit.
+pub(super) fn check_room(plan: &Plan, plies: u32, context: &Context) -> Result<()> {
+    let (bytes, (memory, disk)) = (plan.array_bytes.saturating_mul(plies.into()), room(plan, context));
+    match disk {
+        _ if bytes <= memory => Ok(()),
+        Some((_, free)) if bytes - memory <= free => Ok(()),
+        Some((folder, free)) => Err(Error::no_space(bytes - memory, folder, free)),
+        None => Err(Error::TooLarge(format!(
+            "needs {} of memory, or a work folder, to keep its levels; the memory budget is {}",
+            ByteSize(bytes.saturating_add(plan.cost.memory)),
+            ByteSize(context.memory)
+        ))),
     }
 }
 
-impl Shelf {
-    fn write(&mut self, start: usize, words: &[u64]) -> Result<()> {
-        match self {
-            Self::Memory(all) => all[start..][..words.len()].copy_from_slice(words),
-            Self::Disk(file) => file.write(start, words)?,
+impl Shelves {
+    /// Keeps the wave's last level.
+    pub(super) fn keep(&mut self, wave: &mut Wave, plan: &Plan, context: &Context) -> Result<()> {
+        let words = (plan.array_bytes / 8) as usize;
+        let mut shelf = match room(plan, context) {
+            (memory, _) if self.bytes + plan.array_bytes <= memory => {
+                self.bytes += plan.array_bytes;
+                Shelf::Memory(Words::zeroed(words)?)
+            }
+            (_, Some((folder, free))) if plan.array_bytes <= free => Shelf::Disk(WordFile::zeroed(folder, words)?),
+            (_, Some((folder, free))) => return Err(Error::no_space(plan.array_bytes, folder, free)),
+            (_, None) => return check_room(plan, self.shelves.len() as u32 + 1, context),
+        };
+        // A step back from a shortest line meets only configurations that are new at their ply.
+        for bucket in wave.store.own().filter(|&bucket| wave.has_changed(bucket)).collect::<Vec<_>>() {
+            let start = wave.tables.buckets.words(bucket).start;
+            wave.store.read(wave.array(), bucket, &mut |words| match &mut shelf {
+                Shelf::Memory(all) => {
+                    all[start..][..words.len()].copy_from_slice(words);
+                    Ok(())
+                }
+                Shelf::Disk(file) => file.write(start, words),
+            })?;
         }
+        self.shelves.push(shelf);
         Ok(())
     }
 
-    fn read(&self, index: usize) -> Result<u64> {
-        let mut word = [0];
-        match self {
-            Self::Memory(all) => word[0] = all[index],
-            Self::Disk(file) => file.read(index, &mut word)?,
+    /// The goal is one ply past the last level kept.
+    pub(super) fn into_layers(self, layout: Layout, rule: Rule) -> Layers {
+        let leaving =
+            |square: usize| layout.geometry.edges.iter().filter(|edge| edge.from == 1u64 << square).copied().collect();
+        let edges = (0..layout.geometry.squares).map(leaving).collect();
+        Layers { layout, rule, edges, shelves: self }
+    }
+}
+
+pub(super) struct Layers {
+    layout: Layout,
+    rule: Rule,
+    /// By the square that they leave.
+    edges: Vec<Vec<Edge>>,
+    shelves: Shelves,
+}
+
+impl Layers {
+    fn contains(&self, ply: u32, pieces: Pieces) -> Result<bool> {
+        let address = self.layout.address(pieces);
+        let (word, bit) = self.layout.bit(address);
+        let (index, mut word) = (self.layout.words(address.chunk).start + word, [0]);
+        match &self.shelves.shelves[ply as usize] {
+            Shelf::Memory(all) => word[0] = all[index],
+            Shelf::Disk(file) => file.read(index, &mut word)?,
         }
-        Ok(word[0])
+        Ok(word[0] & bit != 0)
+    }
+}
+
+/// Every piece moves alike forwards and backwards. The `safe` rule needs no test: no level breaks it.
+impl Levels for Layers {
+    type State = Pieces;
+
+    fn plies(&self) -> u32 {
+        self.shelves.shelves.len() as u32
+    }
+
+    fn goals(&self) -> Vec<Pieces> {
+        vec![self.layout.geometry.goal]
+    }
+
+    fn bytes(&self) -> u64 {
+        self.shelves.bytes
+    }
+
+    fn state_heap_bytes(&self) -> usize {
+        0
+    }
+
+    fn steps_back(&self, ply: u32, &Pieces { white, black }: &Pieces) -> Result<Vec<(Move, Pieces)>> {
+        let mut steps = Vec::new();
+        for &side in self.rule.movers(ply - 1) {
+            let edges = members(if side == Side::White { white } else { black }).flat_map(|square| &self.edges[square]);
+            for back in edges.filter(|edge| (white | black) & (edge.to | edge.between) == 0) {
+                let change = |mask: u64| if mask & back.from != 0 { mask ^ back.from ^ back.to } else { mask };
+                let before = Pieces { white: change(white), black: change(black) };
+                if self.contains(ply - 1, before)? {
+                    let [from, to] = [back.to, back.from].map(|bit| self.layout.geometry.square(bit));
+                    steps.push((Move { from, to }, before));
+                }
+            }
+        }
+        Ok(steps)
     }
 }

@@ -166,8 +166,16 @@ impl Layout {
                 block: self.block(white | black).into(),
                 colouring: colouring_rank(white, black) as usize,
             },
-            None => self.address(Pieces { white: self.geometry.mirrored(white), black: self.geometry.mirrored(black) }),
+            None => self.address(self.geometry.mirror_image(Pieces { white, black })),
         }
+    }
+
+    /// The position that a bit stands for. Undoes [`address`](Self::address).
+    pub(super) fn pieces(&self, Address { chunk, block, colouring }: Address) -> Pieces {
+        let occupied = self.high(chunk) | u64::from(self.lows(self.low_count(chunk))[block]);
+        let white =
+            subsets::absolute(subsets::unrank(self.shape.pieces, self.geometry.white, colouring as u64), occupied);
+        Pieces { white, black: occupied ^ white }
     }
 
     /// The word of its chunk that holds a bit, and the bit.

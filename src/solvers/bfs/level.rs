@@ -8,6 +8,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::chunk::{Changes, Chunk};
+use super::gains::Gains;
 use super::gather::{Gather, Scratch};
 use super::layout::Address;
 use super::meeting::Meeting;
@@ -31,6 +32,7 @@ pub(super) struct Advance<'a> {
     pub(super) safe: bool,
     pub(super) sift: Option<bool>,
     pub(super) watch: Watch,
+    pub(super) gains: Option<&'a Gains>,
     /// Looks for an odd line as the level goes.
     pub(super) meeting: Option<&'a Meeting<'a>>,
     /// Whether what has been found so far answers the question, so that the rest of the level is not needed.
@@ -94,8 +96,8 @@ impl Visitor for Advance<'_> {
     }
 
     fn visit(&self, targets: &Range<usize>, words: &mut [u64], sources: &Sources) -> bool {
-        let Self { tables, movers, safe, sift, source_changes, .. } = *self;
-        let gather = Gather { tables, sources, source_changes, movers, safe, sift };
+        let Self { tables, movers, safe, sift, gains, source_changes, .. } = *self;
+        let gather = Gather { tables, sources, source_changes, movers, safe, sift, gains };
         let work = |chunk, words: &mut [u64], scratch: &mut Scratch| self.update(&gather, chunk, words, scratch);
         // A chunk may be visited several times, but only once with its own source at hand.
         let advance = |done: Range<usize>| {

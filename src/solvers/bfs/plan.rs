@@ -2,14 +2,15 @@
 
 use bytesize::ByteSize;
 
-use super::Engine;
+use super::engine::Engine;
 use super::geometry::Geometry;
 use super::shape::{Cut, Shape};
 use super::tables::Tables;
-use super::tally::Question;
+use super::tally::{Aim, Purpose};
 use crate::error::{Error, Result};
-use crate::puzzle::{Puzzle, Rule};
+use crate::puzzle::{Kind, Puzzle, Rule};
 use crate::ranking::binomial;
+use crate::solvers::solver::Cost;
 use crate::system::control::Context;
 use crate::system::storage::WORD_BYTES;
 
@@ -30,19 +31,6 @@ pub(super) enum Home {
     Disk { window_words: usize },
 }
 
-/// What a search is expected to take.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Cost {
-    /// In each process.
-    pub(crate) memory: u64,
-    /// In the work folder, checkpoints included.
-    pub(crate) disk: u64,
-    /// Whether the arrays are in files.
-    pub(crate) on_disk: bool,
-    /// Processor time on the reference machine, summed over threads.
-    pub(crate) core_seconds: f64,
-}
-
 pub(super) struct Plan {
     pub(super) geometry: Geometry,
     pub(super) shape: Shape,
@@ -60,12 +48,22 @@ impl Plan {
     pub(super) fn new(
         engine: &Engine,
         puzzle: &Puzzle,
-        question: Question,
+        aim: Aim,
         context: &Context,
         stored: Option<Cut>,
     ) -> Result<Self> {
         let geometry = Geometry::new(puzzle).ok_or_else(|| unsupported(puzzle))?;
-        let half_depth = question == Question::Shortest
+        if aim.purpose() == Purpose::Shortest && puzzle.goal().position().is_none() {
+            return Err(Error::TooLarge(
+                "has open squares in its goal, which the bit-array search does not take".to_owned(),
+            ));
+        }
+        if !puzzle.allows(puzzle.start()) {
+            return Err(Error::TooLarge(
+                "breaks the safe rule at its start, so the bit-array search cannot begin".to_owned(),
+            ));
+        }
+        let half_depth = aim.purpose() == Purpose::Shortest
             && engine.tuning.half_depth
             && geometry.colourings() <= MOST_COLOURINGS
             && puzzle.goal().position() == Some(&puzzle.start().colours_exchanged())
@@ -98,8 +96,18 @@ impl Plan {
         let array_bytes = saturate(room.shape.array_words() * u128::from(WORD_BYTES));
         let on_disk = matches!(home, Home::Disk { .. });
         let copies = 2 * u64::from(on_disk) + 2 * u64::from(context.work_dir.is_some());
-        let last_ply = if half_depth { geometry.pieces + 1 } else { 2 * geometry.pieces + 4 } as u32;
-        let core_seconds = core_seconds(engine, &geometry, &room.shape, puzzle.rule(), half_depth, on_disk);
+        let plies = geometry.pieces * moves_per_piece(puzzle);
+        let last_ply = if half_depth { plies / 2 + 1 } else { plies + 4 } as u32;
+        // The first and last levels touch little, and count as a fraction.
+        let mut full_levels = plies as f64 * if half_depth { 0.6 } else { 1.1 };
+        let last_ply = match aim {
+            Aim::Ply(ply) if ply < last_ply => {
+                full_levels *= (f64::from(ply) / f64::from(last_ply)).powi(2);
+                ply
+            }
+            _ => last_ply,
+        };
+        let core_seconds = Some(full_levels * level_seconds(engine, &geometry, &room.shape, puzzle.rule(), on_disk));
         let cost = Cost { memory, disk: array_bytes.saturating_mul(copies), on_disk, core_seconds };
         Ok(Self { shape: room.shape.clone(), geometry, half_depth, home, bucket_words, array_bytes, cost, last_ply })
     }
@@ -112,7 +120,7 @@ fn saturate(bytes: u128) -> u64 {
 fn unsupported(puzzle: &Puzzle) -> Error {
     Error::TooLarge(match puzzle.board().area() {
         squares @ 65.. => format!("has {squares} squares, and the bit-array search takes at most 64"),
-        _ => "needs exactly one kind of piece for the bit-array search".to_owned(),
+        _ => "needs one kind of piece, without labels, for the bit-array search".to_owned(),
     })
 }
 
@@ -186,20 +194,25 @@ fn refusal(options: &[Room], processes: usize, budget: u64, can_spill: bool) -> 
     } else if !options.iter().any(Room::is_addressable) {
         format!("needs {memory} of memory, which is more than the bit-array search can address")
     } else {
-        let flag = if can_spill { "" } else { " in a --work-dir" };
-        format!("needs {memory} of memory, or {window} and {disk} of disk{flag}; the memory budget is {budget}")
+        let place = if can_spill { "" } else { " in a work folder" };
+        format!("needs {memory} of memory, or {window} and {disk} of disk{place}; the memory budget is {budget}")
     }
 }
 
-/// A model fitted to the boards of the benchmark.
-fn core_seconds(
-    engine: &Engine,
-    geometry: &Geometry,
-    shape: &Shape,
-    rule: Rule,
-    half_depth: bool,
-    on_disk: bool,
-) -> f64 {
+/// A guess: a piece has to get to the far rows, and to get out of the way once.
+fn moves_per_piece(puzzle: &Puzzle) -> usize {
+    let (board, kind) = (puzzle.board(), Geometry::kind(puzzle).unwrap_or(Kind::Rook));
+    let rows_per_move = match kind {
+        Kind::Rook | Kind::Queen => board.rows(),
+        Kind::Bishop => board.cols().div_ceil(2),
+        Kind::Knight => 2,
+        Kind::King => 1,
+    };
+    (board.rows() - 1).div_ceil(rows_per_move).max(2)
+}
+
+/// A model of a level that touches everything, fitted to the boards of the benchmark.
+fn level_seconds(engine: &Engine, geometry: &Geometry, shape: &Shape, rule: Rule, on_disk: bool) -> f64 {
     const SECONDS_PER_MOVE: f64 = 1.5e-9;
     const SECONDS_PER_MOVED_WORD: f64 = 0.5e-9;
     const SECONDS_PER_ROUTE: f64 = 50e-9;
@@ -210,8 +223,7 @@ fn core_seconds(
     let per_level = moves_per_block
         * (shape.total(|count| shape.blocks(count)) as f64 * per_move * rule.movers(0).len() as f64
             + shape.total(|_| 1) as f64 * SECONDS_PER_ROUTE);
-    // The first and last levels touch little, and count as a fraction.
-    let full_levels = geometry.pieces as f64 * if half_depth { 1.2 } else { 2.2 };
+
     let kernel = if engine.kernel.needs_networks() { 2.0 } else { 1.0 };
-    per_level * full_levels * kernel * if on_disk { 1.7 } else { 1.0 }
+    per_level * kernel * if on_disk { 1.7 } else { 1.0 }
 }

@@ -1,17 +1,34 @@
-//! What a search has found so far, and what that proves.
+//! What a search is after, what it has found so far, and what that proves.
 
 use serde::{Deserialize, Serialize};
 
-use crate::puzzle::Rule;
-use crate::puzzle::answer::{Answer, Span};
+use crate::puzzle::answer::{Answer, Length, Span};
+use crate::puzzle::{Puzzle, Rule};
 
+/// Searches of one purpose can take over each other's checkpoints.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Question {
-    /// How many configurations are first reached at each ply?
+pub(super) enum Purpose {
+    /// Every level is finished and counted.
     Census,
-    /// How long is a shortest line?
+    /// Only the lengths matter, so half the depth may do.
     Shortest,
+}
+
+/// Where a search ends, unless it runs out of configurations first.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Aim {
+    Ply(u32),
+    Lengths(&'static [Length]),
+}
+
+impl Aim {
+    pub(super) fn purpose(self) -> Purpose {
+        match self {
+            Self::Ply(_) => Purpose::Census,
+            Self::Lengths(_) => Purpose::Shortest,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -24,11 +41,16 @@ pub(super) struct Tally {
     pub(super) searched_length: u32,
     /// The shortest even and odd lines found.
     pub(super) lengths: [Option<u32>; 2],
+    /// Whether the goal has been looked for at all. A stored census that does not say so has not.
+    #[serde(default)]
+    pub(super) watches_goal: bool,
 }
 
 impl Tally {
-    pub(super) fn at_start(start_is_goal: bool) -> Self {
-        Self { counts: vec![1], exhausted: false, searched_length: 0, lengths: [start_is_goal.then_some(0), None] }
+    pub(super) fn at_start(puzzle: &Puzzle) -> Self {
+        let lengths = [puzzle.is_solved_by(puzzle.start()).then_some(0), None];
+        let watches_goal = puzzle.goal().position().is_some();
+        Self { counts: vec![1], exhausted: false, searched_length: 0, lengths, watches_goal }
     }
 
     pub(super) fn ply(&self) -> u32 {
@@ -40,12 +62,10 @@ impl Tally {
         self.counts.iter().skip((ply % rule.turns()) as usize).step_by(rule.turns() as usize).sum()
     }
 
-    /// Whether a line of this length would be news.
-    pub(super) fn is_open(&self, length: u32, rule: Rule) -> bool {
-        match rule {
-            Rule::Alternating => self.lengths[length as usize % 2].is_none(),
-            Rule::Free => self.lengths == [None; 2],
-        }
+    /// Whether a line of this many plies would be news.
+    pub(super) fn is_open(&self, plies: u32, puzzle: &Puzzle) -> bool {
+        let span = Length::for_plies(plies, puzzle.rule()).of(self.answer(puzzle));
+        self.watches_goal && span.is_some_and(|span| !span.is_settled())
     }
 
     /// Records that lines of up to `length` plies were looked for, and which of the last two lengths were found.
@@ -59,22 +79,24 @@ impl Tally {
         self
     }
 
-    pub(super) fn answer(&self, rule: Rule) -> Answer {
-        let span = |found: Option<u32>, next_length: u32| match found {
-            Some(length) => Span::exactly(length),
-            None if self.exhausted => Span::Impossible,
-            None => Span::at_least(next_length),
-        };
-        let ([even, odd], next) = (self.lengths, self.searched_length + 1);
-        match rule {
-            Rule::Alternating => {
-                Answer::Alternating { w: span(even, next.next_multiple_of(2)), b: span(odd, next | 1) }
-            }
-            Rule::Free => Answer::Free(span(even.into_iter().chain(odd).min(), next)),
+    pub(super) fn answer(&self, puzzle: &Puzzle) -> Answer {
+        if !self.watches_goal {
+            return Answer::unknown(puzzle.rule());
         }
+        Answer::by(puzzle.rule(), |length| {
+            match self.lengths.into_iter().flatten().filter(|&plies| length.admits(plies)).min() {
+                Some(plies) => Span::exactly(plies),
+                None if self.exhausted || puzzle.rules_out(length) => Span::Impossible,
+                None => Span::at_least(length.round_up(self.searched_length + 1)),
+            }
+        })
     }
 
-    pub(super) fn answers(&self, question: Question, rule: Rule) -> bool {
-        self.exhausted || question == Question::Shortest && self.answer(rule).is_settled()
+    pub(super) fn meets(&self, aim: Aim, puzzle: &Puzzle) -> bool {
+        self.exhausted
+            || match aim {
+                Aim::Ply(ply) => self.ply() >= ply,
+                Aim::Lengths(lengths) => self.answer(puzzle).settles(lengths),
+            }
     }
 }

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::proof::{Claims, Floor, Proof};
 use crate::puzzle::Puzzle;
 use crate::puzzle::answer::Length;
-use crate::solvers::solver::{Cost, Finding, Lines, Method, Question, Solver};
+use crate::solvers::solver::{Cost, Finding, Lines, Question, Solver};
 use crate::system::control::Context;
 
 /// What the first rounds of a search hold. It takes more as it needs it.
@@ -18,10 +18,6 @@ const OBSTACLE_SECONDS: f64 = 0.001;
 pub(crate) struct Bound;
 
 impl Solver for Bound {
-    fn method(&self) -> Method {
-        Method::Bound
-    }
-
     fn estimate(&self, puzzle: &Puzzle, question: &Question, _: &Context) -> Result<Cost> {
         check_question(question)?;
         if let Some(swap) = puzzle.plain_rooks() {

@@ -1,125 +1,204 @@
 //! Positions as short keys, and moves made on those keys.
+//!
+//! A *slot* is a square that is no hole. A key has one code for each slot: 0 if it is empty, and otherwise the number
+//! of its sort of piece, from 1.
 
-use std::hash::{Hash, Hasher};
-
-use crate::error::{Error, Result};
-use crate::puzzle::{Cell, Piece, Position, Puzzle, Side, Square};
-
-const MAX_SQUARES: usize = 64;
-
-/// One code for each square that is no hole: 0 if it is empty, otherwise the number of its sort of piece.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Key<const N: usize>([u64; N]);
-
-impl<const N: usize> Hash for Key<N> {
-    /// The derived one would hash the length too, and the words as bytes.
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.0.iter().for_each(|&word| state.write_u64(word));
-    }
-}
+use crate::puzzle::{Cell, Kind, Move, Piece, Position, Puzzle, Side, Square};
 
 /// The slots that a piece passes in one direction, nearest first.
-type Ray = Vec<u8>;
-
-/// A colour and kind of piece that the puzzle has.
-struct Sort {
-    piece: Piece,
-    /// By the slot that the piece stands on.
-    rays: Vec<Vec<Ray>>,
-}
+type Ray = Box<[u16]>;
 
 /// How one puzzle's positions are packed, and how its pieces move.
 pub(super) struct Packing {
-    /// The squares that are no holes. A slot is an index into these.
+    /// The board with its holes and no pieces.
+    blank: Position,
     squares: Vec<Square>,
-    /// Sort `i` has code `i + 1`.
-    sorts: Vec<Sort>,
-    /// Bits for each slot: 2 or 4, so that no code straddles two words.
-    bits: usize,
+    /// In their order, so white's come first. Sort `i` has code `i + 1`.
+    sorts: Vec<Piece>,
+    /// By kind, then by slot. Empty for a kind that is not in play.
+    rays: [Vec<Vec<Ray>>; Kind::ALL.len()],
+    /// The word and the lowest bit of each slot's code. None straddles two words.
+    places: Vec<(usize, u32)>,
+    code_bits: u32,
+    /// For each bit of a word, which of the word's codes it belongs to.
+    code_at: [u8; 64],
+    most_moves: usize,
     safe: bool,
 }
 
-impl Packing {
-    pub(super) fn new(puzzle: &Puzzle) -> Result<Self> {
-        let board = puzzle.board();
-        if board.area() > MAX_SQUARES {
-            return Err(Error::TooLarge(format!("the hash-set search takes at most {MAX_SQUARES} squares")));
-        }
-        let squares: Vec<Square> = board.squares().filter(|&square| puzzle.start()[square] != Cell::Hole).collect();
-        let mut pieces: Vec<Piece> = puzzle.start().pieces().map(|(_, piece)| piece).collect();
-        pieces.sort_unstable();
-        pieces.dedup();
+/// One key, spread out.
+pub(super) struct Unpacked {
+    codes: Vec<u8>,
+    /// The occupied slots, ascending.
+    slots: Vec<usize>,
+    key: Vec<u64>,
+}
 
-        let rays_from = |from: Square, piece: Piece| -> Vec<Ray> {
+impl Packing {
+    pub(super) fn new(puzzle: &Puzzle) -> Self {
+        let (board, start) = (puzzle.board(), puzzle.start());
+        let blank = start.without_pieces();
+        let squares: Vec<Square> = board.squares().filter(|&square| blank[square] != Cell::Hole).collect();
+        let mut sorts = start.sorted_pieces();
+        sorts.dedup();
+        let rays_from = |from: Square, kind: Kind| -> Vec<Ray> {
             let ray = |&step: &(isize, isize)| -> Ray {
                 std::iter::successors(board.step(from, step), |&at| board.step(at, step))
-                    .take(if piece.kind.slides() { MAX_SQUARES } else { 1 })
-                    .map_while(|at| squares.binary_search(&at).ok().map(|slot| slot as u8))
+                    .take(if kind.slides() { usize::MAX } else { 1 })
+                    .map_while(|at| squares.binary_search(&at).ok().map(|slot| slot as u16))
                     .collect()
             };
-            piece.kind.steps().iter().map(ray).filter(|ray| !ray.is_empty()).collect()
+            kind.steps().iter().map(ray).filter(|ray| !ray.is_empty()).collect()
         };
-        let sort = |piece| Sort { piece, rays: squares.iter().map(|&from| rays_from(from, piece)).collect() };
-        let sorts: Vec<Sort> = pieces.into_iter().map(sort).collect();
-        Ok(Self { bits: if sorts.len() < 4 { 2 } else { 4 }, squares, sorts, safe: puzzle.is_safe() })
+        let rays = Kind::ALL.map(|kind| {
+            let is_in_play = sorts.iter().any(|sort| sort.kind == kind);
+            squares.iter().filter(|_| is_in_play).map(|&from| rays_from(from, kind)).collect::<Vec<_>>()
+        });
+        let empty = squares.len() - start.pieces().count();
+        let reach = |rays: &Vec<Ray>| rays.iter().map(|ray| ray.len()).sum::<usize>().min(empty);
+        let most_reach = rays.iter().flatten().map(reach).max().unwrap_or(0);
+        let most_moves = (most_reach * start.pieces().count()).div_ceil(puzzle.rule().turns() as usize).max(1);
+
+        let code_bits = sorts.len().max(1).ilog2() + 1;
+        let per_word = (64 / code_bits) as usize;
+        let places = (0..squares.len()).map(|slot| (slot / per_word, (slot % per_word) as u32 * code_bits)).collect();
+        let code_at = std::array::from_fn(|bit| (bit as u32 / code_bits) as u8);
+        Self { blank, squares, sorts, rays, places, code_bits, code_at, most_moves, safe: puzzle.is_safe() }
     }
 
-    /// The words that a key needs.
+    /// The words of a key.
     pub(super) fn words(&self) -> usize {
-        (self.squares.len() * self.bits).div_ceil(64).max(1)
+        self.places.last().map_or(1, |&(word, _)| word + 1)
     }
 
-    pub(super) fn pack<const N: usize>(&self, position: &Position) -> Key<N> {
-        let mut key = Key([0; N]);
-        for (slot, &square) in self.squares.iter().enumerate() {
-            let sort = self.sorts.iter().position(|sort| position[square] == Cell::Piece(sort.piece));
-            self.toggle(&mut key, slot, sort.map_or(0, |sort| sort + 1));
-        }
+    pub(super) fn slots(&self) -> usize {
+        self.squares.len()
+    }
+
+    /// About the most moves that a configuration has.
+    pub(super) fn most_moves(&self) -> usize {
+        self.most_moves
+    }
+
+    pub(super) fn sort(&self, code: u8) -> Piece {
+        self.sorts[usize::from(code) - 1]
+    }
+
+    pub(super) fn key_of(&self, pieces: impl IntoIterator<Item = (usize, u8)>) -> Vec<u64> {
+        let mut key = vec![0; self.words()];
+        pieces.into_iter().for_each(|(slot, code)| self.toggle(&mut key, slot, code));
         key
     }
 
-    /// Adds the position after each legal move of the `movers`.
-    pub(super) fn push_successors<const N: usize>(&self, key: Key<N>, movers: &[Side], out: &mut Vec<Key<N>>) {
-        let empty = (0..self.squares.len()).filter(|&slot| self.code(&key, slot) == 0);
-        // Every piece moves alike forwards and backwards, so look from each empty square for the pieces that reach
-        // it. The largest puzzles that fit in memory are crowded ones, where this looks at few squares.
-        for to in empty {
-            for (code, sort) in (1..).zip(&self.sorts).filter(|(_, sort)| movers.contains(&sort.piece.side)) {
-                for (from, _) in self.first_pieces(&key, &sort.rays[to]).filter(|&(_, found)| found == code) {
-                    let mut next = key;
-                    self.toggle(&mut next, from, code);
-                    self.toggle(&mut next, to, code);
-                    if !(self.safe && self.has_attack(&next)) {
-                        out.push(next);
-                    }
-                }
+    pub(super) fn pack(&self, position: &Position) -> Vec<u64> {
+        let code = |&square: &Square| self.sorts.iter().position(|&sort| position[square] == Cell::Piece(sort));
+        self.key_of(self.squares.iter().map(|square| code(square).map_or(0, |sort| sort as u8 + 1)).enumerate())
+    }
+
+    /// The bits of a key that are about the squares for which `is_wanted` holds.
+    pub(super) fn mask(&self, is_wanted: impl Fn(Square) -> bool) -> Vec<u64> {
+        let slots = (0..self.slots()).filter(|&slot| is_wanted(self.squares[slot]));
+        self.key_of(slots.map(|slot| (slot, self.full_code())))
+    }
+
+    pub(super) fn position(&self, key: &[u64]) -> Position {
+        let mut position = self.blank.clone();
+        self.each_piece(key, |slot, code| position[self.squares[slot]] = Cell::Piece(self.sort(code)));
+        position
+    }
+
+    /// Visits the slot and the code of each piece, in slot order.
+    pub(super) fn each_piece(&self, key: &[u64], mut visit: impl FnMut(usize, u8)) {
+        let per_word = usize::from(self.code_at[63]) + usize::from(64 % self.code_bits == 0);
+        for (index, mut word) in key.iter().copied().enumerate() {
+            while word != 0 {
+                let within = self.code_at[word.trailing_zeros() as usize];
+                let shift = u32::from(within) * self.code_bits;
+                let code = (word >> shift) as u8 & self.full_code();
+                word ^= u64::from(code) << shift;
+                visit(index * per_word + usize::from(within), code);
             }
         }
     }
 
-    fn has_attack<const N: usize>(&self, key: &Key<N>) -> bool {
-        (0..self.squares.len()).any(|slot| {
-            self.code(key, slot).checked_sub(1).map(|sort| &self.sorts[sort]).is_some_and(|sort| {
-                let mut reached = self.first_pieces(key, &sort.rays[slot]);
-                reached.any(|(_, code)| self.sorts[code - 1].piece.side != sort.piece.side)
+    pub(super) fn scratch(&self) -> Unpacked {
+        Unpacked { codes: vec![0; self.slots()], slots: Vec::new(), key: vec![0; self.words()] }
+    }
+
+    pub(super) fn step(&self, from: usize, to: usize) -> Move {
+        Move { from: self.squares[from], to: self.squares[to] }
+    }
+
+    /// Visits each legal move of the `movers`, by its two slots, with the key after it. `key` must keep the `safe` rule.
+    #[inline]
+    pub(super) fn each_move(
+        &self,
+        key: &[u64],
+        movers: &[Side],
+        Unpacked { codes, slots, key: next }: &mut Unpacked,
+        mut visit: impl FnMut(usize, usize, &[u64]),
+    ) {
+        slots.drain(..).for_each(|slot| codes[slot] = 0);
+        self.each_piece(key, |slot, code| {
+            codes[slot] = code;
+            slots.push(slot);
+        });
+        next.copy_from_slice(key);
+        for &from in &*slots {
+            let (code, piece) = (codes[from], self.sort(codes[from]));
+            if !movers.contains(&piece.side) {
+                continue;
+            }
+            codes[from] = 0;
+            self.toggle(next, from, code);
+            for ray in &self.rays[piece.kind as usize][from] {
+                for to in ray.iter().map(|&to| usize::from(to)).take_while(|&to| codes[to] == 0) {
+                    if !self.safe || self.is_safe_on(to, piece, codes) && !self.uncovers_attack(from, to, codes) {
+                        self.toggle(next, to, code);
+                        visit(from, to, next);
+                        self.toggle(next, to, code);
+                    }
+                }
+            }
+            self.toggle(next, from, code);
+            codes[from] = code;
+        }
+    }
+
+    /// Whether `piece` would neither attack nor be attacked on `slot`. Every kind moves alike forwards and backwards.
+    fn is_safe_on(&self, slot: usize, piece: Piece, codes: &[u8]) -> bool {
+        Kind::ALL.into_iter().all(|kind| {
+            let mut seen = self.seen_from(slot, kind, codes, slot).map(|other| self.sort(codes[other]));
+            !seen.any(|other| other.side != piece.side && (piece.kind == kind || other.kind == kind))
+        })
+    }
+
+    /// Whether a slider that looked at `from` now sees the other colour, with a piece put on `to`.
+    fn uncovers_attack(&self, from: usize, to: usize, codes: &[u8]) -> bool {
+        Kind::ALL.into_iter().filter(|kind| kind.slides()).any(|kind| {
+            self.seen_from(from, kind, codes, to).any(|watcher| {
+                let Piece { side, kind: its_kind, .. } = self.sort(codes[watcher]);
+                its_kind == kind
+                    && self.seen_from(watcher, kind, codes, to).any(|seen| self.sort(codes[seen]).side != side)
             })
         })
     }
 
-    /// The slot and code of the first piece on each ray.
-    fn first_pieces<const N: usize>(&self, key: &Key<N>, rays: &[Ray]) -> impl Iterator<Item = (usize, usize)> {
-        rays.iter().filter_map(move |ray| {
-            ray.iter().map(|&slot| (usize::from(slot), self.code(key, slot.into()))).find(|&(_, code)| code != 0)
-        })
+    /// The first piece on each ray of `kind`, but for those behind `screen`.
+    fn seen_from(&self, slot: usize, kind: Kind, codes: &[u8], screen: usize) -> impl Iterator<Item = usize> {
+        let first = move |ray: &Ray| {
+            ray.iter().map(|&at| usize::from(at)).take_while(|&at| at != screen).find(|&at| codes[at] != 0)
+        };
+        self.rays[kind as usize].get(slot).into_iter().flatten().filter_map(first)
     }
 
-    fn code<const N: usize>(&self, key: &Key<N>, slot: usize) -> usize {
-        let bit = slot * self.bits;
-        (key.0[bit / 64 % N] >> (bit % 64)) as usize & ((1 << self.bits) - 1)
+    fn full_code(&self) -> u8 {
+        u8::MAX >> (8 - self.code_bits)
     }
 
-    fn toggle<const N: usize>(&self, key: &mut Key<N>, slot: usize, code: usize) {
-        let bit = slot * self.bits;
-        key.0[bit / 64 % N] ^= (code as u64) << (bit % 64);
+    #[inline]
+    fn toggle(&self, key: &mut [u64], slot: usize, code: u8) {
+        let (word, shift) = self.places[slot];
+        key[word] ^= u64::from(code) << shift;
     }
 }

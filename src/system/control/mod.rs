@@ -1,5 +1,6 @@
 //! What every search is given: its budget, a way to be stopped, and someone to report to.
 
+mod forecast;
 mod producer;
 mod progress;
 mod stop;
@@ -7,8 +8,9 @@ mod stop;
 use std::path::PathBuf;
 use std::time::Duration;
 
+pub(crate) use forecast::{Forecast, Outlook};
 pub(crate) use producer::Producer;
-pub(crate) use progress::{Level, Progress, Silent};
+pub(crate) use progress::{BoardStart, Level, Progress, Silent};
 pub(crate) use stop::Stop;
 
 pub(crate) use crate::error::StopReason;
@@ -24,6 +26,13 @@ pub(crate) struct Context<'a> {
     pub(crate) checkpoint_every: Option<Duration>,
     pub(crate) stop: Stop,
     pub(crate) progress: &'a dyn Progress,
+}
+
+impl Context<'_> {
+    /// The same, with a stop that also comes `limit` from now.
+    pub(crate) fn within(&self, limit: Option<Duration>) -> Self {
+        Self { stop: self.stop.within(limit), ..self.clone() }
+    }
 }
 
 impl Context<'static> {

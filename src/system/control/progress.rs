@@ -1,5 +1,7 @@
 //! The one way in which the library speaks while it works.
 
+use crate::puzzle::Puzzle;
+
 /// A finished level of a search.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Level {
@@ -12,7 +14,27 @@ pub(crate) struct Level {
     pub(crate) bytes_out: u64,
 }
 
+/// A board of a sweep or a census, as it is taken up. Times are the model's, for this run's threads.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct BoardStart {
+    /// From 1.
+    pub(crate) number: usize,
+    pub(crate) total: usize,
+    /// `None` if only trying will tell.
+    pub(crate) seconds: Option<f64>,
+    /// Of the boards after it, but for the `later_unknown` ones.
+    pub(crate) later_seconds: f64,
+    pub(crate) later_unknown: usize,
+}
+
 pub(crate) trait Progress: Sync {
+    fn begin_board(&self, _puzzle: &Puzzle, _board: BoardStart) {}
+
+    /// Says what was found on that board.
+    fn end_board(&self, found: &str) {
+        self.note(found);
+    }
+
     /// A search starts. `title` is like `4x6 alternating bfs`; `last_ply` is where it is expected to end.
     fn begin(&self, _title: &str, _last_ply: Option<u32>) {}
     /// The search that has just begun would resume from a work folder. Others would start again.

@@ -15,6 +15,13 @@ pub(crate) struct Stop {
 }
 
 impl Stop {
+    /// Stands where a signal's number would.
+    const CANCELLED: usize = 256;
+
+    pub(crate) fn cancel(&self) {
+        self.signal.store(Self::CANCELLED, Ordering::Relaxed);
+    }
+
     /// Where a signal handler stores its signal's number.
     pub(crate) fn signal_slot(&self) -> Arc<AtomicUsize> {
         Arc::clone(&self.signal)
@@ -33,6 +40,7 @@ impl Stop {
     pub(crate) fn reason(&self) -> Option<StopReason> {
         match self.signal.load(Ordering::Relaxed) {
             0 => (self.time_left() == Some(Duration::ZERO)).then_some(StopReason::TimeLimit),
+            Self::CANCELLED => Some(StopReason::Cancelled),
             number => Some(StopReason::Signal(number as u8)),
         }
     }

@@ -76,6 +76,10 @@ impl Store for DiskStore {
         Ok(traffic)
     }
 
+    fn copy(&self, array: usize, start: usize, words: &mut [u64]) -> Result<()> {
+        self.files[array].read(start, words)
+    }
+
     fn read(&mut self, array: usize, bucket: usize, reader: &mut dyn FnMut(&[u64]) -> Result<()>) -> Result<()> {
         reader(&self.files[array].map(self.buckets.words(bucket))?)
     }

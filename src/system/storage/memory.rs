@@ -106,6 +106,11 @@ impl Store for MemoryStore<'_> {
         Ok(traffic)
     }
 
+    fn copy(&self, array: usize, start: usize, words: &mut [u64]) -> Result<()> {
+        words.copy_from_slice(&self.arrays[array][start - self.buckets.span(&self.own()).start..][..words.len()]);
+        Ok(())
+    }
+
     fn read(&mut self, array: usize, bucket: usize, reader: &mut dyn FnMut(&[u64]) -> Result<()>) -> Result<()> {
         reader(&self.arrays[array][self.local(bucket)])
     }

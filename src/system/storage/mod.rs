@@ -128,6 +128,9 @@ pub(crate) trait Store {
     /// If a visit ends the pass, the target array may be left half done.
     fn pass(&mut self, target: usize, visitor: &dyn Visitor) -> Result<Traffic>;
 
+    /// Copies the words from `start` on, which this process holds.
+    fn copy(&self, array: usize, start: usize, words: &mut [u64]) -> Result<()>;
+
     /// Lends out one own bucket.
     fn read(&mut self, array: usize, bucket: usize, reader: &mut dyn FnMut(&[u64]) -> Result<()>) -> Result<()>;
 

@@ -42,7 +42,8 @@ impl dyn Team + '_ {
     pub(crate) fn check(&self, stop: &Stop) -> Result<()> {
         let code = match stop.reason() {
             None => 0,
-            Some(StopReason::TimeLimit) => 1,
+            // Only the command has a team, and it cannot be cancelled.
+            Some(StopReason::TimeLimit | StopReason::Cancelled) => 1,
             Some(StopReason::Signal(number)) => 1 + u64::from(number),
         };
         match self.collect(code).into_iter().max() {

@@ -63,7 +63,7 @@ impl Activity {
         // Of one width, so that it replaces the last line in one write. It is only for show, so it may fail.
         let _ = platform::write_at(
             &self.0,
-            format!("{:<99}\n", format!("{doing} (process {})", process::id())).as_bytes(),
+            format!("{:<239}\n", format!("{doing} (process {})", process::id())).as_bytes(),
             0,
         );
     }

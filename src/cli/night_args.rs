@@ -1,15 +1,28 @@
-//! The flags of `sweep` and `census` that say how the bit-array search runs.
+//! The flags that `sweep` and `census` share, and how such a run ends.
+
+use std::path::Path;
+use std::time::Duration;
 
 use super::exit::Exit;
+use super::output::Output;
 use super::reporter::Reporter;
-use super::search_args::{Role, SearchArgs};
+use super::search_args::{Role, SearchArgs, advise_room, parse_time};
+use crate::batch::{Ending, Night};
 use crate::error::Result;
-use crate::solvers::bfs::{Engine, Kernel, KernelName};
-use crate::system::control::Context;
+use crate::puzzle::Puzzle;
+use crate::solvers::{Engine, Kernel, KernelName, Planner};
 use crate::system::storage::{Alone, Team};
 
 #[derive(clap::Args)]
-pub(super) struct EngineArgs {
+pub(super) struct NightArgs {
+    /// Compute boards again even if --out or --work-dir has their results
+    #[arg(long)]
+    pub(super) recompute: bool,
+
+    /// Leave a board unfinished after this long, and move on
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    board_time_limit: Option<Duration>,
+
     /// Print each board's method, memory, disk space and expected time, and compute nothing
     #[arg(long)]
     pub(super) dry_run: bool,
@@ -26,12 +39,13 @@ pub(super) struct EngineArgs {
     mpi: bool,
 }
 
-impl EngineArgs {
-    /// Runs `work` in every process. Only the leader's result counts.
+impl NightArgs {
+    /// Runs `work`, in a team only in its leader.
     pub(super) fn run(
         &self,
+        puzzles: &[Puzzle],
         reporter: &Reporter,
-        work: impl FnOnce(&Engine, &Context) -> Result<Exit>,
+        work: impl FnOnce(&Night) -> Result<Exit>,
     ) -> Result<Exit> {
         let kernel = self.kernel.map_or_else(|| Ok(Kernel::best()), Kernel::named)?;
         let in_team = |team: &dyn Team, local_processes| {
@@ -40,11 +54,28 @@ impl EngineArgs {
             self.search.run_as(role, reporter, |context| {
                 // The others wait until the leader has the folder.
                 team.wait();
-                work(&Engine::new(kernel, team), context)
+                let planner = &Planner::new(Engine::new(kernel, team), self.recompute);
+                let night = Night { puzzles, planner, context, board_time_limit: self.board_time_limit };
+                Ok(night.lead(|| work(&night))?.unwrap_or(Exit::Answered))
             })
         };
         if self.mpi { over_mpi(in_team) } else { in_team(&Alone, 1) }
     }
+}
+
+/// Prints what did not reach `file`, so that no finished board is lost, and gives the exit status.
+pub(super) fn conclude(ending: Ending, file: Option<&Path>, night: &Night) -> Result<Exit> {
+    if let Some((unsaved, file)) = ending.unsaved.zip(file) {
+        night
+            .context
+            .progress
+            .warn(&format!("{} is left as it was; the rows that it lacks follow on standard output", file.display()));
+        Output::open(None)?.print(unsaved)?;
+    }
+    if ending.was_cramped {
+        advise_room(night.context);
+    }
+    ending.error.map_or(Ok(if ending.unfinished == 0 { Exit::Answered } else { Exit::Incomplete }), Err)
 }
 
 #[cfg(feature = "mpi")]

@@ -2,41 +2,47 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::Engine;
 use super::chunk::{Changes, Chunk};
+use super::engine::Engine;
+use super::gains::Gains;
 use super::level::{Advance, Harvest, Watch};
 use super::meeting::Meeting;
 use super::plan::{Home, Plan};
 use super::tables::Tables;
-use super::tally::{Question, Tally};
+use super::tally::{Aim, Purpose, Tally};
 use crate::error::{Error, Result};
+use crate::puzzle::answer::Length;
 use crate::puzzle::{Puzzle, Rule};
 use crate::system::control::{self, Context};
 use crate::system::storage::snapshot::{Slots, Snapshot};
 use crate::system::storage::{DiskStore, MemoryStore, Store, Traffic};
 
 /// R(d) lives in array `d % 2`. Between levels, and after a failed one, the last finished array is whole.
-pub(super) struct Search<'a> {
+pub(super) struct Wave<'a> {
     pub(super) engine: &'a Engine<'a>,
     puzzle: &'a Puzzle,
-    question: Question,
+    aim: Aim,
     half_depth: bool,
     context: &'a Context<'a>,
     pub(super) tables: Tables,
     pub(super) store: Box<dyn Store + 'a>,
     pub(super) tally: Tally,
+    /// Where the next level is to record what it adds.
+    pub(super) gains: Option<Gains>,
+    /// The next level is the first after a checkpoint.
+    is_rebuilding: bool,
     /// What the last level changed.
     changes: Changes,
     /// The configurations in each array, with the fold undone.
     populations: [u64; 2],
 }
 
-impl<'a> Search<'a> {
+impl<'a> Wave<'a> {
     /// A search whose arrays are still empty: `begin` or `resume` it.
     pub(super) fn new(
         engine: &'a Engine,
         puzzle: &'a Puzzle,
-        question: Question,
+        aim: Aim,
         plan: &Plan,
         context: &'a Context,
     ) -> Result<Self> {
@@ -47,10 +53,22 @@ impl<'a> Search<'a> {
             (Home::Disk { .. }, None) => unreachable!("only a plan with a work folder spills"),
             (Home::Memory { inbox_words }, _) => Box::new(MemoryStore::new(buckets, engine.team, inbox_words)?),
         };
-        let (tally, changes) =
-            (Tally::at_start(puzzle.is_solved_by(puzzle.start())), Changes::none(tables.layout.chunks()));
+        let (tally, changes) = (Tally::at_start(puzzle), Changes::none(tables.layout.chunks()));
         let (half_depth, populations) = (plan.half_depth, [0; 2]);
-        Ok(Self { engine, puzzle, question, half_depth, context, tables, store, tally, changes, populations })
+        Ok(Self {
+            engine,
+            puzzle,
+            aim,
+            half_depth,
+            context,
+            tables,
+            store,
+            tally,
+            gains: None,
+            is_rebuilding: false,
+            changes,
+            populations,
+        })
     }
 
     pub(super) fn array(&self) -> usize {
@@ -82,7 +100,7 @@ impl<'a> Search<'a> {
     /// Takes up R(d) from a snapshot. With all of it marked as changed, the next level rebuilds the other array.
     /// Returns whether the snapshot holds as many configurations as the tally says.
     pub(super) fn resume(&mut self, tally: Tally, slots: &Slots, snapshot: &Snapshot) -> Result<bool> {
-        self.tally = tally;
+        (self.tally, self.is_rebuilding) = (tally, true);
         let (array, stop) = (self.array(), &self.context.stop);
         let (Self { tables, changes, store, .. }, mut population) = (&mut *self, [0]);
         let layout = &tables.layout;
@@ -112,7 +130,21 @@ impl<'a> Search<'a> {
     }
 
     pub(super) fn is_done(&self) -> bool {
-        self.tally.answers(self.question, self.puzzle.rule())
+        self.tally.meets(self.aim, self.puzzle)
+    }
+
+    /// Whether a later wave could have use for this one's array.
+    pub(super) fn could_go_on(&self) -> bool {
+        self.aim.purpose() == Purpose::Census && !self.tally.exhausted
+    }
+
+    pub(super) fn gains_only_news(&self) -> bool {
+        !self.is_rebuilding
+    }
+
+    /// Whether the last level added to a bucket.
+    pub(super) fn has_changed(&self, bucket: usize) -> bool {
+        self.changes.has_any(self.tables.chunks_of(&(bucket..bucket + 1)))
     }
 
     /// Searches one ply further. After an error the tally still stands, but the search cannot go on.
@@ -131,7 +163,7 @@ impl<'a> Search<'a> {
         if self.is_done() {
             return Ok(());
         }
-        self.changes = changes;
+        (self.changes, self.is_rebuilding) = (changes, false);
         self.populations[ply as usize % 2] += gained;
         let count = self.populations[ply as usize % 2] - self.tally.counted(ply, rule);
         self.tally.exhausted = count == 0;
@@ -142,15 +174,14 @@ impl<'a> Search<'a> {
 
     /// Builds R(`ply`), and looks for the lines of `length` plies, and at half depth of one fewer, that it shows.
     fn passes(&mut self, ply: u32, length: u32) -> Result<(Harvest, Traffic)> {
-        let Self { engine, puzzle, question, half_depth, context, ref tables, ref tally, ref changes, .. } = *self;
+        let Self { engine, puzzle, aim, half_depth, context, ref tables, ref tally, ref changes, .. } = *self;
         let (team, stop, rule, target) = (engine.team, &context.stop, puzzle.rule(), ply as usize % 2);
-        let watch = match question {
-            Question::Shortest if !tally.is_open(length, rule) => Watch::Nothing,
-            Question::Shortest if half_depth => Watch::Opposites,
-            Question::Shortest => Watch::Goal(tables.layout.address(tables.layout.geometry.goal)),
-            Question::Census => Watch::Nothing,
+        let watch = match (tally.is_open(length, puzzle), half_depth) {
+            (false, _) => Watch::Nothing,
+            (true, true) => Watch::Opposites,
+            (true, false) => Watch::Goal(tables.layout.address(tables.layout.geometry.goal)),
         };
-        let seeks_odd = half_depth && tally.is_open(length - 1, rule);
+        let seeks_odd = half_depth && tally.is_open(length - 1, puzzle);
         let in_one_pass = self.store.shows_all_at_once();
 
         let mut outcome = Harvest::new(tables.layout.chunks());
@@ -158,7 +189,10 @@ impl<'a> Search<'a> {
             let (spotted, met) = (outcome.spotted.load(Relaxed), outcome.met.load(Relaxed));
             // Under the free rule an even line is the answer only if there is no shorter odd one.
             let ends_it = spotted && !(seeks_odd && rule == Rule::Free) || met;
-            ends_it && tally.clone().note_lines(length, spotted, met).answers(question, rule)
+            // Half a level says nothing of the length that it has not found, so none may be left open.
+            ends_it
+                && aim.purpose() == Purpose::Shortest
+                && tally.clone().note_lines(length, spotted, met).answer(puzzle).settles(Length::under(rule))
         };
         let meeting =
             Meeting { tables, source_changes: changes, target_changes: &outcome.changes, stop, met: &outcome.met };
@@ -168,6 +202,7 @@ impl<'a> Search<'a> {
             safe: puzzle.is_safe(),
             sift: engine.tuning.sift_plies.map(|plies| plies >> (ply % 64) & 1 == 1),
             watch,
+            gains: self.gains.as_ref(),
             meeting: (seeks_odd && in_one_pass).then_some(&meeting),
             is_answered: &is_answered,
             source_changes: changes,

@@ -36,17 +36,12 @@ pub(crate) trait Levels: Send + Sync {
 
 /// What can be asked of all shortest lines together.
 pub(crate) trait AllLines: Send {
-    fn length(&self) -> u32;
     fn count(&self, title: &str, context: &Context) -> Result<BigUint>;
     /// Visits lines, ordered by their last move, then by the one before, for as long as `visit` says `true`.
     fn visit(&self, context: &Context, visit: &mut dyn FnMut(&[Move]) -> Result<bool>) -> Result<()>;
 }
 
 impl<L: Levels> AllLines for L {
-    fn length(&self) -> u32 {
-        self.plies()
-    }
-
     fn count(&self, title: &str, context: &Context) -> Result<BigUint> {
         context.progress.begin(title, Some(self.plies()));
         let at_goal = self.goals().into_iter().map(|goal| (goal, BigUint::one())).collect();
@@ -125,4 +120,17 @@ fn checked_steps_back<L: Levels>(levels: &L, ply: u32, state: &L::State) -> Resu
         return Err(Error::Contradiction(format!("the search holds a position at ply {ply} that no move leads to")));
     }
     Ok(steps)
+}
+
+/// The one shortest line from a start that is the goal.
+pub(crate) struct NoMoves;
+
+impl AllLines for NoMoves {
+    fn count(&self, _: &str, _: &Context) -> Result<BigUint> {
+        Ok(BigUint::one())
+    }
+
+    fn visit(&self, _: &Context, visit: &mut dyn FnMut(&[Move]) -> Result<bool>) -> Result<()> {
+        visit(&[]).map(drop)
+    }
 }

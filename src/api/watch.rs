@@ -1,0 +1,119 @@
+//! Watching a search, and ending it from outside.
+
+use std::fmt;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+
+use crate::puzzle::{Puzzle, Swap};
+use crate::system::control::{BoardStart, Level, Progress, Stop};
+
+/// What [`Search::watch`](crate::Search::watch) is told.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// A sweep takes up a swap. Cheap ones come first, and those that the table has are left out.
+    #[non_exhaustive]
+    Swap {
+        /// Which.
+        swap: Swap,
+        /// From 1.
+        number: usize,
+        /// How many there are to do.
+        total: usize,
+    },
+    /// A search starts. The text is for people, as in `4x6 alternating bfs`.
+    Search(&'a str),
+    /// The search has finished a level.
+    #[non_exhaustive]
+    Level {
+        /// From 1.
+        ply: u32,
+        /// The configurations that it added.
+        count: u64,
+    },
+    /// News for people, such as what a swap's row says.
+    Note(&'a str),
+    /// Something was skipped or has failed, and the work goes on.
+    Warning(&'a str),
+}
+
+type Callback = dyn Fn(Event) + Send + Sync;
+
+/// A panic in the callback leaves nothing of a `Search` half changed.
+#[derive(Default)]
+pub(super) struct Watcher(AssertUnwindSafe<Option<Arc<Callback>>>);
+
+impl Watcher {
+    pub(super) fn new(callback: Arc<Callback>) -> Self {
+        Self(AssertUnwindSafe(Some(callback)))
+    }
+
+    fn tell(&self, event: Event) {
+        self.0.iter().for_each(|callback| callback(event));
+    }
+}
+
+impl Clone for Watcher {
+    fn clone(&self) -> Self {
+        Self(AssertUnwindSafe(self.0.0.clone()))
+    }
+}
+
+impl fmt::Debug for Watcher {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.0.is_some() { "Some(..)" } else { "None" })
+    }
+}
+
+impl Progress for Watcher {
+    fn begin_board(&self, puzzle: &Puzzle, BoardStart { number, total, .. }: BoardStart) {
+        puzzle.swap().into_iter().for_each(|swap| self.tell(Event::Swap { swap, number, total }));
+    }
+
+    fn begin(&self, title: &str, _: Option<u32>) {
+        self.tell(Event::Search(title));
+    }
+
+    fn end_level(&self, Level { ply, count, .. }: Level) {
+        self.tell(Event::Level { ply, count });
+    }
+
+    fn note(&self, message: &str) {
+        self.tell(Event::Note(message));
+    }
+
+    fn warn(&self, message: &str) {
+        self.tell(Event::Warning(message));
+    }
+}
+
+/// Ends searches from another thread, or from a watcher. Clones act as one.
+///
+/// ```
+/// use rookswap::{Cancel, Error, Event, Puzzle, Rule, Search, StopReason};
+///
+/// let cancel = Cancel::new();
+/// let search = Search::new().cancel_by(&cancel).watch(move |event| {
+///     if let Event::Level { ply: 3, .. } = event {
+///         cancel.cancel();
+///     }
+/// });
+/// let outcome = search.census(&Puzzle::rook_swap("4x4".parse()?, Rule::Free)?);
+/// assert!(matches!(outcome, Err(Error::Stopped(StopReason::Cancelled))));
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(pub(super) Stop);
+
+impl Cancel {
+    /// One that has not been used.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Ends, within a second or two, every search that was given it, and any that starts later. A search with a work
+    /// folder keeps its checkpoint.
+    pub fn cancel(&self) {
+        self.0.cancel();
+    }
+}

@@ -1,0 +1,120 @@
+//! A run of censuses, and where they are kept.
+
+use std::path::Path;
+
+use super::growing::GrowingFile;
+use super::job::Job;
+use super::night::{Ending, Night};
+use crate::error::{Error, Result};
+use crate::puzzle::Puzzle;
+use crate::solvers::{Choice, Listing, Question, Task};
+use crate::table::{Census, Censuses, Format, Schema, Subject};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Keeping<'a> {
+    Nowhere,
+    /// Merged into the file, board by board. Those that it has as far as asked are skipped.
+    Appended(&'a Path),
+    /// In place of the file, once every board is finished.
+    Replacing(&'a Path),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct CensusRun<'a> {
+    pub(crate) choice: Choice,
+    /// `u32::MAX` for whole censuses.
+    pub(crate) max_ply: u32,
+    pub(crate) schema: Schema,
+    pub(crate) keeping: Keeping<'a>,
+    /// The name of the puzzle, if it came from a file. Otherwise the night's puzzles are swaps.
+    pub(crate) puzzle_name: Option<&'a str>,
+    pub(crate) listing: Option<Listing<'a>>,
+    /// Take no notice of the censuses that the file has.
+    pub(crate) recompute: bool,
+}
+
+impl<'a> CensusRun<'a> {
+    pub(crate) fn task(&self) -> Task<'a> {
+        let question = Question { census: Some(self.max_ply), listing: self.listing, ..Question::default() };
+        Task { choice: self.choice, question, counts_lines: false }
+    }
+
+    fn subject(&self, puzzle: &Puzzle) -> Subject {
+        match puzzle.swap().filter(|_| self.puzzle_name.is_none()) {
+            Some(swap) => Subject::swap(swap),
+            None => Subject::puzzle(self.puzzle_name.unwrap_or_default(), puzzle),
+        }
+    }
+
+    /// Reads the file to be appended to, and fails if censuses could not be added to it. It writes nothing.
+    pub(crate) fn plan(&self, night: &Night<'a>) -> Result<Vec<Job<'a>>> {
+        let known = match self.keeping {
+            Keeping::Appended(path) if !night.awaits_folder(path) => Censuses::read_to_extend(path, self.schema)?,
+            _ => Censuses::new(self.schema),
+        };
+        known.warnings().iter().for_each(|warning| night.context.progress.warn(warning));
+        night.plan(|puzzle| {
+            let is_known = known.has(&self.subject(puzzle), self.max_ply)? && !self.recompute && self.listing.is_none();
+            Ok(if is_known { Vec::new() } else { vec![self.task()] })
+        })
+    }
+
+    /// `show` gets each job's number, and its census if that was finished.
+    pub(crate) fn run(
+        &self,
+        night: &Night,
+        jobs: &[Job],
+        mut show: impl FnMut(usize, Option<&Census>) -> Result<()>,
+    ) -> Result<Ending> {
+        let (context, progress) = (night.context, night.context.progress);
+        if let known @ 1.. = jobs.iter().filter(|job| job.tasks.is_empty()).count() {
+            progress.note(&format!("{known} of {} boards are already in the file", jobs.len()));
+        }
+        let mut all = Censuses::new(self.schema);
+        let mut file =
+            if let Keeping::Appended(path) = self.keeping { Some(GrowingFile::new(path, all.clone())) } else { None };
+        let mut ending = night.work(jobs, |job, conclusions| {
+            let (subject, mut conclusion) = (self.subject(job.puzzle), conclusions.first_mut());
+            let trouble = conclusion.as_mut().and_then(|conclusion| conclusion.take_error());
+            let counts = conclusion.and_then(|conclusion| conclusion.counts.as_ref());
+            match &trouble {
+                Some(error @ Error::TooLarge(_)) if counts.is_none() => {
+                    progress.warn(&format!("{subject} skipped: {error}"))
+                }
+                // Whoever reads the list has seen enough.
+                Some(error) if error.is_broken_pipe() => return trouble.map_or(Ok(false), Err),
+                Some(error) => progress.warn(&format!("{subject} is unfinished: {error}")),
+                None => {}
+            }
+            let census = counts.map(|counts| Census::new(subject.clone(), counts));
+            show(job.number, census.as_ref())?;
+            let Some((census, counts)) = census.zip(counts) else { return Ok(false) };
+            let (reached, last_ply): (u64, _) = (counts.by_ply.iter().sum(), counts.by_ply.len() - 1);
+            let rest = if counts.complete { "" } else { ", and the search was ended there" };
+            progress.end_board(&format!("{subject}: {reached} reachable within {last_ply} plies{rest}"));
+            match &mut file {
+                Some(file) => file.unsaved.add(census).and_then(|()| file.save(context)).map(drop)?,
+                None => all.add(census)?,
+            }
+            Ok(trouble.is_none())
+        })?;
+        file.into_iter().for_each(|file| file.close(&mut ending));
+        if let Keeping::Replacing(path) = self.keeping {
+            let is_whole = all.all().len() == jobs.len();
+            if is_whole || !all.is_empty() && !path.exists() {
+                match all.replace(path) {
+                    Ok(None) => {}
+                    Ok(Some(backup)) => progress.warn(&format!(
+                        "{} had rows that this run lacks, and is kept as {}",
+                        path.display(),
+                        backup.display()
+                    )),
+                    Err(error) => ending.lose(all.render(Format::Csv), Some(error)),
+                }
+            } else if !all.is_empty() {
+                ending.lose(all.render(Format::Csv), None);
+            }
+        }
+        Ok(ending)
+    }
+}

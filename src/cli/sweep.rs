@@ -1,0 +1,111 @@
+//! `rookswap sweep`.
+
+use std::path::{Path, PathBuf};
+
+use super::board_args::BoardArgs;
+use super::exit::Exit;
+use super::in_order::InOrder;
+use super::night_args::{self, NightArgs};
+use super::output::{Output, extension, is_stream};
+use super::plan;
+use super::reporter::Reporter;
+use crate::batch::{Ending, Job, Night, SweepRun};
+use crate::error::{Error, Result};
+use crate::solvers::Choice;
+use crate::table::{self, Format, Table, With};
+
+const EXAMPLES: &str = "Example:
+  rookswap sweep --published --out table.csv
+  rookswap sweep --piece all --rows 3-5 --cols 2-4 --with census,solutions --out table.csv
+  rookswap sweep --rows 3-8 --cols 2-8 --proofs proofs --work-dir work --out table.csv";
+
+/// Find the fewest plies of each swap, and write one row for each
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct SweepArgs {
+    #[command(flatten)]
+    boards: BoardArgs,
+
+    /// Let either side move at any ply
+    #[arg(long)]
+    free: bool,
+
+    /// More to find out about each swap, such as census,solutions
+    #[arg(long, value_name = "FACTS", value_enum, value_delimiter = ',', ignore_case = true)]
+    with: Vec<Fact>,
+
+    /// How to search
+    #[arg(long, value_enum, default_value_t = Choice::Auto)]
+    method: Choice,
+
+    /// A CSV table to add the rows to, each as soon as it is known. What it has is not computed again
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+
+    /// How to print the table [default: text on a terminal, otherwise csv]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+
+    /// Write a proof for each swap to this folder. Proofs come from the bound method, which then runs too
+    #[arg(long, value_name = "DIR")]
+    proofs: Option<PathBuf>,
+
+    #[command(flatten)]
+    night: NightArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Fact {
+    /// The columns reachable, max_ply and antipodes
+    Census,
+    /// The number of shortest lines
+    Solutions,
+}
+
+pub(super) fn run(args: &SweepArgs, reporter: &Reporter) -> Result<Exit> {
+    let sweep = SweepRun {
+        choice: args.method,
+        with: With { census: args.with.contains(&Fact::Census), solutions: args.with.contains(&Fact::Solutions) },
+        table: args.out.as_deref().filter(|path| !is_stream(path)),
+        proofs: args.proofs.as_deref(),
+        recompute: args.night.recompute,
+    };
+    let puzzles = args.boards.share(args.boards.puzzles(args.free)?, |puzzle| sweep.tasks(puzzle, None, true));
+    args.night.run(&puzzles, reporter, |night| {
+        let jobs = sweep.plan(night)?;
+        if args.night.dry_run {
+            return plan::print(&jobs, args.format, night);
+        }
+        let ending = match sweep.table {
+            Some(path) => check_name(path, args.format).and_then(|()| sweep.run(night, &jobs, |_, _| Ok(())))?,
+            None => print(args, &sweep, night, &jobs)?,
+        };
+        night_args::conclude(ending, sweep.table, night)
+    })
+}
+
+fn check_name(table: &Path, format: Option<Format>) -> Result<()> {
+    let is_named_otherwise = ["json", "md", "ods", "tex", "xls", "xlsx"].contains(&extension(table).as_str());
+    if format.map_or(is_named_otherwise, |format| format != Format::Csv) {
+        return Err(Error::input(format!(
+            "--out {} would be a CSV table: name it FILE.csv, and lay it out with: rookswap show FILE.csv --format ...",
+            table.display()
+        )));
+    }
+    Ok(())
+}
+
+/// CSV goes out row by row. The other layouts need all rows first.
+fn print(args: &SweepArgs, sweep: &SweepRun, night: &Night, jobs: &[Job]) -> Result<Ending> {
+    let mut output = Output::open(args.out.as_deref())?;
+    let format = args.format.unwrap_or(if output.is_terminal() { Format::Text } else { Format::Csv });
+    if format == Format::Csv {
+        let mut stream = InOrder::new(output, &table::csv_header(sweep.with))?;
+        let ending = sweep.run(night, jobs, |number, row| stream.print(number, row.csv_line(sweep.with)))?;
+        return stream.finish().map(|()| ending);
+    }
+    let mut table = Table::default();
+    table.require(sweep.with);
+    let ending = sweep.run(night, jobs, |_, row| table.merge_row(row.clone()))?;
+    output.print(table.render(format)).and_then(|()| output.finish()).map(|()| ending)
+}

@@ -1,0 +1,164 @@
+//! One hash search: a flood from the start, and for each length that is wanted, one from the goal to meet it.
+
+use rayon::prelude::*;
+
+use super::flood::Flood;
+use super::pace::Pace;
+use super::packed::Packing;
+use super::trace::{Keys, bytes_of};
+use crate::error::{Error, Result};
+use crate::puzzle::answer::{Answer, Length, Span};
+use crate::puzzle::{Puzzle, Rule};
+use crate::solvers::solver::Question;
+use crate::system::control::Context;
+
+/// The search for the even lines, the odd ones, or under the free rule all.
+struct Quest {
+    length: Length,
+    span: Span,
+    /// From the goal, backwards. A goal with open squares has none: the flood from the start goes all the way.
+    back: Option<Flood>,
+    /// Where the shortest lines pass from one flood to the other, and at which ply.
+    middle: (u32, Keys),
+}
+
+pub(super) struct Expedition<'a> {
+    puzzle: &'a Puzzle,
+    packing: &'a Packing,
+    pub(super) forward: Flood,
+    quests: Vec<Quest>,
+    /// The goal, and the bits of a key that it is about.
+    goal: (Vec<u64>, Vec<u64>),
+}
+
+impl Quest {
+    fn back_ply(&self) -> u32 {
+        self.back.as_ref().map_or(0, Flood::ply)
+    }
+}
+
+impl<'a> Expedition<'a> {
+    /// The start must keep the `safe` rule.
+    pub(super) fn new(puzzle: &'a Puzzle, packing: &'a Packing) -> Self {
+        let (rule, goal) = (puzzle.rule(), puzzle.goal());
+        let key = packing.pack(goal.named());
+        let quest = |&length: &Length| {
+            let is_barred = puzzle.rules_out(length) || goal.position().is_some_and(|goal| !puzzle.allows(goal));
+            // Backwards, black moves first where black moved last.
+            let back = goal.position().map(|_| Flood::new(&key, rule, u32::from(length == Length::W)));
+            Quest {
+                length,
+                span: if is_barred { Span::Impossible } else { Span::UNKNOWN },
+                back,
+                middle: Default::default(),
+            }
+        };
+        let quests = Length::under(rule).iter().map(quest).collect();
+        let forward = Flood::new(&packing.pack(puzzle.start()), rule, 0);
+        let goal = (key, packing.mask(|square| goal.wants(square).is_some()));
+        let mut expedition = Self { puzzle, packing, forward, quests, goal };
+        expedition.look();
+        expedition
+    }
+
+    pub(super) fn answer(&self) -> Answer {
+        Answer::by(self.puzzle.rule(), |length| {
+            self.quests.iter().find(|quest| quest.length == length).map_or(Span::UNKNOWN, |quest| quest.span)
+        })
+    }
+
+    fn bytes(&self) -> u64 {
+        self.forward.bytes() + self.quests.iter().flat_map(|quest| &quest.back).map(Flood::bytes).sum::<u64>()
+    }
+
+    /// Takes the flood from the start as far as `last_ply`, or until it runs dry.
+    pub(super) fn flood_to(&mut self, last_ply: u32, pace: &mut Pace) -> Result<()> {
+        while self.forward.ply() < last_ply && self.forward.front() > 0 {
+            let to_go = last_ply - self.forward.ply();
+            pace.advance(&mut self.forward, to_go, 0)?;
+            self.look();
+        }
+        Ok(())
+    }
+
+    /// Widens the smaller front, one ply at a time, until the question's lengths are settled.
+    pub(super) fn settle(&mut self, question: &Question, pace: &mut Pace) -> Result<()> {
+        while !question.lengths_are_settled_by(self.answer()) {
+            let is_wanted = |length| question.lengths.iter().any(|&wanted| wanted == length || wanted == Length::Plies);
+            let held = self.bytes();
+            let open = self.quests.iter_mut().filter(|quest| is_wanted(quest.length) && !quest.span.is_settled());
+            let Some(quest) = open.min_by_key(|quest| quest.span.min()) else { break };
+            let least = question.hint.and_then(|hint| quest.length.of(hint)?.min()).unwrap_or(0);
+            let to_go = least.saturating_sub(self.forward.ply() + quest.back_ply());
+            let (flood, to_go) = match &mut quest.back {
+                Some(back) if back.front() < self.forward.front() => (back, to_go / 2),
+                Some(_) => (&mut self.forward, to_go / 2),
+                None => (&mut self.forward, to_go),
+            };
+            pace.advance(flood, to_go, held - flood.bytes())?;
+            self.look();
+        }
+        Ok(())
+    }
+
+    /// Looks for the lines that are as long as two floods together. All shorter ones have been looked for, since each
+    /// level adds one ply. A shortest line has its position at any ply in that very level of each flood.
+    fn look(&mut self) {
+        let Self { forward, goal: (goal, mask), .. } = self;
+        for quest in self.quests.iter_mut().filter(|quest| !quest.span.is_settled()) {
+            let plies = forward.ply() + quest.back_ply();
+            if forward.front() == 0 || quest.back.as_ref().is_some_and(|back| back.front() == 0) {
+                quest.span = Span::Impossible;
+                continue;
+            }
+            if quest.length.admits(plies) && quest.span.min() <= Some(plies) {
+                let shared = |smaller: &Flood, larger: &Flood| -> Keys {
+                    smaller
+                        .level(smaller.ply())
+                        .filter(|key| larger.reaches(key, larger.ply()))
+                        .map(Box::from)
+                        .collect()
+                };
+                let is_goal =
+                    |key: &&[u64]| key.iter().zip(&*mask).map(|(word, mask)| word & mask).eq(goal.iter().copied());
+                let middle = match &quest.back {
+                    Some(back) if back.front() < forward.front() => shared(back, forward),
+                    Some(back) => shared(forward, back),
+                    None => forward.level(plies).filter(is_goal).map(Box::from).collect(),
+                };
+                if !middle.is_empty() {
+                    (quest.span, quest.middle) = (Span::exactly(plies), (forward.ply(), middle));
+                    continue;
+                }
+            }
+            quest.span = Span::at_least(quest.length.round_up(plies + 1));
+        }
+    }
+
+    /// The positions on the lines of `plies` plies, which were found, from where the floods met to the goal.
+    pub(super) fn tail(&mut self, plies: u32, context: &Context) -> Result<Vec<Keys>> {
+        let (held, rule): (u64, Rule) = (self.bytes(), self.puzzle.rule());
+        let Some(quest) = self.quests.iter_mut().find(|quest| quest.length.admits(plies)) else {
+            return Ok(Vec::new());
+        };
+        let (middle_ply, middle) = std::mem::take(&mut quest.middle);
+        let (mut tail, mut scratch) = (vec![middle], self.packing.scratch());
+        for (ply, back) in (middle_ply..plies).zip(quest.back.iter().cycle()) {
+            let mut next = Keys::default();
+            for key in &tail[tail.len() - 1] {
+                context.stop.check()?;
+                self.packing.each_move(key, rule.movers(ply), &mut scratch, |_, _, after| {
+                    if back.reaches(after, plies - ply - 1) && !next.contains(after) {
+                        next.insert(after.into());
+                    }
+                });
+            }
+            tail.push(next);
+            let needed = held + bytes_of(&tail, self.packing);
+            if needed > context.memory {
+                return Err(Error::over_budget(needed, context.memory));
+            }
+        }
+        Ok(tail)
+    }
+}

@@ -1,0 +1,69 @@
+//! Going on from what release c16775a stored.
+
+use std::fs;
+use std::path::Path;
+
+use tempfile::{TempDir, tempdir};
+
+use crate::common::{column, run, run_in};
+
+/// A folder with these files and folders of `tests/stored`, all side by side.
+fn copy_of(names: &[&str]) -> TempDir {
+    let (folder, stored) = (tempdir().unwrap(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored"));
+    for path in names.iter().map(|name| stored.join(name)) {
+        let files =
+            fs::read_dir(&path).map_or(vec![path.clone()], |all| all.map(|entry| entry.unwrap().path()).collect());
+        files.iter().for_each(|file| _ = fs::copy(file, folder.path().join(file.file_name().unwrap())).unwrap());
+    }
+    folder
+}
+
+#[test]
+fn a_table_grows_by_other_pieces_and_facts_and_still_fits_its_proof() {
+    let folder = copy_of(&["table-v1.csv", "3x3-alternating.proof"]);
+    let run = |args| run_in(folder.path(), args).exits(0);
+    run("sweep 3x3 --piece rook,king --with solutions --out table-v1.csv");
+    let table = fs::read_to_string(folder.path().join("table-v1.csv")).unwrap();
+    assert_eq!(column(&table, "plies")[..7], column(include_str!("../stored/table-v1.csv"), "plies"));
+    assert_eq!((&column(&table, "solutions")[1][..], &column(&table, "piece")[7][..]), ("48", "king"));
+    run("check table-v1.csv 3x3-alternating.proof").says("the proofs confirm 1 of");
+}
+
+#[test]
+fn a_census_of_unknown_origin_lets_no_board_be_skipped() {
+    let folder = copy_of(&["census-v1.csv"]);
+    let log = run_in(folder.path(), "census 3x2 --append --out census-v1.csv").exits(0).stderr;
+    assert!(!log.contains("already"), "{log}");
+    let census = fs::read_to_string(folder.path().join("census-v1.csv")).unwrap();
+    assert_eq!(column(&census, "count"), column(include_str!("../stored/census-v1.csv"), "count"));
+}
+
+/// That search did not look for the goal, so its running dry must not pass for "unreachable".
+#[test]
+fn a_census_checkpoint_gives_the_facts_and_another_search_the_lengths() {
+    let folder = copy_of(&["checkpoint-v1"]);
+    for _ in 0..2 {
+        let table = run_in(folder.path(), "sweep 3x4 --with census,solutions --work-dir .").exits(0).stdout;
+        assert_eq!(
+            ["w", "b", "max_ply", "solutions"].map(|name| column(&table, name).concat()),
+            ["20", "19", "20", "232"]
+        );
+    }
+}
+
+#[test]
+fn a_swap_resumes_from_the_checkpoint_of_its_puzzle_file() {
+    let folder = copy_of(&["checkpoint-v1-knights"]);
+    let resumed = run_in(folder.path(), "census 4x4 --piece knight --method bfs --work-dir .").exits(0);
+    assert_eq!(resumed.says("resuming from the checkpoint").stdout, run("census 4x4 --piece knight").stdout);
+}
+
+#[test]
+fn a_journal_resumes_and_a_puzzle_file_is_solved() {
+    let folder = copy_of(&["3x3-alternating.bound", "puzzle-1.toml"]);
+    let table = run_in(folder.path(), "sweep 3x3 --method bound --work-dir .").exits(0).says("resuming").stdout;
+    assert_eq!(column(&table, "b"), ["17"]);
+    for method in ["hashed", "bound"] {
+        run_in(folder.path(), &format!("solve --puzzle puzzle-1.toml --method {method}")).exits(0).says("unreachable");
+    }
+}
