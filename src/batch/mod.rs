@@ -4,6 +4,7 @@
 
 mod agenda;
 mod census;
+pub(crate) mod check;
 mod growing;
 mod job;
 mod night;

@@ -1,79 +1,113 @@
 //! The saved tables or censuses that `show` and `plot` work from.
 
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::output::{Output, spare_inputs};
 use super::range::parse_range;
 use super::reporter::Reporter;
 use crate::error::{Error, Result};
-use crate::puzzle::Rule;
-use crate::puzzle::answer::Length;
+use crate::puzzle::{Kind, Rule};
 use crate::system::control::Progress;
-use crate::table::{Data, Subject};
+use crate::system::files::text;
+use crate::table::{Data, Origin, Subject};
 
 #[derive(clap::Args)]
 pub(super) struct Inputs {
-    /// Tables, which are merged, or censuses; - reads standard input
+    /// Tables, censuses or summaries, which are merged; - reads standard input
     #[arg(value_name = "CSV", required = true)]
-    files: Vec<PathBuf>,
+    pub(super) files: Vec<PathBuf>,
 
+    #[command(flatten)]
+    filter: Filter,
+}
+
+#[derive(clap::Args, Default, PartialEq)]
+struct Filter {
     /// Keep only this rule: alternating or free
-    #[arg(long)]
+    #[arg(long, help_heading = CHOOSING)]
     rule: Option<Rule>,
 
     /// The same as --rule free
-    #[arg(long, conflicts_with = "rule")]
+    #[arg(long, conflicts_with = "rule", help_heading = CHOOSING)]
     free: bool,
 
     /// Keep only boards with this many rows, such as 3-8
-    #[arg(long, value_name = "A-B", value_parser = parse_range)]
+    #[arg(long, value_name = "A-B", value_parser = parse_range, help_heading = CHOOSING)]
     rows: Option<RangeInclusive<usize>>,
 
     /// Keep only boards with this many columns, such as 2-5
-    #[arg(long, value_name = "A-B", value_parser = parse_range)]
+    #[arg(long, value_name = "A-B", value_parser = parse_range, help_heading = CHOOSING)]
     cols: Option<RangeInclusive<usize>>,
+
+    /// Keep only swaps of these pieces, such as knight,king, or of all
+    #[arg(long, value_delimiter = ',', value_parser = parse_pieces, help_heading = CHOOSING)]
+    piece: Vec<Vec<Kind>>,
+
+    /// Keep only swaps with this many home rows
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u16).range(1..), help_heading = CHOOSING)]
+    home_rows: Option<u16>,
+
+    /// Keep only safe swaps and puzzles; --safe=false keeps only the others
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    #[arg(hide_possible_values = true, help_heading = CHOOSING)]
+    safe: Option<bool>,
+
+    /// Keep only the census of the puzzle of this name
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["piece", "home_rows"], help_heading = CHOOSING)]
+    puzzle: Option<String>,
+}
+
+const CHOOSING: &str = "Choosing rows";
+
+impl Filter {
+    fn keeps(&self, Subject { origin, board, rule, .. }: &Subject) -> bool {
+        let is_in =
+            |range: &Option<RangeInclusive<usize>>, side| range.as_ref().is_none_or(|range| range.contains(&side));
+        let (army, name, safe) = match origin {
+            Origin::Swap(army) => (Some(army), None, Some(army.safe)),
+            Origin::Puzzle { name, safe } => (None, Some(name), Some(*safe)),
+            Origin::Unknown => (None, None, None),
+        };
+        self.rule.or(self.free.then_some(Rule::Free)).is_none_or(|wanted| wanted == *rule)
+            && is_in(&self.rows, board.rows())
+            && is_in(&self.cols, board.cols())
+            && (self.piece.is_empty() || army.is_some_and(|army| self.piece.concat().contains(&army.piece)))
+            && self.home_rows.is_none_or(|wanted| army.is_some_and(|army| army.home_rows == usize::from(wanted)))
+            && (self.safe.is_none() || self.safe == safe)
+            && (self.puzzle.is_none() || self.puzzle.as_ref() == name)
+    }
+}
+
+fn parse_pieces(text: &str) -> Result<Vec<Kind>> {
+    if text.trim().eq_ignore_ascii_case("all") { Ok(Kind::ALL.to_vec()) } else { text.parse().map(|piece| vec![piece]) }
 }
 
 impl Inputs {
-    pub(super) fn rule(&self) -> Option<Rule> {
-        self.rule.or(self.free.then_some(Rule::Free))
-    }
-
+    /// All that the files hold.
     pub(super) fn read(&self, reporter: &Reporter) -> Result<Data> {
-        let mut data = Data::read(&self.files)?;
-        data.warnings().iter().for_each(|warning| reporter.warn(warning));
-        let is_in =
-            |range: &Option<RangeInclusive<usize>>, side| range.as_ref().is_none_or(|range| range.contains(&side));
-        data.retain(|&Subject { board, rule, .. }| {
-            self.rule().is_none_or(|wanted| wanted == rule)
-                && is_in(&self.rows, board.rows())
-                && is_in(&self.cols, board.cols())
-        });
-        Ok(data)
+        Data::read(&self.files).inspect(|data| data.warnings().iter().for_each(|warning| reporter.warn(warning)))
     }
 
-    /// Refuses to put a view of the data in place of the data. A CSV table may replace another, such as its last copy.
-    pub(super) fn open_output(&self, out: Option<&Path>, is_csv_table: bool) -> Result<Output> {
-        if is_csv_table {
-            spare_inputs(out, &self.files).and_then(|()| Output::open(out))
-        } else {
-            Output::open_sparing(out, &self.files)
-        }
+    pub(super) fn narrow(&self, mut data: Data) -> Data {
+        data.retain(|subject| self.filter.keeps(subject));
+        data
     }
 
     /// The error for when nothing is left to draw or list.
     pub(super) fn no_rows(&self) -> Error {
-        let names: Vec<_> = self.files.iter().map(|file| crate::system::files::text::name(file)).collect();
-        let is_narrowed = self.rule().is_some() || self.rows.is_some() || self.cols.is_some();
-        let which = if is_narrowed { " of the rule and sizes asked for" } else { "" };
+        let names: Vec<_> = self.files.iter().map(|file| text::name(file)).collect();
+        let which = match &self.filter {
+            filter if *filter == Filter::default() => "",
+            Filter { piece, home_rows: None, safe: None, puzzle: None, .. } if piece.is_empty() => {
+                " of the rule and sizes asked for"
+            }
+            _ => " of the kind asked for",
+        };
         Error::input(format!("there are no rows{which} in {}", names.join(", ")))
     }
 }
 
-pub(super) fn check_length(length: Length, rule: Rule) -> Result<()> {
-    if rule == Rule::Free && length != Length::Plies {
-        return Err(Error::input(format!("the free rule has no turns, and so no column {}; use plies", length.name())));
-    }
-    Ok(())
+/// For when there is too much to show at once.
+pub(super) fn advise_choosing(error: impl std::fmt::Display) -> Error {
+    Error::input(format!("{error}; choose with --rows, --cols, --rule, --piece, --home-rows, --safe or --puzzle"))
 }

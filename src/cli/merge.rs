@@ -7,29 +7,30 @@ use super::output::{Output, is_stream};
 use super::reporter::Reporter;
 use crate::error::Result;
 use crate::system::control::Progress;
-use crate::table::{Data, Format};
+use crate::table::{Data, Format, Schema};
 
-/// Join tables by board and rule, keeping all that each proves
+/// Join tables, or censuses, swap by swap, keeping all that each proves
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  rookswap merge laptop.csv server.csv --out table.csv")]
-pub(super) struct Args {
-    /// The tables; - reads standard input
-    #[arg(value_name = "TABLE", required = true)]
-    tables: Vec<PathBuf>,
+pub(super) struct MergeArgs {
+    /// Tables, censuses or summaries, all of one kind; - reads standard input
+    #[arg(value_name = "CSV", required = true)]
+    files: Vec<PathBuf>,
 
     /// Merge into this file instead of printing. The rows that it holds stay
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
 }
 
-pub(super) fn run(args: &Args, reporter: &Reporter) -> Result<Exit> {
-    let mut merged = Data::read(&args.tables)?;
+pub(super) fn run(args: &MergeArgs, reporter: &Reporter) -> Result<Exit> {
+    let mut merged = Data::read(&args.files)?;
     if let Some(path) = args.out.as_deref().filter(|path| !is_stream(path)) {
         merged = merged.merge_into(path)?;
-        reporter.note(&format!("rows in {}: {}", path.display(), merged.len()));
+        let what = if merged.schema() == Schema::Table { "rows" } else { "censuses" };
+        reporter.note(&format!("{what} in {}: {}", path.display(), merged.len()));
     } else {
         let mut output = Output::open(args.out.as_deref())?;
-        output.print(merged.render(if output.is_terminal() { Format::Text } else { Format::Csv }))?;
+        output.print(if output.is_terminal() { merged.render(Format::Text) } else { merged.csv()? })?;
         output.finish()?;
     }
     merged.warnings().iter().for_each(|warning| reporter.warn(warning));

@@ -3,53 +3,89 @@
 use std::path::PathBuf;
 
 use super::exit::Exit;
-use super::inputs::{Inputs, check_length};
-use super::output::extension;
+use super::inputs::{Inputs, advise_choosing};
+use super::output::{Output, extension};
 use super::reporter::Reporter;
 use crate::error::{Error, Result};
-use crate::plot::{self, Curves, Grids, Image};
-use crate::puzzle::Rule;
-use crate::puzzle::answer::Length;
-use crate::table::{self, Data};
+use crate::plot::{self, Against, Image, Shade};
+use crate::table::{self, Data, Schema};
 
-/// Draw a table as a grid of boards, or censuses as curves on a log scale
+const EXAMPLES: &str = "Example:
+  rookswap plot table.csv --out table.svg
+  rookswap plot table.csv --column solutions --against cols --out lines.pdf
+  rookswap plot census/*.csv --out census.png";
+
+/// Draw a table as grids of boards or as curves, or censuses as curves on a log scale
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  rookswap plot table.csv --out table.svg\n  rookswap plot census/*.csv --out census.png"
-)]
-pub(super) struct Args {
+#[command(after_help = EXAMPLES)]
+pub(super) struct PlotArgs {
     #[command(flatten)]
     inputs: Inputs,
 
-    /// What the cells of a table show [default: plies]
-    #[arg(long, value_enum, ignore_case = true)]
-    column: Option<Length>,
+    /// Any numeric column [default: plies of a table, count of a census, max_ply of a summary]
+    #[arg(long)]
+    column: Option<String>,
 
-    /// The figure: FILE.svg or FILE.png
+    /// What the colour of a cell tells [default: status]
+    #[arg(long, value_enum, ignore_case = true, conflicts_with = "against")]
+    shade: Option<Shade>,
+
+    /// Draw curves against this side of the board, instead of a grid
+    #[arg(long, value_name = "SIDE", value_enum, ignore_case = true)]
+    against: Option<Against>,
+
+    /// The figure's title; empty for none
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+
+    /// The figure: FILE.svg, FILE.png or FILE.pdf
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
 }
 
-pub(super) fn run(args: &Args, reporter: &Reporter) -> Result<Exit> {
+pub(super) fn run(args: &PlotArgs, reporter: &Reporter) -> Result<Exit> {
     let image = match extension(&args.out).as_str() {
         "svg" => Image::Svg,
         "png" => Image::Png,
-        _ => return Err(Error::input(format!("--out {} must end in .svg or .png", args.out.display()))),
+        "pdf" => Image::Pdf,
+        _ => return Err(Error::input(format!("--out {} must end in .svg, .png or .pdf", args.out.display()))),
     };
-    let mut output = args.inputs.open_output(Some(&args.out), false)?;
-    let bytes = match args.inputs.read(reporter)? {
-        Data::Table(table) => {
-            let (mut rules, length) = (table.rules(), args.column.unwrap_or(Length::Plies));
-            check_length(length, *rules.first().ok_or_else(|| args.inputs.no_rows())?)?;
-            rules.retain(|&rule| length == Length::Plies || rule != Rule::Free);
-            plot::render(&Grids::new(&table, &rules, length, &table::published()), image)?
-        }
-        Data::Censuses(_) if args.column.is_some() => {
-            return Err(Error::input("--column needs a table, and this is a census"));
-        }
-        Data::Censuses(curves) if curves.is_empty() => return Err(args.inputs.no_rows()),
-        Data::Censuses(curves) => plot::render(&Curves::new(curves.all())?, image)?,
-    };
-    output.print(bytes)?;
+    let mut output = Output::open_sparing(Some(&args.out), &args.inputs.files)?;
+    let data = args.inputs.narrow(args.inputs.read(reporter)?);
+    if data.len() == 0 {
+        return Err(args.inputs.no_rows());
+    }
+    output.print(args.draw(&data, image).map_err(|error| match error {
+        Error::TooLarge(reason) => advise_choosing(reason),
+        error => error,
+    })?)?;
     output.finish().map(|()| Exit::Answered)
+}
+
+impl PlotArgs {
+    fn draw(&self, data: &Data, image: Image) -> Result<Vec<u8>> {
+        let title = self.title.as_deref();
+        let is_by_board = self.shade.is_some() || self.against.is_some();
+        if let Data::Censuses(censuses) = data
+            && censuses.schema() == Schema::ByPly
+            && self.column.as_ref().map_or(!is_by_board, |name| name.trim().eq_ignore_ascii_case("count"))
+        {
+            if is_by_board {
+                return Err(Error::input(
+                    "--shade and --against need one number for each board, such as --column max_ply",
+                ));
+            }
+            return plot::render(&plot::by_ply(censuses.all(), title)?, image);
+        }
+        let measure = self.column.as_ref().map_or_else(|| Ok(data.usual_measure()), |name| data.measure(name, true))?;
+        let mut slices = data.slices()?;
+        slices.iter().map(|slice| slice.rule).min().into_iter().try_for_each(|rule| measure.check_rule(rule))?;
+        slices.retain(|slice| measure.check_rule(slice.rule).is_ok());
+        match (self.against, self.shade.unwrap_or(Shade::Status)) {
+            (Some(against), _) => plot::render(&plot::against(&slices, &measure, against, title)?, image),
+            (None, shade) => {
+                plot::render(&plot::Grids::new(&slices, &measure, shade, title, &table::published()), image)
+            }
+        }
+    }
 }

@@ -5,22 +5,23 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 
 use super::exit::Exit;
-use super::inputs::{Inputs, check_length};
-use super::output::extension;
+use super::inputs::{Inputs, advise_choosing};
+use super::output::{Output, extension, spare_inputs};
 use super::reporter::Reporter;
 use crate::error::{Error, Result};
-use crate::puzzle::Rule;
-use crate::puzzle::answer::Length;
+use crate::puzzle::Army;
 use crate::system::control::Progress;
-use crate::table::{self, Along, Data, Format, Shown, Table};
+use crate::table::{self, Along, Column, Data, Format, Measure, Origin, Schema, Sequence, Slice};
 
-/// Print a saved table as aligned text, Markdown, LaTeX, a grid or an OEIS b-file
+const EXAMPLES: &str = "Example:
+  rookswap show table.csv --grid --column w,b --format latex
+  rookswap show table.csv --piece knight --column solutions --b-file antidiagonals
+  rookswap show census.csv --rows 4 --cols 5 --b-file plies";
+
+/// Print saved tables or censuses as aligned text, Markdown, LaTeX, a grid or an OEIS b-file
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  rookswap show table.csv --grid --column w,b --format latex\n  rookswap show table.csv --b-file nxn",
-    group = clap::ArgGroup::new("view")
-)]
-pub(super) struct Args {
+#[command(after_help = EXAMPLES, group = clap::ArgGroup::new("view"))]
+pub(super) struct ShowArgs {
     #[command(flatten)]
     inputs: Inputs,
 
@@ -32,59 +33,116 @@ pub(super) struct Args {
     #[arg(long, group = "view")]
     grid: bool,
 
-    /// An OEIS b-file along nxn, 4xn (four rows) or nx4, up to the first term that is not exact
-    #[arg(long, value_name = "BOARDS", group = "view")]
+    /// An OEIS b-file along nxn, 4xn (four rows), nx4, antidiagonals, or the plies of one census, up to the first term that is not exact
+    #[arg(long, value_name = "ALONG", group = "view")]
     b_file: Option<Along>,
 
-    /// What a cell or a term holds: plies, w, b or configs. A grid takes several, such as w,b [default: plies]
-    #[arg(long, value_delimiter = ',', requires = "view")]
-    column: Vec<Shown>,
+    /// Any numeric column. A list or a grid takes several, such as w,b [default: all in a list; else plies, or max_ply of censuses]
+    #[arg(long, value_delimiter = ',')]
+    column: Vec<String>,
+
+    /// Write N for a term or a cell that is proved impossible, such as -1
+    #[arg(long, value_name = "N", requires = "view", allow_negative_numbers = true)]
+    never: Option<i64>,
 
     /// Write to this file instead of standard output
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
 }
 
-pub(super) fn run(args: &Args, reporter: &Reporter) -> Result<Exit> {
+pub(super) fn run(args: &ShowArgs, reporter: &Reporter) -> Result<Exit> {
     let by_extension = || Format::from_str(&extension(args.out.as_ref()?), true).ok();
     let format = args.format.or_else(by_extension).unwrap_or(Format::Text);
-    let data = args.inputs.read(reporter)?;
-    let is_csv_table = matches!((&data, format, args.grid, args.b_file), (Data::Table(_), Format::Csv, false, None));
-    let mut output = args.inputs.open_output(args.out.as_deref(), is_csv_table)?;
-    let text = match (data, args.grid, args.b_file) {
-        (Data::Table(table), false, None) => table.render(format),
-        (Data::Censuses(curves), false, None) => curves.render(format),
-        (Data::Censuses(_), ..) => return Err(Error::input("--grid and --b-file need a table, and this is a census")),
-        (Data::Table(table), _, None) => {
-            let (rule, columns) = args.rule_and_columns(&table)?;
-            table.grid(rule, &columns, &table::published(), format).into_bytes()
-        }
-        (Data::Table(table), _, Some(along)) => {
-            let (rule, columns) = args.rule_and_columns(&table)?;
-            let [column] = columns[..] else { return Err(Error::input("a b-file takes one --column")) };
-            let sequence = table.sequence(rule, column, along);
-            if sequence.text.is_empty() {
-                let reason = sequence.stop.as_deref().unwrap_or("no board on that line has a solution in the table");
+    let all = args.inputs.read(reporter)?;
+    let data = args.inputs.narrow(all.clone());
+    // A CSV copy may replace its last one. No other view takes the place of results.
+    let is_copy = format == Format::Csv && !args.grid && args.b_file.is_none();
+    let last_copy =
+        args.out.as_deref().filter(|out| is_copy && out.is_file() && Schema::kept_at(out) == Some(data.schema()));
+    let mut output = match last_copy {
+        Some(_) => spare_inputs(last_copy, &args.inputs.files).and_then(|()| Output::open(last_copy))?,
+        None => Output::open_sparing(args.out.as_deref(), &args.inputs.files)?,
+    };
+    let text = match args.b_file {
+        Some(along) => {
+            let Sequence { text, stop } = args.sequence(&data, along, reporter)?;
+            if text.is_empty() {
+                let reason = stop.as_deref().unwrap_or("no board on that line has a solution in the table");
                 reporter.warn(&format!("the sequence has no exact term: {reason}"));
                 return Ok(Exit::Incomplete);
             }
-            sequence.stop.iter().for_each(|reason| reporter.note(&format!("the sequence stops early: {reason}")));
-            sequence.text.into_bytes()
+            stop.iter().for_each(|reason| reporter.note(&format!("the sequence stops early: {reason}")));
+            text.into_bytes()
         }
+        None if args.grid => {
+            let (slice, measures) = args.slice_and_measures(&data, reporter)?;
+            slice.grid(&measures, args.never, &table::published(), format).into_bytes()
+        }
+        None if args.column.is_empty() => data.render(format),
+        None => data.list(&args.measures(&data, false)?, format),
     };
     output.print(text)?;
+    if let Some(backup) = last_copy.map(|out| all.back_up_what_it_lacks(out)).transpose()?.flatten() {
+        reporter.warn(&format!("the old file has results that the inputs lack, and is kept as {}", backup.display()));
+    }
     output.finish().map(|()| Exit::Answered)
 }
 
-impl Args {
-    /// Of a table with both rules, the alternating one.
-    fn rule_and_columns(&self, table: &Table) -> Result<(Rule, Vec<Shown>)> {
-        let rule = *table.rules().first().ok_or_else(|| self.inputs.no_rows())?;
-        for column in &self.column {
-            if let Shown::Length(length) = column {
-                check_length(*length, rule)?;
+impl ShowArgs {
+    fn measures(&self, data: &Data, by_board: bool) -> Result<Vec<Measure>> {
+        self.column.iter().map(|name| data.measure(name, by_board)).collect()
+    }
+
+    /// Of an army with both rules, the alternating one.
+    fn slice_and_measures<'a>(&self, data: &'a Data, reporter: &Reporter) -> Result<(Slice<'a>, Vec<Measure>)> {
+        let mut slices = data.slices()?;
+        let origin = self.choose(slices.iter().map(|slice| &slice.origin).collect(), reporter)?;
+        slices.retain(|slice| slice.origin == origin);
+        let (slice, mut measures) = (slices.swap_remove(0), self.measures(data, true)?);
+        if measures.is_empty() {
+            measures.push(data.usual_measure());
+        }
+        measures.iter().try_for_each(|measure| measure.check_rule(slice.rule))?;
+        Ok((slice, measures))
+    }
+
+    fn choose(&self, origins: Vec<&Origin>, reporter: &Reporter) -> Result<Origin> {
+        if origins.is_empty() {
+            return Err(self.inputs.no_rows());
+        }
+        let chosen = Origin::choose(origins.iter().copied()).map_err(advise_choosing)?;
+        if *chosen != Origin::Swap(Army::PLAIN_ROOKS) && origins.iter().any(|origin| *origin != chosen) {
+            reporter.note(&format!("showing: {chosen}"));
+        }
+        Ok(chosen.clone())
+    }
+
+    fn sequence(&self, data: &Data, along: Along, reporter: &Reporter) -> Result<Sequence> {
+        if along != Along::Plies {
+            let (slice, measures) = self.slice_and_measures(data, reporter)?;
+            let [measure] = &measures[..] else { return Err(Error::input("a b-file takes one --column")) };
+            return Ok(slice.sequence(measure, along, self.never));
+        }
+        let censuses = match data {
+            Data::Censuses(censuses) if censuses.schema() == Schema::ByPly => censuses.all(),
+            _ => {
+                return Err(Error::input(format!(
+                    "--b-file plies needs a census by ply, and this is {}",
+                    data.schema()
+                )));
+            }
+        };
+        if self.measures(data, false)?.iter().any(|measure| *measure != Measure::Ours(Column::Count)) {
+            return Err(Error::input("--b-file plies writes the column count, and no other"));
+        }
+        let origin = self.choose(censuses.iter().map(|census| &census.subject.origin).collect(), reporter)?;
+        let of_origin = censuses.iter().filter(|census| census.subject.origin == origin);
+        let rule = of_origin.clone().map(|census| census.subject.rule).min();
+        match of_origin.filter(|census| Some(census.subject.rule) == rule).collect::<Vec<_>>()[..] {
+            [census] => Ok(census.sequence()),
+            ref several => {
+                Err(advise_choosing(format_args!("a b-file takes one census, and there are {}", several.len())))
             }
         }
-        Ok((rule, if self.column.is_empty() { vec![Shown::Length(Length::Plies)] } else { self.column.clone() }))
     }
 }

@@ -4,10 +4,11 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-/// An SVG leaves the choice of face to its viewer. A PNG gets the built-in one.
+/// An SVG leaves the choice of face to its viewer. A PNG or a PDF gets the built-in one.
 pub(super) const FONT: &str = "sans-serif";
 pub(super) const TITLE_SIZE: i32 = 20;
 pub(super) const TEXT_SIZE: i32 = 15;
+pub(super) const MARGIN: i32 = 16;
 
 // The palette of Okabe and Ito, whose colours stay distinct under the usual kinds of colour blindness.
 pub(super) const DEEP_BLUE: RGBColor = RGBColor(0x00, 0x72, 0xb2);
@@ -19,7 +20,14 @@ pub(super) const MAUVE: RGBColor = RGBColor(0xcc, 0x79, 0xa7);
 pub(super) const LIGHT_GREY: RGBColor = RGBColor(0xe2, 0xe2, 0xe2);
 
 pub(super) type Point = (i32, i32);
-pub(super) type Drawn<B> = Result<(), DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
+pub(super) type Drawn<B, T = ()> = Result<T, DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
+
+pub(crate) trait Figure {
+    /// In points. An SVG has one unit to the point.
+    fn size(&self) -> Point;
+
+    fn draw<B: DrawingBackend>(&self, canvas: &Canvas<B>) -> Drawn<B>;
+}
 
 pub(crate) struct Canvas<B: DrawingBackend> {
     pub(super) area: DrawingArea<B, Shift>,
@@ -32,6 +40,11 @@ pub(crate) struct Canvas<B: DrawingBackend> {
 impl<B: DrawingBackend> Canvas<B> {
     pub(super) fn pixel(&self, (x, y): Point) -> Point {
         (x * self.scale, y * self.scale)
+    }
+
+    /// A rectangle of it, with coordinates of its own.
+    pub(super) fn part(&self, corner: Point, size: Point) -> Self {
+        Self { area: self.area.clone().shrink(self.pixel(corner), self.pixel(size)), ..*self }
     }
 
     pub(super) fn font(&self, size: i32) -> TextStyle<'static> {
@@ -57,4 +70,9 @@ impl<B: DrawingBackend> Canvas<B> {
 pub(super) fn width_of(text: &str, size: i32) -> i32 {
     let measured = (FONT, size).into_font().box_size(text).map_or(0, |(width, _)| width as i32);
     measured + measured / 16
+}
+
+/// A user's text on one line, without what XML forbids.
+pub(super) fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
 }

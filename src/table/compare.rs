@@ -1,12 +1,33 @@
-//! Holds a table to a reference, cell by cell.
+//! Reads a file that is to be checked, and holds a table to a reference, cell by cell.
 
+use std::path::Path;
+
+use super::census::CensusFile;
 use super::entry::{Entries, Entry};
 use super::row::Row;
 use super::rows::Table;
+use super::schema::Schema;
 use super::sheet::Sheet;
 use crate::error::Result;
 use crate::puzzle::Swap;
 use crate::puzzle::answer::Length;
+
+/// A file that was read to its end, past any false line.
+pub(crate) enum Submission {
+    Table(Comparison),
+    Censuses(CensusFile),
+}
+
+impl Submission {
+    /// Fails only if the file is malformed.
+    pub(crate) fn decode(bytes: &[u8], path: &Path, reference: &Table, reference_name: &str) -> Result<Self> {
+        let sheet = Sheet::decode(bytes, path)?;
+        match Schema::of(&sheet)? {
+            Schema::Table => Comparison::new(&sheet, reference, reference_name).map(Self::Table),
+            schema => CensusFile::read(&sheet, schema).map(Self::Censuses),
+        }
+    }
+}
 
 pub(crate) struct Comparison {
     /// Each false or self-contradictory line, with its place.
@@ -20,14 +41,15 @@ pub(crate) struct Comparison {
     /// The table's rows that the reference does not settle.
     pub(crate) beyond: usize,
     pub(crate) warnings: Vec<String>,
+    /// Whether the file may have been cut inside its last number.
+    pub(crate) is_cut: bool,
     /// The lines that are not at fault.
     pub(crate) table: Table,
 }
 
 impl Comparison {
-    /// Fails only if `text` cannot be read as a table. Unlike `Table::parse`, it goes on past a false line.
-    pub(crate) fn new(text: &str, name: &str, reference: &Table, reference_name: &str) -> Result<Self> {
-        let Entries { entries, margin, .. } = Entries::read(&Sheet::parse(text, name)?)?;
+    fn new(sheet: &Sheet, reference: &Table, reference_name: &str) -> Result<Self> {
+        let Entries { entries, margin, is_cut, .. } = Entries::read(sheet)?;
         let (mut table, mut differences, mut at_fault, mut rounded) = (Table::default(), vec![], vec![], vec![]);
         for entry in &entries {
             let key = entry.blank.swap;
@@ -40,7 +62,7 @@ impl Comparison {
                 at_fault.push(key);
             }
             rounded.extend(entry.rounded_configs().map(|_| key));
-            differences.extend(faults.iter().map(|fault| format!("{name}, line {}: {fault}", entry.line)));
+            differences.extend(faults.iter().map(|fault| format!("{}, line {}: {fault}", sheet.name, entry.line)));
         }
         let is_settled = |row: &&Row| row.answer.is_settled();
         let (confirmed, unconfirmed): (Vec<_>, Vec<_>) =
@@ -55,6 +77,7 @@ impl Comparison {
             unconfirmed,
             beyond: table.rows().filter(|row| reference.get(row.swap).filter(is_settled).is_none()).count(),
             warnings: margin.warnings,
+            is_cut,
             table,
         })
     }
@@ -72,10 +95,14 @@ fn false_cells(entry: &Entry, reference: &Table, reference_name: &str) -> Vec<St
             Some(format!("{}, but {reference_name} has {span}", claim.wording))
         }));
         // Cells that each fit the reference may still not fit it together.
-        if let (true, Ok(ours)) = (faults.is_empty(), entry.to_row())
-            && ours.answer.intersect(theirs.answer).is_none()
-        {
-            faults.push(format!("\"{}\", but {reference_name} has \"{}\"", ours.answer, theirs.answer));
+        if let (true, Ok(ours)) = (faults.is_empty(), entry.to_row()) {
+            faults.extend(match ours.answer.intersect(theirs.answer) {
+                None => Some(format!("\"{}\", but {reference_name} has \"{}\"", ours.answer, theirs.answer)),
+                Some(answer) => {
+                    let cause = theirs.facts.merged_with(&ours.facts).and_then(|facts| facts.check(swap, answer)).err();
+                    cause.map(|cause| format!("{cause} in {reference_name}"))
+                }
+            });
         }
     }
     faults.into_iter().map(|fault| format!("{swap}: {fault}")).collect()

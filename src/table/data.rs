@@ -3,14 +3,18 @@
 use std::path::{Path, PathBuf};
 
 use super::census::{Censuses, Subject};
+use super::column::Cells;
+use super::notes::{Margin, Note};
+use super::row::Row;
 use super::rows::Table;
-use super::schema::Schema;
+use super::schema::{Schema, With};
 use super::sheet::Sheet;
-use super::store::Stored;
+use super::store::{self, Stored};
 use super::style::Format;
 use crate::error::{Error, Result};
 
 /// Tables, or censuses of one kind. Their headers say which.
+#[derive(Clone)]
 pub(crate) enum Data {
     Table(Table),
     Censuses(Censuses),
@@ -49,15 +53,19 @@ impl Data {
     }
 
     pub(crate) fn warnings(&self) -> &[String] {
+        &self.margin().warnings
+    }
+
+    fn margin(&self) -> &Margin {
         match self {
-            Self::Table(table) => table.warnings(),
-            Self::Censuses(censuses) => censuses.warnings(),
+            Self::Table(table) => &table.margin,
+            Self::Censuses(censuses) => &censuses.margin,
         }
     }
 
     pub(crate) fn retain(&mut self, is_wanted: impl Fn(&Subject) -> bool) {
         match self {
-            Self::Table(table) => table.retain(|swap| is_wanted(&Subject::swap(swap))),
+            Self::Table(table) => table.retain(|swap| is_wanted(&Subject::naming(swap))),
             Self::Censuses(censuses) => censuses.retain(is_wanted),
         }
     }
@@ -66,6 +74,37 @@ impl Data {
         match self {
             Self::Table(table) => table.render(format),
             Self::Censuses(censuses) => censuses.render(format),
+        }
+    }
+
+    /// Fails if no file could hold it.
+    pub(crate) fn csv(&self) -> Result<Vec<u8>> {
+        match self {
+            Self::Table(table) => table.csv(),
+            Self::Censuses(censuses) => censuses.csv(),
+        }
+    }
+
+    pub(super) fn lines(&self) -> Vec<Cells> {
+        match self {
+            Self::Table(table) => table.rows().map(Row::cells).collect(),
+            Self::Censuses(censuses) => censuses.lines(),
+        }
+    }
+
+    pub(super) fn with(&self) -> With {
+        if let Self::Table(table) = self { table.with } else { With::default() }
+    }
+
+    pub(super) fn own_columns(&self) -> &[Note] {
+        &self.margin().own_columns
+    }
+
+    /// If the file at `path` holds anything that this lacks, copies it and names the copy.
+    pub(crate) fn back_up_what_it_lacks(&self, path: &Path) -> Result<Option<PathBuf>> {
+        match self {
+            Self::Table(table) => store::back_up_unless_known(path, table),
+            Self::Censuses(censuses) => store::back_up_unless_known(path, censuses),
         }
     }
 

@@ -11,7 +11,6 @@ mod count;
 mod data;
 mod dialect;
 mod entry;
-mod evidence;
 mod facts;
 mod form;
 mod heading;
@@ -31,9 +30,8 @@ mod views;
 
 pub(crate) use census::{Census, CensusFile, Censuses, Origin, Subject, census_header};
 pub(crate) use column::Column;
-pub(crate) use compare::Comparison;
+pub(crate) use compare::{Comparison, Submission};
 pub(crate) use data::Data;
-pub(crate) use evidence::Evidence;
 pub(crate) use facts::Facts;
 pub(crate) use number::Number;
 pub(crate) use row::{Row, csv_header};
@@ -42,6 +40,6 @@ pub(crate) use schema::{Schema, With};
 pub(crate) use sheet::MAX_BYTES;
 pub(crate) use status::Status;
 pub(crate) use style::Format;
-pub(crate) use views::{Along, Shown};
+pub(crate) use views::{Along, Measure, Sequence, Slice, Spot};
 
 pub(crate) use crate::solvers::Method;

@@ -6,7 +6,7 @@ use crate::system::files::text;
 
 /// A user's text. It is kept as bytes, since no file says which of the old one-byte encodings it is in.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Note(pub(super) Vec<u8>);
+pub(crate) struct Note(pub(super) Vec<u8>);
 
 impl Note {
     pub(super) fn text(&self) -> String {

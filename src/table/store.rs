@@ -74,6 +74,16 @@ pub(super) fn replace<T: Stored>(path: &Path, new: &T, is_spare: impl FnOnce(T) 
     replacement.commit().map(|()| backup)
 }
 
+/// Copies the file, and names the copy, unless `known` has all that it holds.
+pub(super) fn back_up_unless_known<T: Stored + Clone>(path: &Path, known: &T) -> Result<Option<PathBuf>> {
+    let adds_nothing = |old: T| {
+        let mut both = known.clone();
+        both.absorb(&old).is_empty() && both.absorb(known).is_empty() && both.csv().ok() == known.csv().ok()
+    };
+    let old = read_if_filled(path).and_then(|sheet| known.like(sheet.as_ref()));
+    if old.is_ok_and(adds_nothing) { Ok(None) } else { back_up(path).map(Some) }
+}
+
 /// As `FILE.bak`, or else `FILE.bak.1` and so on.
 fn back_up(path: &Path) -> Result<PathBuf> {
     let name = |number| path.with_added_extension(if number == 0 { "bak".to_owned() } else { format!("bak.{number}") });

@@ -6,7 +6,7 @@ use super::subject::Origin;
 use super::tally::Census;
 use crate::error::{Error, Result};
 use crate::table::count::Count;
-use crate::table::facts::Facts;
+use crate::table::row::Row;
 
 impl Census {
     pub(super) fn contradiction(&self, cause: &str) -> Error {
@@ -113,8 +113,9 @@ impl Census {
             && agrees(other.subject.configs.as_ref(), self.subject.configs.as_ref())
     }
 
-    /// Fails if these cannot be the facts of its subject.
-    pub(crate) fn check_against(&self, facts: &Facts) -> Result<()> {
+    /// Fails if it is at odds with the row of its swap.
+    pub(crate) fn check_against(&self, row @ Row { facts, .. }: &Row) -> Result<()> {
+        row.merged_with(Row::of_facts(row.swap, self.facts()))?;
         let fail = |cause: String| Err(self.contradiction(&cause));
         let reached = self.total_up_to(self.last_ply).unwrap_or_else(|| self.least_total());
         if let Some(reachable) = facts.reachable.as_ref().filter(|&reachable| *reachable < reached) {

@@ -22,6 +22,16 @@ pub(crate) enum Origin {
     Unknown,
 }
 
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Swap(army) => army.fmt(f),
+            Self::Puzzle { name, safe } => write!(f, "{name}{}", if *safe { " (safe)" } else { "" }),
+            Self::Unknown => f.write_str("unknown origin"),
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Subject {
     pub(crate) origin: Origin,
@@ -34,8 +44,18 @@ pub(crate) struct Subject {
 
 impl Subject {
     pub(crate) fn swap(swap: Swap) -> Self {
-        let (origin, configs) = (Origin::Swap(swap.army()), Some(swap.configurations().into()));
-        Self { origin, board: swap.board(), rule: swap.rule(), configs, fingerprint: None }
+        Self { configs: Some(swap.configurations().into()), ..Self::naming(swap) }
+    }
+
+    /// Without `configs`, which takes time.
+    pub(in crate::table) fn naming(swap: Swap) -> Self {
+        Self {
+            origin: Origin::Swap(swap.army()),
+            board: swap.board(),
+            rule: swap.rule(),
+            configs: None,
+            fingerprint: None,
+        }
     }
 
     /// `name` is the file's, without its extension.

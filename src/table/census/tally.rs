@@ -84,6 +84,11 @@ impl Census {
         self.complete(schema) == Some(false)
     }
 
+    /// Whether a count was rounded, or may have been cut short.
+    pub(crate) fn has_doubts(&self) -> bool {
+        self.counts.values().chain(&self.stated_total).any(|count| count.doubt.is_some())
+    }
+
     /// What its column `complete` says.
     fn complete(&self, schema: Schema) -> Option<bool> {
         let is_whole = self.has_ended && (schema == Schema::Summary || self.first_gap().is_none());
@@ -105,7 +110,9 @@ impl Census {
 
     /// Each ply with its count, which is only good for drawing.
     pub(crate) fn points(&self) -> impl Iterator<Item = (u32, f64)> + Clone {
-        self.counts.iter().map(|(&ply, count)| (ply, count.value.to_f64().unwrap_or(f64::MAX).min(f64::MAX)))
+        /// Leaves an axis room above it.
+        const MAX_DRAWN: f64 = 1e300;
+        self.counts.iter().map(|(&ply, count)| (ply, count.value.to_f64().unwrap_or(f64::MAX).min(MAX_DRAWN)))
     }
 
     /// Each with its newline.

@@ -1,0 +1,126 @@
+//! The boards of one army, or one puzzle, under one rule.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::measure::Measure;
+use crate::error::{Error, Result};
+use crate::puzzle::{Army, Board, Rule};
+use crate::table::census::Origin;
+use crate::table::column::Cells;
+use crate::table::data::Data;
+use crate::table::number::Number;
+use crate::table::row::Row;
+use crate::table::rows::Table;
+use crate::table::schema::Schema;
+use crate::table::style::Format;
+
+/// What is known of one board.
+pub(crate) struct Spot<'a> {
+    /// `None` for a census.
+    pub(crate) row: Option<&'a Row>,
+    cells: Cells,
+}
+
+impl Spot<'_> {
+    pub(crate) fn number(&self, measure: &Measure) -> Number {
+        measure.of(&self.cells)
+    }
+}
+
+pub(crate) struct Slice<'a> {
+    pub(crate) origin: Origin,
+    pub(crate) rule: Rule,
+    /// At least one.
+    pub(crate) spots: BTreeMap<Board, Spot<'a>>,
+}
+
+impl Data {
+    /// By origin, then by rule. Fails if two censuses of unknown origin claim one place.
+    pub(crate) fn slices(&self) -> Result<Vec<Slice<'_>>> {
+        let mut slices: BTreeMap<(Origin, Rule), BTreeMap<Board, Spot>> = BTreeMap::new();
+        let mut add = |origin, board, rule, spot| slices.entry((origin, rule)).or_default().insert(board, spot);
+        match self {
+            Self::Table(table) => {
+                for row @ Row { swap, .. } in table.rows() {
+                    add(
+                        Origin::Swap(swap.army()),
+                        swap.board(),
+                        swap.rule(),
+                        Spot { row: Some(row), cells: row.cells() },
+                    );
+                }
+            }
+            Self::Censuses(censuses) => {
+                censuses.check_distinct()?;
+                for census in censuses.all() {
+                    let (origin, board, rule) = census.subject.key();
+                    add(
+                        origin.clone(),
+                        board,
+                        rule,
+                        Spot { row: None, cells: census.cells(Schema::Summary).remove(0) },
+                    );
+                }
+            }
+        }
+        Ok(slices.into_iter().map(|((origin, rule), spots)| Slice { origin, rule, spots }).collect())
+    }
+}
+
+impl Origin {
+    /// The one that a single view shows: whatever they all share, and otherwise as for plain rooks.
+    pub(crate) fn choose<'a>(origins: impl IntoIterator<Item = &'a Self>) -> Result<&'a Self> {
+        fn shared<T: Ord>(values: impl Iterator<Item = T>, otherwise: T) -> T {
+            let mut values: BTreeSet<T> = values.collect();
+            values.pop_first().filter(|_| values.is_empty()).unwrap_or(otherwise)
+        }
+        let origins: BTreeSet<_> = origins.into_iter().collect();
+        let armies =
+            || origins.iter().filter_map(|origin| if let Self::Swap(army) = origin { Some(army) } else { None });
+        let Army { piece, home_rows, safe } = Army::PLAIN_ROOKS;
+        let usual = Self::Swap(Army {
+            piece: shared(armies().map(|army| army.piece), piece),
+            home_rows: shared(armies().map(|army| army.home_rows), home_rows),
+            safe: shared(armies().map(|army| army.safe), safe),
+        });
+        origins.get(&usual).or(origins.first().filter(|_| origins.len() == 1)).copied().ok_or_else(|| {
+            let names: Vec<_> = origins.iter().map(ToString::to_string).collect();
+            Error::input(format!("there is more than one to show: {}", names.join("; ")))
+        })
+    }
+}
+
+impl Slice<'_> {
+    /// The numbers of rows and of columns that occur, in order.
+    pub(crate) fn sides(&self) -> [Vec<usize>; 2] {
+        [Board::rows, Board::cols]
+            .map(|side| self.spots.keys().copied().map(side).collect::<BTreeSet<_>>().into_iter().collect())
+    }
+
+    /// A line for each number of rows. Cells that `published` has too are bold, where the format has bold.
+    pub(crate) fn grid(&self, measures: &[Measure], never: Option<i64>, published: &Table, format: Format) -> String {
+        let cell = |spot: &Spot| {
+            let part = |measure| match (spot.number(measure), never) {
+                (Number::Unknown, _) => "?".to_owned(),
+                (Number::Never, Some(never)) => never.to_string(),
+                (number, _) => number.text(format),
+            };
+            let mut parts: Vec<_> = measures.iter().map(part).collect();
+            // `never` and `?` need saying only once.
+            parts.dedup_by(|part, before| part == before && !part.contains(char::is_numeric));
+            let is_published = |row: &Row| published.get(row.swap).is_some_and(|theirs| theirs.answer == row.answer);
+            let is_bold = spot.row.is_some_and(is_published) && measures.iter().all(Measure::is_published);
+            if is_bold { format.bold(parts.join("/")) } else { parts.join("/") }
+        };
+        let [rows, cols] = self.sides();
+        let corner = if format == Format::Csv { "rows" } else { "rows/cols" };
+        let mut lines = vec![[corner.to_owned()].into_iter().chain(cols.iter().map(usize::to_string)).collect()];
+        for rows in rows {
+            let at = |&cols: &usize| Some(cell(self.spots.get(&Board::new(rows, cols).ok()?)?));
+            lines.push(
+                [rows.to_string()].into_iter().chain(cols.iter().map(at).map(Option::unwrap_or_default)).collect(),
+            );
+        }
+        format.lay_out(&lines)
+    }
+}
