@@ -39,7 +39,7 @@ pub(super) struct BoardArgs {
     shard: Option<Shard>,
 }
 
-fn parse_pieces(text: &str) -> Result<&'static [Kind]> {
+pub(super) fn parse_pieces(text: &str) -> Result<&'static [Kind]> {
     if text.trim().eq_ignore_ascii_case("all") {
         return Ok(&Kind::ALL);
     }

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+use super::board_args::parse_pieces;
 use super::range::parse_range;
 use super::reporter::Reporter;
 use crate::error::{Error, Result};
@@ -41,7 +42,7 @@ struct Filter {
 
     /// Keep only swaps of these pieces, such as knight,king, or of all
     #[arg(long, value_delimiter = ',', value_parser = parse_pieces, help_heading = CHOOSING)]
-    piece: Vec<Vec<Kind>>,
+    piece: Vec<&'static [Kind]>,
 
     /// Keep only swaps with this many home rows
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u16).range(1..), help_heading = CHOOSING)]
@@ -76,10 +77,6 @@ impl Filter {
             && (self.safe.is_none() || self.safe == safe)
             && (self.puzzle.is_none() || self.puzzle.as_ref() == name)
     }
-}
-
-fn parse_pieces(text: &str) -> Result<Vec<Kind>> {
-    if text.trim().eq_ignore_ascii_case("all") { Ok(Kind::ALL.to_vec()) } else { text.parse().map(|piece| vec![piece]) }
 }
 
 impl Inputs {

@@ -77,7 +77,7 @@ fn foreign_cell(sheet: &Sheet, at: usize, column: Column, is_likely_ours: bool) 
     let mut scratch = Cells::default();
     let mut is_value = |text: &str| column.read(text, &mut scratch).is_some();
     let foreign = sheet.filled_cells(at).find(|text| !is_value(text))?;
-    let is_slip = is_likely_ours && sheet.filled_cells(at).any(is_value);
+    let is_slip = is_likely_ours && (sheet.filled_cells(at).any(is_value) || sheet.open_end() == Some(at));
     (!is_slip).then(|| cell::malformed("a cell", foreign, column.expected()).to_string())
 }
 

@@ -51,7 +51,7 @@ impl Readout {
             is_cut: false,
         };
         // A table that was typed by hand often lacks its last line end.
-        if sheet.has_open_end && (heading.is_full || schema != Schema::Table) {
+        if heading.is_full || schema != Schema::Table {
             reading.doubt_last_cell(sheet, &heading, schema);
         }
         heading.ours.iter().for_each(|&(at, column)| reading.warn_of_rounding(sheet, at, column));
@@ -59,11 +59,12 @@ impl Readout {
     }
 
     fn doubt_last_cell(&mut self, sheet: &Sheet, heading: &Heading, schema: Schema) {
-        let Some((line, record)) = self.lines.last_mut().zip(sheet.records.last()) else { return };
-        let Some(&(_, column)) = heading.ours.iter().find(|&&(at, _)| at + 1 == record.cells.len()) else { return };
+        let Some((line, end)) = self.lines.last_mut().zip(sheet.open_end()) else { return };
+        let Some(&(_, column)) = heading.ours.iter().find(|&&(at, _)| at == end) else { return };
+        let is_max_ply = column == Column::MaxPly && line.cells.max_ply.is_some();
         match line.cells.count_mut(column) {
             Some(count) => count.doubt = count.doubt.or(Some(Doubt::Cut)),
-            None if column != Column::MaxPly => return,
+            None if !is_max_ply => return,
             None if schema == Schema::Summary => line.cells.complete = Some(false),
             None => line.cells.max_ply = None,
         }

@@ -33,8 +33,7 @@ pub(super) struct Sheet {
     pub(super) dialect: Separator,
     /// Titles, captions and comments.
     pub(super) lines_of_text: usize,
-    /// Whether the file stops in the last cell of the last record, with no line end or quote to show that it is whole.
-    pub(super) has_open_end: bool,
+    has_open_end: bool,
     encoding: &'static Encoding,
 }
 
@@ -76,7 +75,7 @@ impl Sheet {
         let last_line = records.last().map(|record| record.line);
         records.retain(|record| sheet.is_data(record));
         sheet.has_open_end =
-            text.ends_with(|c: char| c.is_ascii_digit()) && records.last().map(|record| record.line) == last_line;
+            text.ends_with(char::is_alphanumeric) && records.last().map(|record| record.line) == last_line;
         // R's write.table and a printed data frame put a row name before each row, and nothing above them.
         // Without quotes they are known by the first, since no swap has one row.
         let is_labelled = dialect == Separator::Aligned
@@ -132,6 +131,11 @@ impl Sheet {
             }
         }
         Ok(())
+    }
+
+    /// The place of the last record's last cell, if the file stops there with no line end or quote to show it whole.
+    pub(super) fn open_end(&self) -> Option<usize> {
+        self.records.last().filter(|_| self.has_open_end).map(|record| record.cells.len() - 1)
     }
 
     /// A cell or a name with the bytes that it had in the file.

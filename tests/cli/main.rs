@@ -14,6 +14,7 @@ mod placements;
 mod plot;
 mod proofs;
 mod released;
+mod results;
 mod roll;
 mod shards;
 mod solve;

@@ -3,6 +3,7 @@
 use std::fs;
 
 use crate::common::{Run, run_in};
+use crate::results;
 use crate::tables::folder_with;
 
 const TABLE: &str = include_str!("../data/tables/clean.csv");
@@ -80,13 +81,58 @@ fn what_cannot_be_drawn_gets_a_message_and_no_file() {
         ("", "", "is empty"),
         ("rows,cols,w,b\n", "", "no rows in t.csv"),
         ("rows,cols,rule,ply,count\n", "", "no rows in t.csv"),
-        ("rows,cols,rule,configs,reachable,max_ply\n", "", "summary"),
+        ("rows,cols,rule,configs,reachable,max_ply\n", "", "no rows in t.csv"),
         (TABLE, "--rows 40", "no rows of the rule and sizes"),
         (TABLE, "--free --column w", "no turns"),
         (CENSUS, "--column w", "needs a table"),
+        (CENSUS, "--column count --against rows", "one number for each board"),
+        (TABLE, "--column solutions", "no numeric column"),
+        ("size,w\n3x3,>=4\n", "--against rows", "no exact value"),
     ] {
         plot(&[("t.csv", csv)], flags).0.exits(2).says(cause);
     }
     plot(&[("t.csv", TABLE), ("c.csv", CENSUS)], "").0.exits(2).says("one kind at a time");
-    run_in(folder_with(&[("t.csv", TABLE)]).path(), "plot t.csv --out f.pdf").exits(2).says(".svg or .png");
+    run_in(folder_with(&[("t.csv", TABLE)]).path(), "plot t.csv --out f.eps").exits(2).says(".svg, .png or .pdf");
+}
+
+#[test]
+fn each_army_gets_a_panel_and_only_plain_rooks_are_published() {
+    let table = [("t.csv", results::TABLE)];
+    let captions = ["Fewest plies", "rook, alternating rule", "safe bishop, alternating rule", "published", "exact"];
+    assert_shows(plot(&table, ""), &captions);
+    let (run, texts) = plot(&table, "--piece king --column solutions");
+    assert!(!texts.iter().any(|text| text.contains("published")), "{texts:?}");
+    assert_shows((run, texts), &["Shortest lines, king, alternating rule", "3318"]);
+    assert_shows(plot(&table, "--column reachable --shade value"), &["3352", "not known"]);
+    assert_shows(plot(&table, "--against cols --piece rook"), &["3×n", "columns", "plies"]);
+    let largest = [("t.csv", "size,home_rows,w\n64x64,32,2\n64x2,32,2\n")];
+    assert_shows(plot(&largest, "--column configs --shade value"), &["2.60×10¹²³¹ (log scale)"]);
+    assert_shows(plot(&largest, "--column configs --against cols"), &["10¹⁰⁰⁰"]);
+}
+
+#[test]
+fn a_title_is_text_and_may_be_empty() {
+    for csv in [CENSUS, "size,w,b\n3x3,16,17\n"] {
+        let is_usual = |text: &String| text.ends_with("alternating rule");
+        let (run, texts) = plot(&[("t.csv", csv)], "--title a<b&\u{1}c");
+        assert!(!texts.iter().any(is_usual) && !plot(&[("t.csv", csv)], "--title=").1.iter().any(is_usual));
+        assert_shows((run, texts), &["a&lt;b&amp; c"]);
+    }
+}
+
+#[test]
+fn censuses_are_named_and_a_partial_one_is_marked() {
+    let labels = ["3×2 alternating rook", "3×3 alternating king (partial)", "3×3 free guarini"];
+    assert_shows(plot(&[("c.csv", results::CENSUS)], ""), &labels);
+    assert_shows(plot(&[("s.csv", results::SUMMARY)], ""), &["13", "≥2", "census not known to be whole"]);
+}
+
+#[test]
+fn a_pdf_brings_its_font_and_is_the_same_each_time() {
+    let folder = folder_with(&[("t.csv", TABLE)]);
+    let [first, second] = ["a.pdf", "b.pdf"].map(|name| {
+        run_in(folder.path(), &format!("plot t.csv --out {name}")).exits(0);
+        fs::read(folder.path().join(name)).unwrap()
+    });
+    assert!(first.starts_with(b"%PDF") && String::from_utf8_lossy(&first).contains("DejaVuSans") && first == second);
 }

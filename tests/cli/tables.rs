@@ -25,9 +25,10 @@ fn spellings() -> Vec<String> {
 
 #[test]
 fn each_spelling_gives_the_clean_table() {
+    let clean = CLEAN.replace('\n', ",rook,1,false\n").replacen("rook,1,false", "piece,home_rows,safe", 1);
     for text in spellings() {
         let folder = folder_with(&[("t.csv", &text)]);
-        assert_eq!(run_in(folder.path(), "merge t.csv").exits(0).stdout, CLEAN, "{text}");
+        assert_eq!(run_in(folder.path(), "merge t.csv").exits(0).stdout, clean, "{text}");
         run_in(folder.path(), "check t.csv").exits(0).says("3 of 24");
         run_in(folder.path(), "plot t.csv --out t.svg").exits(0);
     }
@@ -187,7 +188,7 @@ fn a_census_is_shown_and_its_faults_are_named() {
     let shown = run_in(folder.path(), "show rounded.csv --format csv").exits(0).says("4,6,free,2,8.1e8");
     shown.says("line 3: count was rounded").says("lacks ply 1");
     run_in(folder.path(), "show twice.csv").exits(1).says("line 3");
-    run_in(folder.path(), "check rounded.csv").exits(2).says("is a census");
+    run_in(folder.path(), "check rounded.csv").exits(1).says("lacks ply 1");
 }
 
 #[test]

@@ -1,3 +1,5 @@
+mod swaps;
+
 use std::path::Path;
 use std::{fs, thread};
 

@@ -1,0 +1,189 @@
+//! `check`, `merge` and `show` on other pieces, facts and censuses, and on files that users have added to.
+
+use std::fs;
+
+use tempfile::TempDir;
+
+use crate::common::{column, run, run_in};
+use crate::tables::folder_with;
+
+pub const TABLE: &str = include_str!("../stored/table-v2.csv");
+pub const CENSUS: &str = include_str!("../stored/census-v2.csv");
+pub const SUMMARY: &str = include_str!("../stored/summary-v2.csv");
+
+/// A folder with a copy of one of `tests/data/tables/awkward` as `t.csv`.
+fn awkward(name: &str) -> TempDir {
+    let folder = folder_with(&[]);
+    let original = format!("{}/tests/data/tables/awkward/{name}", env!("CARGO_MANIFEST_DIR"));
+    fs::copy(original, folder.path().join("t.csv")).unwrap();
+    folder
+}
+
+#[test]
+fn the_second_version_of_each_file_still_opens_whole() {
+    for (name, text) in [("table", TABLE), ("census", CENSUS), ("summary", SUMMARY)] {
+        assert_eq!(run(&format!("merge tests/stored/{name}-v2.csv")).exits(0).stdout, text);
+    }
+    run("check tests/stored/table-v2.csv tests/stored/census-v2.csv tests/stored/summary-v2.csv").exits(0);
+    // A puzzle's fingerprint must stay what it was.
+    let counted = run("census --puzzle puzzles/guarini.toml").exits(0).stdout;
+    assert!(counted.lines().all(|line| CENSUS.contains(line)), "{counted}");
+}
+
+#[test]
+fn row_names_are_passed_over_and_a_stray_quote_is_named() {
+    let merged = run_in(awkward("r-row-names.tsv").path(), "merge t.csv").exits(0).stdout;
+    assert_eq!([column(&merged, "rows"), column(&merged, "b")], [["3", "4"], ["17", "19"]]);
+    run_in(awkward("stray-quote.csv").path(), "merge t.csv").exits(2).says("line 2: a quote");
+}
+
+#[test]
+fn a_note_keeps_its_bytes() {
+    for (name, notes) in [
+        ("notes-windows-1251.csv", &[&b",\xef\xf0\xee\xe2\xe5\xf0\xe5\xed\xee\n"[..]][..]),
+        ("notes-mixed.csv", &[",größer ≥ 5\n".as_bytes(), b",caf\xe9\n"]),
+    ] {
+        let folder = awkward(name);
+        for board in ["3x2", "4x2"] {
+            run_in(folder.path(), &format!("sweep {board} --out t.csv")).exits(0);
+            let saved = fs::read(folder.path().join("t.csv")).unwrap();
+            assert!(notes.iter().all(|note| saved.windows(note.len()).any(|window| window == *note)), "{name}");
+        }
+    }
+    run_in(awkward("notes-mixed.csv").path(), "show t.csv").says("größer ≥ 5").says("café");
+}
+
+#[test]
+fn a_users_column_never_passes_for_a_result() {
+    let folder = awkward("released-with-own-columns.csv");
+    run_in(folder.path(), "check t.csv").exits(0).says("confirms 1 of 24");
+    run_in(folder.path(), "merge t.csv --out t.csv").exits(0).says("kept as piece_note").says("kept as solutions_note");
+    let again = run_in(folder.path(), "merge t.csv").exits(0);
+    assert!(again.stdout.ends_with(",piece,home_rows,safe,piece_note,solutions_note\n3,3,3360,16,17,16,alternating,exact,16,16,17,17,16,16,3.5263,bfs,0.001,2,0.1.0,rook,1,false,king,2\n"));
+    assert_eq!(again.stderr, "");
+
+    let merged = run_in(awkward("own-piece-column.csv").path(), "merge t.csv").exits(0).says("piece_note").stdout;
+    assert_eq!([column(&merged, "piece"), column(&merged, "piece_note")], [["rook", "rook"], ["for section 2", ""]]);
+}
+
+#[test]
+fn a_census_that_is_cut_inside_a_number_does_not_pass() {
+    let folder = awkward("census-cut.csv");
+    run_in(folder.path(), "check t.csv").exits(3).says("line 8").says("cut short");
+    assert!(run_in(folder.path(), "show t.csv --b-file plies").exits(0).stdout.ends_with("\n5 25591\n"));
+    run_in(folder.path(), "merge t.csv --out u.csv").exits(0).says("cut short");
+    run_in(folder.path(), "check u.csv").exits(3);
+}
+
+#[test]
+fn only_plain_rooks_are_compared_with_the_published_table() {
+    let folder = folder_with(&[
+        ("kings.csv", "size,piece,w,b,solutions\n3x3,king,12,13,3318\n4x4,king,>=2,,\n"),
+        ("other.csv", "size,piece,w,b,solutions\n3x3,king,12,13,3319\n"),
+        ("all.csv", TABLE),
+    ]);
+    let check = |args: &str| run_in(folder.path(), &format!("check {args}"));
+    check("kings.csv all.csv").exits(0).says("no plain rook swap").says("confirms 2 of 24");
+    check("kings.csv --complete").exits(3).says("not settled: 1");
+    check("kings.csv --against all.csv --work-dir work").exits(0).says("confirms 1 of");
+    check("kings.csv other.csv").exits(1).says("other.csv contradicts kings.csv: 3x3 king alternating: solutions 3319");
+    check("other.csv --against kings.csv").exits(1).says("solutions 3319");
+    assert!(!check("--help").stdout.contains("--work-dir"));
+}
+
+#[test]
+fn a_census_is_held_to_itself_the_formula_and_the_other_files() {
+    let check = |census: &str, summary: &str, args: &str| {
+        let folder = folder_with(&[("c.csv", census), ("s.csv", summary), ("t.csv", TABLE), ("good.csv", CENSUS)]);
+        run_in(folder.path(), &format!("check {args}"))
+    };
+    let second = "3,2,alternating,1,2,rook,1,false,,true,13,\n";
+    let changed = |count: &str| CENSUS.replace(second, &second.replace("1,2,", &format!("1,{count},")));
+    check(&changed("1"), SUMMARY, "c.csv").exits(0);
+    for other in ["s.csv", "t.csv", "good.csv"] {
+        check(&changed("1"), SUMMARY, &format!("c.csv {other}")).exits(1).says("3x2 alternating");
+    }
+    check(&changed("200"), SUMMARY, "c.csv").exits(1).says("there are only 180");
+    check(&changed("0"), SUMMARY, "c.csv").exits(1).says("reaches nothing");
+    check(&CENSUS.replace(second, ""), SUMMARY, "c.csv").exits(1).says("lacks ply 1");
+    check(&CENSUS[..CENSUS.find(second).unwrap()], SUMMARY, "c.csv").exits(1).says("lacks ply 1");
+    check(CENSUS, SUMMARY, "c.csv --complete").exits(3).says("partial: 1");
+    check(CENSUS, &SUMMARY.replace(",180,", ",181,"), "s.csv").exits(1).says("the board has 180");
+    check(CENSUS, &SUMMARY.replace(",13,rook", ",12,rook"), "s.csv").exits(1).says("the published table");
+    check(include_str!("../stored/census-v1.csv"), SUMMARY, "c.csv good.csv").exits(0).says("agrees with 3x2");
+}
+
+#[test]
+fn censuses_merge_and_a_contradiction_writes_nothing() {
+    let unnamed = include_str!("../stored/census-v1.csv");
+    let folder = folder_with(&[
+        ("c.csv", CENSUS),
+        ("s.csv", SUMMARY),
+        ("old.csv", unnamed),
+        ("rival.csv", &unnamed.replace(",1,2\n", ",1,1\n")),
+        ("wrong.csv", &CENSUS.replace("alternating,1,2,rook", "alternating,1,1,rook")),
+    ]);
+    let merge = |args: &str| run_in(folder.path(), &format!("merge {args}"));
+    assert_eq!(merge("old.csv c.csv old.csv").exits(0).stdout, CENSUS);
+    assert_eq!(merge("rival.csv c.csv").exits(0).stdout.lines().count(), CENSUS.lines().count() + 14);
+    merge("old.csv rival.csv").exits(1).says("cannot hold both");
+    merge("c.csv wrong.csv").exits(1).says("wrong.csv: 3x2").says("in c.csv");
+    merge("wrong.csv --out c.csv").exits(1);
+    merge("s.csv --out c.csv").exits(2).says("is a census by ply, not a census summary");
+    merge("s.csv c.csv").exits(2).says("one kind at a time");
+    assert_eq!(fs::read_to_string(folder.path().join("c.csv")).unwrap(), CENSUS);
+}
+
+#[test]
+fn any_numeric_column_of_any_army_is_shown() {
+    let own = "size,piece,w,score,note\n3x3,king,12,-1.5,x\n3x3,knight,8,7,\n";
+    let folder = folder_with(&[("t.csv", TABLE), ("s.csv", SUMMARY), ("c.csv", CENSUS), ("own.csv", own)]);
+    let show = |args: &str| run_in(folder.path(), &format!("show {args}"));
+    let grid = |args: &str| show(&format!("{args} --grid --format csv")).exits(0).stdout;
+    assert_eq!(grid("t.csv --column solutions"), "rows,2,3\n3,4,48\n");
+    assert_eq!(grid("t.csv --piece king --column plies,antipodes"), "rows,3\n3,12/20\n");
+    assert_eq!(grid("t.csv --piece knight --column b --never -1"), "rows,3\n3,-1\n");
+    assert_eq!(grid("t.csv --safe"), "rows,4\n5,36\n");
+    assert_eq!(grid("own.csv --piece king --column score"), "rows,3\n3,-1.5\n");
+    for file in ["s.csv", "c.csv"] {
+        assert_eq!(grid(&format!("{file} --piece king --column max_ply")), "rows,3\n3,>=2\n");
+        assert_eq!(grid(&format!("{file} --puzzle guarini --column reachable")), "rows,3\n3,280\n");
+    }
+    let list = show("t.csv --piece king,knight --safe=false --column Solutions --format csv").exits(0).stdout;
+    assert_eq!(
+        list,
+        "rows,cols,rule,piece,home_rows,safe,solutions\n3,3,alternating,knight,1,false,6\n3,3,alternating,king,1,false,3318\n"
+    );
+    show("own.csv --grid").exits(2).says("knight; king; choose with");
+    show("own.csv --column note").exits(2).says("no numeric column").says("threads, home_rows, score");
+    show("t.csv --home-rows 3 --grid").exits(2).says("no rows");
+    show("t.csv --piece pawn").exits(2).says("not a piece");
+}
+
+#[test]
+fn b_files_run_along_antidiagonals_and_plies() {
+    let table = "size,rule,plies\n3x2,free,never\n3x3,free,14\n4x2,free,never\n3x4,free,18\n4x3,free,15\n5x2,free,9\n4x4,free,18\n";
+    let folder = folder_with(&[("t.csv", table), ("c.csv", CENSUS)]);
+    let show = |args: &str| run_in(folder.path(), &format!("show {args}"));
+    let terms = show("t.csv --b-file antidiagonals --never 0").exits(0).says("no board 3x5").stdout;
+    assert_eq!(terms, "1 0\n2 14\n3 0\n4 18\n5 15\n6 9\n");
+    show("t.csv --b-file antidiagonals").exits(3).says("3x2 is impossible");
+    assert_eq!(show("t.csv --b-file 3xn --never -1").stdout, "2 -1\n3 14\n4 18\n");
+    assert_eq!(show("c.csv --b-file plies --piece king").says("partial").stdout, "0 1\n1 7\n2 32\n");
+    assert_eq!(show("c.csv --b-file plies").exits(0).stdout.lines().count(), 14);
+    show("c.csv --b-file nxn --piece king").exits(3).says("at least 2");
+    show("t.csv --b-file plies").exits(2).says("needs a census by ply");
+    run("show results/census/3x2-alternating.csv results/census/3x3-alternating.csv --b-file plies")
+        .exits(2)
+        .says("--rows");
+}
+
+#[test]
+fn a_copy_that_would_drop_results_leaves_a_backup() {
+    let folder = folder_with(&[("a.csv", "size,w,b\n4x4,18,19\n"), ("t.csv", TABLE)]);
+    for args in ["t.csv", "t.csv --column solutions,w", "t.csv --piece king", "t.csv"] {
+        assert_eq!(run_in(folder.path(), &format!("show {args} --out copy.csv")).exits(0).stderr, "");
+    }
+    run_in(folder.path(), "show a.csv --out t.csv").exits(0).says("kept as t.csv.bak");
+    assert_eq!(fs::read_to_string(folder.path().join("t.csv.bak")).unwrap(), TABLE);
+}
