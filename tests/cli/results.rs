@@ -69,8 +69,8 @@ fn a_users_column_never_passes_for_a_result() {
 #[test]
 fn a_census_that_is_cut_inside_a_number_does_not_pass() {
     let folder = awkward("census-cut.csv");
-    run_in(folder.path(), "check t.csv").exits(3).says("line 8").says("cut short");
-    assert!(run_in(folder.path(), "show t.csv --b-file plies").exits(0).stdout.ends_with("\n5 25591\n"));
+    run_in(folder.path(), "check t.csv").exits(3).says("line 9").says("cut short");
+    assert!(run_in(folder.path(), "show t.csv --b-file plies").exits(0).stdout.ends_with("\n6 116021\n"));
     run_in(folder.path(), "merge t.csv --out u.csv").exits(0).says("cut short");
     run_in(folder.path(), "check u.csv").exits(3);
 }
