@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::canvas::{Point, printable};
 use super::chart::{Axis, Chart, Curve, MAX_CURVES};
-use super::page::Page;
 use super::scale::Scale;
+use super::spread::Spread;
 use crate::error::{Error, Result};
 use crate::puzzle::{Army, Board};
 use crate::table::{Census, Measure, Origin, Schema, Slice};
@@ -34,7 +34,7 @@ fn check_count(curves: usize) -> Result<()> {
 }
 
 /// There is at least one census.
-pub(crate) fn by_ply(censuses: &[Census], title: Option<&str>) -> Result<Page<Chart>> {
+pub(crate) fn by_ply(censuses: &[Census], title: Option<&str>) -> Result<Spread<Chart>> {
     check_count(censuses.len())?;
     let rule = Some(censuses[0].subject.rule).filter(|&rule| censuses.iter().all(|it| it.subject.rule == rule));
     let is_one_origin = censuses.iter().all(|it| it.subject.origin == censuses[0].subject.origin);
@@ -69,7 +69,7 @@ pub(crate) fn by_ply(censuses: &[Census], title: Option<&str>) -> Result<Page<Ch
         up: ("configurations first reached (log scale)".to_owned(), Axis::Counts(top_power)),
         curves,
     };
-    Ok(Page::single(title, chart))
+    Ok(Spread::single(title, chart))
 }
 
 /// Names that are alike mostly differ at their end.
@@ -84,7 +84,7 @@ pub(crate) fn against(
     measure: &Measure,
     against: Against,
     title: Option<&str>,
-) -> Result<Page<Chart>> {
+) -> Result<Spread<Chart>> {
     let scale = Scale::new(slices, measure)
         .ok_or_else(|| Error::input(format!("there is no exact value of {} to draw", measure.name())))?;
     let sides = |board: &Board| {
@@ -123,5 +123,5 @@ pub(crate) fn against(
             curves: points.into_iter().map(curve).collect(),
         }
     };
-    Ok(Page::of_slices(slices, measure, title, 0, chart))
+    Ok(Spread::of_slices(slices, measure, title, 0, chart))
 }

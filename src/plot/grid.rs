@@ -4,9 +4,9 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
 use super::canvas::{Canvas, Drawn, Figure, MARGIN, Point, TEXT_SIZE, TITLE_SIZE, width_of};
-use super::page::Page;
 use super::scale::{Scale, label};
 use super::shading::{Legend, Shade, Standing, Tint};
+use super::spread::Spread;
 use crate::puzzle::{Army, Board};
 use crate::table::{Measure, Number, Origin, Slice, Spot, Status, Table};
 
@@ -85,7 +85,7 @@ impl Figure for Panel {
 }
 
 pub(crate) struct Grids {
-    page: Page<Panel>,
+    spread: Spread<Panel>,
     legend: Legend,
 }
 
@@ -118,23 +118,24 @@ impl Grids {
             };
             scale.as_ref().and_then(|scale| scale.share(number)).map_or(Tint::Of(standing), Tint::Share)
         };
-        let page =
-            Page::of_slices(slices, measure, title, MARGIN, |slice, caption| Panel::new(slice, caption, measure, tint));
+        let spread = Spread::of_slices(slices, measure, title, MARGIN, |slice, caption| {
+            Panel::new(slice, caption, measure, tint)
+        });
         let legend =
-            Legend::new(scale.as_ref(), page.panels.iter().flat_map(|panel| &panel.tiles).map(|tile| tile.tint));
-        Self { page, legend }
+            Legend::new(scale.as_ref(), spread.panels.iter().flat_map(|panel| &panel.tiles).map(|tile| tile.tint));
+        Self { spread, legend }
     }
 }
 
 impl Figure for Grids {
     fn size(&self) -> Point {
-        let (width, height) = self.page.size();
+        let (width, height) = self.spread.size();
         (width.max(MARGIN + LABELS.0 + self.legend.width()), height + LEGEND_HEIGHT)
     }
 
     fn draw<B: DrawingBackend>(&self, canvas: &Canvas<B>) -> Drawn<B> {
-        self.page.draw(canvas)?;
-        self.legend.draw(canvas, (MARGIN + LABELS.0 + 1, self.page.size().1))
+        self.spread.draw(canvas)?;
+        self.legend.draw(canvas, (MARGIN + LABELS.0 + 1, self.spread.size().1))
     }
 }
 
@@ -146,7 +147,7 @@ mod tests {
     fn tiles(text: &str, shade: Shade) -> Vec<(Point, String, Tint)> {
         let data = Data::Table(Table::parse(text, "t").unwrap());
         let grids = Grids::new(&data.slices().unwrap(), &Measure::Ours(Column::Plies), shade, None, &published());
-        grids.page.panels.into_iter().flat_map(|panel| panel.tiles).map(|it| (it.place, it.label, it.tint)).collect()
+        grids.spread.panels.into_iter().flat_map(|panel| panel.tiles).map(|it| (it.place, it.label, it.tint)).collect()
     }
 
     #[test]

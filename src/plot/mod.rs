@@ -5,9 +5,9 @@ mod chart;
 mod curves;
 mod grid;
 mod image;
-mod page;
 mod scale;
 mod shading;
+mod spread;
 
 pub(crate) use curves::{Against, against, by_ply};
 pub(crate) use grid::Grids;

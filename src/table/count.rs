@@ -1,4 +1,4 @@
-//! Counts of any size, and what spreadsheets and doubles make of them.
+//! Counts of any size, each with the doubt that a file leaves about it.
 
 use std::fmt;
 
@@ -6,9 +6,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::cell::{self, Decimal};
-
-/// The digits that a spreadsheet keeps.
-const SPREADSHEET_DIGITS: usize = 15;
+use super::rounding::{Fit, SPREADSHEET_DIGITS, fit, is_overflow, looks_rounded, power_of_ten};
 
 /// A count as a file has it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,12 +64,20 @@ impl Count {
     /// Settles by its remainder whether it was rounded.
     pub(super) fn weigh(&mut self, remainder: u32) {
         let is_intact = Self::remainder(&self.value) == remainder;
-        // A spreadsheet that opens `4.99728E+09` may save `4997280000`.
         let ends_in_zeros = self.value >= power_of_ten(9) && &self.value % 1000_u32 == BigUint::ZERO;
         match self.doubt {
             Some(Doubt::Digits) if is_intact => self.doubt = None,
             None if !is_intact && ends_in_zeros => self.doubt = Some(Doubt::Digits),
             _ => {}
+        }
+    }
+
+    /// Doubts it if it has the six digits that a spreadsheet shows of a long number, and then only zeros.
+    pub(super) fn doubt_if_round(&mut self, least_digits: u32) {
+        const SHOWN_DIGITS: usize = 6;
+        let is_round = || self.value.to_string().trim_end_matches('0').len() <= SHOWN_DIGITS;
+        if self.doubt.is_none() && self.value >= power_of_ten(least_digits - 1) && is_round() {
+            self.doubt = Some(Doubt::Digits);
         }
     }
 
@@ -105,92 +111,9 @@ impl fmt::Display for Count {
     }
 }
 
-fn power_of_ten(power: u32) -> BigUint {
-    BigUint::from(10_u32).pow(power)
-}
-
-/// What pandas, R and spreadsheets write for a number past the largest double.
-fn is_overflow(text: &str) -> bool {
-    ["inf", "infinity", "#num!"].iter().any(|word| text.eq_ignore_ascii_case(word))
-}
-
-/// For a count of more digits than a spreadsheet keeps. R writes out every digit of the double that it holds, and
-/// other programs its shortest form, filled with zeros.
-fn looks_rounded(value: &BigUint) -> bool {
-    let digits = value.to_string();
-    let double = value.to_f64().filter(|_| value.bits() > f64::MANTISSA_DIGITS.into());
-    digits.trim_end_matches('0').len() <= SPREADSHEET_DIGITS
-        || double.is_some_and(|double| format!("{double:.0}") == digits || double.to_string() == digits)
-}
-
-/// Finite past the largest double too.
-pub(super) fn log10(value: &BigUint) -> f64 {
-    let shift = value.bits().saturating_sub(1000);
-    (value >> shift).to_f64().unwrap_or(f64::MAX).log10() + shift as f64 * std::f64::consts::LOG10_2
-}
-
-/// How a written count stands to the true one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Fit {
-    Exact,
-    /// It is what a spreadsheet or a double makes of the true count.
-    Rounded,
-    Wrong,
-}
-
-/// Gives `None` if `text` is no number. `3.360` has two readings, and the better one counts.
-pub(super) fn fit(text: &str, truth: &BigUint) -> Option<Fit> {
-    if is_overflow(text) {
-        return Some(if log10(truth) >= f64::MAX_10_EXP.into() { Fit::Rounded } else { Fit::Wrong });
-    }
-    let fit_of = |number: Decimal| {
-        let Some(whole) = number.whole() else { return Fit::Wrong };
-        if whole == *truth {
-            return Fit::Exact;
-        }
-        let miss = if whole > *truth { &whole - truth } else { truth - &whole };
-        let is_within = |last_place: usize| miss <= power_of_ten(last_place as u32) / 2_u32 + truth / power_of_ten(14);
-        let digits = whole.to_string();
-        let zeros = digits.len() - digits.trim_end_matches('0').len();
-        let is_rounded = if text.contains(['e', 'E']) {
-            is_within(number.exponent.max(0) as usize)
-        } else {
-            let was_cut =
-                (digits.len() >= 10 && zeros >= 4) || (digits.len() > SPREADSHEET_DIGITS && looks_rounded(&whole));
-            was_cut && is_within(zeros.min(digits.len() - 3))
-        };
-        if is_rounded { Fit::Rounded } else { Fit::Wrong }
-    };
-    Decimal::parse(text).into_iter().chain(Decimal::parse_grouped(text)).map(fit_of).min()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_count_is_exact_rounded_or_wrong() {
-        let cases = [
-            ("4997280288", Fit::Exact, &["4997280288.0", "4,997,280,288", "4.997.280.288,00", "4.997280288e9"][..]),
-            ("4997280288", Fit::Rounded, &["4.99728E+09", "4,99728E+09", "5.00E+09", "4997280000"]),
-            (
-                "4997280288",
-                Fit::Wrong,
-                &["4997280289", "4997280290", "4.99729E+09", "4.99728E+10", "0", "4997280288.5"],
-            ),
-            ("4997280288", Fit::Wrong, &["10000000000", "4990000000"]),
-            ("3360", Fit::Exact, &["3.360", "3,360", "3 360", "3360.000"]),
-            ("3360", Fit::Wrong, &["3400", "3.36"]),
-            ("12572792540498389200", Fit::Rounded, &["12572792540498300000", "1.257279254049839e+19"]),
-            ("12572792540498389200", Fit::Rounded, &["12572792540498388992"]),
-            ("12572792540498389200", Fit::Wrong, &["12572792540498389201"]),
-        ];
-        for (truth, expected, texts) in cases {
-            for text in texts {
-                assert_eq!(fit(text, &truth.parse().unwrap()), Some(expected), "{text}");
-            }
-        }
-    }
 
     #[test]
     fn a_count_keeps_its_doubt_through_a_file() {

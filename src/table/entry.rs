@@ -1,10 +1,10 @@
 //! The lines of a table as they are written, and the step from there to rows that can be trusted.
 
 use super::column::{Cells, Column};
-use super::count::{self, Fit};
 use super::facts::Facts;
 use super::notes::Margin;
 use super::readout::{ReadLine, Readout};
+use super::rounding::{self, Fit};
 use super::row::Row;
 use super::schema::{Schema, With};
 use super::sheet::Sheet;
@@ -60,7 +60,7 @@ impl Entry {
             notes: cells.notes.clone(),
             ..Row::of_facts(swap, Facts::of_cells(cells))
         };
-        let fit = |text: &String| (text.clone(), count::fit(text, &swap.configurations()).unwrap_or(Fit::Wrong));
+        let fit = |text: &String| (text.clone(), rounding::fit(text, &swap.configurations()).unwrap_or(Fit::Wrong));
         let (configs, claims) = (cells.configs.as_ref().map(fit), claims(cells, *rule, columns));
         Ok(Self { line: *number, blank, configs, claims, status: cells.status })
     }

@@ -3,7 +3,8 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::count::{self, Count, Doubt};
+use super::count::{Count, Doubt};
+use super::rounding::log10;
 use super::style::Format;
 use crate::puzzle::answer::Span;
 
@@ -64,7 +65,7 @@ impl Number {
     /// Of an exact value above 0. It is finite.
     pub(crate) fn log10(&self) -> Option<f64> {
         match self {
-            Self::Whole(value) => Some(count::log10(value)),
+            Self::Whole(value) => Some(log10(value)),
             _ => self.value().map(f64::log10),
         }
         .filter(|power| power.is_finite())

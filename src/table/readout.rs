@@ -100,11 +100,20 @@ fn read_line(sheet: &Sheet, heading: &Heading, record: &RawLine) -> Result<ReadL
     if let Some(name) = name.filter(|name| cell::content(name).is_some() || (is_puzzle && !name.trim().is_empty())) {
         Column::Puzzle.read(sheet.note(name).text().trim(), &mut cells);
     }
-    if let Some((solutions, remainder)) = cells.solutions.as_mut().zip(cells.solutions_check) {
-        solutions.weigh(remainder);
-    }
     cells.notes.0.extend(heading.own.iter().filter_map(|(at, name)| Some((name.clone(), sheet.note(raw(*at)?)))));
     let rule =
         if heading.has(Column::Rule) { cells.rule.ok_or_else(|| cell::missing("rule"))? } else { Rule::default() };
+    weigh_counts(&mut cells);
     Ok(ReadLine { number: record.line, board, rule, cells })
+}
+
+/// A spreadsheet that opens `4.99728E+09` may save `4997280000`. One true count in 10,000 of that length looks the same,
+/// so the many counts of a census are doubted only from the length at which spreadsheets always round.
+fn weigh_counts(cells: &mut Cells) {
+    let facts = [&mut cells.reachable, &mut cells.antipodes, &mut cells.solutions];
+    facts.into_iter().flatten().for_each(|fact| fact.doubt_if_round(10));
+    cells.count.iter_mut().for_each(|count| count.doubt_if_round(12));
+    if let Some((solutions, remainder)) = cells.solutions.as_mut().zip(cells.solutions_check) {
+        solutions.weigh(remainder);
+    }
 }

@@ -1,9 +1,9 @@
 //! One swap's row, and what two rows about one swap say together.
 
 use super::column::Cells;
-use super::count::log10;
 use super::facts::Facts;
 use super::notes::Notes;
+use super::rounding::log10;
 use super::schema::{self, Schema, With};
 use super::status::Status;
 use crate::error::{Error, Result};

@@ -1,4 +1,4 @@
-//! Finds the header and the cells of a table or census, whatever program saved it.
+//! The header and the cells of a table or census, whatever program saved it.
 
 use std::path::Path;
 
@@ -6,6 +6,7 @@ use encoding_rs::{Encoding, UTF_8};
 
 use super::cell;
 use super::dialect::{RawLine, Separator};
+use super::keys::{find_header, keys_of};
 use super::notes::Note;
 use crate::error::{Error, Result};
 use crate::puzzle::Board;
@@ -13,13 +14,7 @@ use crate::system::files::text;
 
 /// The largest file that is read. A table of every board under both rules takes 2 MiB for each piece.
 pub(crate) const MAX_BYTES: u64 = 64 << 20;
-/// Title lines that may stand above the header.
-const MAX_TITLE_LINES: usize = 100;
 const MAX_COLUMNS: usize = 1000;
-
-/// Other names for a column. Each counts only where no column has the proper name.
-const ALIASES: [(&str, &str); 4] =
-    [("columns", "cols"), ("size", "board"), ("configurations", "configs"), ("x_configs", "configs")];
 
 pub(super) struct Sheet {
     pub(super) name: String,
@@ -190,41 +185,4 @@ impl Sheet {
         let message = format!("{}, line {line}: {error}", self.name);
         if matches!(error, Error::Contradiction(_)) { Error::Contradiction(message) } else { Error::Input(message) }
     }
-}
-
-/// The number of lines above the header, the byte at which it starts, and its dialect.
-fn find_header(text: &str) -> Option<(usize, usize, Separator)> {
-    use Separator::{Aligned, Delimited, Markdown};
-    let mut start = 0;
-    // A title may speak of rows and cols too, so a line that also names a result wins.
-    let mut fallback = None;
-    for (titles, line) in text.split_inclusive('\n').take(MAX_TITLE_LINES + 1).enumerate() {
-        for dialect in [Delimited(b','), Delimited(b';'), Delimited(b'\t'), Markdown, Aligned] {
-            let Some(header) = dialect.split(line, 0).ok().and_then(|mut records| records.pop()) else { continue };
-            let keys = keys_of(&header.cells);
-            let has = |key: &str| keys.iter().any(|known| known == key);
-            if (has("rows") && has("cols")) || has("board") {
-                if ["w", "b", "plies", "count", "reachable"].into_iter().any(has) {
-                    return Some((titles, start, dialect));
-                }
-                fallback = fallback.or((dialect != Aligned).then_some((titles, start, dialect)));
-            }
-        }
-        start += line.len();
-    }
-    fallback
-}
-
-fn keys_of(header: &[String]) -> Vec<String> {
-    let key_of = |name: &String| {
-        let words = name.split(|c: char| c.is_whitespace() || "_-.#\"'*`\\\u{feff}".contains(c));
-        words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_").to_lowercase()
-    };
-    let mut keys: Vec<_> = header.iter().map(key_of).collect();
-    for (alias, proper) in ALIASES {
-        if !keys.iter().any(|key| key == proper) {
-            keys.iter_mut().filter(|key| *key == alias).for_each(|key| *key = proper.to_owned());
-        }
-    }
-    keys
 }

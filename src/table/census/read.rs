@@ -7,9 +7,10 @@ use super::tally::Census;
 use crate::error::{Error, Result};
 use crate::table::cell::missing;
 use crate::table::column::Column;
-use crate::table::count::{Doubt, Fit};
+use crate::table::count::Doubt;
 use crate::table::notes::Margin;
 use crate::table::readout::{ReadLine, Readout};
+use crate::table::rounding::Fit;
 use crate::table::schema::Schema;
 use crate::table::sheet::Sheet;
 

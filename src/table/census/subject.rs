@@ -7,8 +7,9 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::error::{Error, Result};
 use crate::puzzle::{Army, Board, Puzzle, Rule, Swap};
 use crate::table::column::Cells;
-use crate::table::count::{self, Count, Fit};
+use crate::table::count::Count;
 use crate::table::readout::ReadLine;
+use crate::table::rounding::{self, Fit};
 
 /// What stands on the board.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -93,7 +94,7 @@ impl Subject {
     }
 
     pub(super) fn fit_of_configs(&self, text: &str) -> Option<Fit> {
-        Some(count::fit(text, &self.as_swap()?.configurations()).unwrap_or(Fit::Wrong))
+        Some(rounding::fit(text, &self.as_swap()?.configurations()).unwrap_or(Fit::Wrong))
     }
 
     pub(crate) fn as_swap(&self) -> Option<Swap> {

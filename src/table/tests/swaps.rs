@@ -98,6 +98,7 @@ fn a_count_that_was_rounded_is_unknown_and_one_that_ends_in_zeros_is_not() {
     for (count, roundings) in [
         ("4997280288", &["4.99728E+09", "4997280000"][..]),
         ("594748067020800", &["5.94748E+14", "594748000000000"]),
+        ("4997280000", &["4.99728E+09"]),
         ("1234567890123450", &["1.23456789012345e15"]),
         ("12572792540498389200", &["12572792540498300000", "12572792540498388992", "1.257279254049839e+19"]),
         ("1000000000000000000000000", &["1e+24"]),
@@ -114,6 +115,15 @@ fn a_count_that_was_rounded_is_unknown_and_one_that_ends_in_zeros_is_not() {
             assert_eq!(csv(&table), text);
         }
     }
+}
+
+#[test]
+fn a_long_fact_with_six_digits_and_then_zeros_is_unknown() {
+    let reachable = |board: &str, count: &str| {
+        let table = parse(&format!("size,rule,plies,reachable\n{board},free,,{count}\n")).unwrap();
+        only_row(&table).facts.reachable.is_some()
+    };
+    assert!(reachable("4x6", "2498640143") && !reachable("4x6", "2498640000"));
 }
 
 #[test]

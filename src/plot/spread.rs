@@ -11,7 +11,7 @@ use crate::table::{Measure, Origin, Slice};
 const MAX_WIDTH: i32 = 1500;
 const TITLE_HEIGHT: i32 = 40;
 
-pub(crate) struct Page<P> {
+pub(crate) struct Spread<P> {
     title: Option<String>,
     pub(super) panels: Vec<P>,
     /// Above the panels and to their left.
@@ -20,7 +20,7 @@ pub(crate) struct Page<P> {
     is_in_pairs: bool,
 }
 
-impl<P: Figure> Page<P> {
+impl<P: Figure> Spread<P> {
     /// One panel, which has a caption of its own unless there is a `title`.
     pub(super) fn single(title: Option<&str>, panel: P) -> Self {
         Self { title: shown(title), panels: vec![panel], margin: 0, is_in_pairs: false }
@@ -81,7 +81,7 @@ fn shown(title: Option<&str>) -> Option<String> {
     title.map(printable).filter(|title| !title.trim().is_empty())
 }
 
-impl<P: Figure> Figure for Page<P> {
+impl<P: Figure> Figure for Spread<P> {
     fn size(&self) -> Point {
         self.lay_out().1
     }
