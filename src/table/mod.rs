@@ -43,5 +43,3 @@ pub(crate) use sheet::MAX_BYTES;
 pub(crate) use status::Status;
 pub(crate) use style::Format;
 pub(crate) use views::{Along, Measure, Sequence, Slice, Spot};
-
-pub(crate) use crate::solvers::Method;

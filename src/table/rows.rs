@@ -75,10 +75,6 @@ impl Table {
         Ok(())
     }
 
-    pub(crate) fn merge(&mut self, other: Self) -> Result<()> {
-        self.absorb(&other).into_iter().next().map_or(Ok(()), Err)
-    }
-
     /// In CSV the user's notes have the bytes that they had. All else is UTF-8.
     pub(crate) fn render(&self, format: Format) -> Vec<u8> {
         let lines: Vec<_> = self.rows().map(Row::cells).collect();

@@ -7,6 +7,7 @@ use super::*;
 use crate::error::{Error, Result};
 use crate::puzzle::answer::{Answer, Span};
 use crate::puzzle::{Kind, Rule, Swap};
+use crate::solvers::Method;
 use crate::system::files::faults::{Loss, fail_at};
 
 fn rooks(board: &str, rule: Rule) -> Swap {

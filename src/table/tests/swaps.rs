@@ -111,7 +111,7 @@ fn a_count_that_was_rounded_is_unknown_and_one_that_ends_in_zeros_is_not() {
         for rounded in roundings {
             let mut table = parse(&text.replace(count, rounded)).unwrap();
             assert!(only_row(&table).facts.solutions.is_none() && table.warnings()[0].contains("rounded"), "{rounded}");
-            table.merge(intact.clone()).unwrap();
+            table.merge_row(row.clone()).unwrap();
             assert_eq!(csv(&table), text);
         }
     }
