@@ -2,17 +2,18 @@
 
 use std::fmt::Display;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub(crate) enum Format {
     /// Comma-separated values, for programs
     Csv,
     /// Aligned columns
     Text,
     /// A Markdown table
-    #[value(alias = "md")]
+    #[cfg_attr(feature = "cli", value(alias = "md"))]
     Markdown,
     /// A LaTeX tabular, which needs no package
-    #[value(alias = "tex")]
+    #[cfg_attr(feature = "cli", value(alias = "tex"))]
     Latex,
 }
 
