@@ -35,7 +35,7 @@ impl<'a> Job<'a> {
 
     /// What is counted on, if anything can run.
     pub(crate) fn method(&self) -> Option<Method> {
-        let has_two_tasks = self.tasks.len() > 1;
+        let has_two_tasks = self.tasks.iter().filter(|task| !task.question.lengths.is_empty()).count() > 1;
         let methods = self.costs().map(|(method, _)| method);
         methods.reduce(|first, other| if first != other && has_two_tasks { Method::Both } else { first })
     }

@@ -16,6 +16,9 @@ use crate::solvers::{Choice, Conclusion, Method, Question, Task};
 use crate::system::control::Context;
 use crate::table::{Facts, Row, Status, Table, With};
 
+/// Past this many configurations the other facts come first, so that a census that takes all night cannot hold them up.
+const QUICK_CENSUS: u64 = 100_000_000;
+
 /// Its night's puzzles must all be swaps.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct SweepRun<'a> {
@@ -41,14 +44,21 @@ impl SweepRun<'_> {
             halves.insert(0, Choice::Bound);
         }
         let last = halves.len() - 1;
-        let tasks = halves.into_iter().enumerate().map(|(at, choice)| {
+        let tasks = halves.into_iter().enumerate().flat_map(|(at, choice)| {
             let (proof, is_chosen) = (needs_proof && at == 0, self.choice.halves().contains(&choice));
-            let is_served = settled_by.is_some_and(|method| choice.is_served_by(method))
-                || choice == Choice::Auto && needs_proof && !Choice::auto_prefers_arrays(puzzle);
+            let is_free_to_choose = choice == Choice::Auto && !Choice::auto_prefers_arrays(puzzle);
+            let is_served =
+                settled_by.is_some_and(|method| choice.is_served_by(method)) || is_free_to_choose && needs_proof;
             let lengths = if proof || is_chosen && !is_served { shortest.lengths } else { &[] };
             let census = (self.with.census && !facts.has_census() && at == last).then_some(u32::MAX);
             let counts_lines = self.with.solutions && facts.solutions.is_none() && is_chosen;
-            Task { choice, question: Question { lengths, proof, census, ..shortest }, counts_lines }
+            let all = Task { choice, question: Question { lengths, proof, census, ..shortest }, counts_lines };
+            if census.is_some() && is_free_to_choose && puzzle.configurations() > QUICK_CENSUS.into() {
+                let census_alone =
+                    Task { question: Question { lengths: &[], ..all.question }, counts_lines: false, ..all };
+                return vec![Task { question: Question { census: None, ..all.question }, ..all }, census_alone];
+            }
+            vec![all]
         });
         tasks
             .filter(|task| !task.question.lengths.is_empty() || task.question.census.is_some() || task.counts_lines)

@@ -152,8 +152,8 @@ pub(super) fn run(args: &CensusArgs, reporter: &Reporter) -> Result<Exit> {
         listing: None,
         recompute: args.night.recompute,
     };
-    let puzzles = args.boards.share(puzzles, |_| vec![census.task()]);
-    args.night.run(&puzzles, reporter, |night| {
+    let share = || args.boards.share(puzzles, |_| vec![census.task()]);
+    args.night.run(share, reporter, |night| {
         if args.night.dry_run {
             return plan::print(&census.plan(night)?, None, night);
         }
@@ -172,7 +172,7 @@ pub(super) fn run(args: &CensusArgs, reporter: &Reporter) -> Result<Exit> {
                 args.limit,
             )
         };
-        let list = args.list.and(puzzles.first()).map(open_list).transpose()?;
+        let list = args.list.and(night.puzzles.first()).map(open_list).transpose()?;
 
         let take = |sighting: &Sighting| list.as_ref().map_or(Ok(false), |list| list.add(sighting));
         let census = CensusRun { listing: args.list.map(|which| Listing { which, take: &take }), ..census };

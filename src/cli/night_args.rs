@@ -40,10 +40,10 @@ pub(super) struct NightArgs {
 }
 
 impl NightArgs {
-    /// Runs `work`, in a team only in its leader.
+    /// Runs `work`, in a team only in its leader. `puzzles` is called once the threads are set up.
     pub(super) fn run(
         &self,
-        puzzles: &[Puzzle],
+        puzzles: impl FnOnce() -> Vec<Puzzle>,
         reporter: &Reporter,
         work: impl FnOnce(&Night) -> Result<Exit>,
     ) -> Result<Exit> {
@@ -55,7 +55,7 @@ impl NightArgs {
                 // The others wait until the leader has the folder.
                 team.wait();
                 let planner = &Planner::new(Engine::new(kernel, team), self.recompute);
-                let night = Night { puzzles, planner, context, board_time_limit: self.board_time_limit };
+                let night = Night { puzzles: &puzzles(), planner, context, board_time_limit: self.board_time_limit };
                 Ok(night.lead(|| work(&night))?.unwrap_or(Exit::Answered))
             })
         };

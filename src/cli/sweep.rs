@@ -70,8 +70,9 @@ pub(super) fn run(args: &SweepArgs, reporter: &Reporter) -> Result<Exit> {
         proofs: args.proofs.as_deref(),
         recompute: args.night.recompute,
     };
-    let puzzles = args.boards.share(args.boards.puzzles(args.free)?, |puzzle| sweep.tasks(puzzle, None, true));
-    args.night.run(&puzzles, reporter, |night| {
+    let puzzles = args.boards.puzzles(args.free)?;
+    let share = || args.boards.share(puzzles, |puzzle| sweep.tasks(puzzle, None, true));
+    args.night.run(share, reporter, |night| {
         let jobs = sweep.plan(night)?;
         if args.night.dry_run {
             return plan::print(&jobs, args.format, night);

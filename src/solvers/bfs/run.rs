@@ -130,6 +130,10 @@ impl Run<'_> {
             return Ok(());
         };
         if self.lines.is_none() && plies > 0 {
+            if question.census.is_some() {
+                // The census has missed them, and another solver may be quicker than a second wave.
+                return Ok(());
+            }
             check_room(&Plan::new(engine, puzzle, Aim::Ply(plies), context, None)?, plies, context)?;
             self.wave(Aim::Ply(plies), None)?.1.completed()?;
         }
@@ -198,15 +202,15 @@ impl Run<'_> {
         seconds: &dyn Fn() -> f64,
     ) -> Result<()> {
         let context = self.context;
+        // Levels are not worth the disk if they are only kept on the way.
+        let room = Context { work_dir: context.work_dir.clone().filter(|_| checkpoints.is_none()), ..context.clone() };
         match &mut checkpoints {
             Some(checkpoints) => checkpoints.start(wave, plan)?,
             None => wave.begin()?,
         }
         while !wave.is_done() {
-            let kept = shelves
-                .as_mut()
-                .filter(|_| !self.has_found_lines(&wave.tally))
-                .map(|all| all.keep(wave, plan, context));
+            let kept =
+                shelves.as_mut().filter(|_| !self.has_found_lines(&wave.tally)).map(|all| all.keep(wave, plan, &room));
             if let Some(Err(error)) = kept {
                 // A census is worth finishing without them.
                 (*shelves, self.lines) = (None, Some(Err(error)));

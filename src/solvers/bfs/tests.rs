@@ -288,7 +288,7 @@ fn lists_are_the_hash_searchs_under_any_cut_in_memory_and_on_disk() {
 }
 
 #[test]
-fn a_list_and_a_count_are_right_whatever_ply_the_checkpoint_is_at() {
+fn a_resumed_census_lists_right_from_any_ply_and_gives_no_lines_from_levels_that_it_missed() {
     for rule in RULES {
         let (case, engine) = (Case::new(swap("3x3", rule)), Engine::default());
         let count = |finding: Finding| finding.all_lines.unwrap().count("", &roomy()).unwrap();
@@ -312,7 +312,10 @@ fn a_list_and_a_count_are_right_whatever_ply_the_checkpoint_is_at() {
                         listed(&Hashed, &case.puzzle, which, &roomy()).unwrap(),
                         "{rule} {ply} {which:?}"
                     ),
-                    None => assert_eq!(count(run(&engine, &case.puzzle, with_lines, &context)), expected),
+                    None => {
+                        assert!(run(&engine, &case.puzzle, with_lines, &context).all_lines.is_none());
+                        assert_eq!(count(run(&engine, &case.puzzle, with_lines, &roomy())), expected);
+                    }
                 }
                 assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1, "only the census's manifest stays");
             }
@@ -329,4 +332,13 @@ fn a_search_that_ended_at_one_length_does_not_pass_for_one_of_both() {
         run(&engine, &case.puzzle, Question { lengths: &[Length::Plies], ..Question::default() }, &context).answer;
     assert_eq!(shortest.to_string(), "w at least 20, b 19");
     case.check(&engine, &context);
+}
+
+#[test]
+fn lines_are_traced_through_levels_on_disk() {
+    let (puzzle, engine, folder) = (swap("4x3", Rule::Alternating), Engine::default(), tempfile::tempdir().unwrap());
+    let question = Question { lines: Lines::All, ..Question::shortest(puzzle.rule()) };
+    let traced = |finding: Finding| (finding.line, finding.all_lines.unwrap().count("", &roomy()).unwrap());
+    let expected = traced(Hashed.run(&puzzle, &question, &roomy()).unwrap());
+    assert_eq!(traced(run(&engine, &puzzle, question, &cramped(&engine, &puzzle, folder.path()))), expected);
 }
