@@ -1,6 +1,7 @@
 //! Whole searches by the real binary, side by side with a per-configuration baseline and with memory bandwidth.
 //!
-//! `cargo bench --bench searches [-- --quick]` writes `results/benchmark.csv`.
+//! `cargo bench --bench searches [-- --quick]` writes `results/benchmark.csv`, and with `-- --methods`
+//! `results/methods.csv`.
 
 mod baseline;
 mod product;
@@ -20,8 +21,12 @@ struct Args {
     quick: bool,
     #[arg(long, default_value_t = 2)]
     threads: usize,
-    #[arg(long, default_value = "results/benchmark.csv")]
-    out: PathBuf,
+    /// Instead, compare the methods and the cost of a list: about five minutes
+    #[arg(long)]
+    methods: bool,
+    /// [default: results/benchmark.csv, or results/methods.csv]
+    #[arg(long)]
+    out: Option<PathBuf>,
     /// Cargo passes this.
     #[arg(long, hide = true)]
     bench: bool,
@@ -58,8 +63,12 @@ fn main() -> Result<()> {
     let args = Args::parse();
     rayon::ThreadPoolBuilder::new().num_threads(args.threads).build_global()?;
     let product = Product { threads: args.threads };
-    let mut report = Report(csv::Writer::from_path(&args.out)?);
+    let out = args.out.unwrap_or(if args.methods { "results/methods.csv" } else { "results/benchmark.csv" }.into());
+    let mut report = Report(csv::Writer::from_path(out)?);
     report.0.write_record(["work", "against", "seconds", "against_seconds", "ratio"])?;
+    if args.methods {
+        return compare_methods(&product, &mut report);
+    }
     let bytes_per_second = bandwidth();
     let limit = format!("streaming its arrays at {:.1} GB/s", bytes_per_second / 1e9);
 
@@ -120,9 +129,27 @@ fn compare_searches(product: &Product, report: &mut Report) -> Result<()> {
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
     let work = "census 6x5";
     let [seconds, saving] = race(|| product.time(work), || product.time_in(folder.path(), work))?;
-    report.add(work, seconds, "default checkpoints", saving)?;
+    report.add(work, seconds, "default checkpoints", saving)
+}
 
-    let work = "census --puzzle puzzles/seventh-guest-knights.toml";
-    let hashed = product.time(&format!("{work} --method hashed"))?.0;
-    report.add(work, product.median(work)?.0, "--method hashed", hashed)
+/// What the facts cost, and each method where it is at its best.
+fn compare_methods(product: &Product, report: &mut Report) -> Result<()> {
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
+    let list = folder.path().join("farthest.csv");
+    for work in ["census 3x7", "census 5x5", "census 4x6", "census 5x5 --free", "census 5x5 --piece knight"] {
+        let with_list = || product.time_with(&format!("{work} --list farthest --list-out"), &list);
+        let [seconds, listing] = race(|| product.time(work), with_list)?;
+        report.add(work, seconds, "with its farthest", listing)?;
+    }
+    for (work, ours, other) in [
+        ("census --puzzle puzzles/seventh-guest-knights.toml", "bfs", "hashed"),
+        ("census 6x4 --piece bishop --safe", "hashed", "bfs"),
+        ("census 4x6 --max-ply 6", "hashed", "bfs"),
+        ("solve 5x5 --piece queen --all", "bound", "bfs"),
+    ] {
+        let by = |method| product.time(&format!("{work} --method {method}"));
+        let [seconds, other_seconds] = race(|| by(ours), || by(other))?;
+        report.add(&format!("{work} --method {ours}"), seconds, &format!("--method {other}"), other_seconds)?;
+    }
+    Ok(())
 }

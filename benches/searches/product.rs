@@ -15,10 +15,11 @@ pub struct Product {
 }
 
 impl Product {
-    fn run(&self, args: &str, work_dir: Option<&Path>) -> Result<Timed> {
+    /// `path` follows the last of `args`.
+    fn run(&self, args: &str, path: Option<&Path>) -> Result<Timed> {
         let mut command = Command::new(env!("CARGO_BIN_EXE_rookswap"));
-        command.args(args.split_whitespace()).args(["--quiet", "--threads", &self.threads.to_string()]);
-        work_dir.map(|folder| command.arg("--work-dir").arg(folder));
+        command.args(args.split_whitespace()).args(path).args(["--quiet", "--threads", &self.threads.to_string()]);
+
         let started = Instant::now();
         let output = command.output()?;
         if !output.status.success() {
@@ -32,7 +33,11 @@ impl Product {
     }
 
     pub fn time_in(&self, work_dir: &Path, args: &str) -> Result<Timed> {
-        self.run(&format!("{args} --recompute"), Some(work_dir))
+        self.time_with(&format!("{args} --recompute --work-dir"), work_dir)
+    }
+
+    pub fn time_with(&self, args: &str, path: &Path) -> Result<Timed> {
+        self.run(args, Some(path))
     }
 
     pub fn median(&self, args: &str) -> Result<Timed> {
@@ -54,7 +59,7 @@ pub fn race(ours: impl Fn() -> Result<Timed>, other: impl Fn() -> Result<Timed>)
     for _ in 0..ROUNDS {
         let (ours, other) = (ours()?, other()?);
         if ours.1 != other.1 {
-            return Err("two ways to one census differ".into());
+            return Err("two ways to one result differ".into());
         }
         times[0].push(ours.0);
         times[1].push(other.0);
