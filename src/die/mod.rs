@@ -11,4 +11,4 @@ mod tests;
 pub(crate) use faces::{Faces, Hand};
 pub(crate) use ground::Ground;
 pub(crate) use orientation::{Die, Orientation, Roll};
-pub(crate) use search::{Distances, Journey, Reason, Route};
+pub(crate) use search::{Journey, Reason, RollCounts, Route};

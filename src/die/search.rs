@@ -37,7 +37,7 @@ pub(crate) enum Reason {
 }
 
 /// A finished search: every state that the die can reach has its distance.
-pub(crate) struct Distances<'a> {
+pub(crate) struct RollCounts<'a> {
     floor: &'a Ground,
     die: &'a Die,
     start: State,
@@ -45,7 +45,7 @@ pub(crate) struct Distances<'a> {
     distances: Vec<u32>,
 }
 
-impl<'a> Distances<'a> {
+impl<'a> RollCounts<'a> {
     pub(crate) fn run(floor: &'a Ground, die: &'a Die, square: Square, orientation: Orientation) -> Result<Self> {
         floor.check_standing("start", square)?;
         let start = State { square, orientation };

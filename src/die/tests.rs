@@ -66,7 +66,7 @@ fn parity_forbids_exactly_the_states_that_an_open_board_lacks() {
     let (floor, die) = (Ground::new(Board::new(8, 8).unwrap()), Die::new(Hand::Right));
     let parity = Parity::prove(&die).unwrap();
     let start = State { square: Square::new(2, 3), orientation: die.start(4, 1).unwrap() };
-    let search = Distances::run(&floor, &die, start.square, start.orientation).unwrap();
+    let search = RollCounts::run(&floor, &die, start.square, start.orientation).unwrap();
     for square in floor.board().squares() {
         for orientation in die.orientations() {
             let expected = parity.separates(start, State { square, orientation }).then_some(Reason::Parity);
@@ -96,7 +96,7 @@ fn random_puzzles_match_the_oracle_and_their_paths_replay() {
         let mut state = plain(from, die.faces(start));
         let (best, reachable) = walk(state, is_floor, is_goal);
 
-        let search = Distances::run(&floor, &die, from, start).unwrap();
+        let search = RollCounts::run(&floor, &die, from, start).unwrap();
         assert_eq!(search.reachable(), reachable, "round {round}");
         match search.solve(to, &ends).unwrap() {
             Journey::Exact(route) => {

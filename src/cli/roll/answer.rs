@@ -2,11 +2,11 @@
 
 use serde_json::json;
 
-use crate::die::{Die, Distances, Hand, Journey, Orientation, Reason, Route};
+use crate::die::{Die, Hand, Journey, Orientation, Reason, RollCounts, Route};
 use crate::error::Result;
 use crate::puzzle::Square;
 
-pub(super) fn text(search: &Distances, die: &Die, to: Square, ends: &[Orientation]) -> Result<String> {
+pub(super) fn text(search: &RollCounts, die: &Die, to: Square, ends: &[Orientation]) -> Result<String> {
     let answer = match search.solve(to, ends)? {
         Journey::Exact(route) => format!(
             "rolls to {to}: {}\npath: {}\nsquares: {}\nends with: {}\nshortest paths: {}",
@@ -21,7 +21,7 @@ pub(super) fn text(search: &Distances, die: &Die, to: Square, ends: &[Orientatio
     Ok(format!("\n{answer}\nreachable states: {} of {}\n", search.reachable(), search.states()))
 }
 
-pub(super) fn json(search: &Distances, die: &Die, hand: Hand, to: Square, ends: &[Orientation]) -> Result<String> {
+pub(super) fn json(search: &RollCounts, die: &Die, hand: Hand, to: Square, ends: &[Orientation]) -> Result<String> {
     let mut object = match search.solve(to, ends)? {
         Journey::Exact(route) => {
             let end = die.faces(route.end);

@@ -1,13 +1,13 @@
 //! The fewest rolls to every square.
 
 use super::answer::reason_name;
-use crate::die::{Distances, Ground, Orientation, Reason};
+use crate::die::{Ground, Orientation, Reason, RollCounts};
 use crate::error::Result;
 use crate::puzzle::Square;
 
 const LEGEND: &str = "Fewest rolls to each square (. forbidden by parity, x search exhausted, # hole):";
 
-pub(super) fn grid(search: &Distances, floor: &Ground, ends: &[Orientation]) -> Result<String> {
+pub(super) fn grid(search: &RollCounts, floor: &Ground, ends: &[Orientation]) -> Result<String> {
     let board = floor.board();
     let cell = |square: Square| {
         Ok(match search.rolls_to(square, ends)? {
@@ -31,7 +31,7 @@ pub(super) fn grid(search: &Distances, floor: &Ground, ends: &[Orientation]) -> 
     Ok(text)
 }
 
-pub(super) fn csv(search: &Distances, floor: &Ground, ends: &[Orientation]) -> Result<String> {
+pub(super) fn csv(search: &RollCounts, floor: &Ground, ends: &[Orientation]) -> Result<String> {
     let mut text = "square,row,col,status,rolls,reason\n".to_owned();
     for square in floor.board().squares() {
         let answer = match search.rolls_to(square, ends)? {

@@ -10,7 +10,7 @@ use clap::ValueEnum;
 use super::exit::Exit;
 use super::output::{NO_INPUTS, Output};
 use super::reporter::Reporter;
-use crate::die::{Die, Distances, Faces, Ground, Hand};
+use crate::die::{Die, Faces, Ground, Hand, RollCounts};
 use crate::error::{Error, Result};
 use crate::puzzle::{Board, Square};
 
@@ -113,7 +113,7 @@ pub(super) fn run(args: &RollArgs, _: &Reporter) -> Result<Exit> {
     let start = die.start(args.top, args.front)?;
     let ends = die.ends(args.end_faces())?;
     let mut output = Output::open_sparing(args.out.as_deref(), NO_INPUTS)?;
-    let search = || Distances::run(&floor, &die, args.from, start);
+    let search = || RollCounts::run(&floor, &die, args.from, start);
     let setting = format!(
         "A {} die starts on {} of the {} board, with {}.\nIt must end with {}.\n",
         args.hand,

@@ -37,17 +37,13 @@ impl Length {
         std::slice::from_ref(&(&Self::ALL)[self as usize])
     }
 
-    /// Its column, and those of its lower and upper bound.
-    pub(crate) fn columns(self) -> [&'static str; 3] {
-        match self {
-            Self::W => ["w", "w_min", "w_max"],
-            Self::B => ["b", "b_min", "b_max"],
-            Self::Plies => ["plies", "plies_min", "plies_max"],
-        }
-    }
-
+    /// Its column.
     pub(crate) fn name(self) -> &'static str {
-        self.columns()[0]
+        match self {
+            Self::W => "w",
+            Self::B => "b",
+            Self::Plies => "plies",
+        }
     }
 
     /// `None` for `w` and `b` under the free rule.

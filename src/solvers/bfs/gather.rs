@@ -3,42 +3,17 @@
 use super::chunk::{Changes, Chunk};
 use super::gains::Gains;
 use super::geometry::place;
-use super::kernel::{Pair, TILE_ROWS, relocate_scratch};
-use super::shape::Shape;
+use super::kernel::Pair;
+use super::scratch::Scratch;
 use super::tables::Tables;
-use crate::error::Result;
+
 use crate::puzzle::Side;
 use crate::system::storage::Sources;
-use crate::system::storage::mapping::Words;
 
 /// A source's header and its first blocks.
 const PREFETCHED_WORDS: usize = 32;
 /// Pairs sifted at a time.
 const SIFT_BATCH: usize = 256;
-
-/// One thread's working space. `gathered` and `reflected` are zero between chunks.
-pub(super) struct Scratch {
-    gathered: Words,
-    reflected: Words,
-    tiles: Words,
-    packed: Words,
-}
-
-impl Scratch {
-    fn sizes(shape: &Shape) -> [usize; 4] {
-        let (chunk, folded) = (shape.largest_chunk_words(), usize::from(shape.cut.folded));
-        [chunk, folded * chunk, folded * 2 * TILE_ROWS * shape.stride, relocate_scratch(shape.stride)]
-    }
-
-    pub(super) fn new(shape: &Shape) -> Result<Self> {
-        let [gathered, reflected, tiles, packed] = Self::sizes(shape).map(Words::zeroed);
-        Ok(Self { gathered: gathered?, reflected: reflected?, tiles: tiles?, packed: packed? })
-    }
-
-    pub(super) fn bytes(shape: &Shape) -> u128 {
-        Self::sizes(shape).iter().map(|&words| 8 * words as u128).sum()
-    }
-}
 
 pub(super) struct Gather<'a> {
     pub(super) tables: &'a Tables,

@@ -9,9 +9,10 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::chunk::{Changes, Chunk};
 use super::gains::Gains;
-use super::gather::{Gather, Scratch};
+use super::gather::Gather;
 use super::layout::Address;
 use super::meeting::Meeting;
+use super::scratch::Scratch;
 use super::tables::Tables;
 use crate::puzzle::Side;
 use crate::system::control::{Progress, Stop};

@@ -20,6 +20,7 @@ mod plan;
 mod reflections;
 mod routes;
 mod run;
+mod scratch;
 mod shape;
 mod tables;
 mod tally;

@@ -35,7 +35,7 @@ impl Solver for Engine<'_> {
     fn run(&self, puzzle: &Puzzle, question: &Question, context: &Context) -> Result<Finding> {
         let lister = question.listing.map(|listing| Lister::new(puzzle, listing, context));
         let traced = (question.lines != Lines::None).then(|| question.length_of_lines());
-        let mut run = Run { engine: self, puzzle, context, started: Instant::now(), lister, traced, lines: None };
+        let mut run = Pursuit { engine: self, puzzle, context, started: Instant::now(), lister, traced, lines: None };
         let (tally, mut finding) = if needs_no_arrays(puzzle, question) {
             run.finding(Tally { exhausted: true, ..Tally::at_start(puzzle) }, 0.0, None)
         } else {
@@ -87,7 +87,7 @@ fn needs_no_arrays(puzzle: &Puzzle, question: &Question) -> bool {
     puzzle.is_stuck() && puzzle.goal().position().is_some() && !lists_the_rest
 }
 
-struct Run<'a> {
+struct Pursuit<'a> {
     engine: &'a Engine<'a>,
     puzzle: &'a Puzzle,
     context: &'a Context<'a>,
@@ -99,7 +99,7 @@ struct Run<'a> {
     lines: Option<Result<Box<dyn AllLines>>>,
 }
 
-impl Run<'_> {
+impl Pursuit<'_> {
     fn finding(&self, tally: Tally, seconds: f64, cut_short: Option<Error>) -> (Tally, Finding) {
         let producer = Producer::this_run(self.engine.team.size());
         let finding = Finding { producer, cut_short, ..Finding::new(tally.answer(self.puzzle), seconds) };

@@ -5,11 +5,11 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use rayon::prelude::*;
 
-use super::gather::Scratch;
 use super::geometry::Geometry;
 use super::kernel::{Kernel, Sieve};
 use super::layout::Layout;
-use super::plan::Plan;
+use super::scratch::Scratch;
+
 use super::reflections::Reflections;
 use super::routes::Routes;
 use super::shape::Shape;
@@ -38,15 +38,14 @@ pub(super) struct Tables {
 }
 
 impl Tables {
-    pub(super) fn new(plan: &Plan, kernel: Kernel) -> Result<Self> {
-        let layout = Layout::new(plan.geometry.clone(), plan.shape.clone());
+    pub(super) fn new(layout: Layout, bucket_words: usize, kernel: Kernel) -> Result<Self> {
         let shape = &layout.shape;
         let sieves = || Sieve::all(shape.pieces, layout.geometry.white, shape.stride, kernel.needs_networks());
         let (routes, (sieves, reflections)) =
             rayon::join(|| Routes::new(&layout), || rayon::join(sieves, || Reflections::new(&layout)));
         let scratch = (0..rayon::current_num_threads()).map(|_| Scratch::new(shape).map(Mutex::new));
         Ok(Self {
-            buckets: layout.buckets(plan.bucket_words),
+            buckets: layout.buckets(bucket_words),
             scratch: scratch.collect::<Result<_>>()?,
             neighbours: OnceLock::new(),
             full_block: Sieve::full_block(&sieves),

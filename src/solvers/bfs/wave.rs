@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::chunk::{Changes, Chunk};
 use super::engine::Engine;
 use super::gains::Gains;
+use super::layout::Layout;
 use super::level::{Advance, Harvest, Watch};
 use super::meeting::Meeting;
 use super::plan::{Home, Plan};
@@ -46,7 +47,8 @@ impl<'a> Wave<'a> {
         plan: &Plan,
         context: &'a Context,
     ) -> Result<Self> {
-        let tables = Tables::new(plan, engine.kernel)?;
+        let tables =
+            Tables::new(Layout::new(plan.geometry.clone(), plan.shape.clone()), plan.bucket_words, engine.kernel)?;
         let buckets = tables.buckets.clone();
         let store: Box<dyn Store> = match (plan.home, &context.work_dir) {
             (Home::Disk { window_words }, Some(folder)) => Box::new(DiskStore::new(buckets, folder, window_words)?),

@@ -13,7 +13,7 @@ use crate::solvers::solver::Question;
 use crate::system::control::Context;
 
 /// The search for the even lines, the odd ones, or under the free rule all.
-struct Quest {
+struct Rendezvous {
     length: Length,
     span: Span,
     /// From the goal, backwards. A goal with open squares has none: the flood from the start goes all the way.
@@ -26,12 +26,12 @@ pub(super) struct Expedition<'a> {
     puzzle: &'a Puzzle,
     packing: &'a Packing,
     pub(super) forward: Flood,
-    quests: Vec<Quest>,
+    meetings: Vec<Rendezvous>,
     /// The goal, and the bits of a key that it is about.
     goal: (Vec<u64>, Vec<u64>),
 }
 
-impl Quest {
+impl Rendezvous {
     fn back_ply(&self) -> u32 {
         self.back.as_ref().map_or(0, Flood::ply)
     }
@@ -42,33 +42,33 @@ impl<'a> Expedition<'a> {
     pub(super) fn new(puzzle: &'a Puzzle, packing: &'a Packing) -> Self {
         let (rule, goal) = (puzzle.rule(), puzzle.goal());
         let key = packing.pack(goal.named());
-        let quest = |&length: &Length| {
+        let meeting = |&length: &Length| {
             let is_barred = puzzle.rules_out(length) || goal.position().is_some_and(|goal| !puzzle.allows(goal));
             // Backwards, black moves first where black moved last.
             let back = goal.position().map(|_| Flood::new(&key, rule, u32::from(length == Length::W)));
-            Quest {
+            Rendezvous {
                 length,
                 span: if is_barred { Span::Impossible } else { Span::UNKNOWN },
                 back,
                 middle: Default::default(),
             }
         };
-        let quests = Length::under(rule).iter().map(quest).collect();
+        let meetings = Length::under(rule).iter().map(meeting).collect();
         let forward = Flood::new(&packing.pack(puzzle.start()), rule, 0);
         let goal = (key, packing.mask(|square| goal.wants(square).is_some()));
-        let mut expedition = Self { puzzle, packing, forward, quests, goal };
+        let mut expedition = Self { puzzle, packing, forward, meetings, goal };
         expedition.look();
         expedition
     }
 
     pub(super) fn answer(&self) -> Answer {
         Answer::by(self.puzzle.rule(), |length| {
-            self.quests.iter().find(|quest| quest.length == length).map_or(Span::UNKNOWN, |quest| quest.span)
+            self.meetings.iter().find(|meeting| meeting.length == length).map_or(Span::UNKNOWN, |meeting| meeting.span)
         })
     }
 
     fn bytes(&self) -> u64 {
-        self.forward.bytes() + self.quests.iter().flat_map(|quest| &quest.back).map(Flood::bytes).sum::<u64>()
+        self.forward.bytes() + self.meetings.iter().flat_map(|meeting| &meeting.back).map(Flood::bytes).sum::<u64>()
     }
 
     /// Takes the flood from the start as far as `last_ply`, or until it runs dry.
@@ -86,11 +86,12 @@ impl<'a> Expedition<'a> {
         while !question.lengths_are_settled_by(self.answer()) {
             let is_wanted = |length| question.lengths.iter().any(|&wanted| wanted == length || wanted == Length::Plies);
             let held = self.bytes();
-            let open = self.quests.iter_mut().filter(|quest| is_wanted(quest.length) && !quest.span.is_settled());
-            let Some(quest) = open.min_by_key(|quest| quest.span.min()) else { break };
-            let least = question.hint.and_then(|hint| quest.length.of(hint)?.min()).unwrap_or(0);
-            let to_go = least.saturating_sub(self.forward.ply() + quest.back_ply());
-            let (flood, to_go) = match &mut quest.back {
+            let open =
+                self.meetings.iter_mut().filter(|meeting| is_wanted(meeting.length) && !meeting.span.is_settled());
+            let Some(meeting) = open.min_by_key(|meeting| meeting.span.min()) else { break };
+            let least = question.hint.and_then(|hint| meeting.length.of(hint)?.min()).unwrap_or(0);
+            let to_go = least.saturating_sub(self.forward.ply() + meeting.back_ply());
+            let (flood, to_go) = match &mut meeting.back {
                 Some(back) if back.front() < self.forward.front() => (back, to_go / 2),
                 Some(_) => (&mut self.forward, to_go / 2),
                 None => (&mut self.forward, to_go),
@@ -105,13 +106,13 @@ impl<'a> Expedition<'a> {
     /// level adds one ply. A shortest line has its position at any ply in that very level of each flood.
     fn look(&mut self) {
         let Self { forward, goal: (goal, mask), .. } = self;
-        for quest in self.quests.iter_mut().filter(|quest| !quest.span.is_settled()) {
-            let plies = forward.ply() + quest.back_ply();
-            if forward.front() == 0 || quest.back.as_ref().is_some_and(|back| back.front() == 0) {
-                quest.span = Span::Impossible;
+        for meeting in self.meetings.iter_mut().filter(|meeting| !meeting.span.is_settled()) {
+            let plies = forward.ply() + meeting.back_ply();
+            if forward.front() == 0 || meeting.back.as_ref().is_some_and(|back| back.front() == 0) {
+                meeting.span = Span::Impossible;
                 continue;
             }
-            if quest.length.admits(plies) && quest.span.min() <= Some(plies) {
+            if meeting.length.admits(plies) && meeting.span.min() <= Some(plies) {
                 let shared = |smaller: &Flood, larger: &Flood| -> Keys {
                     smaller
                         .level(smaller.ply())
@@ -121,29 +122,29 @@ impl<'a> Expedition<'a> {
                 };
                 let is_goal =
                     |key: &&[u64]| key.iter().zip(&*mask).map(|(word, mask)| word & mask).eq(goal.iter().copied());
-                let middle = match &quest.back {
+                let middle = match &meeting.back {
                     Some(back) if back.front() < forward.front() => shared(back, forward),
                     Some(back) => shared(forward, back),
                     None => forward.level(plies).filter(is_goal).map(Box::from).collect(),
                 };
                 if !middle.is_empty() {
-                    (quest.span, quest.middle) = (Span::exactly(plies), (forward.ply(), middle));
+                    (meeting.span, meeting.middle) = (Span::exactly(plies), (forward.ply(), middle));
                     continue;
                 }
             }
-            quest.span = Span::at_least(quest.length.round_up(plies + 1));
+            meeting.span = Span::at_least(meeting.length.round_up(plies + 1));
         }
     }
 
     /// The positions on the lines of `plies` plies, which were found, from where the floods met to the goal.
     pub(super) fn tail(&mut self, plies: u32, context: &Context) -> Result<Vec<Keys>> {
         let (held, rule): (u64, Rule) = (self.bytes(), self.puzzle.rule());
-        let Some(quest) = self.quests.iter_mut().find(|quest| quest.length.admits(plies)) else {
+        let Some(meeting) = self.meetings.iter_mut().find(|meeting| meeting.length.admits(plies)) else {
             return Ok(Vec::new());
         };
-        let (middle_ply, middle) = std::mem::take(&mut quest.middle);
+        let (middle_ply, middle) = std::mem::take(&mut meeting.middle);
         let (mut tail, mut scratch) = (vec![middle], self.packing.scratch());
-        for (ply, back) in (middle_ply..plies).zip(quest.back.iter().cycle()) {
+        for (ply, back) in (middle_ply..plies).zip(meeting.back.iter().cycle()) {
             let mut next = Keys::default();
             for key in &tail[tail.len() - 1] {
                 context.stop.check()?;

@@ -1,7 +1,7 @@
 //! Everything within some plies of one position, level by level.
 //!
-//! Keys are spread over *shards* by their hash. A level is built in batches: threads first make the moves and sort the
-//! results by shard, then each takes whole shards and files what is new. So nothing is ever locked.
+//! Keys are spread over *bins* by their hash. A level is built in batches: threads first make the moves and sort the
+//! results by bin, then each takes whole bins and files what is new. So nothing is ever locked.
 
 use std::hash::Hasher;
 
@@ -15,14 +15,14 @@ use crate::error::{Error, Result};
 use crate::puzzle::Rule;
 use crate::system::control::Context;
 
-const SHARDS: usize = 128;
+const BINS: usize = 128;
 /// The moves of one batch take about this much at most.
 const BATCH_BYTES: u64 = 64 << 20;
 /// Moves that are worth a thread's while.
 const MOVES_PER_TASK: usize = 1 << 16;
 
 #[derive(Default)]
-struct Shard {
+struct Bin {
     /// In the order of their plies.
     keys: Vec<u64>,
     /// The numbers of the keys, for each side to move.
@@ -36,7 +36,7 @@ pub(super) struct Flood {
     /// 1 if black moves first.
     head_start: u32,
     words: usize,
-    shards: Vec<Shard>,
+    bins: Vec<Bin>,
     /// Of each ply. The last is 0 once there is nothing more to reach.
     counts: Vec<u64>,
 }
@@ -49,11 +49,11 @@ fn hash(key: &[u64]) -> u64 {
 }
 
 /// The tables use the hash's lowest and highest bits.
-fn shard_of(hash: u64) -> usize {
-    (hash >> 40) as usize % SHARDS
+fn bin_of(hash: u64) -> usize {
+    (hash >> 40) as usize % BINS
 }
 
-impl Shard {
+impl Bin {
     fn key(keys: &[u64], number: u32, words: usize) -> &[u64] {
         &keys[number as usize * words..][..words]
     }
@@ -88,9 +88,9 @@ impl Shard {
 
 impl Flood {
     pub(super) fn new(origin: &[u64], rule: Rule, head_start: u32) -> Self {
-        let shards = std::iter::repeat_with(Shard::default).take(SHARDS).collect();
-        let mut flood = Self { rule, head_start, words: origin.len(), shards, counts: Vec::new() };
-        flood.shards[shard_of(hash(origin))].insert(0, origin);
+        let bins = std::iter::repeat_with(Bin::default).take(BINS).collect();
+        let mut flood = Self { rule, head_start, words: origin.len(), bins, counts: Vec::new() };
+        flood.bins[bin_of(hash(origin))].insert(0, origin);
         flood.close_level();
         flood
     }
@@ -109,23 +109,20 @@ impl Flood {
     }
 
     pub(super) fn bytes(&self) -> u64 {
-        self.shards.iter().map(Shard::bytes).sum()
+        self.bins.iter().map(Bin::bytes).sum()
     }
 
     /// The keys first reached at a ply, in no fixed order.
     pub(super) fn level(&self, ply: u32) -> impl ParallelIterator<Item = &[u64]> {
-        self.shards
-            .par_iter()
-            .flat_map_iter(move |shard| shard.level(ply as usize, self.words).chunks_exact(self.words))
+        self.bins.par_iter().flat_map_iter(move |bin| bin.level(ply as usize, self.words).chunks_exact(self.words))
     }
 
     /// Whether the key is reached in `ply` plies or fewer, with the same side to move as after that many.
     pub(super) fn reaches(&self, key: &[u64], ply: u32) -> bool {
         let hash = hash(key);
-        let shard = &self.shards[shard_of(hash)];
-        let found =
-            shard.tables[self.turn(ply)].find(hash, |&number| Shard::key(&shard.keys, number, self.words) == key);
-        found.is_some_and(|&number| shard.ends.get(ply as usize).is_none_or(|&end| number < end))
+        let bin = &self.bins[bin_of(hash)];
+        let found = bin.tables[self.turn(ply)].find(hash, |&number| Bin::key(&bin.keys, number, self.words) == key);
+        found.is_some_and(|&number| bin.ends.get(ply as usize).is_none_or(|&end| number < end))
     }
 
     fn turn(&self, ply: u32) -> usize {
@@ -140,41 +137,38 @@ impl Flood {
         let batch_keys = (BATCH_BYTES.min(context.memory / 8) / bytes_per_key).max(1) as usize;
         let task_keys = (MOVES_PER_TASK / packing.most_moves()).clamp(1, batch_keys);
 
-        let mut waiting = (0..SHARDS)
-            .map(|shard| (shard, 0..self.shards[shard].level(ply as usize, words).len()))
-            .collect::<Vec<_>>();
+        let mut waiting =
+            (0..BINS).map(|bin| (bin, 0..self.bins[bin].level(ply as usize, words).len())).collect::<Vec<_>>();
         let mut batch: Vec<u64> = Vec::new();
         while !waiting.is_empty() {
             context.stop.check()?;
             batch.clear();
-            while let Some((shard, range)) = waiting.last_mut().filter(|_| batch.len() < batch_keys * words) {
+            while let Some((bin, range)) = waiting.last_mut().filter(|_| batch.len() < batch_keys * words) {
                 let end = range.end.min(range.start + batch_keys * words - batch.len());
-                batch.extend(
-                    &self.shards[*shard].level(ply as usize, words)[std::mem::replace(&mut range.start, end)..end],
-                );
+                batch
+                    .extend(&self.bins[*bin].level(ply as usize, words)[std::mem::replace(&mut range.start, end)..end]);
                 waiting.pop_if(|(_, range)| range.start == range.end);
             }
             let expand = |keys: &[u64]| {
-                let (mut by_shard, mut scratch) = (vec![Vec::new(); SHARDS], packing.scratch());
+                let (mut by_bin, mut scratch) = (vec![Vec::new(); BINS], packing.scratch());
                 for key in keys.chunks_exact(words) {
                     packing.each_move(key, movers, &mut scratch, |_, _, next| {
-                        by_shard[shard_of(hash(next))].extend_from_slice(next);
+                        by_bin[bin_of(hash(next))].extend_from_slice(next);
                     });
                 }
-                by_shard
+                by_bin
             };
             let found: Vec<Vec<Vec<u64>>> = batch.par_chunks(task_keys * words).map(expand).collect();
 
-            let arrivals = |shard: usize| found.iter().flat_map(move |task| task[shard].chunks_exact(words));
-            let growth =
-                self.shards.iter().enumerate().map(|(at, shard)| shard.growth(turn, arrivals(at).count(), words));
+            let arrivals = |bin: usize| found.iter().flat_map(move |task| task[bin].chunks_exact(words));
+            let growth = self.bins.iter().enumerate().map(|(at, bin)| bin.growth(turn, arrivals(at).count(), words));
             let buffers: usize = found.iter().flatten().map(|keys| 8 * keys.capacity()).sum();
             let needed = held + self.bytes() + buffers as u64 + growth.sum::<u64>();
             if needed > context.memory {
                 return Err(Error::over_budget(needed, context.memory));
             }
-            let shards = self.shards.par_iter_mut().enumerate().with_min_len(SHARDS / found.len().max(1));
-            shards.for_each(|(at, shard)| arrivals(at).for_each(|key| shard.insert(turn, key)));
+            let bins = self.bins.par_iter_mut().enumerate().with_min_len(BINS / found.len().max(1));
+            bins.for_each(|(at, bin)| arrivals(at).for_each(|key| bin.insert(turn, key)));
             context.progress.advance((batch.len() / words) as u64);
         }
         self.close_level();
@@ -183,10 +177,10 @@ impl Flood {
 
     fn close_level(&mut self) {
         let mut count = 0;
-        for shard in &mut self.shards {
-            let end = (shard.keys.len() / self.words) as u32;
-            count += u64::from(end - shard.ends.last().unwrap_or(&0));
-            shard.ends.push(end);
+        for bin in &mut self.bins {
+            let end = (bin.keys.len() / self.words) as u32;
+            count += u64::from(end - bin.ends.last().unwrap_or(&0));
+            bin.ends.push(end);
         }
         self.counts.push(count);
     }

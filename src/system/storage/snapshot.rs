@@ -24,11 +24,11 @@ const SLOTS: [char; 2] = ['a', 'b'];
 pub(crate) struct Snapshot {
     slot: char,
     /// In the array's order.
-    parts: Vec<Part>,
+    parts: Vec<SavedPart>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Part {
+struct SavedPart {
     words: u64,
     xxh3: u64,
 }
@@ -97,7 +97,8 @@ impl Slots<'_> {
         }
         let [abandoned] = self.team.any([!whole]);
         let parts = self.team.collect(words).into_iter().zip(self.team.collect(checksum.digest()));
-        Ok((!abandoned).then(|| Snapshot { slot, parts: parts.map(|(words, xxh3)| Part { words, xxh3 }).collect() }))
+        Ok((!abandoned)
+            .then(|| Snapshot { slot, parts: parts.map(|(words, xxh3)| SavedPart { words, xxh3 }).collect() }))
     }
 
     /// Fills this process's share of an array, and hands each bucket to `loaded`. The snapshot may come from any
