@@ -4,6 +4,8 @@
 
 mod check;
 mod claims;
+mod pieces;
+mod reach;
 mod rooks;
 #[cfg(test)]
 pub(crate) mod tests;

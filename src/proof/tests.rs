@@ -71,7 +71,7 @@ fn stored() -> Proof {
 }
 
 #[track_caller]
-fn assert_rejected(proof: &Proof, reason: &str) {
+pub(super) fn assert_rejected(proof: &Proof, reason: &str) {
     match proof.check(&roomy()) {
         Err(Error::Contradiction(message)) => assert!(message.contains(reason), "{message}"),
         other => panic!("{other:?} for:\n{proof}"),

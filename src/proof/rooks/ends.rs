@@ -20,7 +20,7 @@ pub(super) struct History {
 }
 
 /// No line has fewer plies, under either rule.
-pub(in crate::proof) fn least_plies(board: Board) -> Result<u32> {
+pub(super) fn least_plies(board: Board) -> Result<u32> {
     let histories = histories(&Charges::new(board.rows().min(ENOUGH_ROWS))?);
     let cheap: Vec<_> = histories.iter().filter(|history| history.charge <= CHEAP).collect();
     // So no cheap column receives the line's first sideways move, and none gives its last.

@@ -1,7 +1,9 @@
 //! The floors of the plain rook swap, by the lemmas of docs/proofs.md.
 
 mod charges;
-pub(super) mod ends;
-pub(super) mod exhaust;
+mod ends;
+mod floors;
 #[cfg(test)]
 mod tests;
+
+pub(super) use floors::{fault_in_argument, shorter_line};

@@ -7,6 +7,7 @@ use num_bigint::BigUint;
 
 use super::{Bound, obstacle};
 use crate::error::Error;
+use crate::proof::Proof;
 pub(super) use crate::proof::tests::RULES;
 use crate::proof::tests::roomy;
 use crate::puzzle::answer::{Length, Span};
@@ -83,6 +84,7 @@ fn assert_agrees(puzzle: &Puzzle) {
     }
     if let Some(proof) = finding.proof {
         assert_eq!(proof.answer(), finding.answer);
+        Proof::parse(&proof.to_string(), "again").unwrap().check(&roomy()).unwrap();
     }
     let each: &[&'static [Length]] = &[&[Length::Plies], &[Length::W], &[Length::B]];
     for &lengths in &each[..if puzzle.rule() == Rule::Free { 1 } else { 3 }] {

@@ -1,0 +1,106 @@
+//! The checker's search: breadth first, by the rule book.
+
+use std::hash::BuildHasher;
+
+use rayon::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use crate::error::{Error, Result};
+use crate::puzzle::answer::Length;
+use crate::puzzle::{Cell, Position, Puzzle};
+use crate::system::control::Context;
+
+/// Narrow passes come first. They prove nothing, but they find most false claims out long before memory does.
+const WIDTHS: [usize; 4] = [16, 256, 4096, usize::MAX];
+/// Positions expanded between two looks at the budget.
+const BATCH: usize = 64;
+/// A position's places in the set and in the layer, besides its squares.
+const BYTES_PER_POSITION: usize = 160;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Reach {
+    /// There is a line of so many plies.
+    Line(u32),
+    /// No line is short enough.
+    TooFar,
+    /// There is no line at all.
+    Never,
+}
+
+impl Reach {
+    pub(super) fn line(self) -> Option<u32> {
+        if let Self::Line(plies) = self { Some(plies) } else { None }
+    }
+}
+
+/// Looks for a line that `length` admits, of at most `most` plies. `plies_left` is a lower bound, given a position and
+/// the plies played.
+pub(super) fn search(
+    puzzle: &Puzzle,
+    length: Length,
+    most: u32,
+    context: &Context,
+    plies_left: impl Fn(&Position, u32) -> u32 + Sync,
+) -> Result<Reach> {
+    let pass = |width| Pass { puzzle, length, most, context, width }.run(&plies_left).transpose();
+    WIDTHS.into_iter().find_map(pass).expect("the last pass drops nothing")
+}
+
+struct Pass<'a> {
+    puzzle: &'a Puzzle,
+    length: Length,
+    most: u32,
+    context: &'a Context<'a>,
+    /// The most positions kept of one ply.
+    width: usize,
+}
+
+impl Pass<'_> {
+    /// `None` if it has dropped positions and found no line.
+    fn run(&self, plies_left: &(impl Fn(&Position, u32) -> u32 + Sync)) -> Result<Option<Reach>> {
+        let Self { puzzle, length, most, context, width } = *self;
+        let bytes_each = (BYTES_PER_POSITION + 2 * size_of::<Cell>() * puzzle.board().area()) as u64;
+        let (mut seen, mut layer) = (FxHashSet::default(), Vec::new());
+        let (mut has_pruned, mut has_dropped) = (false, false);
+        let mut admit = |positions: Vec<Position>, ply: u32, layer: &mut Vec<_>| {
+            let turn = ply % puzzle.rule().turns();
+            let unseen = positions.into_par_iter().map(|position| (position, turn)).filter(|key| !seen.contains(key));
+            for (left, key) in unseen.map(|key| (plies_left(&key.0, ply), key)).collect::<Vec<_>>() {
+                if ply + left > most {
+                    has_pruned = true;
+                } else if seen.insert(key.clone()) {
+                    layer.push((left, key.0));
+                }
+            }
+            if seen.len() as u64 * bytes_each > context.memory {
+                return Err(Error::TooLarge(format!("the exhaustion on {} needs more memory", puzzle.board())));
+            }
+            context.stop.check()
+        };
+        admit(vec![puzzle.start().clone()], 0, &mut layer)?;
+        for ply in 0.. {
+            if length.admits(ply) && layer.iter().any(|(_, position)| puzzle.is_solved_by(position)) {
+                return Ok(Some(Reach::Line(ply)));
+            }
+            if layer.is_empty() {
+                break;
+            }
+            if layer.len() > width {
+                // Without a limit on the plies, a narrow pass might wander for as long as the whole search takes.
+                if most == u32::MAX && ply as usize > 4 * puzzle.board().area() {
+                    return Ok(None);
+                }
+                has_dropped = true;
+                layer.sort_by_cached_key(|(left, position)| (*left, FxBuildHasher.hash_one(position)));
+                layer.truncate(width);
+            }
+            for batch in std::mem::take(&mut layer).chunks(BATCH) {
+                let children = |(_, from): &(u32, Position)| {
+                    puzzle.moves(from, ply).into_iter().map(|step| from.after(step)).collect::<Vec<_>>()
+                };
+                admit(batch.par_iter().flat_map_iter(children).collect(), ply + 1, &mut layer)?;
+            }
+        }
+        Ok((!has_dropped).then_some(if has_pruned { Reach::TooFar } else { Reach::Never }))
+    }
+}
