@@ -15,9 +15,11 @@ const MOVES_PER_LINE: usize = 12;
 
 /// The reasons that may follow `at least N by`, and `impossible by`.
 struct Reasons {
-    floors: &'static [(&'static str, fn(u32) -> Floor)],
-    impossibilities: &'static [(&'static str, Impossibility)],
+    floors: Words<fn(u32) -> Floor>,
+    impossibilities: Words<Impossibility>,
 }
+
+type Words<Meaning> = &'static [(&'static str, Meaning)];
 
 const FOR_PLAIN_ROOKS: Reasons = Reasons {
     floors: &[("columns", Floor::Columns), ("exhaustion", Floor::Exhaustion)],

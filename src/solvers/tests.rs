@@ -68,7 +68,7 @@ pub(super) fn listed(solver: &dyn Solver, puzzle: &Puzzle, which: Listed, contex
 }
 
 /// Now and then with a label, open squares in its goal, or black to move first.
-fn varied_puzzle(rng: &mut fastrand::Rng) -> Puzzle {
+pub(super) fn varied_puzzle(rng: &mut fastrand::Rng) -> Puzzle {
     let one_kind = rng.bool();
     let plain = random_puzzle(rng, one_kind);
     let (mut start, mut goal) = (plain.start().clone(), plain.goal().named().clone());

@@ -88,3 +88,44 @@ fn a_proof_of_nothing_is_incomplete_and_so_is_one_of_a_range_under_complete() {
         run_in(folder.path(), "check p --complete").exits(complete).says("does not settle");
     }
 }
+
+#[test]
+fn every_pieces_chessboard_is_exact_and_its_proof_holds() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |args: &str| run_in(folder.path(), args);
+    run("sweep 8x8 --piece knight,bishop,queen,king --method bound --proofs . --out t.csv").exits(0);
+    let table = fs::read_to_string(folder.path().join("t.csv")).unwrap();
+    assert_eq!(column(&table, "status"), ["exact"; 4]);
+    assert_eq!(column(&table, "plies"), ["64", "30", "23", "112"]);
+    let proofs = column(&table, "piece").into_iter().map(|piece| format!("8x8-{piece}-alternating.proof"));
+    run(&format!("check t.csv {} --complete", proofs.collect::<Vec<_>>().join(" "))).exits(0).says("confirm 4 of 4");
+
+    let proof = fs::read_to_string(folder.path().join("8x8-king-alternating.proof")).unwrap();
+    let longer = proof.replace("112", "116").replacen("line", "line a1-a2 b8-b7 a2-a1 b7-b8", 1);
+    for (text, reason) in [(longer, "the assignment gives only 112"), (proof.replace("king", "knight"), "ply 1,")] {
+        fs::write(folder.path().join("changed.proof"), text).unwrap();
+        run("check changed.proof").exits(1).says(reason);
+    }
+}
+
+#[test]
+fn the_bit_array_and_the_checker_agree_with_the_bound_on_every_kind_of_swap() {
+    for flags in ["--rows 3-5 --cols 2-3", "--rows 3-5 --cols 3-4 --safe", "--rows 5-6 --cols 2 --home-rows 2"] {
+        for rule in ["", "--free"] {
+            let folder = tempfile::tempdir().unwrap();
+            let run = |args: &str| run_in(folder.path(), args).exits(0);
+            run(&format!("sweep --piece all {flags} {rule} --method bound --proofs proofs --out bound.csv"));
+            run(&format!("sweep --piece all {flags} {rule} --method bfs --out bfs.csv"));
+            let names = folder.path().join("proofs").read_dir().unwrap().map(|entry| entry.unwrap().file_name());
+            let proofs: Vec<String> = names.map(|name| format!("proofs/{}", name.display())).collect();
+            let all = proofs.len();
+            run(&format!("check bfs.csv {}", proofs.join(" "))).says(&format!("confirm {all} of {all} settled rows"));
+        }
+    }
+}
+
+#[test]
+fn the_labelled_knights_on_eight_columns_take_forty_moves() {
+    let line = run("solve --puzzle puzzles/labelled-knights-3x8.toml --method bound").exits(0).stdout;
+    assert_eq!(line.lines().count(), 40);
+}

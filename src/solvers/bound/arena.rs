@@ -140,8 +140,8 @@ impl Arena {
     pub(super) fn reach(&self, slot: usize, from: u8, mailbox: &Mailbox, mut visit: impl FnMut(u8)) {
         let kind = self.slots[slot].kind;
         let steps = &self.steps[kind as usize];
-        for direction in 0..kind.steps().len() {
-            let mut to = usize::from(steps[usize::from(from)][direction]);
+        for (direction, &first) in steps[usize::from(from)][..kind.steps().len()].iter().enumerate() {
+            let mut to = usize::from(first);
             while mailbox[to] == VACANT {
                 visit(to as u8);
                 to = if kind.slides() { steps[to][direction].into() } else { EDGE };

@@ -4,8 +4,8 @@
 //! A search moves in an `arena`, and a `guide` gives it its bounds.
 
 mod arena;
-mod by_board;
 mod damage;
+mod forecast;
 mod guide;
 mod obstacle;
 mod rooks;
@@ -17,7 +17,6 @@ mod terrain;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use by_board::{estimate, forget, positions_on_lines, settle, shortest_line};
 pub(crate) use obstacle::obstacle;
 pub(crate) use solver::Bound;
 pub(crate) use status::saved;

@@ -58,7 +58,9 @@ impl Solver for Bound {
         finding.line = shortest.map(|ceiling| ceiling.line.clone());
         if let Some(ceiling) = shortest.filter(|_| question.lines == Lines::All && finding.cut_short.is_none()) {
             let started = Instant::now();
-            match search::all_lines(puzzle, troops, ceiling.plies, question.effort, context) {
+            let by_masks = puzzle.plain_rooks().and_then(|swap| rooks::all_lines(swap, ceiling.plies, context));
+            match by_masks.unwrap_or_else(|| search::all_lines(puzzle, troops, ceiling.plies, question.effort, context))
+            {
                 Ok(lines) => finding.all_lines = Some(lines),
                 Err(error) => finding.cut_short = Some(error),
             }

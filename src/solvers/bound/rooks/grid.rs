@@ -1,7 +1,7 @@
 //! Positions of up to 64 squares as bit masks, and the moves that can still reach the goal in time.
 
 use crate::error::{Error, Result};
-use crate::puzzle::{Board, Move, Rule, Side, Square};
+use crate::puzzle::{Board, Move, Rule, Square};
 use crate::solvers::bound::guide::columns::{self, Columns};
 use crate::system::control::Context;
 
@@ -12,18 +12,32 @@ pub(super) struct Grid {
     pub(super) board: Board,
     pub(super) rule: Rule,
     columns: Columns,
+    /// For each bit and direction, the moves on an empty board, each with the bit that it ends on.
+    rays: Vec<[Vec<(Move, u64)>; 4]>,
 }
 
 impl Grid {
+    pub(super) fn takes(board: Board) -> bool {
+        board.area() <= 64 && board.rows() <= columns::MAX_ROWS
+    }
+
     pub(super) fn new(board: Board, rule: Rule, ctx: &Context) -> Result<Self> {
-        if board.area() > 64 || board.rows() > columns::MAX_ROWS {
+        if !Self::takes(board) {
             let limit = format!("64 squares and {} rows", columns::MAX_ROWS);
             return Err(Error::TooLarge(format!("a search of all lines on {board} is past the limit of {limit}")));
         }
         if Columns::bytes(board.rows()) > ctx.memory {
             return Err(Error::over_budget(Columns::bytes(board.rows()), ctx.memory));
         }
-        Ok(Self { board, rule, columns: Columns::new(board.rows(), &ctx.stop)? })
+        let mut grid = Self { board, rule, columns: Columns::new(board.rows(), &ctx.stop)?, rays: Vec::new() };
+        let ray = |from, direction| {
+            let squares = std::iter::successors(board.step(from, direction), |&at| board.step(at, direction));
+            squares.map(|to| (Move { from, to }, grid.bit(to))).collect()
+        };
+        let squares = (0..board.area()).map(|bit| Square::new(bit % board.rows(), bit / board.rows()));
+        grid.rays =
+            squares.map(|from| [(1, 0), (-1, 0), (0, -1), (0, 1)].map(|direction| ray(from, direction))).collect();
+        Ok(grid)
     }
 
     pub(super) fn out_of_memory(&self, plies: u32) -> Error {
@@ -74,30 +88,22 @@ impl Grid {
     }
 
     /// Visits each legal move from `rooks` after `ply` plies.
+    #[inline]
     pub(super) fn moves(&self, rooks: Rooks, ply: u32, mut visit: impl FnMut(Move, Rooks)) {
         let occupied = rooks[0] | rooks[1];
         for &side in self.rule.movers(ply) {
-            let side = usize::from(side == Side::Black);
-            for from in self.squares(rooks[side]) {
-                for direction in [(1, 0), (-1, 0), (0, -1), (0, 1)] {
-                    let mut at = from;
-                    while let Some(to) = self.board.step(at, direction).filter(|&to| occupied & self.bit(to) == 0) {
+            let mut waiting = rooks[side as usize];
+            while waiting != 0 {
+                let index = waiting.trailing_zeros();
+                waiting &= waiting - 1;
+                for ray in &self.rays[index as usize] {
+                    for &(step, to) in ray.iter().take_while(|&&(_, to)| occupied & to == 0) {
                         let mut next = rooks;
-                        next[side] ^= self.bit(from) | self.bit(to);
-                        visit(Move { from, to }, next);
-                        at = to;
+                        next[side as usize] ^= 1 << index | to;
+                        visit(step, next);
                     }
                 }
             }
         }
-    }
-
-    pub(super) fn squares(&self, mut mask: u64) -> impl Iterator<Item = Square> {
-        let rows = self.board.rows() as u32;
-        std::iter::from_fn(move || {
-            let index = (mask != 0).then(|| mask.trailing_zeros())?;
-            mask &= mask - 1;
-            Some(Square::new((index % rows) as usize, (index / rows) as usize))
-        })
     }
 }

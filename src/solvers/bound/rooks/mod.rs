@@ -1,13 +1,14 @@
 //! The plain rook swap, on any board, by the theorem of docs/proofs.md.
 //!
 //! `grid` applies the column bound to a board. `dive` finds a line or refutes a length, `stretch` turns lines of small
-//! boards into lines of large ones, and `ladder` tries one length after another.
+//! boards into lines of large ones, and `ladder` tries one length after another. `layers` finds all shortest lines.
 
 mod dive;
 mod grid;
 mod journal;
 mod ladder;
-pub(super) mod layers;
+mod layers;
+mod levels;
 mod stretch;
 #[cfg(test)]
 mod tests;
@@ -19,18 +20,20 @@ use crate::proof::Proof;
 use crate::puzzle::RookSwap;
 use crate::puzzle::Rule;
 use crate::puzzle::answer::Length;
+use crate::solvers::lines::AllLines;
 use crate::solvers::solver::Cost;
 use crate::system::control::Context;
+use grid::Grid;
 use journal::Journal;
 pub(super) use journal::{EXTENSION, forget, read};
 
-pub(crate) struct RookOutcome {
+pub(super) struct RookOutcome {
     /// Proves whatever was found, settled or not.
-    pub(crate) proof: Proof,
+    pub(super) proof: Proof,
     /// Why the answer is not settled: `Stopped` or `TooLarge`.
-    pub(crate) cut_short: Option<Error>,
+    pub(super) cut_short: Option<Error>,
     /// Spent on this board by earlier runs in the same work folder.
-    pub(crate) earlier_seconds: f64,
+    pub(super) earlier_seconds: f64,
 }
 
 /// Each part of the result comes from a completed search, or has passed the checker.
@@ -54,6 +57,12 @@ pub(super) fn settle(rooks: RookSwap, ctx: &Context) -> Result<RookOutcome> {
     let proof = journal.proof();
     proof.check_all_but_exhaustion()?;
     Ok(RookOutcome { proof, cut_short, earlier_seconds: journal.earlier_seconds })
+}
+
+/// All lines of `plies` plies, which is the shortest length of its parity. `None` if the board is too large for masks.
+pub(super) fn all_lines(rooks: RookSwap, plies: u32, ctx: &Context) -> Option<Result<Box<dyn AllLines>>> {
+    let (board, rule) = (rooks.swap().board(), rooks.swap().rule());
+    Grid::takes(board).then(|| Ok(Box::new(layers::levels(board, rule, plies, ctx)?) as _))
 }
 
 /// What `settle` is expected to take.

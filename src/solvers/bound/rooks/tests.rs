@@ -7,16 +7,24 @@ use std::time::Duration;
 
 use super::grid::{Grid, Rooks};
 use super::stretch::{Gate, Seed, heightened};
+use super::{RookOutcome, cost, forget, layers};
 use crate::error::Error;
+use crate::error::Result;
 use crate::proof::tests::{RULES, board, distances_to_goal, moves, rooks, roomy, true_length};
 use crate::proof::{Ceiling, Floor, Proof};
+use crate::puzzle::RookSwap;
 use crate::puzzle::answer::Length;
 use crate::puzzle::answer::{Answer, Span};
 use crate::puzzle::{Board, Move, Position, Puzzle, Rule, Side, Square};
-use crate::solvers::bound::by_board::*;
+use crate::solvers::bound::Bound;
 use crate::solvers::bound::search::tests::StopAt;
+use crate::solvers::solver::{Lines, Question, Solver};
 use crate::system::control::Context;
 use crate::system::control::Stop;
+
+fn settle(board: Board, rule: Rule, ctx: &Context) -> Result<RookOutcome> {
+    super::settle(RookSwap::new(board, rule)?, ctx)
+}
 
 /// The table in docs/proofs.md.
 fn theorem(board: Board, rule: Rule) -> Answer {
@@ -83,8 +91,9 @@ fn every_kind_of_board_fits_its_estimate_and_the_theorem() {
         for cols in (1..=9).chain([16, 63, 64]) {
             for rule in RULES {
                 let board = Board::new(rows, cols).unwrap();
-                let finding = settle(board, rule, &Context::with_memory(estimate(board, rule).unwrap().memory));
-                let super::RookOutcome { proof, cut_short, .. } = finding.unwrap();
+                let finding =
+                    settle(board, rule, &Context::with_memory(cost(RookSwap::new(board, rule).unwrap()).memory));
+                let RookOutcome { proof, cut_short, .. } = finding.unwrap();
                 assert!(cut_short.is_none(), "{board} {rule}");
                 assert_eq!(proof.answer(), theorem(board, rule), "{board}");
             }
@@ -150,16 +159,16 @@ fn the_positions_on_lines_are_those_of_exhaustive_search() {
                 let puzzle = Puzzle::rook_swap(board(name), rule).unwrap();
                 let distances = distances_to_goal(puzzle.board(), rule, length);
                 let plies = distances[&(puzzle.start().clone(), 0)];
-                let layers = positions_on_lines(puzzle.board(), rule, plies, &roomy()).unwrap();
+                let layers = layers::levels(puzzle.board(), rule, plies, &roomy()).unwrap();
+                let (grid, layers) = (layers.grid, layers.on_lines);
                 assert_eq!(layers.len(), plies as usize + 1);
                 let mut positions = BTreeSet::from([puzzle.start().clone()]);
                 for (ply, layer) in (0..).zip(layers) {
                     positions.retain(|position| {
                         distances.get(&(position.clone(), ply % rule.turns())) == Some(&(plies - ply))
                     });
-                    let by_rows = |position| masks(position, |square| 1 << puzzle.board().index(square)).into();
-                    let expected: BTreeSet<(u64, u64)> = positions.iter().map(by_rows).collect();
-                    assert_eq!(layer, Vec::from_iter(expected), "{name} {rule} {length}, ply {ply}");
+                    let expected = positions.iter().map(|position| masks(position, |square| grid.bit(square)));
+                    assert_eq!(layer, expected.collect(), "{name} {rule} {length}, ply {ply}");
                     let onwards = |from: &Position| {
                         puzzle.moves(from, ply).into_iter().map(|step| from.after(step)).collect::<Vec<_>>()
                     };
@@ -168,21 +177,25 @@ fn the_positions_on_lines_are_those_of_exhaustive_search() {
             }
         }
     }
-    let cramped = positions_on_lines(board("6x6"), Rule::Alternating, 25, &Context::with_memory(1 << 20));
+    let cramped = layers::levels(board("6x6"), Rule::Alternating, 25, &Context::with_memory(1 << 20));
     assert!(matches!(cramped, Err(Error::TooLarge(_))));
 }
 
 #[test]
 fn shortest_lines_have_the_ending_asked_for_on_any_number_of_threads() {
-    let find = |name, to_play, threads| {
+    let find = |name, lengths, threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| shortest_line(board(name), Rule::Alternating, to_play, &roomy()).unwrap())
+        let (puzzle, question) = (
+            rooks(board(name), Rule::Alternating).puzzle(),
+            Question { lengths, lines: Lines::One, ..Question::default() },
+        );
+        pool.install(|| Bound.run(&puzzle, &question, &roomy()).unwrap().line)
     };
-    for (to_play, plies) in [(None, 33), (Some(Side::White), 34), (Some(Side::Black), 33)] {
-        let line = find("8x8", to_play, 1).unwrap();
-        assert_eq!((line.len(), Some(&line)), (plies, find("8x8", to_play, 3).as_ref()));
+    for (lengths, plies) in [(&[Length::Plies], 33), (&[Length::W], 34), (&[Length::B], 33)] {
+        let line = find("8x8", lengths, 1).unwrap();
+        assert_eq!((line.len(), Some(&line)), (plies, find("8x8", lengths, 3).as_ref()));
     }
-    assert_eq!(find("2x4", None, 1), None);
+    assert_eq!(find("2x4", &[Length::Plies], 1), None);
 }
 
 #[test]
@@ -216,7 +229,7 @@ fn a_resumed_search_repeats_no_step() {
         assert!(resumed.earlier_seconds > 0.0);
         // With no memory, any search would fail.
         assert!(settle(board, rule, &Context { memory: 0, ..ctx.clone() }).unwrap().cut_short.is_none());
-        forget(board, rule, &ctx).unwrap();
+        forget(RookSwap::new(board, rule).unwrap(), &ctx).unwrap();
         assert_eq!(folder.path().read_dir().unwrap().count(), 0);
     }
 }

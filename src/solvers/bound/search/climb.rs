@@ -1,11 +1,11 @@
 //! Closes the gap between floor and ceiling, in rounds that each take four times the work of the one before.
 //!
-//! A round tries a beam at each floor, a beam below each ceiling, and then the complete search at the lowest floor.
+//! A round tries two beams at each floor, a beam below each ceiling, and then the complete search at the lowest floor.
 //! Every step is a function of the puzzle and the round, so threads, memory and timing change no answer and no line.
 
 use std::time::{Duration, Instant};
 
-use super::beam::Beam;
+use super::beam::{Beam, Taste};
 use super::budget::Budget;
 use super::expand::Quest;
 use super::journal::Logbook;
@@ -27,6 +27,13 @@ const LAST_BEAM_ROUND: u32 = 7;
 const ROUND_IN_BEAMS: usize = 12;
 const WORTH_A_NOTE: Duration = Duration::from_secs(1);
 
+/// The lines that a beam looks for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Aim {
+    Floor(u32, Taste),
+    BelowCeiling,
+}
+
 pub(super) struct Climb<'a, const N: usize> {
     puzzle: &'a Puzzle,
     lengths: &'a [Length],
@@ -36,8 +43,8 @@ pub(super) struct Climb<'a, const N: usize> {
     pub(super) logbook: Logbook,
     /// The complete search in progress, and the time that it has taken.
     strata: Option<(Strata<N>, Duration)>,
-    /// The beams that have run: length, round, and the floor for one that was held to it.
-    tried: Vec<(Length, u32, Option<u32>)>,
+    /// The beams that have run, each with its round.
+    tried: Vec<(u32, Length, Aim)>,
     /// The positions that this round may still expand, in searches and for the parts' tables.
     allowance: usize,
     table_allowance: usize,
@@ -58,11 +65,8 @@ impl<'a, const N: usize> Climb<'a, N> {
     /// Settles the lengths. Whatever the outcome, the logbook has all that is proved.
     pub(super) fn run(&mut self) -> Result<()> {
         let outcome = self.rounds();
-        match (self.strata.take(), &outcome) {
-            (Some((strata, _)), Err(Error::Stopped(_) | Error::TooLarge(_))) => {
-                self.logbook.save_strata(&strata, self.budget.context)?
-            }
-            _ => {}
+        if let (Some((strata, _)), Err(Error::Stopped(_) | Error::TooLarge(_))) = (self.strata.take(), &outcome) {
+            self.logbook.save_strata(&strata, self.budget.context)?;
         }
         self.logbook.save(self.budget.context).and(outcome)
     }
@@ -97,10 +101,10 @@ impl<'a, const N: usize> Climb<'a, N> {
             if self.prepare_parts(floor)? {
                 return Ok(true);
             }
-            for beam in [(length, round, Some(floor)), (length, round, None)] {
-                if !self.tried.contains(&beam) {
-                    self.tried.push(beam);
-                    return self.beam(length, floor, work(round), beam.2.is_some()).map(|()| true);
+            for aim in [Aim::Floor(floor, Taste::Finishing), Aim::BelowCeiling, Aim::Floor(floor, Taste::Clearing)] {
+                if !self.tried.contains(&(round, length, aim)) {
+                    self.tried.push((round, length, aim));
+                    return self.beam(length, floor, work(round), aim).map(|()| true);
                 }
             }
         }
@@ -154,17 +158,18 @@ impl<'a, const N: usize> Climb<'a, N> {
         self.logbook.claims[length].ceiling = Some(Ceiling { plies: line.len() as u32, line });
     }
 
-    /// A beam that is held to the floor, or else one for any line below the ceiling.
-    fn beam(&mut self, length: Length, floor: u32, work: usize, is_held: bool) -> Result<()> {
-        let below_ceiling = self.to_beat(length).map_or(MAX_PLIES, |plies| plies - 1);
-        let (end, corridors, depth) = match is_held {
-            true => (floor, self.parts.corridors_for(floor), floor.max(1)),
-            false if below_ceiling < floor + length.stride() => return Ok(()),
+    fn beam(&mut self, length: Length, floor: u32, work: usize, aim: Aim) -> Result<()> {
+        let most = self.to_beat(length).map_or(MAX_PLIES, |plies| plies - 1);
+        let (end, corridors, taste, depth) = match aim {
+            Aim::Floor(_, taste) => (floor, self.parts.corridors_for(floor), taste, floor.max(1) as usize),
+            Aim::BelowCeiling if most < floor + length.stride() => return Ok(()),
             // Lines are often longer than the floor, and such a beam turns fewer moves down.
-            false => (below_ceiling - u32::from(!length.admits(below_ceiling)), &[][..], 4 * (floor + 4)),
+            Aim::BelowCeiling => {
+                (most - u32::from(!length.admits(most)), &[][..], Taste::Finishing, 4 * (floor as usize + 4))
+            }
         };
-        let (quest, depth) = (Quest { guide: &self.guide, corridors, end }, depth as usize);
-        let beam = Beam { quest, length, width: (work / depth).max(1), positions: work.max(depth) };
+        let quest = Quest { guide: &self.guide, corridors, end };
+        let beam = Beam { taste, quest, length, width: (work / depth).max(1), positions: work.max(depth) };
         let catch = self.budget.beside(self.strata_bytes(), |budget| beam.run::<N>(budget))?;
         self.allowance = self.allowance.saturating_sub(catch.expanded.max(1));
         if catch.is_complete {

@@ -4,17 +4,14 @@ use rayon::prelude::*;
 
 use super::budget::Budget;
 use super::expand::Quest;
+use super::sampling;
 use super::strata::Strata;
 use crate::error::Result;
 use crate::puzzle::Move;
 use crate::solvers::bound::arena::{Arena, Spots};
+use crate::solvers::bound::forecast::{LEAST_TO_JUDGE, extrapolated, is_hopeless};
 use crate::solvers::lines::Levels;
 use crate::system::control::Level;
-
-/// A search is given up once its layers are heading for this many times the room.
-const HOPELESS: f64 = 30.0;
-/// Smaller layers say too little about those to come.
-const LEAST_TO_JUDGE: usize = 50_000;
 
 pub(super) struct Weave<const N: usize> {
     arena: Arena,
@@ -27,8 +24,15 @@ impl<const N: usize> Weave<N> {
     pub(super) fn new(quest: Quest, budget: &mut Budget) -> Result<Self> {
         let (arena, progress) = (quest.guide.arena.clone(), budget.context.progress);
         let mut strata = Strata::new(&arena, quest.end);
+        let mut expected = None;
         while !strata.is_finished() {
-            if expected_bytes(&strata) > HOPELESS * budget.room() as f64 {
+            let sizes: Vec<u64> = strata.layers.iter().map(|layer| layer.len() as u64).collect();
+            if expected.is_none() && strata.frontier().len() as u64 >= LEAST_TO_JUDGE {
+                let sample = |reversal| sampling::positions::<N>(quest, reversal, strata.last_ply());
+                expected = strata.reversal.as_ref().map(sample);
+            }
+            let to_come = extrapolated(&sizes, strata.last_ply() - strata.ply()).max(expected.unwrap_or_default());
+            if is_hopeless(to_come, budget.room() / size_of::<Spots<N>>() as u64) {
                 return Err(budget.out_of_memory());
             }
             progress.begin_level(strata.ply() + 1, 1);
@@ -66,24 +70,6 @@ impl<const N: usize> Weave<N> {
         }
         Ok(())
     }
-}
-
-/// What the layers would come to if their growth went on slowing at its present rate. It is taken over two plies,
-/// since the sides may differ.
-fn expected_bytes<const N: usize>(strata: &Strata<N>) -> f64 {
-    let [.., first, _, second, _, last] = &strata.layers[..] else { return 0.0 };
-    if last.len() < LEAST_TO_JUDGE {
-        return 0.0;
-    }
-    let (mut size, mut growth) = (last.len() as f64, last.len() as f64 / second.len() as f64);
-    let slowing = (growth * first.len() as f64 / second.len() as f64).min(1.0);
-    let mut positions = 0.0;
-    for _ in 0..(strata.last_ply() - strata.ply()) / 2 {
-        growth *= slowing;
-        size *= growth;
-        positions += size;
-    }
-    positions * size_of::<Spots<N>>() as f64
 }
 
 impl<const N: usize> Levels for Weave<N> {

@@ -10,6 +10,7 @@ mod expand;
 mod journal;
 mod levels;
 mod parts;
+mod sampling;
 mod strata;
 mod strata_file;
 #[cfg(test)]

@@ -72,6 +72,9 @@ pub(super) fn load<const N: usize>(strata: &mut Strata<N>, puzzle: u64, path: &P
         return Err(damaged(path, "damaged (its checksum does not match)"));
     }
     strata.children = lists.pop().unwrap_or_default();
+    if !lists.iter().all(|layer| layer.is_sorted()) {
+        return Err(damaged(path, "was written on a machine with another byte order"));
+    }
     (strata.layers, strata.expanded, strata.has_pruned) = (lists, expanded, has_pruned);
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! Budgets, stops and the work folder change no result.
 
 use std::fs;
+use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
@@ -100,7 +101,7 @@ fn the_complete_search_with_its_tables_finds_the_shortest_length_and_no_less() {
 fn all_lines_are_refused_where_they_are_hopeless_and_the_line_is_kept() {
     let question = Question { lines: Lines::All, ..Question::shortest(Rule::Free) };
     let finding =
-        Bound.run(&swap("8x8", Kind::King, Rule::Free).puzzle(), &question, &Context::with_memory(64 << 20)).unwrap();
+        Bound.run(&swap("8x8", Kind::King, Rule::Free).puzzle(), &question, &Context::with_memory(1 << 30)).unwrap();
     assert!(matches!(finding.cut_short, Some(Error::TooLarge(_))) && finding.all_lines.is_none());
     assert_eq!(finding.line.map(|line| line.len()), Some(112));
 }
@@ -139,4 +140,35 @@ fn a_search_that_is_stopped_again_and_again_ends_with_the_same_answer() {
     assert!(solve(&puzzle, &Context { memory: 0, ..kept.clone() }).cut_short.is_none());
     Bound.forget(&puzzle, &Question::default(), &kept).unwrap();
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+}
+
+#[test]
+fn the_stored_search_resumes_and_a_damaged_or_misplaced_one_is_refused() {
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/climb-v1");
+    let resume = |board: &str, changed: &str, change: &dyn Fn(&mut Vec<u8>)| {
+        let folder = tempfile::tempdir().unwrap();
+        for extension in ["climb", "strata"] {
+            let mut bytes = fs::read(stored.join(format!("7x4-queen-free.{extension}"))).unwrap();
+            if extension == changed {
+                change(&mut bytes);
+            }
+            fs::write(folder.path().join(format!("{board}-queen-free.{extension}")), bytes).unwrap();
+        }
+        let context = Context { work_dir: Some(folder.path().into()), ..roomy() };
+        Bound.run(&swap(board, Kind::Queen, Rule::Free).puzzle(), &Question::shortest(Rule::Free), &context)
+    };
+    assert_eq!(resume("7x4", "", &|_| ()).unwrap().answer.plies(), Span::exactly(13));
+    assert!(matches!(resume("8x4", "", &|_| ()), Err(Error::Damaged { .. })));
+    for (file, place) in
+        [("climb", 100), ("strata", 0), ("strata", 20), ("strata", 57), ("strata", 65), ("strata", 300)]
+    {
+        assert!(
+            matches!(resume("7x4", file, &|bytes| bytes[place] ^= 1), Err(Error::Damaged { .. })),
+            "{file} {place}"
+        );
+        assert!(
+            matches!(resume("7x4", file, &|bytes| bytes.truncate(place)), Err(Error::Damaged { .. })),
+            "{file} {place}"
+        );
+    }
 }
