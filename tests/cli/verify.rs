@@ -96,8 +96,13 @@ fn the_optimum_is_null_where_it_is_out_of_reach() {
     let puzzle = "start = 'rnbqkbnr/8/8/8/8/8/8/RNBQKBNR'\ngoal = '1nbqkbn1/8/7r/r7/R7/7R/8/1NBQKBN1'";
     fs::write(folder.path().join("p.toml"), puzzle).unwrap();
     fs::write(folder.path().join("line.pgn"), "1. Ra4 Ra5 2. Rh3 Rh6").unwrap();
-    let run = run_in(folder.path(), "verify --puzzle p.toml line.pgn --memory 1M --format json").exits(0);
-    assert_eq!(fields(run, &["valid", "plies", "optimum"]), json!([true, 4, null]));
+    fs::write(folder.path().join("long.pgn"), "1. Ra3 Ra6 2. Ra4 Ra5 3. Rh3 Rh6").unwrap();
+    for (args, expected) in
+        [("line.pgn --memory 1M", json!([true, 4, 4])), ("long.pgn --time-limit 0s", json!([true, 6, null]))]
+    {
+        let run = run_in(folder.path(), &format!("verify --puzzle p.toml {args} --format json")).exits(0);
+        assert_eq!(fields(run, &["valid", "plies", "optimum"]), expected);
+    }
 }
 
 #[test]
