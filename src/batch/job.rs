@@ -7,6 +7,7 @@ use crate::puzzle::Puzzle;
 use crate::solvers::{Cost, Method, Planner, Prospect, Task};
 use crate::system::control::Context;
 
+#[derive(Clone)]
 pub(crate) struct Job<'a> {
     /// Its place in the order asked for.
     pub(crate) number: usize,

@@ -9,6 +9,7 @@ mod growing;
 mod job;
 mod night;
 mod proofs;
+mod rows;
 mod selection;
 mod shard;
 mod sweep;

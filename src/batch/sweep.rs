@@ -1,20 +1,18 @@
 //! A sweep: a row for each swap, with whatever the table does not have yet.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
-
-use num_bigint::BigUint;
 
 use super::growing::GrowingFile;
 use super::job::Job;
 use super::night::{Ending, Night};
 use super::proofs::ProofFolder;
-use crate::error::{Error, IoContext, Result};
-use crate::puzzle::answer::Span;
-use crate::puzzle::{Puzzle, Swap};
-use crate::solvers::{Choice, Conclusion, Method, Question, Task};
-use crate::system::control::Context;
-use crate::table::{Facts, Row, Status, Table, With};
+use super::rows::{row_for, swap_of};
+use crate::error::{IoContext, Result};
+use crate::puzzle::Puzzle;
+use crate::solvers::{Choice, Question, Task};
+use crate::table::{Row, Table, With};
 
 /// Past this many configurations the other facts come first, so that a census that takes all night cannot hold them up.
 const QUICK_CENSUS: u64 = 100_000_000;
@@ -99,9 +97,15 @@ impl SweepRun<'_> {
         let mut none = Table::default();
         none.require(self.with);
         let mut file = self.table.map(|path| GrowingFile::new(path, none));
-        let mut ending = night.work(jobs, |job, conclusions| {
-            let (row, is_finished) = self.row(job, conclusions, context)?;
-            show(job.number, &row)?;
+        let parts = split_off_censuses(jobs, night)?;
+        let mut halves: BTreeMap<usize, Row> = BTreeMap::new();
+        let mut ending = night.work(&parts, |job, conclusions| {
+            let (row, is_finished) = row_for(job, self.proofs, self.with, conclusions, context)?;
+            match halves.remove(&job.number) {
+                Some(earlier) => show(job.number, &earlier.merged_with(row.clone())?)?,
+                None if job.tasks.len() < jobs[job.number].tasks.len() => drop(halves.insert(job.number, row.clone())),
+                None => show(job.number, &row)?,
+            }
             let mut is_safe = true;
             if let Some(file) = &mut file {
                 file.unsaved.merge_row(row)?;
@@ -119,90 +123,23 @@ impl SweepRun<'_> {
         file.into_iter().for_each(|file| file.close(&mut ending));
         Ok(ending)
     }
+}
 
-    /// All that a job has found, and whether that is all that was asked. It writes the proof, and tells of the rest.
-    fn row(&self, job: &Job, conclusions: &mut [Conclusion], context: &Context) -> Result<(Row, bool)> {
-        let swap = swap_of(job.puzzle)?;
-        let mut row = Row::of_facts(swap, Facts::default());
-        if conclusions.is_empty() {
-            let method = job.method().or(job.prospects.first().map(|prospect| prospect.method));
-            let lacks_lengths = job.tasks.iter().any(|task| !task.question.lengths.is_empty());
-            return Ok((
-                method.filter(|_| lacks_lengths).map_or(row, |method| Row::unanswered(swap, Status::Skipped, method)),
-                false,
-            ));
-        }
-        let mut is_finished = true;
-        for (task, conclusion) in job.tasks.iter().zip(&mut *conclusions) {
-            if let Some((folder, proof)) = self.proofs.zip(conclusion.proof.as_ref()) {
-                conclusion.troubles.extend(ProofFolder(folder).put(proof).err().map(|error| (Method::Bound, error)));
+/// A census that is a task apart becomes a job apart. The swap's row is then saved without it, and the other swaps get
+/// their lengths before it starts.
+fn split_off_censuses<'a>(jobs: &[Job<'a>], night: &Night) -> Result<Vec<Job<'a>>> {
+    let mut parts = Vec::new();
+    for job in jobs {
+        match &job.tasks[..] {
+            [others @ .., census]
+                if !others.is_empty() && census.question.lengths.is_empty() && !census.counts_lines =>
+            {
+                for tasks in [others, &[*census]] {
+                    parts.push(Job::new(job.number, job.puzzle, tasks.to_vec(), night.planner, night.context)?);
+                }
             }
-            let has_lengths = task.question.lengths_are_settled_by(conclusion.answer);
-            for (method, trouble) in &conclusion.troubles {
-                let what = match trouble {
-                    Error::TooLarge(_) | Error::Stopped(_) if has_lengths => "left a fact unknown",
-                    Error::TooLarge(_) if *method == Method::Bfs => "skipped",
-                    Error::TooLarge(_) | Error::Stopped(_) => "left bounded",
-                    _ => "failed",
-                };
-                context.progress.warn(&format!("{swap} {method} {what}: {trouble}"));
-                is_finished &= what == "left a fact unknown";
-            }
-            is_finished &= has_lengths;
-            row = row.merged_with(row_of(swap, task, conclusion))?;
+            _ => parts.push(job.clone()),
         }
-        if row.answer.plies() == Span::Impossible && self.with.solutions {
-            row.facts.solutions = Some(BigUint::ZERO);
-        }
-        let asked = With {
-            census: job.tasks.iter().any(|task| task.question.census.is_some()),
-            solutions: job.tasks.iter().any(|task| task.counts_lines),
-        };
-        if conclusions.iter().any(|conclusion| conclusion.producer.is_some()) {
-            context.progress.end_board(&summary(&row, conclusions));
-        }
-        is_finished &= row.facts.has(asked);
-        Ok((row, is_finished))
     }
-}
-
-fn swap_of(puzzle: &Puzzle) -> Result<Swap> {
-    puzzle.swap().ok_or_else(|| Error::input(format!("{} is no swap, and a table holds only swaps", puzzle.title())))
-}
-
-fn row_of(swap: Swap, task: &Task, conclusion: &Conclusion) -> Row {
-    let census = conclusion.counts.as_ref().map(Facts::of_census).unwrap_or_default();
-    let facts = Facts { solutions: conclusion.solutions.as_ref().map(|(count, _)| count.clone()), ..census };
-    let (answer, trouble) = (conclusion.answer, conclusion.troubles.last());
-    let has_failed = trouble.is_some_and(|(_, trouble)| !matches!(trouble, Error::TooLarge(_) | Error::Stopped(_)));
-    let tried = conclusion.method.or(trouble.map(|&(method, _)| method)).unwrap_or(Method::Bound);
-    let row = match &conclusion.producer {
-        // The lengths that a search for facts has met are held against the table's, but take no credit.
-        _ if task.question.lengths.is_empty() && facts == Facts::default() => return Row::of_facts(swap, facts),
-        _ if task.question.lengths.is_empty() => return Row::of_facts(swap, facts).met_with(answer),
-        None => Row::unanswered(swap, if has_failed { Status::Failed } else { Status::Skipped }, tried),
-        Some(producer) => {
-            let mut row = Row::new(swap, answer, tried, conclusion.seconds, producer.threads);
-            row.version = Some(producer.version.clone());
-            row.method = row.method.filter(|_| conclusion.method.is_some() || !answer.is_settled());
-            row.status = if row.status == Status::Bounded && has_failed { Status::Failed } else { row.status };
-            row
-        }
-    };
-    row.with_facts(facts)
-}
-
-/// As in `4x4 alternating: w 18, b 19 by bfs; 4030 shortest lines by bound`.
-fn summary(row: &Row, conclusions: &[Conclusion]) -> String {
-    let Facts { reachable, max_ply, solutions, .. } = &row.facts;
-    let counters: Vec<String> =
-        conclusions.iter().filter_map(|it| Some(it.solutions.as_ref()?.1?.to_string())).collect();
-    let by = |methods: String| if methods.is_empty() { methods } else { format!(" by {methods}") };
-    let parts = [
-        row.seconds.map(|_| format!("{}{}", row.answer, by(row.method.iter().map(Method::to_string).collect()))),
-        reachable.as_ref().zip(*max_ply).map(|(reachable, ply)| format!("{reachable} reachable within {ply} plies")),
-        solutions.as_ref().map(|count| format!("{count} shortest lines{}", by(counters.join(" and ")))),
-    ];
-    let parts: Vec<String> = parts.into_iter().flatten().collect();
-    format!("{}: {}", row.swap, if parts.is_empty() { "nothing new".to_owned() } else { parts.join("; ") })
+    Ok(parts)
 }

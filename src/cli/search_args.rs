@@ -96,7 +96,7 @@ impl SearchArgs {
 
 /// Says which flags would help a search that was too large.
 pub(super) fn advise_room(context: &Context) {
-    let disk = if context.work_dir.is_none() { ", and --work-dir DIR lets the bit array use the disk" } else { "" };
+    let disk = if context.work_dir.is_none() { ", or --work-dir DIR where a work folder is asked for" } else { "" };
     context.progress.warn(&format!("a larger --memory than {} may help{disk}", ByteSize(context.memory)));
 }
 

@@ -1,5 +1,7 @@
 //! The one place where solvers are chosen and run.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use super::bfs::Engine;
 use super::bound::{self, Bound};
 use super::choice::Choice;
@@ -25,6 +27,7 @@ pub(crate) struct Planner<'a> {
 }
 
 /// How one stage of a task is expected to go.
+#[derive(Clone)]
 pub(crate) struct Prospect {
     /// The solver that is counted on.
     pub(crate) method: Method,
@@ -140,6 +143,14 @@ impl<'a> Planner<'a> {
         conclusion: &mut Conclusion,
         context: &Context,
     ) -> Result<()> {
+        // What has been listed cannot be taken back, so the solver that begins a list is the last to be tried.
+        let has_listed = AtomicBool::new(false);
+        let take = |sighting: &Sighting| {
+            has_listed.store(true, Relaxed);
+            context.stop.check().and_then(|()| question.listing.map_or(Ok(false), |listing| (listing.take)(sighting)))
+        };
+        let question =
+            Question { listing: question.listing.map(|listing| Listing { take: &take, ..listing }), ..question };
         let hinted = |conclusion: &Conclusion| {
             let hint = question.hint.and_then(|hint| hint.intersect(conclusion.answer)).unwrap_or(conclusion.answer);
             Question { hint: Some(hint), ..question }
@@ -165,6 +176,7 @@ impl<'a> Planner<'a> {
                 }
                 match cut_short {
                     None => return Ok(()),
+                    Some(error) if has_listed.load(Relaxed) => return self.give_up(method, error, conclusion),
                     Some(Error::TooLarge(_) | Error::Stopped(_)) if task.has_had(stage, conclusion) => return Ok(()),
                     Some(Error::TooLarge(_)) if question.effort.is_some() => {}
                     Some(Error::Stopped(_)) if turn != Turn::Unlimited && context.stop.reason().is_none() => {}

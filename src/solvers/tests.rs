@@ -255,3 +255,33 @@ fn random_puzzles_cover_the_odd_cases() {
         |puzzle| !puzzle.is_solved_by(puzzle.start()) && *puzzle.goal().named() == puzzle.start().colours_exchanged()
     ));
 }
+
+#[test]
+fn a_list_outlasts_its_turn_and_is_never_begun_twice() {
+    let puzzle = Swap::new("6x3".parse().unwrap(), Kind::Bishop, Rule::Free).unwrap().with_safe(true).puzzle();
+    let whole = listed(&Hashed, &puzzle, Listed::Ply(2), &roomy()).unwrap().len();
+    let (turn, rows) = (roomy(), Mutex::new(0));
+    let take = |_: &Sighting| {
+        turn.stop.cancel();
+        *rows.lock().unwrap() += 1;
+        Ok(true)
+    };
+    let question =
+        Question { census: Some(2), listing: Some(Listing { which: Listed::Ply(2), take: &take }), ..CENSUS };
+    Hashed.run(&puzzle, &question, &turn).unwrap().completed().unwrap();
+    assert_eq!(std::mem::take(&mut *rows.lock().unwrap()), whole);
+
+    // An error that would otherwise hand the question to the next solver.
+    let take = |_: &Sighting| {
+        *rows.lock().unwrap() += 1;
+        Err(Error::TooLarge("no room".to_owned()))
+    };
+    let puzzle = Puzzle::rook_swap("8x8".parse().unwrap(), Rule::Free).unwrap();
+    for puzzle in [puzzle, Swap::new("6x5".parse().unwrap(), Kind::King, Rule::Free).unwrap().with_safe(true).puzzle()]
+    {
+        let question = Question { listing: Some(Listing { which: Listed::Ply(2), take: &take }), ..question };
+        let conclusion =
+            planner().answer(&puzzle, &Task { question, ..Task::default() }, &Context::with_memory(1 << 31)).unwrap();
+        assert_eq!((std::mem::take(&mut *rows.lock().unwrap()), conclusion.troubles.len()), (1, 1));
+    }
+}

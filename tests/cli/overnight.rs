@@ -188,6 +188,17 @@ fn rows_are_printed_if_the_table_is_spoilt_during_the_run() {
 }
 
 #[test]
+fn rows_are_saved_before_the_long_censuses_start() {
+    let folder = tempdir().unwrap();
+    let args = "sweep 5x5 6x5 --piece queen --with census --out t.csv --verbose";
+    let mut child = command(folder.path(), args).stderr(Stdio::piped()).spawn().unwrap();
+    let mut log = BufReader::new(child.stderr.take().unwrap()).lines();
+    assert!(log.any(|line| line.unwrap().contains("bfs ply 1:")));
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert_eq!(table_column(folder.path(), "plies"), ["14", "15"]);
+}
+
+#[test]
 fn a_finished_census_is_given_even_if_the_work_folder_has_failed() {
     let folder = tempdir().unwrap();
     let held = Held::start(command(folder.path(), "census 3x3 --work-dir work --verbose"), AT_FIRST_PLY);

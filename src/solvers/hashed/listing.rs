@@ -9,6 +9,7 @@ use crate::puzzle::{Puzzle, Side};
 use crate::solvers::solver::{Listed, Listing, Sighting};
 use crate::system::control::Context;
 
+/// It does not look at the stop, which may be just the end of a turn. Whoever takes the list can end it.
 pub(super) fn list(
     puzzle: &Puzzle,
     packing: &Packing,
@@ -17,7 +18,6 @@ pub(super) fn list(
     context: &Context,
 ) -> Result<()> {
     let take = |ply, turn: u32, key: &[u64]| {
-        context.stop.check()?;
         (listing.take)(&Sighting { ply, to_play: puzzle.rule().to_play_after(turn), position: packing.position(key) })
     };
     let ply = match listing.which {
