@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use super::*;
 use crate::error::Error;
 use crate::puzzle::answer::{Answer, Length, Span};
-use crate::puzzle::{Board, Kind, Move, Position, Puzzle, Rule, Square, Swap};
+use crate::puzzle::{Board, Kind, Move, Position, Puzzle, RookSwap, Rule, Square, Swap};
 use crate::system::control::Context;
 
 pub(crate) const RULES: [Rule; 2] = [Rule::Alternating, Rule::Free];
@@ -17,6 +17,10 @@ pub(crate) fn board(name: &str) -> Board {
 
 pub(crate) fn rooks(board: Board, rule: Rule) -> Swap {
     Swap::new(board, Kind::Rook, rule).unwrap()
+}
+
+pub(crate) fn plain_rooks(board: Board, rule: Rule) -> RookSwap {
+    rooks(board, rule).plain_rooks().unwrap()
 }
 
 pub(crate) fn roomy() -> Context<'static> {

@@ -168,10 +168,6 @@ impl fmt::Display for Swap {
 pub(crate) struct RookSwap(Swap);
 
 impl RookSwap {
-    pub(crate) fn new(board: Board, rule: Rule) -> Result<Self> {
-        Swap::new(board, Kind::Rook, rule).map(Self)
-    }
-
     pub(crate) fn swap(self) -> Swap {
         self.0
     }

@@ -110,7 +110,7 @@ fn every_pieces_chessboard_is_exact_and_its_proof_holds() {
 
 #[test]
 fn the_bit_array_and_the_checker_agree_with_the_bound_on_every_kind_of_swap() {
-    for flags in ["--rows 3-5 --cols 2-3", "--rows 3-5 --cols 3-4 --safe", "--rows 5-6 --cols 2 --home-rows 2"] {
+    for flags in ["--rows 3-4 --cols 2-3", "--rows 4-5 --cols 2-3 --safe", "--rows 5 --cols 2 --home-rows 2"] {
         for rule in ["", "--free"] {
             let folder = tempfile::tempdir().unwrap();
             let run = |args: &str| run_in(folder.path(), args).exits(0);

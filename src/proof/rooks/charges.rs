@@ -20,7 +20,7 @@ pub(super) struct Crossing {
 }
 
 /// What a move does to one column.
-pub(super) struct Event {
+pub(super) struct ColumnEvent {
     pub(super) result: usize,
     pub(super) charge: u32,
     /// `None` for a move along the column.
@@ -30,7 +30,7 @@ pub(super) struct Event {
 /// A column is a number in base 3, bottom row last: 0 is empty, 1 white and 2 black.
 pub(super) struct Charges {
     rows: usize,
-    pub(super) events: Vec<Vec<Event>>,
+    pub(super) events: Vec<Vec<ColumnEvent>>,
     pub(super) least: Vec<u32>,
 }
 
@@ -100,7 +100,7 @@ impl Charges {
         }
     }
 
-    fn events_of(&self, column: usize) -> Vec<Event> {
+    fn events_of(&self, column: usize) -> Vec<ColumnEvent> {
         let cell = |row: usize| column / 3usize.pow(row as u32) % 3;
         let mut events = Vec::new();
         for (row, side) in (0..self.rows).flat_map(|row| [(row, Side::White), (row, Side::Black)]) {
@@ -108,10 +108,10 @@ impl Charges {
             let crossing = |enters| Some(Crossing { enters, side, zone });
             if cell(row) == 0 {
                 let charge = u32::from(zone != Zone::Home);
-                events.push(Event { result: column + rook(side, row), charge, crossing: crossing(true) });
+                events.push(ColumnEvent { result: column + rook(side, row), charge, crossing: crossing(true) });
             } else if cell(row) == rook(side, 0) {
                 let without = column - rook(side, row);
-                events.push(Event {
+                events.push(ColumnEvent {
                     result: without,
                     charge: u32::from(zone == Zone::Home),
                     crossing: crossing(false),
@@ -123,7 +123,7 @@ impl Charges {
                         (Zone::Target, _) => 2,
                         _ => 1,
                     };
-                    events.push(Event { result: without + rook(side, to), charge, crossing: None });
+                    events.push(ColumnEvent { result: without + rook(side, to), charge, crossing: None });
                 }
             }
         }

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use super::charges::{Charges, Zone};
 use super::{ends, shorter_line};
 use crate::error::Error;
-use crate::proof::tests::{RULES, board, distances_to_goal, roomy, true_length};
+use crate::proof::tests::{RULES, board, distances_to_goal, plain_rooks, roomy, true_length};
+use crate::puzzle::Rule;
 use crate::puzzle::answer::Length;
-use crate::puzzle::{RookSwap, Rule};
 
 #[test]
 fn the_bound_never_exceeds_the_true_distance_on_any_position() {
@@ -70,8 +70,7 @@ fn exhaustion_on_fewer_rows_accepts_the_true_length_and_no_more() {
         for rule in RULES {
             for &length in Length::under(rule) {
                 let truth = true_length(board(name), rule, length).unwrap();
-                let shorter =
-                    |plies| shorter_line(RookSwap::new(board(name), rule).unwrap(), length, plies, &roomy()).unwrap();
+                let shorter = |plies| shorter_line(plain_rooks(board(name), rule), length, plies, &roomy()).unwrap();
                 assert_eq!((shorter(truth), shorter(truth + 1)), (None, Some(truth)), "{name} {length}");
             }
         }

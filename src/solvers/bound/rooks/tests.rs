@@ -10,9 +10,8 @@ use super::stretch::{Gate, Seed, heightened};
 use super::{RookOutcome, cost, forget, layers};
 use crate::error::Error;
 use crate::error::Result;
-use crate::proof::tests::{RULES, board, distances_to_goal, moves, rooks, roomy, true_length};
+use crate::proof::tests::{RULES, board, distances_to_goal, moves, plain_rooks, rooks, roomy, true_length};
 use crate::proof::{Ceiling, Floor, Proof};
-use crate::puzzle::RookSwap;
 use crate::puzzle::answer::Length;
 use crate::puzzle::answer::{Answer, Span};
 use crate::puzzle::{Board, Move, Position, Puzzle, Rule, Side, Square};
@@ -23,7 +22,7 @@ use crate::system::control::Context;
 use crate::system::control::Stop;
 
 fn settle(board: Board, rule: Rule, ctx: &Context) -> Result<RookOutcome> {
-    super::settle(RookSwap::new(board, rule)?, ctx)
+    super::settle(plain_rooks(board, rule), ctx)
 }
 
 /// The table in docs/proofs.md.
@@ -91,8 +90,7 @@ fn every_kind_of_board_fits_its_estimate_and_the_theorem() {
         for cols in (1..=9).chain([16, 63, 64]) {
             for rule in RULES {
                 let board = Board::new(rows, cols).unwrap();
-                let finding =
-                    settle(board, rule, &Context::with_memory(cost(RookSwap::new(board, rule).unwrap()).memory));
+                let finding = settle(board, rule, &Context::with_memory(cost(plain_rooks(board, rule)).memory));
                 let RookOutcome { proof, cut_short, .. } = finding.unwrap();
                 assert!(cut_short.is_none(), "{board} {rule}");
                 assert_eq!(proof.answer(), theorem(board, rule), "{board}");
@@ -229,7 +227,7 @@ fn a_resumed_search_repeats_no_step() {
         assert!(resumed.earlier_seconds > 0.0);
         // With no memory, any search would fail.
         assert!(settle(board, rule, &Context { memory: 0, ..ctx.clone() }).unwrap().cut_short.is_none());
-        forget(RookSwap::new(board, rule).unwrap(), &ctx).unwrap();
+        forget(plain_rooks(board, rule), &ctx).unwrap();
         assert_eq!(folder.path().read_dir().unwrap().count(), 0);
     }
 }

@@ -29,7 +29,7 @@ const WORTH_A_NOTE: Duration = Duration::from_secs(1);
 
 /// The lines that a beam looks for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Aim {
+enum Quarry {
     Floor(u32, Taste),
     BelowCeiling,
 }
@@ -44,7 +44,7 @@ pub(super) struct Climb<'a, const N: usize> {
     /// The complete search in progress, and the time that it has taken.
     strata: Option<(Strata<N>, Duration)>,
     /// The beams that have run, each with its round.
-    tried: Vec<(u32, Length, Aim)>,
+    tried: Vec<(u32, Length, Quarry)>,
     /// The positions that this round may still expand, in searches and for the parts' tables.
     allowance: usize,
     table_allowance: usize,
@@ -66,7 +66,7 @@ impl<'a, const N: usize> Climb<'a, N> {
     pub(super) fn run(&mut self) -> Result<()> {
         let outcome = self.rounds();
         if let (Some((strata, _)), Err(Error::Stopped(_) | Error::TooLarge(_))) = (self.strata.take(), &outcome) {
-            self.logbook.save_strata(&strata, self.budget.context)?;
+            self.logbook.save_strata(&strata, self.budget.context);
         }
         self.logbook.save(self.budget.context).and(outcome)
     }
@@ -101,10 +101,12 @@ impl<'a, const N: usize> Climb<'a, N> {
             if self.prepare_parts(floor)? {
                 return Ok(true);
             }
-            for aim in [Aim::Floor(floor, Taste::Finishing), Aim::BelowCeiling, Aim::Floor(floor, Taste::Clearing)] {
-                if !self.tried.contains(&(round, length, aim)) {
-                    self.tried.push((round, length, aim));
-                    return self.beam(length, floor, work(round), aim).map(|()| true);
+            for quarry in
+                [Quarry::Floor(floor, Taste::Finishing), Quarry::BelowCeiling, Quarry::Floor(floor, Taste::Clearing)]
+            {
+                if !self.tried.contains(&(round, length, quarry)) {
+                    self.tried.push((round, length, quarry));
+                    return self.beam(length, floor, work(round), quarry).map(|()| true);
                 }
             }
         }
@@ -158,13 +160,13 @@ impl<'a, const N: usize> Climb<'a, N> {
         self.logbook.claims[length].ceiling = Some(Ceiling { plies: line.len() as u32, line });
     }
 
-    fn beam(&mut self, length: Length, floor: u32, work: usize, aim: Aim) -> Result<()> {
+    fn beam(&mut self, length: Length, floor: u32, work: usize, quarry: Quarry) -> Result<()> {
         let most = self.to_beat(length).map_or(MAX_PLIES, |plies| plies - 1);
-        let (end, corridors, taste, depth) = match aim {
-            Aim::Floor(_, taste) => (floor, self.parts.corridors_for(floor), taste, floor.max(1) as usize),
-            Aim::BelowCeiling if most < floor + length.stride() => return Ok(()),
+        let (end, corridors, taste, depth) = match quarry {
+            Quarry::Floor(_, taste) => (floor, self.parts.corridors_for(floor), taste, floor.max(1) as usize),
+            Quarry::BelowCeiling if most < floor + length.stride() => return Ok(()),
             // Lines are often longer than the floor, and such a beam turns fewer moves down.
-            Aim::BelowCeiling => {
+            Quarry::BelowCeiling => {
                 (most - u32::from(!length.admits(most)), &[][..], Taste::Finishing, 4 * (floor as usize + 4))
             }
         };

@@ -129,16 +129,20 @@ impl Logbook {
         self.path.as_ref().filter(|_| self.keeps_strata).map(|path| path.with_extension(STRATA_EXTENSION))
     }
 
-    pub(super) fn save_strata<const N: usize>(&mut self, strata: &Strata<N>, context: &Context) -> Result<()> {
+    /// The file may be too large for the disk, and that is no reason to end the search.
+    pub(super) fn save_strata<const N: usize>(&self, strata: &Strata<N>, context: &Context) {
         let is_worth_it = strata.bytes() >= WORTH_SAVING || context.checkpoint_every.is_some();
-        let Some(path) = self.strata_path().filter(|_| is_worth_it) else { return Ok(()) };
-        strata_file::save(strata, xxh3_64(self.puzzle.as_bytes()), &path)
+        if let Some(path) = self.strata_path().filter(|_| is_worth_it)
+            && let Err(error) = strata_file::save(strata, xxh3_64(self.puzzle.as_bytes()), &path)
+        {
+            context.progress.warn(&format!("{} bound: the search in progress is not saved: {error}", self.title));
+        }
     }
 
     pub(super) fn save_strata_if_due<const N: usize>(&mut self, strata: &Strata<N>, context: &Context) -> Result<()> {
         if self.is_due(context) {
             let started = Instant::now();
-            self.save_strata(strata, context)?;
+            self.save_strata(strata, context);
             self.save(context)?;
             self.last_save = (Instant::now(), started.elapsed());
         }
