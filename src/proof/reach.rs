@@ -42,11 +42,11 @@ pub(super) fn search(
     context: &Context,
     plies_left: impl Fn(&Position, u32) -> u32 + Sync,
 ) -> Result<Reach> {
-    let pass = |width| Flood { puzzle, length, most, context, width }.run(&plies_left).transpose();
+    let pass = |width| Sounding { puzzle, length, most, context, width }.run(&plies_left).transpose();
     WIDTHS.into_iter().find_map(pass).expect("the last pass drops nothing")
 }
 
-struct Flood<'a> {
+struct Sounding<'a> {
     puzzle: &'a Puzzle,
     length: Length,
     most: u32,
@@ -55,7 +55,7 @@ struct Flood<'a> {
     width: usize,
 }
 
-impl Flood<'_> {
+impl Sounding<'_> {
     /// `None` if it has dropped positions and found no line.
     fn run(&self, plies_left: &(impl Fn(&Position, u32) -> u32 + Sync)) -> Result<Option<Reach>> {
         let Self { puzzle, length, most, context, width } = *self;
