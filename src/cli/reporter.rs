@@ -9,7 +9,7 @@ use bytesize::ByteSize;
 use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::puzzle::Puzzle;
-use crate::system::control::{BoardStart, Forecast, Level, Progress, Standing};
+use crate::system::control::{BoardStart, Forecast, Level, Prognosis, Progress};
 use crate::system::storage::work_dir::Activity;
 
 /// A log leaves out levels that take less.
@@ -102,7 +102,7 @@ impl Reporter {
 }
 
 /// As in ` (board 12 of 35, 40s left, 3h in all)`.
-fn aside(Standing { board, board_left, run_left, .. }: Standing) -> String {
+fn aside(Prognosis { board, board_left, run_left, .. }: Prognosis) -> String {
     let rough = |left: Option<Duration>| {
         left.filter(|left| left.as_secs() > 0).map(|left| format!("{:#}", HumanDuration(left)))
     };

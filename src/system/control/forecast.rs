@@ -11,7 +11,7 @@ const TRUST_SECONDS: f64 = 2.0;
 
 /// Every time in it is a guess.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Standing {
+pub(crate) struct Prognosis {
     /// Which board of how many, from 1, if the run is one of boards.
     pub(crate) board: Option<(usize, usize)>,
     pub(crate) board_left: Option<Duration>,
@@ -60,7 +60,7 @@ impl Forecast {
         (self.board, self.level) = (Some((board, now)), LevelClock::default());
     }
 
-    pub(crate) fn end_board(&mut self, now: f64) -> Standing {
+    pub(crate) fn end_board(&mut self, now: f64) -> Prognosis {
         if let Some((BoardStart { seconds: Some(expected), .. }, started)) = self.board {
             self.calibration = (self.calibration.0 + now - started, self.calibration.1 + expected);
         }
@@ -97,7 +97,7 @@ impl Forecast {
         Some((left, 2 * ply > last_ply))
     }
 
-    pub(crate) fn outlook(&mut self, now: f64) -> Standing {
+    pub(crate) fn outlook(&mut self, now: f64) -> Prognosis {
         let by_model = self.board.and_then(|(board, started)| Some(board.seconds? * self.pace() - (now - started)));
         let board_left = match (self.search_left(now), by_model.filter(|&left| left > 0.0)) {
             (Some((by_levels, false)), Some(by_model)) => Some(by_levels.max(by_model)),
@@ -111,7 +111,7 @@ impl Forecast {
         self.calibration.0 / self.calibration.1
     }
 
-    fn outlook_with(&mut self, board_left: Option<f64>, now: f64) -> Standing {
+    fn outlook_with(&mut self, board_left: Option<f64>, now: f64) -> Prognosis {
         let later = self.board.map_or(0.0, |(board, _)| board.later_seconds * self.pace());
         let run_left = board_left.map(|left| left + later);
         let by_boards = self.board.map_or(0.0, |(board, _)| (board.number - 1) as f64 / board.total as f64);
@@ -119,7 +119,7 @@ impl Forecast {
         let by_time = run_left.filter(|_| !has_open_ends).map(|left| now / (now + left).max(f64::MIN_POSITIVE));
         self.fraction = self.fraction.max(by_time.unwrap_or(by_boards).min(0.99));
         let duration = |seconds: Option<f64>| Duration::try_from_secs_f64(seconds?).ok();
-        Standing {
+        Prognosis {
             board: self.board.map(|(board, _)| (board.number, board.total)),
             board_left: duration(board_left),
             run_left: duration(run_left.filter(|_| !has_open_ends)),

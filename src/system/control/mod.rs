@@ -8,7 +8,7 @@ mod stop;
 use std::path::PathBuf;
 use std::time::Duration;
 
-pub(crate) use forecast::{Forecast, Standing};
+pub(crate) use forecast::{Forecast, Prognosis};
 pub(crate) use producer::Producer;
 pub(crate) use progress::{BoardStart, Level, Progress, Silent};
 pub(crate) use stop::Stop;
