@@ -123,7 +123,8 @@ fn print(args: &SolveArgs, puzzle: &Puzzle, solution: &Solution, mut output: Out
                 (output, is_picture) = (Output::open(None)?, false);
             }
         }
-        (LineOutcome::Exact(line), Some(method)) => {
+        (LineOutcome::Exact(line), method) => {
+            let method = method.map_or("two methods together".to_owned(), |method| method.to_string());
             progress.note(&format!("{}: {} plies by {method}", puzzle.title(), line.len()))
         }
         _ => {}

@@ -6,13 +6,13 @@ use super::lines::AllLines;
 use super::solver::{Counts, Finding, Method};
 use crate::error::{Error, Result};
 use crate::proof::Proof;
-use crate::puzzle::answer::Answer;
+use crate::puzzle::answer::{Answer, Length};
 use crate::puzzle::{Move, Rule};
 use crate::system::control::Producer;
 
 pub(crate) struct Conclusion {
     pub(crate) answer: Answer,
-    /// The first solver that proved all of `answer` by itself, if any did.
+    /// The first solver that by itself proved all that `answer` says of the lengths asked for, if any did.
     pub(crate) method: Option<Method>,
     /// The shortest line known among the lengths asked for.
     pub(crate) line: Option<Vec<Move>>,
@@ -48,7 +48,7 @@ impl Conclusion {
     }
 
     /// Adds a finding, and gives what cut it short.
-    pub(super) fn take_in(&mut self, method: Method, finding: Finding) -> Result<Option<Error>> {
+    pub(super) fn take_in(&mut self, method: Method, finding: Finding, asked: &[Length]) -> Result<Option<Error>> {
         let Some(answer) = self.answer.intersect(finding.answer) else {
             let earlier = self.method.map_or("the searches before it".to_owned(), |method| method.to_string());
             return Err(Error::Contradiction(format!(
@@ -56,8 +56,10 @@ impl Conclusion {
                 finding.answer, self.answer
             )));
         };
-        if answer != self.answer || self.producer.is_none() {
-            self.method = (answer == finding.answer).then_some(method);
+        let asked = if asked.is_empty() { Length::under(answer.rule()) } else { asked };
+        let says_as_much = |other: Answer| asked.iter().all(|length| length.of(other) == length.of(answer));
+        if !says_as_much(self.answer) || self.method.is_none() {
+            self.method = says_as_much(finding.answer).then_some(method);
             self.producer = Some(finding.producer);
         }
         self.answer = answer;

@@ -168,7 +168,7 @@ impl<'a> Planner<'a> {
                 conclusion.all_lines.take_if(|_| task.question.lines != Lines::All);
                 let (question, within_turn) = turn.limit(hinted(conclusion), context);
                 let mut cut_short = match self.solver(method).run(puzzle, &question, &within_turn) {
-                    Ok(finding) => conclusion.take_in(method, finding)?,
+                    Ok(finding) => conclusion.take_in(method, finding, task.question.lengths)?,
                     Err(error) => Some(error),
                 };
                 if stage == Stage::AllLines && cut_short.is_none() {

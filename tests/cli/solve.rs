@@ -192,3 +192,10 @@ fn white_cannot_start_the_eleventh_hour_unless_free_overrides_the_rule() {
     run_in(folder.path(), "solve --puzzle p.toml --format json").exits(0).says("\"unreachable\"");
     run_in(folder.path(), "solve --puzzle p.toml --format json --free").exits(0).says("\"plies\":40");
 }
+
+#[test]
+fn the_method_is_named_even_if_another_had_a_try_first() {
+    for name in ["dudeney-bishops", "knights-and-rooks", "black-knight"] {
+        assert!(solve(&format!("--puzzle puzzles/{name}.toml"))["method"].is_string(), "{name}");
+    }
+}
