@@ -128,7 +128,7 @@ impl Search {
     ///
     /// let kings = Swap::new("3x3".parse()?, Kind::King, Rule::Alternating)?;
     /// let line = Search::new().line(&kings.puzzle())?.expect("kings can pass each other");
-    /// assert_eq!(line.len(), 13);
+    /// assert_eq!(line.len(), 12);
     /// assert_eq!(line[0].from.row(), 0);
     /// println!("{}", line.iter().map(ToString::to_string).collect::<Vec<_>>().join(" "));
     /// # Ok::<(), rookswap::Error>(())

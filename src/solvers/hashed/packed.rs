@@ -23,6 +23,8 @@ pub(super) struct Packing {
     /// For each bit of a word, which of the word's codes it belongs to.
     code_at: [u8; 64],
     most_moves: usize,
+    /// Few squares are empty, so moves are quicker found from those.
+    is_crowded: bool,
     safe: bool,
 }
 
@@ -63,7 +65,8 @@ impl Packing {
         let per_word = (64 / code_bits) as usize;
         let places = (0..squares.len()).map(|slot| (slot / per_word, (slot % per_word) as u32 * code_bits)).collect();
         let code_at = std::array::from_fn(|bit| (bit as u32 / code_bits) as u8);
-        Self { blank, squares, sorts, rays, places, code_bits, code_at, most_moves, safe: puzzle.is_safe() }
+        let is_crowded = 2 * empty < start.pieces().count() && !puzzle.is_safe();
+        Self { blank, squares, sorts, rays, places, code_bits, code_at, most_moves, is_crowded, safe: puzzle.is_safe() }
     }
 
     /// The words of a key.
@@ -138,12 +141,15 @@ impl Packing {
         Unpacked { codes, slots, key: next }: &mut Unpacked,
         mut visit: impl FnMut(usize, usize, &[u64]),
     ) {
+        next.copy_from_slice(key);
+        if self.is_crowded {
+            return self.each_move_to_a_gap(key, movers, next, visit);
+        }
         slots.drain(..).for_each(|slot| codes[slot] = 0);
         self.each_piece(key, |slot, code| {
             codes[slot] = code;
             slots.push(slot);
         });
-        next.copy_from_slice(key);
         for &from in &*slots {
             let (code, piece) = (codes[from], self.sort(codes[from]));
             if !movers.contains(&piece.side) {
@@ -165,7 +171,33 @@ impl Packing {
         }
     }
 
-    /// Whether `piece` would neither attack nor be attacked on `slot`. Every kind moves alike forwards and backwards.
+    /// Every kind moves alike forwards and backwards, so an empty square sees the pieces that can reach it.
+    #[inline]
+    fn each_move_to_a_gap(
+        &self,
+        key: &[u64],
+        movers: &[Side],
+        next: &mut [u64],
+        mut visit: impl FnMut(usize, usize, &[u64]),
+    ) {
+        let full_code = self.full_code();
+        let code_on = |slot: usize| (key[self.places[slot].0] >> self.places[slot].1) as u8 & full_code;
+        for to in (0..self.slots()).filter(|&slot| code_on(slot) == 0) {
+            for (kind, rays) in Kind::ALL.into_iter().zip(&self.rays).filter(|(_, rays)| !rays.is_empty()) {
+                for ray in &rays[to] {
+                    let mut passed = ray.iter().map(|&from| (usize::from(from), code_on(from.into())));
+                    let Some((from, code)) = passed.find(|&(_, code)| code != 0) else { continue };
+                    if self.sort(code).kind == kind && movers.contains(&self.sort(code).side) {
+                        [from, to].into_iter().for_each(|slot| self.toggle(next, slot, code));
+                        visit(from, to, next);
+                        [from, to].into_iter().for_each(|slot| self.toggle(next, slot, code));
+                    }
+                }
+            }
+        }
+    }
+
+    /// Whether `piece` would neither attack nor be attacked on `slot`.
     fn is_safe_on(&self, slot: usize, piece: Piece, codes: &[u8]) -> bool {
         Kind::ALL.into_iter().all(|kind| {
             let mut seen = self.seen_from(slot, kind, codes, slot).map(|other| self.sort(codes[other]));
