@@ -142,7 +142,6 @@ fn compare_methods(product: &Product, report: &mut Report) -> Result<()> {
         report.add(work, seconds, "with its farthest", listing)?;
     }
     for (work, ours, other) in [
-        ("census --puzzle puzzles/seventh-guest-knights.toml", "bfs", "hashed"),
         ("census 6x4 --piece bishop --safe", "hashed", "bfs"),
         ("census 4x6 --max-ply 6", "hashed", "bfs"),
         ("solve 5x5 --piece queen --all", "bound", "bfs"),

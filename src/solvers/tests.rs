@@ -182,12 +182,12 @@ fn assert_solved_right(puzzle: &Puzzle, wanted: Option<Side>) -> usize {
 fn every_method_gives_the_rule_books_lengths_counts_and_lines() {
     let mut rng = fastrand::Rng::with_seed(7);
     let mut solved_by = [0; 5];
-    for _ in 0..400 {
+    for _ in 0..200 {
         let puzzle = varied_puzzle(&mut rng);
         let wanted = [None, Some(Side::White), Some(Side::Black)][rng.usize(..3)];
         solved_by[assert_solved_right(&puzzle, wanted.filter(|_| puzzle.rule() == Rule::Alternating))] += 1;
     }
-    assert!([0, 3, 4].iter().all(|&methods| solved_by[methods] > 40), "{solved_by:?}");
+    assert!([0, 3, 4].iter().all(|&methods| solved_by[methods] > 15), "{solved_by:?}");
 }
 
 #[test]

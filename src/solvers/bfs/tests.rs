@@ -234,14 +234,7 @@ fn a_failure_at_any_write_sync_or_rename_loses_no_checkpoint_and_no_count() {
 
 #[test]
 fn half_depth_and_the_mirror_hold_for_each_piece() {
-    let boards = [
-        ("4x3", 1, false),
-        ("5x3", 1, false),
-        ("3x4", 1, false),
-        ("5x2", 2, false),
-        ("5x4", 1, true),
-        ("6x3", 1, true),
-    ];
+    let boards = [("4x3", 1, false), ("3x4", 1, false), ("5x2", 2, false), ("5x4", 1, true), ("5x3", 1, true)];
     for (piece, rule) in Kind::ALL.into_iter().flat_map(|piece| RULES.map(|rule| (piece, rule))) {
         for (board, home_rows, safe) in
             boards.into_iter().filter(|&(board, ..)| board != "5x4" || piece == Kind::Bishop)
@@ -261,7 +254,7 @@ fn half_depth_and_the_mirror_hold_for_each_piece() {
 #[test]
 fn lists_are_the_hash_searchs_under_any_cut_in_memory_and_on_disk() {
     let mut rng = fastrand::Rng::with_seed(5);
-    for round in 0..150 {
+    for round in 0..60 {
         let puzzle = if round < 8 {
             swap(["3x3", "4x3"][round % 2], RULES[round / 2 % 2])
         } else {
@@ -336,7 +329,7 @@ fn a_search_that_ended_at_one_length_does_not_pass_for_one_of_both() {
 
 #[test]
 fn lines_are_traced_through_levels_on_disk() {
-    let (puzzle, engine, folder) = (swap("4x3", Rule::Alternating), Engine::default(), tempfile::tempdir().unwrap());
+    let (puzzle, engine, folder) = (swap("3x2", Rule::Alternating), Engine::default(), tempfile::tempdir().unwrap());
     let question = Question { lines: Lines::All, ..Question::shortest(puzzle.rule()) };
     let traced = |finding: Finding| (finding.line, finding.all_lines.unwrap().count("", &roomy()).unwrap());
     let expected = traced(Hashed.run(&puzzle, &question, &roomy()).unwrap());

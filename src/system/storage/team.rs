@@ -42,11 +42,12 @@ impl dyn Team + '_ {
     pub(crate) fn check(&self, stop: &Stop) -> Result<()> {
         let code = match stop.reason() {
             None => 0,
-            // Only the command has a team, and it cannot be cancelled.
-            Some(StopReason::TimeLimit | StopReason::Cancelled) => 1,
+            Some(StopReason::TimeLimit) => 1,
+            Some(StopReason::Cancelled) => u64::MAX,
             Some(StopReason::Signal(number)) => 1 + u64::from(number),
         };
         match self.collect(code).into_iter().max() {
+            Some(u64::MAX) => Err(Error::Stopped(StopReason::Cancelled)),
             Some(code @ 2..) => Err(Error::Stopped(StopReason::Signal((code - 1) as u8))),
             Some(1) => Err(Error::Stopped(StopReason::TimeLimit)),
             _ => Ok(()),
