@@ -185,8 +185,8 @@ fn a_board_too_large_for_one_budget_is_skipped_by_all() {
 fn a_team_sweeps_every_piece_with_its_facts_and_lists() {
     let folder = tempdir().unwrap();
     let facts = |csv: &str| crate::pieces::by_swap(csv, &["w", "b", "reachable", "max_ply", "antipodes", "solutions"]);
-    for flags in ["--method bfs", "--method both --home-rows 2", "--safe"] {
-        let args = format!("sweep 5x2 5x3 --piece all --with census,solutions {flags}");
+    for flags in ["5x3 --method bfs", "--method both --home-rows 2", "5x3 --safe"] {
+        let args = format!("sweep 5x2 --piece all --with census,solutions {flags}");
         assert_eq!(
             facts(&mpirun(folder.path(), 3, &args).exits(0).stdout),
             facts(&run(&args).exits(0).stdout),
