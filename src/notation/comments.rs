@@ -1,6 +1,7 @@
 //! Blanks out the comments of a line. Every row of text keeps its number.
 
 use super::flaw::Flaw;
+use super::tag::Tag;
 
 /// How to read a `;`. In PGN it opens a comment, but people also part their moves with it.
 #[derive(Clone, Copy)]
@@ -13,8 +14,8 @@ pub(super) enum Semicolons<'a> {
 #[derive(Default)]
 pub(super) struct Uncommented<'a> {
     pub(super) text: String,
-    /// The rows that are PGN tags, with their numbers.
-    pub(super) tags: Vec<(usize, &'a str)>,
+    /// With the numbers of their rows.
+    pub(super) tags: Vec<(usize, Tag<'a>)>,
 }
 
 /// Removes tags, `%` rows, links, `{comments}`, and whatever follows `;`, `#` or `//` in a row. It reads from the left,
@@ -29,12 +30,15 @@ pub(super) fn strip<'a>(
     let mut opened_in = None;
     let mut row_start = 0;
     for (line, ended_row) in text.split_inclusive('\n').enumerate() {
-        let row = ended_row.trim_end_matches('\n');
-        if opened_in.is_none() && is_tag(row) {
-            kept.tags.push((line, row));
-        } else if opened_in.is_some() || !row.trim_start().starts_with('%') {
+        let whole_row = ended_row.trim_end_matches('\n');
+        let mut row = whole_row;
+        while let Some((tag, after)) = Tag::split_off(row).filter(|_| opened_in.is_none()) {
+            kept.tags.push((line, tag));
+            row = after;
+        }
+        if opened_in.is_some() || !row.trim_start().starts_with('%') {
             let has_holes = row.contains('#') && row.split('{').next().is_some_and(&is_drawn);
-            let row = TextRow { text: row, line, onwards: &text[row_start..], has_holes };
+            let row = TextRow { text: row, line, onwards: &text[row_start + whole_row.len() - row.len()..], has_holes };
             row.strip_into(&mut kept.text, &mut opened_in, semicolons);
         }
         kept.text.push('\n');
@@ -44,10 +48,6 @@ pub(super) fn strip<'a>(
         Some(line) => Err(Flaw { line, cause: "the comment that opens with { is never closed".to_owned() }),
         None => Ok(kept),
     }
-}
-
-pub(super) fn is_tag(row: &str) -> bool {
-    row.trim_start().strip_prefix('[').is_some_and(|rest| rest.starts_with(char::is_alphabetic) && rest.contains(" \""))
 }
 
 struct TextRow<'a> {

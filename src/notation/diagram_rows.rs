@@ -27,14 +27,35 @@ impl DrawnRow {
     }
 }
 
+/// How diagrams are drawn. What is an empty square in one style is a rule or a frame in another.
+#[derive(Clone, Copy, PartialEq)]
+enum Style {
+    /// An empty square is `.`, `_` or an empty box, and rules may run between the rows.
+    Usual,
+    /// So is `-`.
+    Dashes,
+    /// Only `.` is, and a rule ends a diagram.
+    Bare,
+}
+
 pub(super) struct RowFinder<'a> {
     pub(super) start: &'a Position,
     pub(super) alphabet: Alphabet,
+    style: Style,
 }
 
 impl<'a> RowFinder<'a> {
-    pub(super) fn new(start: &'a Position) -> Self {
-        Self { start, alphabet: Alphabet::of(start) }
+    /// One for each style that the text may be in, the likeliest first.
+    pub(super) fn candidates(start: &'a Position, text: &str) -> impl Iterator<Item = Self> + use<'a> {
+        let finder = move |style| Self { start, alphabet: Alphabet::of(start), style };
+        let (usual, dashes) = (finder(Style::Usual), finder(Style::Dashes));
+        let gapped = |finder: &Self| {
+            let rows = text.lines().filter_map(|row| Some(DrawnRow { line: 0, letters: finder.squares(row)? }));
+            rows.filter(|row| row.has_piece() && row.letters.iter().any(|letter| matches!(*letter, '.' | BLANK)))
+                .count()
+        };
+        let has_dashes = text.contains('-') && gapped(&dashes) > 2 * gapped(&usual);
+        has_dashes.then_some(dashes).into_iter().chain([usual, finder(Style::Bare)])
     }
 
     /// Labels may look like comments, numbers or moves. So the diagrams that have exactly the puzzle's pieces are
@@ -94,18 +115,50 @@ impl<'a> RowFinder<'a> {
 
         let is_rule =
             |row: &&str| !row.trim().is_empty() && row.chars().all(|sign| is_frame(sign) || "+:".contains(sign));
-        let runs = rows.chunk_by(|above, below| lines[above.line + 1..below.line].iter().all(is_rule));
-        runs.map(<[_]>::to_vec).collect()
+        let runs = rows.chunk_by(|above, below| {
+            lines[above.line + 1..below.line].iter().all(|row| self.style != Style::Bare && is_rule(row))
+        });
+        runs.map(|run| self.without_rules(run)).collect()
+    }
+
+    /// A rule as wide as the diagrams looks like an empty row, but stands between each two whole ones.
+    fn without_rules(&self, run: &[DrawnRow]) -> Vec<DrawnRow> {
+        let (board, pieces) = (self.start.board(), self.start.pieces().count());
+        let is_blank = |row: &DrawnRow| row.letters.iter().all(|&letter| letter == BLANK);
+        let is_whole = |band: &[DrawnRow]| {
+            let drawn =
+                band.iter().flat_map(|row| &row.letters).filter(|letter| !matches!(**letter, '.' | '#' | BLANK));
+            drawn.count() * board.cols() == pieces * band[0].letters.len()
+        };
+        let between_rules = |rows: &[DrawnRow]| {
+            let bands = rows.chunks(board.rows() + 1).map(|chunk| {
+                let (band, rule) = chunk.split_at_checked(board.rows())?;
+                (is_whole(band) && rule.iter().all(is_blank)).then_some(band)
+            });
+            Some(bands.collect::<Option<Vec<_>>>()?.concat()).filter(|rows| !rows.is_empty())
+        };
+        let below_rule = || between_rules(&run[1..]).filter(|_| is_blank(&run[0]));
+        between_rules(run).or_else(below_rule).unwrap_or_else(|| run.to_vec())
     }
 
     /// `None` for a row that is not drawn.
     pub(super) fn squares(&self, row: &str) -> Option<Vec<char>> {
-        let letters = self.boxed(row).or_else(|| self.unboxed(row))?;
+        let is_bare = self.style == Style::Bare;
+        let letters = self.boxed(row).filter(|_| !is_bare).or_else(|| self.unboxed(row))?;
         let square = |letter| match letter {
-            '_' | BLANK if !self.alphabet.is_label(letter) => Some(BLANK),
+            _ if self.is_blank(letter) => Some(BLANK),
             _ => self.is_square(letter).then_some(letter),
         };
         letters.into_iter().map(square).collect::<Option<Vec<_>>>().filter(|letters| !letters.is_empty())
+    }
+
+    fn is_blank(&self, letter: char) -> bool {
+        let signs: &[char] = match self.style {
+            Style::Usual => &['_', BLANK],
+            Style::Dashes => &['_', BLANK, '-'],
+            Style::Bare => &[],
+        };
+        signs.contains(&letter) && !self.alphabet.is_label(letter)
     }
 
     /// A row such as `| R |   |   |`, with a box for each square and a gap between diagrams.
@@ -147,7 +200,10 @@ impl<'a> RowFinder<'a> {
     }
 
     fn groups<'r>(&self, row: &'r str) -> impl Iterator<Item = &'r str> {
-        let groups = row.split(|sign| is_frame(sign) && !self.alphabet.is_label(sign));
+        let is_arrow = |word: &str| self.is_blank('-') && word.trim_start_matches('-') == ">";
+        let parts_groups = |sign| is_frame(sign) && !self.alphabet.is_label(sign) && !self.is_blank(sign);
+        let groups =
+            row.split_whitespace().filter(move |word| !is_arrow(word)).flat_map(move |word| word.split(parts_groups));
         groups.filter(|group| !group.is_empty() && (self.alphabet.has_digits() || !is_number(group)))
     }
 
@@ -163,7 +219,7 @@ impl<'a> RowFinder<'a> {
     /// The first unknown letter of a row that is mostly squares.
     pub(super) fn mistyped_letter(&self, row: &str) -> Option<char> {
         let (known, unknown): (Vec<char>, Vec<char>) =
-            self.groups(row).flat_map(str::chars).partition(|&letter| letter == '_' || self.is_square(letter));
+            self.groups(row).flat_map(str::chars).partition(|&letter| self.is_blank(letter) || self.is_square(letter));
         unknown.first().copied().filter(|_| known.len() >= unknown.len())
     }
 }

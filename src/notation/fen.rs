@@ -2,6 +2,7 @@
 
 use super::alphabet::Alphabet;
 use super::grid::WrittenGrid;
+use super::naming::Naming;
 use super::typography;
 use crate::error::{Error, Result};
 use crate::puzzle::{Cell, Piece, Position, Puzzle, Rule, Side, Square};
@@ -62,9 +63,9 @@ pub(crate) fn read_fen(text: &str, puzzle: &Puzzle) -> Result<(Position, Option<
 
 /// Whether the FEN that a line says it starts from is the puzzle's start, and if not, why.
 ///
-/// A chess program knows neither small boards nor holes nor labels. So the start may stand anywhere on a larger board,
-/// with anything on its holes, and with the usual letters for its labels.
-pub(super) fn check_stated_start(text: &str, puzzle: &Puzzle) -> Result<(), String> {
+/// A chess program knows neither small boards nor holes nor labels. So the board may be a larger one, with the start
+/// where the line's own names put it, anything on its holes, and the usual letters for its labels.
+pub(super) fn check_stated_start(text: &str, puzzle: &Puzzle, naming: Naming) -> Result<(), String> {
     let (start, board) = (puzzle.start(), puzzle.board());
     let grid =
         WrittenGrid::parse(text, &Alphabet::of(start), Ok).map_err(|flaw| format!("is no position: {}", flaw.cause))?;
@@ -79,8 +80,14 @@ pub(super) fn check_stated_start(text: &str, puzzle: &Puzzle) -> Result<(), Stri
             grid.board.contains(shifted) && shows(grid.at(shifted), start[square])
         })
     };
-    if !grid.board.squares().any(has_start_at) {
-        return Err(format!("is not the puzzle's start, which is {}", fen(start, puzzle)));
+    match grid.board.squares().find(|&corner| has_start_at(corner)) {
+        None => return Err(format!("is not the puzzle's start, which is {}", fen(start, puzzle))),
+        // Rows that are counted from the top have no place on a chessboard.
+        Some(_) if grid.board == board || naming.rows_from_top || has_start_at(naming.origin) => {}
+        Some(corner) => {
+            let origin = naming.origin;
+            return Err(format!("has the puzzle's start at {corner}, and not at {origin}: try --origin {corner}"));
+        }
     }
     match grid.to_play.filter(|&side| puzzle.rule() == Rule::Alternating && side != puzzle.first()) {
         Some(side) => Err(format!("gives {side} the first move, and the puzzle gives it to {}", side.other())),

@@ -16,6 +16,7 @@ mod puzzle_file;
 mod read;
 mod san;
 mod svg;
+mod tag;
 #[cfg(test)]
 mod tests;
 mod transcript;

@@ -10,6 +10,7 @@ use super::fen::check_stated_start;
 use super::flaw::{Flaw, error_at};
 use super::move_word::Dialect;
 use super::naming::Naming;
+use super::tag::Tag;
 use super::transcript::Transcript;
 use super::{diagrams, move_text, typography};
 use crate::error::{Error, Result};
@@ -28,10 +29,8 @@ impl Transcript {
     /// `name` is the file's, for messages.
     pub(crate) fn parse(text: &str, name: &str, puzzle: &Puzzle, naming: Naming) -> Result<Self> {
         let text = typography::plain(text);
-        let (dialect, finder) = (Dialect::new(puzzle, naming.origin), RowFinder::new(puzzle.start()));
-        let reader = LineReader { puzzle, dialect, finder };
-        let mut transcript = if is_json(&text) { reader.json(&text) } else { reader.text(&text) }
-            .map_err(|flaw| error_at(name, flaw.line + 1, flaw.cause))?;
+        let reader = LineReader { puzzle, naming, dialect: Dialect::new(puzzle, naming.origin) };
+        let mut transcript = reader.any(&text).map_err(|flaw| error_at(name, flaw.line + 1, flaw.cause))?;
         if transcript.steps.is_empty() && !puzzle.is_solved_by(puzzle.start()) {
             return Err(Error::input(format!("{name} holds no moves: write them as a1-a3, as SAN or as diagrams")));
         }
@@ -51,63 +50,85 @@ impl Transcript {
 
 struct LineReader<'a> {
     puzzle: &'a Puzzle,
+    naming: Naming,
     dialect: Dialect,
-    finder: RowFinder<'a>,
 }
 
 impl LineReader<'_> {
-    /// A text with PGN tags most likely has PGN's comments. Any other most likely parts its moves with semicolons.
-    fn text(&self, text: &str) -> Result<Transcript, Flaw> {
-        let (labelled, text) = self.finder.take_labelled(text);
-        let is_prose = |part: &str| move_text::is_prose(part, &self.dialect);
-        let mut readings = [
-            (Semicolons::PartMoves(&is_prose), "Semicolons were read as parting the moves, not as opening comments."),
-            (Semicolons::OpenComments, "Whatever follows a semicolon in its row was passed over as a comment."),
-        ];
-        if text.lines().any(comments::is_tag) {
-            readings.reverse();
+    fn any(&self, text: &str) -> Result<Transcript, Flaw> {
+        if is_json(text) {
+            return self.json(text);
         }
-        let [(likely, _), (other, note)] = readings;
-        let strip = |semicolons| comments::strip(&text, semicolons, |row| self.finder.squares(row).is_some());
-        let uncommented = strip(likely)?;
-        self.check_tags(&uncommented)?;
-        let mut transcript = self.moves_or_diagrams(&uncommented.text, labelled.clone())?;
+        match (self.text(text), fenced_json(text)) {
+            (Ok(read), _) if !read.steps.is_empty() => Ok(read),
+            (_, Some((lines_above, json))) => {
+                self.json(json).map_err(|flaw| Flaw { line: lines_above + flaw.line, ..flaw })
+            }
+            (read, None) => read,
+        }
+    }
+
+    /// Takes the first style of diagram in which the text can be read, or else the flaw of the likeliest.
+    fn text(&self, text: &str) -> Result<Transcript, Flaw> {
+        let mut readings = RowFinder::candidates(self.puzzle.start(), text).map(|finder| self.styled(text, &finder));
+        let likeliest = readings.next().unwrap_or_else(|| Ok(Transcript::default()));
+        likeliest.or_else(|flaw| readings.flatten().find(|read| !read.steps.is_empty()).ok_or(flaw))
+    }
+
+    /// A text with PGN tags has PGN's comments. Any other most likely parts its moves with semicolons.
+    fn styled(&self, text: &str, finder: &RowFinder) -> Result<Transcript, Flaw> {
+        let (labelled, text) = finder.take_labelled(text);
+        let read = |semicolons| {
+            let uncommented = comments::strip(&text, semicolons, |row| finder.squares(row).is_some())?;
+            self.check_tags(&uncommented)?;
+            self.moves_or_diagrams(&uncommented.text, finder, labelled.clone())
+        };
+        if text.lines().filter_map(Tag::split_off).any(|(tag, _)| tag.is_pgn()) {
+            return read(Semicolons::OpenComments);
+        }
+        let is_prose = |part: &str| move_text::is_prose(part, &self.dialect);
+        let mut transcript = read(Semicolons::PartMoves(&is_prose))?;
         if transcript.alternative.is_none()
             && text.contains(';')
-            && let Ok(other) = strip(other).and_then(|other| self.moves_or_diagrams(&other.text, labelled))
+            && let Ok(other) = read(Semicolons::OpenComments)
             && other.steps.len() != transcript.steps.len()
         {
+            let note = "Whatever follows a semicolon in its row was passed over as a comment.";
             transcript.alternative = Some(Box::new(other.noting(note)));
         }
         Ok(transcript)
     }
 
     fn check_tags(&self, uncommented: &Uncommented) -> Result<(), Flaw> {
-        for &(line, row) in &uncommented.tags {
-            let fen = row.split_once("[FEN \"").and_then(|(_, value)| value.split('"').next());
+        for (line, tag) in &uncommented.tags {
             // PGN writes `?` for a value that is not known.
-            if let Some(fen) = fen.filter(|fen| !matches!(fen.trim(), "" | "?")) {
-                check_stated_start(fen, self.puzzle)
-                    .map_err(|why| Flaw { line, cause: format!("its FEN tag {why}") })?;
+            if tag.name.eq_ignore_ascii_case("FEN") && !matches!(tag.value.trim(), "" | "?") {
+                check_stated_start(tag.value, self.puzzle, self.naming)
+                    .map_err(|why| Flaw { line: *line, cause: format!("its FEN tag {why}") })?;
             }
         }
         Ok(())
     }
 
-    fn moves_or_diagrams(&self, text: &str, labelled: Vec<Vec<DrawnRow>>) -> Result<Transcript, Flaw> {
+    fn moves_or_diagrams(
+        &self,
+        text: &str,
+        finder: &RowFinder,
+        labelled: Vec<Vec<DrawnRow>>,
+    ) -> Result<Transcript, Flaw> {
         let moves = match move_text::read(text, &self.dialect) {
             Ok(named) if named.steps.is_empty() => self.numbered_moves(text),
             named => named,
         };
         let move_count = moves.as_ref().map_or(0, |moves| moves.steps.len());
-        let blocks = self.finder.blocks(text, labelled);
+        let blocks = finder.blocks(text, labelled);
         let drawn: usize = blocks.iter().flatten().map(|row| row.letters.len()).sum();
         // A line in diagrams has one more of them than it has moves; a line in moves may be illustrated with a few.
         let area = self.puzzle.board().area();
         if drawn <= move_count * area || moves.is_err() && drawn <= 2 * area {
             return moves;
         }
-        let drawn = Transcript { steps: diagrams::read(&blocks, text, &self.finder)?, ..Transcript::default() };
+        let drawn = Transcript { steps: diagrams::read(&blocks, text, finder)?, ..Transcript::default() };
         Ok(if move_count > 0 {
             drawn.noting("The diagrams were read, not the moves written beside them.")
         } else {
@@ -140,7 +161,8 @@ impl LineReader<'_> {
             cause: format!("this is not the JSON that solve writes: {error}"),
         })?;
         if let Some(fen) = solved.start.as_str() {
-            check_stated_start(fen, self.puzzle).map_err(|why| Flaw { line: 0, cause: format!("its start {why}") })?;
+            check_stated_start(fen, self.puzzle, self.naming)
+                .map_err(|why| Flaw { line: 0, cause: format!("its start {why}") })?;
         }
         let lines: Vec<String> = solved.lines.unwrap_or(vec![solved.moves]).iter().map(|line| line.join(" ")).collect();
         self.text(&lines.join("\n\n")).map_err(|flaw| Flaw { line: 0, ..flaw })
@@ -150,4 +172,17 @@ impl LineReader<'_> {
 fn is_json(text: &str) -> bool {
     text.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'))
         && text.contains("\"moves\"")
+}
+
+/// The first Markdown code that is our JSON, with the number of lines above it.
+fn fenced_json(text: &str) -> Option<(usize, &str)> {
+    ["```", "~~~", "`"].into_iter().find_map(|fence| {
+        let mut end = 0;
+        text.split(fence).enumerate().find_map(|(index, part)| {
+            end += part.len() + if index == 0 { 0 } else { fence.len() };
+            // A fence may name its language.
+            let code = part.trim_start_matches(|letter: char| letter.is_ascii_alphanumeric() || " `~".contains(letter));
+            (index % 2 == 1 && is_json(code)).then(|| (text[..end - code.len()].matches('\n').count(), code))
+        })
+    })
 }

@@ -49,6 +49,10 @@ fn from_to_moves_read_alike_however_they_are_posted() {
         "a1: a3, d4: d2, b1: b3",
         "See https://example.org/a1/89 a1-a3 ([post](http://example.org/b2-b3)) d4-d2 b1-b3",
         "{\"moves\": [\"a1-a3\", \"d4-d2\", \"b1-b3\"]}",
+        "Mine:\n\n```json\n{\"moves\": [\"a1-a3\", \"d4-d2\", \"b1-b3\"]}\n```\nDone.",
+        "~~~\n{\n  \"moves\": [\"a1-a3\", \"d4-d2\", \"b1-b3\"]\n}\n~~~",
+        "`{\"moves\": [\"a1-a3\", \"d4-d2\", \"b1-b3\"]}`",
+        "[Event \"\\\"] c1-c2 {\"][ Site\t\"(;\" ] 1. a1-a3 d4-d2 ; c1-c2 (\n2. b1-b3",
     ] {
         assert_eq!(moves_on("4x4", text), "a1>a3 d4>d2 b1>b3", "{text}");
     }
@@ -73,6 +77,13 @@ fn diagrams_read_alike_however_they_are_laid_out() {
     for text in [
         "rr rr\n.. R.\nRR .R",
         "r r   r r\n_ _   R _\nR R   _ R",
+        "r r    r r\n- - -> R -\nR R    - R",
+        "rr\n--\nRR\n\n-------\n\nrr\nR-\n-R",
+        "--\nrr\n--\nRR\n--\nrr\nR-\n-R\n--",
+        "| r | r |\n+---+---+\n| - | - |\n| R | R |\n\n| r | r |\n| R | - |\n| - | R |",
+        "rr - rr\n.. - R.\nRR - .R",
+        "rr\n..\nRR\n-----\n...\n-----\nrr\nR.\n.R",
+        "###\n===\nrr\n..\nRR\n\nrr\nR.\n.R",
         "_____\nrr rr\n.. R.\nRR .R\n__ __",
         "|   |   |\n|---|---|\n| r | r |\n| . | . |\n| R | R |\n\n| r | r |\n| R | . |\n| . | R |",
         "3 │ r │ r │    │ r │ r │\n  ├───┼───┤    ├───┼───┤\n2 │   │   │ -> │ R │   │\n1 │ R │ R │    │   │ R │",
@@ -102,6 +113,9 @@ fn what_cannot_be_read_is_refused_with_its_line() {
         ("rrrr\n....\n.x..\nRRRR", "line 3: unknown letter 'x'"),
         ("rrrr\n....\nRRRR", "line 1: these diagrams have 3 rows"),
         ("{\"moves\": 3}", "line 1: this is not the JSON"),
+        ("See\n```json\n{\"moves\": 3}\n```", "line 3: this is not the JSON"),
+        ("rrrr\n----\nR--\n-RRR", "line 3: this row of diagrams has 3 squares"),
+        ("rrrr\n____\nR__\n_RRR", "line 3: this row of diagrams has 3 squares"),
         ("Hello there", "holds no moves"),
     ] {
         let message = read_on("4x4", text).unwrap_err().to_string();
@@ -140,24 +154,40 @@ fn holes_may_be_numbered_or_not() {
 fn a_semicolon_is_read_the_other_way_if_that_makes_the_line_right() {
     let rook = puzzle("rule = 'free'\nstart = 'R2'\ngoal = '2R'");
     assert!(assert_valid(&rook, "Rb1 ; Rc1\nRc1", 2)[0].contains("as a comment"));
-    assert!(assert_valid(&rook, "[Event \"x\"]\nRb1; Rc1", 2)[0].contains("as parting the moves"));
+}
+
+#[test]
+fn a_move_in_a_pgn_comment_never_counts() {
+    let rook = puzzle("rule = 'free'\nstart = 'R2'\ngoal = '2R'");
+    assert_valid(&rook, "Rb1; Rc1", 2);
+    assert_eq!(verdict(&rook, "[Event \"x\"]\nRb1; Rc1").failure.unwrap().ply, 2);
+}
+
+#[test]
+fn a_torn_illustration_does_not_spoil_the_moves() {
+    assert_eq!(moves_on("3x2", "a1-a2\n\nrr\n__\nRR\n\nrr\nR_"), "a1>a2");
 }
 
 #[test]
 fn a_stated_start_must_be_the_puzzles() {
     let rooks = puzzle("start = 'r#/2/R1'\ngoal = 'r#/2/1R'");
     let tagged = |fen: &str| judged(&rooks, &format!("\n[FEN \"{fen}\"]\n1. Rb1"), Naming::default());
-    for fen in ["r#/2/R1", "r1/2/R1 w - - 0 1", "k7/8/8/8/8/4rp2/8/K3R3 w - - 0 1", "?"] {
+    for fen in ["r#/2/R1", "r1/2/R1 w - - 0 1", "k7/8/8/8/8/rp6/8/R6K w - - 0 1", "?"] {
         assert!(tagged(fen).unwrap().failure.is_none(), "{fen}");
     }
     for (fen, cause) in [
         ("r#/R1/2", "is not the puzzle's start, which is r#/2/R1"),
+        ("8/8/8/8/8/4rp2/8/4R3", "has the puzzle's start at e1, and not at a1: try --origin e1"),
         ("R1", "is not the puzzle's start"),
         ("r#/2/R1 b", "gives black the first move"),
         ("r#/3/R1", "is no position"),
     ] {
         let message = tagged(fen).err().unwrap().to_string();
         assert!(message.starts_with(&format!("line.txt, line 2: its FEN tag {cause}")), "{message}");
+    }
+    let from_e1 = Naming { origin: Square::new(0, 4), rows_from_top: false };
+    for fen in ["k7/8/8/8/8/4rp2/8/K3R3 w - - 0 1", "r#/2/R1"] {
+        assert!(judged(&rooks, &format!("[FEN \"{fen}\"]\n1. Rf1"), from_e1).unwrap().failure.is_none());
     }
     let json = judged(&rooks, r#"{"moves": ["a1-b1"], "start": "r#/R1/2"}"#, Naming::default());
     assert!(json.err().unwrap().to_string().contains("its start is not the puzzle's start"));
