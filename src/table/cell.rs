@@ -77,8 +77,8 @@ fn is_digits(text: &str) -> bool {
 }
 
 /// A small whole number, such as `18`, `18.0` or `18,00`.
-pub(super) fn whole<T: TryFrom<BigUint>>(text: &str) -> Option<T> {
-    Decimal::parse(text)?.whole()?.try_into().ok()
+pub(super) fn whole<T: TryFrom<u64>>(text: &str) -> Option<T> {
+    text.parse().ok().or_else(|| u64::try_from(Decimal::parse(text)?.whole()?).ok())?.try_into().ok()
 }
 
 pub(super) fn real(text: &str) -> Option<f64> {

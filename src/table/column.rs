@@ -96,6 +96,7 @@ columns! {
     Antipodes antipodes: Count = COUNT, "Farthest configurations";
     Solutions solutions: Count = COUNT, "Shortest lines";
     SolutionsCheck solutions_check: u32 = REMAINDER, "Remainder of the shortest lines";
+    CensusCheck census_check: u32 = REMAINDER, "Remainder of the counts of a census";
 
     Ply ply: u32 = PLIES, "Ply";
     Count count: Count = COUNT, "Configurations first reached";

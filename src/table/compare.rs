@@ -1,5 +1,6 @@
 //! Reads a file that is to be checked, and holds a table to a reference, cell by cell.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::census::CensusFile;
@@ -49,9 +50,9 @@ pub(crate) struct Comparison {
 
 impl Comparison {
     fn new(sheet: &Sheet, reference: &Table, reference_name: &str) -> Result<Self> {
-        let Entries { entries, margin, is_cut, .. } = Entries::read(sheet)?;
-        let (mut table, mut differences, mut at_fault, mut rounded) = (Table::default(), vec![], vec![], vec![]);
-        for entry in &entries {
+        let (mut table, mut differences) = (Table::default(), vec![]);
+        let (mut at_fault, mut rounded) = (BTreeSet::new(), BTreeSet::new());
+        let Entries { margin, is_cut, .. } = Entries::read(sheet, |entry| {
             let key = entry.blank.swap;
             let mut faults = false_cells(entry, reference, reference_name);
             if faults.is_empty() {
@@ -59,11 +60,11 @@ impl Comparison {
                 faults.extend(merged.err().map(|error| error.to_string()));
             }
             if !faults.is_empty() {
-                at_fault.push(key);
+                at_fault.insert(key);
             }
             rounded.extend(entry.rounded_configs().map(|_| key));
             differences.extend(faults.iter().map(|fault| format!("{}, line {}: {fault}", sheet.name, entry.line)));
-        }
+        })?;
         let is_settled = |row: &&Row| row.answer.is_settled();
         let (confirmed, unconfirmed): (Vec<_>, Vec<_>) =
             reference.rows().filter(is_settled).map(|row| row.swap).partition(|key| {
@@ -73,7 +74,7 @@ impl Comparison {
         Ok(Self {
             differences,
             confirmed: confirmed.len(),
-            rounded: confirmed.iter().filter(|key| rounded.contains(key)).count(),
+            rounded: confirmed.iter().filter(|key| rounded.contains(*key)).count(),
             unconfirmed,
             beyond: table.rows().filter(|row| reference.get(row.swap).filter(is_settled).is_none()).count(),
             warnings: margin.warnings,

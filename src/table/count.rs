@@ -72,13 +72,22 @@ impl Count {
         }
     }
 
-    /// Doubts it if it has the six digits that a spreadsheet shows of a long number, and then only zeros.
-    pub(super) fn doubt_if_round(&mut self, least_digits: u32) {
+    /// Whether it has the six digits that a spreadsheet shows of a long number, and then only zeros.
+    fn is_round(&self, least_digits: u32) -> bool {
         const SHOWN_DIGITS: usize = 6;
-        let is_round = || self.value.to_string().trim_end_matches('0').len() <= SHOWN_DIGITS;
-        if self.doubt.is_none() && self.value >= power_of_ten(least_digits - 1) && is_round() {
+        self.value >= power_of_ten(least_digits - 1)
+            && self.value.to_string().trim_end_matches('0').len() <= SHOWN_DIGITS
+    }
+
+    pub(super) fn doubt_if_round(&mut self, least_digits: u32) {
+        if self.doubt.is_none() && self.is_round(least_digits) {
             self.doubt = Some(Doubt::Digits);
         }
+    }
+
+    /// Whether it would be taken for rounded if it were written out and read again.
+    pub(super) fn would_be_doubted(&self, least_digits: u32) -> bool {
+        self.is_round(least_digits) || Self::read(&self.value.to_string()).is_none_or(|read| read.doubt.is_some())
     }
 
     /// Whether both are exact, and not the same.

@@ -23,7 +23,15 @@ pub(crate) enum Data {
 impl Data {
     /// Merges the files in order. A contradiction names both.
     pub(crate) fn read(paths: &[PathBuf]) -> Result<Self> {
-        let sheets = paths.iter().map(|path| Sheet::read(path)).collect::<Result<Vec<_>>>()?;
+        Self::of_sheets(&paths.iter().map(|path| Sheet::read(path)).collect::<Result<Vec<_>>>()?)
+    }
+
+    #[cfg(any(test, fuzzing))]
+    pub(crate) fn decode(bytes: &[u8]) -> Result<Self> {
+        Self::of_sheets(&[Sheet::decode(bytes, Path::new("file"))?])
+    }
+
+    fn of_sheets(sheets: &[Sheet]) -> Result<Self> {
         let kinds = sheets.iter().map(Schema::of).collect::<Result<Vec<_>>>()?;
         if let Some(at) = kinds.iter().position(|&kind| kind != kinds[0]) {
             return Err(Error::input(format!(
@@ -32,8 +40,8 @@ impl Data {
             )));
         }
         match kinds.first() {
-            None | Some(Schema::Table) => merge(Table::default(), &sheets).map(Self::Table),
-            Some(&schema) => merge(Censuses::new(schema), &sheets).map(Self::Censuses),
+            None | Some(Schema::Table) => merge(Table::default(), sheets).map(Self::Table),
+            Some(&schema) => merge(Censuses::new(schema), sheets).map(Self::Censuses),
         }
     }
 
@@ -77,12 +85,12 @@ impl Data {
         }
     }
 
-    /// Fails if no file could hold it.
+    /// For a stream, so without a byte order mark. Fails if no file could hold it.
     pub(crate) fn csv(&self) -> Result<Vec<u8>> {
-        match self {
-            Self::Table(table) => table.csv(),
-            Self::Censuses(censuses) => censuses.csv(),
+        if let Self::Censuses(censuses) = self {
+            censuses.check_distinct()?;
         }
+        Ok(self.render(Format::Csv))
     }
 
     pub(super) fn lines(&self) -> Vec<Cells> {

@@ -4,7 +4,7 @@ use super::column::{Cells, Column};
 use super::facts::Facts;
 use super::notes::Margin;
 use super::readout::{ReadLine, Readout};
-use super::rounding::{self, Fit};
+use super::rounding::{self, Fit, RoundedCells};
 use super::row::Row;
 use super::schema::{Schema, With};
 use super::sheet::Sheet;
@@ -31,21 +31,25 @@ pub(super) struct Entry {
     status: Option<Status>,
 }
 
+/// What a table has beside its lines.
 pub(super) struct Entries {
-    pub(super) entries: Vec<Entry>,
     pub(super) with: With,
     pub(super) margin: Margin,
     pub(super) is_cut: bool,
 }
 
 impl Entries {
-    pub(super) fn read(sheet: &Sheet) -> Result<Self> {
-        let Readout { lines, columns, mut margin, is_cut } = Readout::new(sheet, Schema::Table)?;
-        let read = |line: &ReadLine| Entry::read(line, &columns).map_err(|error| sheet.at(line.number, error));
-        let entries = lines.iter().map(read).collect::<Result<Vec<_>>>()?;
-        let rounded = entries.iter().filter_map(|entry| Some((entry.line, entry.rounded_configs()?.to_owned())));
-        margin.warnings.extend(sheet.rounding_warning("configs", rounded.collect()));
-        Ok(Self { entries, with: With::among(&columns), margin, is_cut })
+    /// Hands each line to `take`, up to the first that is malformed.
+    pub(super) fn read(sheet: &Sheet, mut take: impl FnMut(&Entry)) -> Result<Self> {
+        let mut rounded = RoundedCells::default();
+        let Readout { columns, mut margin, is_cut } = Readout::new(sheet, Schema::Table, |line, columns| {
+            let entry = Entry::read(line, columns)?;
+            entry.rounded_configs().into_iter().for_each(|text| rounded.add(entry.line, text));
+            take(&entry);
+            Ok(())
+        })?;
+        margin.warnings.extend(rounded.warning(&sheet.name, Column::Configs));
+        Ok(Self { with: With::among(&columns), margin, is_cut })
     }
 }
 

@@ -53,6 +53,7 @@ impl Facts {
             solutions_check: self.solutions.as_ref().map(Count::remainder),
             ..cells
         }
+        .vouched_for()
     }
 
     pub(crate) fn has_census(&self) -> bool {

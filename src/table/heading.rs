@@ -22,12 +22,13 @@ impl Heading {
     pub(super) fn read(sheet: &Sheet, schema: Schema) -> Result<Self> {
         let has_all = |columns: &[Column]| columns.iter().all(|column| sheet.has(column.name()));
         let mut heading = Self { is_full: has_all(schema.first_columns()), ..Self::default() };
-        let (known, names_armies) = (schema.columns(With::ALL), has_all(&ARMY));
-        for (at, (key, name)) in sheet.keys.iter().zip(&sheet.header).enumerate() {
+        let (known, names_armies) = ([schema.columns(With::ALL), vec![Column::CensusCheck]].concat(), has_all(&ARMY));
+        for (at, key) in sheet.keys.iter().enumerate() {
+            let name = sheet.header().cell(at).trim();
             let Some(&column) = known.iter().find(|column| column.name() == key) else {
-                let is_blank = name.trim().is_empty() && sheet.filled_cells(at).next().is_none();
+                let is_blank = name.is_empty() && sheet.filled_cells(at).next().is_none();
                 if !(is_blank || is_index(sheet, at) || (key == "board" && !sheet.has_sides())) {
-                    heading.add_own(sheet, at, if name.trim().is_empty() { "column" } else { name });
+                    heading.add_own(at, if name.is_empty() { Note::new(b"column") } else { sheet.header().note(at) });
                 }
                 continue;
             };
@@ -38,7 +39,7 @@ impl Heading {
             };
             match reason {
                 Some(reason) => {
-                    let kept = heading.add_own(sheet, at, &format!("{}_note", name.trim()));
+                    let kept = heading.add_own(at, Note::new(format!("{name}_note").as_bytes())).text();
                     let file = &sheet.name;
                     heading.warnings.push(format!(
                         "{file}: {column} is taken for a column of your own, and kept as {kept}: {reason}"
@@ -61,12 +62,11 @@ impl Heading {
     }
 
     /// Gives the name that it got.
-    fn add_own(&mut self, sheet: &Sheet, at: usize, name: &str) -> String {
-        let mut name = name.to_owned();
-        while self.own.iter().any(|(_, taken)| *taken == sheet.note(&name)) {
-            name = format!("{name}_{}", at + 1);
+    fn add_own(&mut self, at: usize, mut name: Note) -> Note {
+        while self.own.iter().any(|(_, taken)| *taken == name) {
+            name = Note::new(&[&name.0[..], format!("_{}", at + 1).as_bytes()].concat());
         }
-        self.own.push((at, sheet.note(&name)));
+        self.own.push((at, name.clone()));
         name
     }
 }
@@ -83,7 +83,7 @@ fn foreign_cell(sheet: &Sheet, at: usize, column: Column, is_likely_ours: bool) 
 
 /// Whether a column holds the row numbers that pandas or R put first.
 pub(super) fn is_index(sheet: &Sheet, at: usize) -> bool {
-    let name = sheet.header[at].as_str();
+    let name = sheet.header().cell(at);
     let is_ours = |key: &String| Schema::Table.first_columns().iter().any(|column| column.name() == key);
     (name.trim().is_empty() || sheet.keys[at].starts_with("unnamed:") || ["X", "...1"].contains(&name))
         && !sheet.keys[..at].iter().any(is_ours)

@@ -5,6 +5,7 @@
 
 mod cell;
 mod census;
+mod checksum;
 mod column;
 mod compare;
 mod count;
@@ -18,6 +19,7 @@ mod keys;
 mod notes;
 mod number;
 mod readout;
+mod record;
 mod rounding;
 mod row;
 mod rows;

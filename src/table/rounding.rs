@@ -1,5 +1,7 @@
 //! What spreadsheets and doubles make of a count.
 
+use std::fmt::Display;
+
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
@@ -30,6 +32,29 @@ pub(super) fn looks_rounded(value: &BigUint) -> bool {
 pub(super) fn log10(value: &BigUint) -> f64 {
     let shift = value.bits().saturating_sub(1000);
     (value >> shift).to_f64().unwrap_or(f64::MAX).log10() + shift as f64 * std::f64::consts::LOG10_2
+}
+
+/// The rounded cells of one column.
+#[derive(Clone, Default)]
+pub(super) struct RoundedCells {
+    /// With its line.
+    first: Option<(usize, String)>,
+    count: usize,
+}
+
+impl RoundedCells {
+    pub(super) fn add(&mut self, line: usize, text: &str) {
+        self.first.get_or_insert_with(|| (line, text.to_owned()));
+        self.count += 1;
+    }
+
+    /// Names the first, and counts the rest.
+    pub(super) fn warning(self, file: &str, column: impl Display) -> Option<String> {
+        let (line, text) = self.first?;
+        let others = if self.count > 1 { format!(" (one of {} such cells)", self.count) } else { String::new() };
+        let place = format!("{file}, line {line}");
+        Some(format!("{place}: {column} was rounded to {text}{others}, as spreadsheets do; it is not taken as exact"))
+    }
 }
 
 /// How a written count stands to the true one.

@@ -32,12 +32,15 @@ impl Table {
     }
 
     pub(super) fn from_sheet(sheet: &Sheet) -> Result<Self> {
-        let Entries { entries, with, margin, .. } = Entries::read(sheet)?;
-        let mut table = Self { rows: BTreeMap::new(), with, margin };
-        for entry in entries {
-            entry.to_row().and_then(|row| table.merge_row(row)).map_err(|error| sheet.at(entry.line, error))?;
-        }
-        Ok(table)
+        let (mut table, mut merged) = (Self::default(), Ok(()));
+        // A malformed line is named before any contradiction.
+        let Entries { with, margin, .. } = Entries::read(sheet, |entry| {
+            if merged.is_ok() {
+                merged =
+                    entry.to_row().and_then(|row| table.merge_row(row)).map_err(|error| sheet.at(entry.line, error));
+            }
+        })?;
+        merged.map(|()| Self { with, margin, ..table })
     }
 
     pub(crate) fn get(&self, swap: Swap) -> Option<&Row> {
@@ -118,7 +121,7 @@ impl Stored for Table {
     }
 
     fn csv(&self) -> Result<Vec<u8>> {
-        Ok(self.render(Format::Csv))
+        Ok(self.margin.marked(self.render(Format::Csv)))
     }
 }
 

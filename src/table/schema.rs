@@ -100,12 +100,14 @@ impl Schema {
         let mut columns = self.columns(with);
         if self != Self::Table && !lines.is_empty() && ![Piece, Puzzle, Complete].into_iter().any(is_filled) {
             columns.truncate(self.first_columns().len());
+        } else if lines.iter().any(|cells| cells.census_check.is_some()) {
+            columns.push(CensusCheck);
         }
         if format != Format::Csv {
             let is_plain = lines.iter().all(|cells| cells.army() == crate::puzzle::Army::PLAIN_ROOKS);
             columns.retain(|&column| match column {
                 WMin | WMax | BMin | BMax | PliesMin | PliesMax | Log10Configs | Threads | Version => false,
-                SolutionsCheck | Fingerprint => false,
+                SolutionsCheck | CensusCheck | Fingerprint => false,
                 Piece | HomeRows | Safe => self != Self::Table || !is_plain,
                 Puzzle => is_filled(Puzzle),
                 MaxPly => self != Self::ByPly,
@@ -140,7 +142,7 @@ pub(super) fn line(columns: &[Column], cells: &Cells) -> String {
 pub(super) fn render(columns: &[Column], own_columns: &[Note], lines: &[Cells], format: Format) -> Vec<u8> {
     let own = |note: Option<&Note>| match (note, format) {
         (None, _) => Vec::new(),
-        (Some(note), Format::Csv) => note.0.clone(),
+        (Some(note), Format::Csv) => note.0.to_vec(),
         (Some(note), _) => format.escape(&note.text()).into_bytes(),
     };
     let names = columns.iter().map(|column| format.escape(column.name()).into_bytes());

@@ -187,3 +187,33 @@ fn a_copy_that_would_drop_results_leaves_a_backup() {
     run_in(folder.path(), "show a.csv --out t.csv").exits(0).says("kept as t.csv.bak");
     assert_eq!(fs::read_to_string(folder.path().join("t.csv.bak")).unwrap(), TABLE);
 }
+
+#[test]
+fn a_puzzles_name_stays_text() {
+    let folder = folder_with(&[("=1+1&b_$.toml", include_str!("../../puzzles/black-first.toml"))]);
+    let run = |args| run_in(folder.path(), args).exits(0);
+    run("census --puzzle =1+1&b_$.toml --out c.csv");
+    run("merge c.csv").says(",'=1+1&b_$,");
+    run("show c.csv --format latex").says(r" =1+1\&b\_\$ ");
+    run("plot c.csv --out c.svg");
+    assert!(fs::read_to_string(folder.path().join("c.svg")).unwrap().contains("=1+1&amp;b_$"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn padding_takes_no_memory() {
+    let row = "rows,cols,w,b\n3,3,16,17";
+    for (start, padding, code) in [
+        ("rows,cols,w", ",", 2),
+        (row, ",", 0),
+        (row, "\n", 0),
+        (row, "\n#", 0),
+        (row, "\n3,3,16,17", 0),
+        ("rows,cols,rule,ply,count", "\n3,3,free,0,1\n,,,,", 0),
+    ] {
+        let folder = folder_with(&[("t.csv", &(start.to_owned() + &padding.repeat((4 << 20) / padding.len())))]);
+        let mut capped = std::process::Command::new("sh");
+        capped.args(["-c", "ulimit -d 65536 && exec \"$0\" merge t.csv", env!("CARGO_BIN_EXE_rookswap")]);
+        crate::common::Run::from(capped.current_dir(&folder).output().unwrap()).exits(code);
+    }
+}

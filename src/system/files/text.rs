@@ -1,13 +1,17 @@
 //! The one reader of text files: any usual encoding and line ending comes out as clean UTF-8.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
 use bytesize::ByteSize;
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::error::{Error, Result};
+
+/// That of UTF-8.
+pub(crate) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// What messages call the input at `path`.
 pub(crate) fn name(path: &Path) -> String {
@@ -36,26 +40,56 @@ pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
 }
 
 pub(crate) fn decode_file(bytes: &[u8], path: &Path) -> Result<String> {
-    decode(bytes).ok_or_else(|| Error::input(format!("{} is not a text file", name(path))))
+    decode(bytes).ok_or_else(|| not_text(path))
+}
+
+pub(crate) fn not_text(path: &Path) -> Error {
+    Error::input(format!("{} is not a text file", name(path)))
 }
 
 /// Decodes UTF-8, UTF-16 or Windows-1252, drops a byte order mark, and ends lines with `\n`.
 /// Gives `None` for binary data.
 pub(crate) fn decode(bytes: &[u8]) -> Option<String> {
-    let text = encoding_of(bytes).decode_with_bom_removal(bytes).0;
-    // DOS editors end a file with Ctrl-Z.
-    let text = text.trim_end_matches('\x1a');
-    (!text.contains('\0')).then(|| text.replace("\r\n", "\n").replace('\r', "\n"))
+    let plain = plain_bytes(bytes)?;
+    let text = if bytes.starts_with(BYTE_ORDER_MARK) { String::from_utf8_lossy(&plain) } else { letters(&plain) };
+    Some(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() })
 }
 
-pub(crate) fn encoding_of(bytes: &[u8]) -> &'static Encoding {
-    match (Encoding::for_bom(bytes), bytes) {
-        (Some((encoding, _)), _) => encoding,
-        (None, [1..=255, 0, ..]) => UTF_16LE,
-        (None, [0, 1..=255, ..]) => UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
+/// The bytes of a text without its byte order mark, and otherwise as they are, but that UTF-16 becomes UTF-8.
+/// Gives `None` for binary data.
+pub(crate) fn plain_bytes(bytes: &[u8]) -> Option<Cow<'_, [u8]>> {
+    // DOS editors end a file with Ctrl-Z.
+    let length = |text: &[u8]| text.iter().rposition(|&byte| byte != 0x1a).map_or(0, |last| last + 1);
+    let plain: Cow<[u8]> = match utf_16(bytes) {
+        Some(encoding) => {
+            let mut text = encoding.decode_with_bom_removal(bytes).0.into_owned().into_bytes();
+            text.truncate(length(&text));
+            text.into()
+        }
+        None => {
+            let text = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes);
+            text[..length(text)].into()
+        }
+    };
+    (!plain.contains(&0)).then_some(plain)
+}
+
+pub(crate) fn utf_16(bytes: &[u8]) -> Option<&'static Encoding> {
+    match bytes {
+        [0xff, 0xfe, ..] | [1..=255, 0, ..] => Some(UTF_16LE),
+        [0xfe, 0xff, ..] | [0, 1..=255, ..] => Some(UTF_16BE),
+        _ => None,
     }
+}
+
+/// As UTF-8, or else as Windows-1252, which has a letter for every byte.
+pub(crate) fn letters(bytes: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(bytes).map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::Borrowed)
+}
+
+/// Undoes [`letters`] for bytes that were not UTF-8.
+pub(crate) fn one_byte_each(text: &str) -> Cow<'_, [u8]> {
+    WINDOWS_1252.encode(text).0
 }
 
 #[cfg(test)]

@@ -153,6 +153,6 @@ impl Stored for Censuses {
     }
 
     fn csv(&self) -> Result<Vec<u8>> {
-        self.check_distinct().map(|()| self.render(Format::Csv))
+        self.check_distinct().map(|()| self.margin.marked(self.render(Format::Csv)))
     }
 }

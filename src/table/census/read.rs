@@ -10,7 +10,7 @@ use crate::table::column::Column;
 use crate::table::count::Doubt;
 use crate::table::notes::Margin;
 use crate::table::readout::{ReadLine, Readout};
-use crate::table::rounding::Fit;
+use crate::table::rounding::{Fit, RoundedCells};
 use crate::table::schema::Schema;
 use crate::table::sheet::Sheet;
 
@@ -39,11 +39,9 @@ struct Draft {
 impl CensusFile {
     /// Fails only if a line is malformed. It goes on past a false one.
     pub(in crate::table) fn read(sheet: &Sheet, schema: Schema) -> Result<Self> {
-        let Readout { lines, columns, margin, is_cut } = Readout::new(sheet, schema)?;
-        let mut file = Self { schema, censuses: vec![], faults: vec![], gaps: vec![], is_cut, margin };
-        let (mut drafts, mut rounded) = (BTreeMap::new(), Vec::new());
-        for line in &lines {
-            let subject = Subject::read(line).map_err(|error| sheet.at(line.number, error))?;
+        let (mut drafts, mut rounded, mut faults) = (BTreeMap::new(), RoundedCells::default(), vec![]);
+        let Readout { margin, is_cut, .. } = Readout::new(sheet, schema, |line, columns| {
+            let subject = Subject::read(line)?;
             let draft = drafts.entry((subject.origin.clone(), line.board, line.rule)).or_insert_with(|| Draft {
                 census: Census { source: sheet.name.clone(), ..Census::blank(subject.clone().completed()) },
                 first_line: line.number,
@@ -53,12 +51,14 @@ impl CensusFile {
                 Schema::Summary => draft.add_summary(line, subject, &mut rounded),
                 _ => draft.add_ply(line, &subject, columns.contains(&Column::MaxPly)),
             };
-            match added.map_err(|error| sheet.at(line.number, error)) {
-                Err(error @ Error::Contradiction(_)) => file.faults.push(error),
+            match added {
+                Err(error @ Error::Contradiction(_)) => faults.push(sheet.at(line.number, error)),
                 other => other?,
             }
-        }
-        file.margin.warnings.extend(sheet.rounding_warning("configs", rounded));
+            Ok(())
+        })?;
+        let mut file = Self { schema, censuses: vec![], faults, gaps: vec![], is_cut, margin };
+        file.margin.warnings.extend(rounded.warning(&sheet.name, Column::Configs));
         drafts.into_values().for_each(|draft| file.finish(draft, sheet));
         Ok(file)
     }
@@ -119,7 +119,7 @@ impl Draft {
         Ok(())
     }
 
-    fn add_summary(&mut self, line: &ReadLine, subject: Subject, rounded: &mut Vec<(usize, String)>) -> Result<()> {
+    fn add_summary(&mut self, line: &ReadLine, subject: Subject, rounded: &mut RoundedCells) -> Result<()> {
         let cells = &line.cells;
         let last_ply = cells.max_ply.ok_or_else(|| missing("max_ply"))?;
         // The first version wrote no partial summary.
@@ -139,8 +139,8 @@ impl Draft {
             Some(Fit::Wrong) => {
                 return Err(self.census.contradiction(&format!("configs is {text}, but the board has {configs}")));
             }
-            Some(Fit::Rounded) => rounded.push((line.number, text.clone())),
-            None if configs.doubt == Some(Doubt::Exponent) => rounded.push((line.number, text.clone())),
+            Some(Fit::Rounded) => rounded.add(line.number, text),
+            None if configs.doubt == Some(Doubt::Exponent) => rounded.add(line.number, text),
             _ => {}
         }
         Ok(())

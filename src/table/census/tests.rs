@@ -122,6 +122,18 @@ fn a_rounded_count_is_searched_for_again_and_then_replaced() {
 }
 
 #[test]
+fn a_count_that_truly_ends_in_zeros_is_not_searched_for_again() {
+    let large = Subject::swap(Swap::new("6x6".parse().unwrap(), Kind::Rook, Rule::Free).unwrap());
+    for schema in [Schema::ByPly, Schema::Summary] {
+        let written = csv(&of(schema, [census(large.clone(), &[1, 999_999, 123_456_000_000], true)]).unwrap());
+        let kept = read(&written).unwrap();
+        assert!(kept.has(&large, WHOLE).unwrap() && kept.warnings().is_empty() && csv(&kept) == written);
+        let rounded = read(&written.replace("123456000000", "123000000000")).unwrap();
+        assert!(!rounded.has(&large, WHOLE).unwrap() && rounded.warnings()[0].contains("rounded"));
+    }
+}
+
+#[test]
 fn a_census_of_unknown_origin_joins_only_its_twin() {
     for (counts, complete, censuses) in
         [(&COUNTS[..], true, 1), (&COUNTS[..3], false, 2), (&[1, 4, 12, 30, 8], true, 2)]

@@ -1,4 +1,5 @@
 mod swaps;
+mod text;
 
 use std::path::Path;
 use std::{fs, thread};

@@ -127,6 +127,22 @@ fn a_long_fact_with_six_digits_and_then_zeros_is_unknown() {
 }
 
 #[test]
+fn a_census_fact_that_truly_ends_in_zeros_is_vouched_for() {
+    for (reachable, antipodes) in [(2_498_640_000_u64, 7_u64), (2_498_640_143, 1_200_000_000)] {
+        let (reachable, antipodes) = (Some(reachable.into()), Some(antipodes.into()));
+        let facts = Facts { reachable, max_ply: Some(50), antipodes, solutions: None };
+        let mut table = Table::default();
+        let swap = Swap::new("6x6".parse().unwrap(), Kind::Rook, Rule::Free).unwrap();
+        table.merge_row(Row::of_facts(swap, facts.clone())).unwrap();
+        let text = csv(&table);
+        let intact = parse(&text).unwrap();
+        assert_eq!((&only_row(&intact).facts, intact.warnings().len(), csv(&intact)), (&facts, 0, text.clone()));
+        let rounded = parse(&text.replace("2498640000", "2498600000").replace("2498640143", "2498640000")).unwrap();
+        assert!(only_row(&rounded).facts.reachable.is_none() && !csv(&rounded).contains("census_check"));
+    }
+}
+
+#[test]
 fn a_table_that_is_cut_anywhere_gives_no_wrong_row() {
     let facts = Facts {
         solutions: Some(123_456_u32.into()),
