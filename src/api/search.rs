@@ -152,7 +152,7 @@ impl Search {
     }
 
     pub(super) fn run<T>(&self, work: impl FnOnce(&Planner, &Context) -> Result<T>) -> Result<T> {
-        let _lock = self.work_dir.as_deref().map(Lock::acquire).transpose()?;
+        let _lock = self.work_dir.as_deref().map(|folder| Lock::acquire(folder, &self.watcher)).transpose()?;
         let context = Context {
             memory: self.memory.unwrap_or_else(platform::default_memory),
             work_dir: self.work_dir.clone(),

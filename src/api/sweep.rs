@@ -8,10 +8,10 @@ use super::search::{Search, Shortest};
 use crate::batch::{Night, SweepRun};
 use crate::error::Result;
 use crate::puzzle::{Side, Swap};
-use crate::table::{Row, Table, With};
+use crate::table::{Row, Stored, Table, With};
 
-/// Settles swaps into a CSV table, as `rookswap sweep --out` does: cheapest first, each row saved as soon as it is
-/// known, and nothing computed that the table has.
+/// Settles swaps into a CSV table, as `rookswap sweep --out` does: cheapest first, each row saved within a second of
+/// being known, and nothing computed that the table has.
 ///
 /// ```
 /// use rookswap::{Kind, Rule, Search, Swap, Sweep};
@@ -70,7 +70,7 @@ impl Sweep {
             let night = Night { puzzles: &puzzles, planner, context, board_time_limit: self.board_time_limit };
             sweep.run(&night, &sweep.plan(&night)?, |_, _| Ok(()))?.error.map_or(Ok(()), Err)
         })?;
-        let table = Table::read_to_extend(table.as_ref())?;
+        let table = Table::default().read_like(table.as_ref())?;
         Ok(self.swaps.iter().filter_map(|&swap| table.get(swap).cloned().map(SweptRow)).collect())
     }
 }

@@ -1,5 +1,6 @@
 //! A run of censuses, and where they are kept.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::growing::GrowingFile;
@@ -8,7 +9,7 @@ use super::night::{Ending, Night};
 use crate::error::{Error, Result};
 use crate::puzzle::Puzzle;
 use crate::solvers::{Choice, Listing, Question, Task};
-use crate::table::{Census, Censuses, Format, Schema, Subject};
+use crate::table::{Census, Censuses, Format, Schema, Stored, Subject};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Keeping<'a> {
@@ -49,7 +50,9 @@ impl<'a> CensusRun<'a> {
     /// Reads the file to be appended to, and fails if censuses could not be added to it. It writes nothing.
     pub(crate) fn plan(&self, night: &Night<'a>) -> Result<Vec<Job<'a>>> {
         let known = match self.keeping {
-            Keeping::Appended(path) if !night.awaits_folder(path) => Censuses::read_to_extend(path, self.schema)?,
+            Keeping::Appended(path) if !night.awaits_folder(path) => {
+                Censuses::new(self.schema).read_to_extend(path, &night.context.waiter())?
+            }
             _ => Censuses::new(self.schema),
         };
         known.warnings().iter().for_each(|warning| night.context.progress.warn(warning));
@@ -57,6 +60,15 @@ impl<'a> CensusRun<'a> {
             let is_known = known.has(&self.subject(puzzle), self.max_ply)? && !self.recompute && self.listing.is_none();
             Ok(if is_known { Vec::new() } else { vec![self.task()] })
         })
+    }
+
+    /// Those that let a job be skipped.
+    fn own_among(&self, known: &Censuses, jobs: &[Job]) -> Result<Censuses> {
+        let skipped: BTreeSet<_> =
+            jobs.iter().filter(|job| job.tasks.is_empty()).filter_map(|job| job.puzzle.swap()).collect();
+        let mut own = Censuses::new(self.schema);
+        let is_own = |census: &&Census| census.subject.as_swap().is_some_and(|swap| skipped.contains(&swap));
+        known.all().iter().filter(is_own).try_for_each(|census| own.add(census.clone())).map(|()| own)
     }
 
     /// `show` gets each job's number, and its census if that was finished.
@@ -70,39 +82,50 @@ impl<'a> CensusRun<'a> {
         if let known @ 1.. = jobs.iter().filter(|job| job.tasks.is_empty()).count() {
             progress.note(&format!("{known} of {} boards are already in the file", jobs.len()));
         }
-        let mut all = Censuses::new(self.schema);
-        let mut file =
-            if let Keeping::Appended(path) = self.keeping { Some(GrowingFile::new(path, all.clone())) } else { None };
-        let mut ending = night.work(jobs, |job, conclusions| {
-            let (subject, mut conclusion) = (self.subject(job.puzzle), conclusions.first_mut());
-            let trouble = conclusion.as_mut().and_then(|conclusion| conclusion.take_error());
-            let counts = conclusion.and_then(|conclusion| conclusion.counts.as_ref());
-            match &trouble {
-                Some(error @ Error::TooLarge(_)) if counts.is_none() => {
-                    progress.warn(&format!("{subject} skipped: {error}"))
+        let (none, waiter) = (Censuses::new(self.schema), context.waiter());
+        let mut all = none.clone();
+        let mut work = |mut file: Option<&mut GrowingFile<Censuses>>| {
+            night.work(jobs, |job, conclusions| {
+                let (subject, mut conclusion) = (self.subject(job.puzzle), conclusions.first_mut());
+                let trouble = conclusion.as_mut().and_then(|conclusion| conclusion.take_error());
+                let counts = conclusion.and_then(|conclusion| conclusion.counts.as_ref());
+                match &trouble {
+                    Some(error @ Error::TooLarge(_)) if counts.is_none() => {
+                        progress.warn(&format!("{subject} skipped: {error}"))
+                    }
+                    // Whoever reads the list has seen enough.
+                    Some(error) if error.is_broken_pipe() => return trouble.map_or(Ok(false), Err),
+                    Some(error) => progress.warn(&format!("{subject} is unfinished: {error}")),
+                    None => {}
                 }
-                // Whoever reads the list has seen enough.
-                Some(error) if error.is_broken_pipe() => return trouble.map_or(Ok(false), Err),
-                Some(error) => progress.warn(&format!("{subject} is unfinished: {error}")),
-                None => {}
+                let census = counts.map(|counts| Census::new(subject.clone(), counts));
+                show(job.number, census.as_ref())?;
+                let Some((census, counts)) = census.zip(counts) else { return Ok(false) };
+                let (reached, last_ply): (u64, _) = (counts.by_ply.iter().sum(), counts.by_ply.len() - 1);
+                let rest = if counts.complete { "" } else { ", and the search was ended there" };
+                progress.end_board(&format!("{subject}: {reached} reachable within {last_ply} plies{rest}"));
+                match &mut file {
+                    Some(file) => {
+                        let mut one = none.clone();
+                        one.add(census)?;
+                        file.add(one);
+                    }
+                    None => all.add(census)?,
+                }
+                Ok(trouble.is_none())
+            })
+        };
+        let mut ending = match self.keeping {
+            Keeping::Appended(path) => {
+                let own = |known: &Censuses| self.own_among(known, jobs);
+                GrowingFile::during(path, &none, own, &waiter, |file| work(Some(file)))?.0
             }
-            let census = counts.map(|counts| Census::new(subject.clone(), counts));
-            show(job.number, census.as_ref())?;
-            let Some((census, counts)) = census.zip(counts) else { return Ok(false) };
-            let (reached, last_ply): (u64, _) = (counts.by_ply.iter().sum(), counts.by_ply.len() - 1);
-            let rest = if counts.complete { "" } else { ", and the search was ended there" };
-            progress.end_board(&format!("{subject}: {reached} reachable within {last_ply} plies{rest}"));
-            match &mut file {
-                Some(file) => file.unsaved.add(census).and_then(|()| file.save(context)).map(drop)?,
-                None => all.add(census)?,
-            }
-            Ok(trouble.is_none())
-        })?;
-        file.into_iter().for_each(|file| file.close(&mut ending));
+            _ => work(None)?,
+        };
         if let Keeping::Replacing(path) = self.keeping {
             let is_whole = all.all().len() == jobs.len();
             if is_whole || !all.is_empty() && !path.exists() {
-                match all.replace(path) {
+                match all.replace(path, &waiter) {
                     Ok(None) => {}
                     Ok(Some(backup)) => progress.warn(&format!(
                         "{} had rows that this run lacks, and is kept as {}",

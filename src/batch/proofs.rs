@@ -1,16 +1,18 @@
 //! A folder with a proof for each swap.
 
+use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, IoContext, Result};
 use crate::proof::Proof;
 use crate::puzzle::Swap;
 use crate::system::control::Context;
 use crate::system::files::{durable, text};
 use crate::table::{self, Row};
 
-/// A sweep spends this long at most on checking a proof that it finds.
-const PATIENCE: std::time::Duration = std::time::Duration::from_secs(1);
+/// Checking a proof may take this long, or as long as its search did. After that, making it again is likely quicker.
+const LEAST_PATIENCE: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy)]
 pub(super) struct ProofFolder<'a>(pub(super) &'a Path);
@@ -21,17 +23,32 @@ impl ProofFolder<'_> {
     }
 
     fn read(self, swap: Swap) -> Option<Proof> {
-        let text = text::read(&self.path(swap), table::MAX_BYTES).ok()?;
+        let path = Some(self.path(swap)).filter(|path| path.is_file())?;
+        let text = text::read(&path, table::MAX_BYTES).ok()?;
         Proof::parse(&text, "").ok().filter(|proof| proof.swap() == swap)
     }
 
-    /// Whether it has a proof of the settled row. One that is too large to check is given the benefit of the doubt.
+    /// Creates it, and fails if the proofs of these swaps could not be written.
+    pub(super) fn prepare(self, swaps: &[Swap]) -> Result<()> {
+        fs::create_dir_all(self.0).on("create the folder", self.0)?;
+        swaps.iter().try_for_each(|&swap| durable::check_replaceable(&self.path(swap)).map(drop))?;
+        if swaps.is_empty() { Ok(()) } else { durable::try_out_folder(self.0) }
+    }
+
+    /// Whether it has a proof of the settled row that was checked to its end just now.
     pub(super) fn proves(self, row: &Row, context: &Context) -> bool {
-        self.read(row.swap).is_some_and(|proof| {
-            row.answer.is_settled()
-                && proof.answer() == row.answer
-                && !matches!(proof.check(&context.within(Some(PATIENCE))), Err(Error::Contradiction(_)))
-        })
+        let Some(proof) = self.read(row.swap).filter(|proof| row.answer.is_settled() && proof.answer() == row.answer)
+        else {
+            return false;
+        };
+        let search_time = row.seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+        let outcome = proof.check(&context.within(Some(search_time.unwrap_or_default().max(LEAST_PATIENCE))));
+        if let (Err(error), None) = (&outcome, context.stop.reason()) {
+            let cause =
+                if matches!(error, Error::Stopped(_)) { "it is slow to check".to_owned() } else { error.to_string() };
+            context.progress.note(&format!("{} is to be made again: {cause}", self.path(row.swap).display()));
+        }
+        outcome.is_ok()
     }
 
     /// A run that was cut short does not replace a proof that says more.

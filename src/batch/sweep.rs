@@ -1,7 +1,6 @@
 //! A sweep: a row for each swap, with whatever the table does not have yet.
 
-use std::collections::BTreeMap;
-use std::fs;
+use std::collections::{BTreeMap, VecDeque};
 use std::path::Path;
 
 use super::growing::GrowingFile;
@@ -9,10 +8,10 @@ use super::job::Job;
 use super::night::{Ending, Night};
 use super::proofs::ProofFolder;
 use super::rows::{row_for, swap_of};
-use crate::error::{IoContext, Result};
+use crate::error::Result;
 use crate::puzzle::Puzzle;
-use crate::solvers::{Choice, Question, Task};
-use crate::table::{Row, Table, With};
+use crate::solvers::{Choice, Conclusion, Question, Task};
+use crate::table::{Row, Stored, Table, With};
 
 /// Past this many configurations the other facts come first, so that a census that takes all night cannot hold them up.
 const QUICK_CENSUS: u64 = 100_000_000;
@@ -70,7 +69,7 @@ impl SweepRun<'_> {
         let table = self
             .table
             .filter(|table| !night.awaits_folder(table))
-            .map(Table::read_to_extend)
+            .map(|path| Table::default().read_to_extend(path, &context.waiter()))
             .transpose()?
             .unwrap_or_default();
         table.warnings().iter().for_each(|warning| context.progress.warn(warning));
@@ -90,38 +89,69 @@ impl SweepRun<'_> {
         mut show: impl FnMut(usize, &Row) -> Result<()>,
     ) -> Result<Ending> {
         let context = night.context;
-        self.proofs.iter().try_for_each(|folder| fs::create_dir_all(folder).on("create the folder", folder))?;
+        if let Some(folder) = self.proofs {
+            let unproved = jobs.iter().filter(|job| job.tasks.iter().any(|task| task.question.proof));
+            ProofFolder(folder).prepare(&unproved.map(|job| swap_of(job.puzzle)).collect::<Result<Vec<_>>>()?)?;
+        }
         if let settled @ 1.. = jobs.iter().filter(|job| job.tasks.is_empty()).count() {
             context.progress.note(&format!("{settled} of {} boards are already settled in the table", jobs.len()));
         }
         let mut none = Table::default();
         none.require(self.with);
-        let mut file = self.table.map(|path| GrowingFile::new(path, none));
+        let table_of = |rows: &mut dyn Iterator<Item = Row>| {
+            let mut table = none.clone();
+            for row in rows {
+                table.merge_row(row)?;
+            }
+            Ok(table)
+        };
         let parts = split_off_censuses(jobs, night)?;
         let mut halves: BTreeMap<usize, Row> = BTreeMap::new();
-        let mut ending = night.work(&parts, |job, conclusions| {
-            let (row, is_finished) = row_for(job, self.proofs, self.with, conclusions, context)?;
-            match halves.remove(&job.number) {
-                Some(earlier) => show(job.number, &earlier.merged_with(row.clone())?)?,
-                None if job.tasks.len() < jobs[job.number].tasks.len() => drop(halves.insert(job.number, row.clone())),
-                None => show(job.number, &row)?,
-            }
-            let mut is_safe = true;
-            if let Some(file) = &mut file {
-                file.unsaved.merge_row(row)?;
-                // After a stop, the rows of all the boards that are left are written at once.
-                is_safe = !conclusions.is_empty() && file.save(context)?;
-            }
-            for conclusion in conclusions.iter().filter(|conclusion| is_safe && conclusion.troubles.is_empty()) {
-                night
-                    .planner
-                    .tidy(job.puzzle, conclusion, context)
-                    .unwrap_or_else(|error| context.progress.warn(&error.to_string()));
-            }
-            Ok(is_finished)
-        })?;
-        file.into_iter().for_each(|file| file.close(&mut ending));
+        let mut leftovers = Leftovers { night, jobs, waiting: VecDeque::new() };
+        let mut work = |mut file: Option<&mut GrowingFile<Table>>| {
+            night.work(&parts, |job, conclusions| {
+                let (row, is_finished) = row_for(job, self.proofs, self.with, conclusions, context)?;
+                match halves.remove(&job.number) {
+                    Some(earlier) => show(job.number, &earlier.merged_with(row.clone())?)?,
+                    None if job.tasks.len() < jobs[job.number].tasks.len() => {
+                        drop(halves.insert(job.number, row.clone()))
+                    }
+                    None => show(job.number, &row)?,
+                }
+                let (place, safe) = match &mut file {
+                    Some(file) => (file.add(table_of(&mut [row].into_iter())?), file.safe()),
+                    None => (0, 0),
+                };
+                let whole = conclusions.iter().filter(|conclusion| conclusion.troubles.is_empty());
+                leftovers.waiting.extend(whole.map(|conclusion| (place, job.number, conclusion.outline())));
+                leftovers.tidy(safe);
+                Ok(is_finished)
+            })
+        };
+        let has_work = jobs.iter().any(|job| !job.tasks.is_empty());
+        let Some(path) = self.table.filter(|path| has_work || !path.exists()) else { return work(None) };
+        let own = |known: &Table| table_of(&mut jobs.iter().filter_map(|job| known.get(job.puzzle.swap()?).cloned()));
+        let (ending, safe) = GrowingFile::during(path, &none, own, &context.waiter(), |file| work(Some(file)))?;
+        leftovers.tidy(safe);
         Ok(ending)
+    }
+}
+
+/// What searches have left in the work folder. It stays until their rows are in the table.
+struct Leftovers<'a> {
+    night: &'a Night<'a>,
+    jobs: &'a [Job<'a>],
+    /// The row's place among those to be saved, the job's number, and what was concluded.
+    waiting: VecDeque<(usize, usize, Conclusion)>,
+}
+
+impl Leftovers<'_> {
+    fn tidy(&mut self, safe: usize) {
+        let Night { planner, context, .. } = self.night;
+        while let Some((_, number, conclusion)) = self.waiting.pop_front_if(|(place, ..)| *place <= safe) {
+            let outcome = planner.tidy(self.jobs[number].puzzle, &conclusion, context);
+            outcome.unwrap_or_else(|error| context.progress.warn(&error.to_string()));
+        }
     }
 }
 

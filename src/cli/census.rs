@@ -1,20 +1,23 @@
 //! `rookswap census`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::board_args::BoardArgs;
+use super::destination::{self, Content};
 use super::exit::Exit;
 use super::in_order::InOrder;
 use super::list::{ListWriter, parse_listed};
 use super::night_args::{self, NightArgs};
-use super::output::{Output, is_stream, spare_inputs, spare_results};
+use super::output::{Output, is_standard_output};
 use super::plan;
 use super::puzzle_args::PuzzleArgs;
 use super::reporter::Reporter;
+use super::stream;
 use crate::batch::{CensusRun, Keeping};
 use crate::error::{Error, Result};
 use crate::puzzle::Puzzle;
 use crate::solvers::{Choice, Listed, Listing, Sighting};
+use crate::system::files::place::{self, is_stream};
 use crate::table::{Schema, census_header};
 
 const EXAMPLES: &str = "Example:
@@ -119,11 +122,10 @@ impl CensusArgs {
     }
 
     fn is_same_place(&self) -> bool {
-        let place = |path: Option<&Path>| {
-            path.filter(|path| !is_stream(path))
-                .map(|path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok())
-        };
-        place(self.out.as_deref()) == place(self.list_out.as_deref())
+        match [&self.out, &self.list_out].map(|path| path.as_deref().filter(|path| !is_standard_output(path))) {
+            [Some(out), Some(list_out)] => place::is_same(out, list_out),
+            [out, list_out] => out == list_out,
+        }
     }
 
     fn keeping(&self) -> Result<Keeping<'_>> {
@@ -137,7 +139,8 @@ impl CensusArgs {
 }
 
 pub(super) fn run(args: &CensusArgs, reporter: &Reporter) -> Result<Exit> {
-    let (puzzles, inputs) = (args.puzzles()?, args.puzzle.puzzle.as_slice());
+    let inputs = args.puzzle.puzzle.as_slice();
+    let puzzles = stream::reading(inputs, &reporter.waiter(), || args.puzzles())?;
     let name = args.puzzle.puzzle.as_deref().map(|path| path.file_stem().unwrap_or_default().to_string_lossy());
     let census = CensusRun {
         choice: match args.method {
@@ -162,15 +165,12 @@ pub(super) fn run(args: &CensusArgs, reporter: &Reporter) -> Result<Exit> {
             Keeping::Appended(path) | Keeping::Replacing(path) => Some(path),
             Keeping::Nowhere => None,
         };
-        spare_inputs(file, inputs).and_then(|()| spare_results(file, |schema| schema == Schema::Table))?;
-        let output =
-            (!args.only_lists()).then(|| Output::open(args.out.as_deref())).transpose()?.filter(|_| file.is_none());
+        let open = |path, content| Output::open(path, content, inputs, reporter.waiter());
+        let content = Content::Results(census.schema);
+        file.map(|file| destination::check(file, content, inputs)).transpose()?;
+        let output = (!args.only_lists() && file.is_none()).then(|| open(args.out.as_deref(), content)).transpose()?;
         let open_list = |puzzle| {
-            ListWriter::new(
-                Output::open_sparing(args.list_out.as_deref().or(args.out.as_deref()), inputs)?,
-                puzzle,
-                args.limit,
-            )
+            ListWriter::new(open(args.list_out.as_deref().or(args.out.as_deref()), Content::List)?, puzzle, args.limit)
         };
         let list = args.list.and(night.puzzles.first()).map(open_list).transpose()?;
 

@@ -6,6 +6,7 @@ use super::exit::{self, Exit};
 use super::output::Output;
 use super::reporter::Reporter;
 use super::search_args::SearchArgs;
+use super::stream;
 use crate::batch::check::{Checker, Grade, Ruling};
 use crate::error::Result;
 
@@ -38,10 +39,12 @@ fn hide_if_unused(arg: clap::Arg) -> clap::Arg {
 }
 
 pub(super) fn run(args: &CheckArgs, reporter: &Reporter) -> Result<Exit> {
-    let checker = Checker::new(args.against.as_deref(), args.complete)?;
+    let waiter = reporter.waiter();
+    let checker =
+        stream::reading(args.against.as_slice(), &waiter, || Checker::new(args.against.as_deref(), args.complete))?;
     // Read before signals are caught, so that Ctrl-C still ends a wait for standard input.
-    let exhibits = args.files.iter().map(|path| checker.read(path)).collect();
-    let (mut output, mut exit) = (Output::open(None)?, Exit::Answered);
+    let exhibits = args.files.iter().map(|path| stream::reading(&[path], &waiter, || checker.read(path))).collect();
+    let (mut output, mut exit) = (Output::standard(reporter.waiter())?, Exit::Answered);
     let tell = |ruling: Result<Ruling>| {
         exit = exit.or_graver(match ruling {
             Ok(Ruling { lines, grade }) => {

@@ -4,6 +4,7 @@ use clap_complete::Shell;
 
 use super::exit::Exit;
 use super::output::Output;
+use super::reporter::Reporter;
 use crate::error::Result;
 
 /// Print a script that completes commands and flags in a shell
@@ -14,11 +15,11 @@ pub(super) struct CompletionsArgs {
     shell: Shell,
 }
 
-pub(super) fn run(args: &CompletionsArgs, mut command: clap::Command) -> Result<Exit> {
+pub(super) fn run(args: &CompletionsArgs, mut command: clap::Command, reporter: &Reporter) -> Result<Exit> {
     // The generator panics if it cannot write, so it writes to memory.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut command, "rookswap", &mut script);
-    let mut output = Output::open(None)?;
+    let mut output = Output::standard(reporter.waiter())?;
     output.print(script)?;
     output.finish().map(|()| Exit::Answered)
 }

@@ -6,14 +6,14 @@ use super::output::Output;
 use crate::error::Result;
 
 /// Prints each numbered text as soon as all before it have come.
-pub(super) struct InOrder {
-    output: Output,
+pub(super) struct InOrder<'a> {
+    output: Output<'a>,
     next: usize,
     waiting: BTreeMap<usize, String>,
 }
 
-impl InOrder {
-    pub(super) fn new(mut output: Output, header: &str) -> Result<Self> {
+impl<'a> InOrder<'a> {
+    pub(super) fn new(mut output: Output<'a>, header: &str) -> Result<Self> {
         output.print(header)?;
         Ok(Self { output, next: 0, waiting: BTreeMap::new() })
     }

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use super::board_args::parse_pieces;
 use super::range::parse_range;
 use super::reporter::Reporter;
+use super::stream;
 use crate::error::{Error, Result};
 use crate::puzzle::{Kind, Rule};
 use crate::system::control::Progress;
@@ -82,7 +83,8 @@ impl Filter {
 impl Inputs {
     /// All that the files hold.
     pub(super) fn read(&self, reporter: &Reporter) -> Result<Data> {
-        Data::read(&self.files).inspect(|data| data.warnings().iter().for_each(|warning| reporter.warn(warning)))
+        stream::reading(&self.files, &reporter.waiter(), || Data::read(&self.files))
+            .inspect(|data| data.warnings().iter().for_each(|warning| reporter.warn(warning)))
     }
 
     pub(super) fn narrow(&self, mut data: Data) -> Data {

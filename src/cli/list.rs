@@ -27,16 +27,16 @@ pub(super) fn parse_listed(text: &str) -> Result<Listed, &'static str> {
 pub(super) struct ListWriter<'a> {
     puzzle: &'a Puzzle,
     limit: u64,
-    page: Mutex<ListPage>,
+    page: Mutex<ListPage<'a>>,
 }
 
-struct ListPage {
-    output: Output,
+struct ListPage<'a> {
+    output: Output<'a>,
     waiting: csv::Writer<Vec<u8>>,
     rows: u64,
 }
 
-impl ListPage {
+impl ListPage<'_> {
     fn flush(&mut self) -> Result<()> {
         let waiting = std::mem::replace(&mut self.waiting, csv::Writer::from_writer(Vec::new()));
         self.output.print(waiting.into_inner().map_err(csv::IntoInnerError::into_error).doing("write the list")?)
@@ -44,7 +44,7 @@ impl ListPage {
 }
 
 impl<'a> ListWriter<'a> {
-    pub(super) fn new(output: Output, puzzle: &'a Puzzle, limit: Option<u64>) -> Result<Self> {
+    pub(super) fn new(output: Output<'a>, puzzle: &'a Puzzle, limit: Option<u64>) -> Result<Self> {
         let page = ListPage { output, waiting: csv::Writer::from_writer(HEADER.into()), rows: 0 };
         Ok(Self { puzzle, limit: limit.unwrap_or(u64::MAX), page: Mutex::new(page) })
     }

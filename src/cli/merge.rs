@@ -2,11 +2,14 @@
 
 use std::path::PathBuf;
 
+use super::destination::{self, Content, NO_INPUTS};
 use super::exit::Exit;
-use super::output::{Output, is_stream};
+use super::output::Output;
 use super::reporter::Reporter;
+use super::stream;
 use crate::error::Result;
 use crate::system::control::Progress;
+use crate::system::files::place::is_stream;
 use crate::table::{Data, Format, Schema};
 
 /// Join tables, or censuses, swap by swap, keeping all that each proves
@@ -23,13 +26,16 @@ pub(super) struct MergeArgs {
 }
 
 pub(super) fn run(args: &MergeArgs, reporter: &Reporter) -> Result<Exit> {
-    let mut merged = Data::read(&args.files)?;
+    let waiter = reporter.waiter();
+    let mut merged = stream::reading(&args.files, &waiter, || Data::read(&args.files))?;
+    let content = Content::Results(merged.schema());
     if let Some(path) = args.out.as_deref().filter(|path| !is_stream(path)) {
-        merged = merged.merge_into(path)?;
+        destination::check(path, content, NO_INPUTS)?;
+        merged = merged.merge_into(path, &waiter)?;
         let what = if merged.schema() == Schema::Table { "rows" } else { "censuses" };
         reporter.note(&format!("{what} in {}: {}", path.display(), merged.len()));
     } else {
-        let mut output = Output::open(args.out.as_deref())?;
+        let mut output = Output::open(args.out.as_deref(), content, NO_INPUTS, waiter)?;
         output.print(if output.is_terminal() { merged.render(Format::Text) } else { merged.csv()? })?;
         output.finish()?;
     }

@@ -4,6 +4,7 @@ mod board_args;
 mod census;
 mod check;
 mod completions;
+mod destination;
 mod exit;
 mod in_order;
 mod inputs;
@@ -22,16 +23,20 @@ mod search_args;
 mod show;
 mod solve;
 mod status;
+mod stream;
 mod sweep;
 mod verify;
 
 use std::process::ExitCode;
 use std::sync::LazyLock;
+use std::time::Duration;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::error::Result;
+use crate::error::{IoContext, Result};
 use crate::solvers::Kernel;
+use crate::system::control::Stop;
+use crate::system::platform;
 use exit::Exit;
 use reporter::{Reporter, Verbosity};
 
@@ -74,6 +79,7 @@ enum Command {
 
 impl Command {
     fn run(self, reporter: &Reporter) -> Result<Exit> {
+        platform::survive_file_size_limit().doing("handle signals")?;
         match &self {
             Self::Sweep(args) => sweep::run(args, reporter),
             Self::Census(args) => census::run(args, reporter),
@@ -86,18 +92,25 @@ impl Command {
             Self::Verify(args) => verify::run(args, reporter),
             Self::Placements(args) => placements::run(args, reporter),
             Self::Roll(args) => roll::run(args, reporter),
-            Self::Completions(args) => completions::run(args, Cli::command()),
+            Self::Completions(args) => completions::run(args, Cli::command(), reporter),
         }
     }
 }
 
 /// Runs the command line.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
-    let reporter = Reporter::new(match (cli.quiet, cli.verbose) {
-        (true, _) => Verbosity::Quiet,
-        (_, true) => Verbosity::EveryLevel,
-        _ => Verbosity::Usual,
-    });
+    platform::restart_if_address_space_is_limited();
+    let matches = Cli::command().get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    // The clock starts here, so that it also ends a wait for an input or an output.
+    let time_limit = matches.subcommand().and_then(|(_, args)| args.try_get_one::<Duration>("time_limit").ok()?);
+    let reporter = Reporter::new(
+        Stop::default().within(time_limit.copied()),
+        match (cli.quiet, cli.verbose) {
+            (true, _) => Verbosity::Quiet,
+            (_, true) => Verbosity::EveryLevel,
+            _ => Verbosity::Usual,
+        },
+    );
     cli.command.run(&reporter).unwrap_or_else(|error| exit::report(&error)).status().into()
 }

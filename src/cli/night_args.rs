@@ -69,8 +69,8 @@ pub(super) fn conclude(ending: Ending, file: Option<&Path>, night: &Night) -> Re
         night
             .context
             .progress
-            .warn(&format!("{} is left as it was; the rows that it lacks follow on standard output", file.display()));
-        Output::open(None)?.print(unsaved)?;
+            .warn(&format!("{} is left as it was; this run's rows follow on standard output", file.display()));
+        Output::standard(night.context.waiter())?.print(unsaved)?;
     }
     if ending.was_cramped {
         advise_room(night.context);

@@ -1,51 +1,66 @@
 //! Where results go: standard output, or a file that is replaced only on success.
 
-use std::fs::{self, File};
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, IoContext, Result};
+use super::destination::{self, Content};
+use super::stream::{self, Stream};
+use crate::error::{Error, Result};
+use crate::system::control::{Silent, Waiter};
 use crate::system::files::durable::Replacement;
-use crate::table::Schema;
+use crate::system::files::place;
 
-enum Sink {
+/// What a pipe holds.
+const BUFFER_BYTES: usize = 64 << 10;
+
+enum Sink<'a> {
     /// Standard output, a pipe or a device: nothing there can be replaced.
-    Stream(Box<dyn Write + Send>),
+    Stream(Stream<'a>),
     /// The temporary file is made at the first write, so that a run killed before then leaves nothing behind.
     Unwritten(PathBuf),
     File(Replacement),
 }
 
 /// Open it before the work starts, so that a bad path costs no time. Nothing is replaced until `finish`.
-pub(super) struct Output {
-    sink: BufWriter<Sink>,
+pub(super) struct Output<'a> {
+    sink: BufWriter<Sink<'a>>,
     action: String,
     is_terminal: bool,
 }
 
-impl Output {
-    pub(super) fn open(path: Option<&Path>) -> Result<Self> {
-        let Some(path) = path.filter(|path| !is_standard_output(path)) else {
-            return Ok(Self {
-                sink: BufWriter::new(Sink::Stream(Box::new(io::stdout()))),
-                action: "write to standard output".to_owned(),
-                // mpirun gives its processes a pseudo-terminal even when its own output goes to a file.
-                is_terminal: io::stdout().is_terminal() && std::env::var_os("OMPI_COMM_WORLD_RANK").is_none(),
-            });
-        };
-        let sink = if is_stream(path) {
-            Sink::Stream(Box::new(File::options().write(true).open(path).on("write", path)?))
-        } else {
-            Replacement::new(path).map(|_trial| Sink::Unwritten(path.to_owned()))?
-        };
-        Ok(Self { sink: BufWriter::new(sink), action: format!("write {}", path.display()), is_terminal: false })
+impl<'a> Output<'a> {
+    pub(super) fn standard(mut waiter: Waiter<'a>) -> Result<Self> {
+        // The reader is then most likely a pager, whose screen a message would spoil.
+        if io::stderr().is_terminal() {
+            waiter.progress = &Silent;
+        }
+        let stream = Stream::open("standard output", || Ok(Box::new(io::stdout())), waiter);
+        // mpirun gives its processes a pseudo-terminal even when its own output goes to a file.
+        let is_terminal = io::stdout().is_terminal() && std::env::var_os("OMPI_COMM_WORLD_RANK").is_none();
+        Self::new(stream.map(Sink::Stream), "write to standard output".to_owned(), is_terminal)
     }
 
-    /// Like `open`, but refuses a file that is one of the inputs, or results that may have taken nights to fill.
-    pub(super) fn open_sparing(path: Option<&Path>, inputs: &[impl AsRef<Path>]) -> Result<Self> {
-        spare_inputs(path, inputs)?;
-        spare_results(path, |_| true)?;
-        Self::open(path)
+    /// Standard output without a path. A file must pass [`destination::check`].
+    pub(super) fn open(
+        path: Option<&Path>,
+        content: Content,
+        inputs: &[impl AsRef<Path>],
+        waiter: Waiter<'a>,
+    ) -> Result<Self> {
+        let Some(path) = path.filter(|path| !is_standard_output(path)) else { return Self::standard(waiter) };
+        destination::check(path, content, inputs)?;
+        let (name, path) = (path.display().to_string(), path.to_owned());
+        let sink = if place::is_stream(&path) {
+            Stream::open(&name, move || stream::open_to_append(&path), waiter).map(Sink::Stream)
+        } else {
+            Ok(Sink::Unwritten(path))
+        };
+        Self::new(sink, format!("write {name}"), false)
+    }
+
+    fn new(sink: io::Result<Sink<'a>>, action: String, is_terminal: bool) -> Result<Self> {
+        let sink = sink.map_err(|error| failure(error, &action))?;
+        Ok(Self { sink: BufWriter::with_capacity(BUFFER_BYTES, sink), action, is_terminal })
     }
 
     pub(super) fn is_terminal(&self) -> bool {
@@ -54,7 +69,7 @@ impl Output {
 
     /// Lets `write` write, and names this output in any error.
     pub(super) fn with(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        write(&mut self.sink).and_then(|()| self.sink.flush()).doing(&self.action)
+        write(&mut self.sink).and_then(|()| self.sink.flush()).map_err(|error| failure(error, &self.action))
     }
 
     pub(super) fn print(&mut self, text: impl AsRef<[u8]>) -> Result<()> {
@@ -62,7 +77,7 @@ impl Output {
     }
 
     pub(super) fn finish(self) -> Result<()> {
-        match self.sink.into_inner().map_err(io::IntoInnerError::into_error).doing(&self.action)? {
+        match self.sink.into_inner().map_err(|error| failure(error.into_error(), &self.action))? {
             Sink::Stream(_) => Ok(()),
             Sink::Unwritten(path) => Replacement::new(&path)?.commit(),
             Sink::File(replacement) => replacement.commit(),
@@ -70,45 +85,22 @@ impl Output {
     }
 }
 
-pub(super) const NO_INPUTS: &[&Path] = &[];
-
-pub(super) fn spare_inputs(out: Option<&Path>, inputs: &[impl AsRef<Path>]) -> Result<()> {
-    let is_input = |out: &Path| inputs.iter().any(|input| fs::canonicalize(input).is_ok_and(|input| input == out));
-    match out.filter(|out| out.is_file() && fs::canonicalize(out).is_ok_and(|out| is_input(&out))) {
-        Some(out) => Err(would_be_lost(out, "an input")),
-        None => Ok(()),
-    }
+/// One of our own errors that had to pass through [`Write`] comes out as it was.
+fn failure(error: io::Error, action: &str) -> Error {
+    error.downcast().unwrap_or_else(|cause| Error::Io { action: action.to_owned(), cause })
 }
 
-/// Refuses a file that holds results of a kind that `is_precious`.
-pub(super) fn spare_results(out: Option<&Path>, is_precious: impl Fn(Schema) -> bool) -> Result<()> {
-    let kept = out.filter(|out| out.is_file()).and_then(|out| Some((out, Schema::kept_at(out)?)));
-    kept.filter(|&(_, schema)| is_precious(schema))
-        .map_or(Ok(()), |(out, schema)| Err(would_be_lost(out, &schema.to_string())))
+pub(super) fn is_standard_output(path: &Path) -> bool {
+    path == Path::new("-")
+        || path == Path::new("/dev/stdout")
+        || place::descriptor(path).is_some_and(|name| name.ends_with("1"))
 }
 
-fn would_be_lost(out: &Path, what: &str) -> Error {
-    Error::input(format!("{} is {what}, and would be lost; choose another --out", out.display()))
-}
-
-/// In lower case, and empty if there is none.
-pub(super) fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
-fn is_standard_output(path: &Path) -> bool {
-    path == Path::new("-") || path == Path::new("/dev/stdout")
-}
-
-/// Whether `path` names something that can be written to but not read back or replaced.
-pub(super) fn is_stream(path: &Path) -> bool {
-    is_standard_output(path) || fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
-}
-
-impl Write for Sink {
+impl Write for Sink<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match self {
-            Self::Stream(stream) => stream.write(bytes),
+            // In pieces, so that a slow reader is not taken for one that has stalled.
+            Self::Stream(stream) => stream.write(&bytes[..bytes.len().min(BUFFER_BYTES)]),
             Self::Unwritten(path) => {
                 *self = Self::File(Replacement::new(path).map_err(io::Error::other)?);
                 self.write(bytes)
@@ -118,23 +110,22 @@ impl Write for Sink {
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        match self {
-            Self::Stream(stream) => stream.flush(),
-            Self::Unwritten(_) | Self::File(_) => Ok(()),
-        }
+        Ok(())
     }
 }
 
 #[test]
 fn a_file_leaves_no_trace_until_there_is_something_to_write() {
+    use std::fs;
     let folder = tempfile::tempdir().unwrap();
+    let open = |path: &Path| Output::open(Some(path), Content::Text, destination::NO_INPUTS, Waiter::default());
     let path = folder.path().join("out.txt");
     for text in ["", "a1-a3\n"] {
-        let mut output = Output::open(Some(&path)).unwrap();
+        let mut output = open(&path).unwrap();
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
         output.print(text).and_then(|()| output.finish()).unwrap();
         assert_eq!(fs::read_to_string(&path).unwrap(), text);
         fs::remove_file(&path).unwrap();
     }
-    assert!(Output::open(Some(&folder.path().join("missing/out.txt"))).is_err());
+    assert!(open(&folder.path().join("missing/out.txt")).is_err());
 }

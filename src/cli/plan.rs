@@ -16,7 +16,7 @@ const COLUMNS: [&str; 12] =
     ["rows", "cols", "rule", "configs", "method", "memory", "disk", "seconds", "note", "piece", "home_rows", "safe"];
 
 pub(super) fn print(jobs: &[Job], format: Option<Format>, night: &Night) -> Result<Exit> {
-    let mut output = Output::open(None)?;
+    let mut output = Output::standard(night.context.waiter())?;
     let format = format.unwrap_or(if output.is_terminal() { Format::Text } else { Format::Csv });
     let size = |bytes: u64| if format == Format::Csv { bytes.to_string() } else { ByteSize(bytes).to_string() };
     let seconds = |job: &Job| job.cost().core_seconds.map(|seconds| night.wall_seconds(seconds));

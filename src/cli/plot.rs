@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
+use super::destination::{Content, extension};
 use super::exit::Exit;
 use super::inputs::{Inputs, advise_choosing};
-use super::output::{Output, extension};
+use super::output::Output;
 use super::reporter::Reporter;
 use crate::error::{Error, Result};
 use crate::plot::{self, Against, Image, Shade};
@@ -50,7 +51,7 @@ pub(super) fn run(args: &PlotArgs, reporter: &Reporter) -> Result<Exit> {
         "pdf" => Image::Pdf,
         _ => return Err(Error::input(format!("--out {} must end in .svg, .png or .pdf", args.out.display()))),
     };
-    let mut output = Output::open_sparing(Some(&args.out), &args.inputs.files)?;
+    let mut output = Output::open(Some(&args.out), Content::Picture, &args.inputs.files, reporter.waiter())?;
     let data = args.inputs.narrow(args.inputs.read(reporter)?);
     if data.len() == 0 {
         return Err(args.inputs.no_rows());

@@ -9,7 +9,7 @@ use bytesize::ByteSize;
 use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::puzzle::Puzzle;
-use crate::system::control::{BoardStart, Forecast, Level, Prognosis, Progress};
+use crate::system::control::{BoardStart, Forecast, Level, Prognosis, Progress, Stop, Waiter};
 use crate::system::storage::work_dir::Activity;
 
 /// A log leaves out levels that take less.
@@ -25,6 +25,9 @@ pub(super) enum Verbosity {
 }
 
 pub(super) struct Reporter {
+    /// Of the whole run.
+    stop: Stop,
+    has_given_up_waiting: AtomicBool,
     verbosity: Verbosity,
     /// In a team, only the leader speaks.
     muted: AtomicBool,
@@ -47,10 +50,12 @@ struct Scene {
 }
 
 impl Reporter {
-    pub(super) fn new(verbosity: Verbosity) -> Self {
+    pub(super) fn new(stop: Stop, verbosity: Verbosity) -> Self {
         let style = ProgressStyle::with_template("[{bar:16}] {wide_msg}").expect("the template is fixed");
         let bar = ProgressBar::with_draw_target(Some(BAR_STEPS), ProgressDrawTarget::hidden());
         Self {
+            stop,
+            has_given_up_waiting: AtomicBool::new(false),
             verbosity,
             muted: AtomicBool::new(false),
             resumable: AtomicBool::new(false),
@@ -59,6 +64,14 @@ impl Reporter {
             bar: bar.with_style(style.progress_chars("=> ")),
             scene: Mutex::default(),
         }
+    }
+
+    pub(super) fn waiter(&self) -> Waiter<'_> {
+        Waiter { stop: self.stop.clone(), progress: self }
+    }
+
+    pub(super) fn has_given_up_waiting(&self) -> bool {
+        self.has_given_up_waiting.load(Relaxed)
     }
 
     pub(super) fn set_muted(&self, muted: bool) {
@@ -194,6 +207,12 @@ impl Progress for Reporter {
     fn note(&self, message: &str) {
         if self.verbosity != Verbosity::Quiet {
             self.line(message);
+        }
+    }
+
+    fn give_up_waiting(&self, awaited: &str) {
+        if !self.has_given_up_waiting.swap(true, Relaxed) {
+            self.warn(&format!("gave up waiting for {awaited}"));
         }
     }
 

@@ -8,7 +8,7 @@ use clap::Args;
 
 use super::reporter::Reporter;
 use crate::error::{Error, IoContext, Result};
-use crate::system::control::{Context, Progress, Stop};
+use crate::system::control::{Context, Progress};
 use crate::system::platform;
 use crate::system::storage::work_dir::Lock;
 
@@ -61,17 +61,16 @@ impl SearchArgs {
     ) -> Result<T> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
         pool.build_global().map_err(std::io::Error::other).doing("start the worker threads")?;
-        let stop = Stop::default().within(self.time_limit);
+        let stop = reporter.waiter().stop;
         for signal in platform::stop_signals() {
             signal_hook::flag::register_usize(signal, stop.signal_slot(), signal as usize).doing("handle signals")?;
         }
-        platform::survive_file_size_limit().doing("handle signals")?;
 
         if self.checkpoint_every.is_some() && self.work_dir.is_none() {
             reporter.warn("nothing is checkpointed without --work-dir");
         }
         let folder = self.work_dir.as_deref().filter(|_| role.owns_folder);
-        let lock = folder.map(Lock::acquire).transpose()?;
+        let lock = folder.map(|folder| Lock::acquire(folder, reporter)).transpose()?;
         reporter.leave_traces_in(lock.as_ref().map(Lock::activity).transpose()?);
         let default_memory = || platform::default_memory() / role.local_processes;
         let outcome = work(&Context {
@@ -81,7 +80,7 @@ impl SearchArgs {
             stop,
             progress: reporter,
         });
-        if let Err(Error::Stopped(_)) = outcome {
+        if matches!(outcome, Err(Error::Stopped(_))) && !reporter.has_given_up_waiting() {
             reporter.warn(match (reporter.can_resume(), &self.work_dir) {
                 (false, _) => "this search keeps no checkpoints, so the next run starts it again and needs more time",
                 (true, Some(_)) => "run the same command again to go on from the last checkpoint",

@@ -1,16 +1,18 @@
 //! `rookswap show`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
+use super::destination::{Content, extension, would_be_lost};
 use super::exit::Exit;
 use super::inputs::{Inputs, advise_choosing};
-use super::output::{Output, extension, spare_inputs};
+use super::output::Output;
 use super::reporter::Reporter;
 use crate::error::{Error, Result};
 use crate::puzzle::Army;
 use crate::system::control::Progress;
+use crate::system::files::place;
 use crate::table::{self, Along, Column, Data, Format, Measure, Origin, Schema, Sequence, Slice};
 
 const EXAMPLES: &str = "Example:
@@ -57,12 +59,13 @@ pub(super) fn run(args: &ShowArgs, reporter: &Reporter) -> Result<Exit> {
     let data = args.inputs.narrow(all.clone());
     // A CSV copy may replace its last one. No other view takes the place of results.
     let is_copy = format == Format::Csv && !args.grid && args.b_file.is_none();
-    let last_copy =
-        args.out.as_deref().filter(|out| is_copy && out.is_file() && Schema::kept_at(out) == Some(data.schema()));
-    let mut output = match last_copy {
-        Some(_) => spare_inputs(last_copy, &args.inputs.files).and_then(|()| Output::open(last_copy))?,
-        None => Output::open_sparing(args.out.as_deref(), &args.inputs.files)?,
-    };
+    let is_of_its_kind = |out: &&Path| !place::is_stream(out) && table::kind_at(out) == Some(data.schema());
+    let last_copy = args.out.as_deref().filter(|_| is_copy).filter(is_of_its_kind);
+    let content = if last_copy.is_some() { Content::Results(data.schema()) } else { Content::Text };
+    let mut output = Output::open(args.out.as_deref(), content, &args.inputs.files, reporter.waiter())?;
+    if let Some(out) = last_copy.filter(|out| !all.has_results_of(out)) {
+        return Err(would_be_lost(out, &format!("{} with results that the inputs lack", data.schema())));
+    }
     let text = match args.b_file {
         Some(along) => {
             let Sequence { text, stop } = args.sequence(&data, along, reporter)?;
@@ -83,7 +86,7 @@ pub(super) fn run(args: &ShowArgs, reporter: &Reporter) -> Result<Exit> {
     };
     output.print(text)?;
     if let Some(backup) = last_copy.map(|out| all.back_up_what_it_lacks(out)).transpose()?.flatten() {
-        reporter.warn(&format!("the old file has results that the inputs lack, and is kept as {}", backup.display()));
+        reporter.warn(&format!("the old file has notes that the inputs lack, and is kept as {}", backup.display()));
     }
     output.finish().map(|()| Exit::Answered)
 }

@@ -3,16 +3,19 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use super::destination::{Content, extension};
 use super::exit::Exit;
-use super::output::{Output, extension};
+use super::output::Output;
 use super::puzzle_args::PositionArgs;
 use super::reporter::Reporter;
 use super::search_args::{SearchArgs, advise_room};
+use super::stream;
 use crate::error::{Error, IoContext, Result};
 use crate::notation::{self, LineFormat, LineOutcome, LineWriter, Solutions};
 use crate::puzzle::{Board, Puzzle, Rule, Side};
 use crate::solvers::{Choice, Engine, Inquiry, Lines, Planner, Solution};
 use crate::system::control::{Context, Progress};
+use crate::system::files::place;
 
 /// `--all` hands its text on in pieces of about this size, not line by line.
 const CHUNK_BYTES: usize = 32 << 10;
@@ -68,7 +71,7 @@ impl SolveArgs {
             "--to-play means nothing under the free rule, which has no turns"
         } else if self.out_is("svg") && (self.all || self.format.is_some()) {
             "an .svg file is a picture of one line: leave out --all and --format, or name a text file"
-        } else if self.out_is("png") {
+        } else if self.out_is("png") || self.out_is("pdf") {
             "solve draws only SVG: name the file FILE.svg"
         } else {
             return Ok(());
@@ -78,9 +81,12 @@ impl SolveArgs {
 }
 
 pub(super) fn run(args: &SolveArgs, reporter: &Reporter) -> Result<Exit> {
-    let puzzle = args.puzzle.load(args.board)?;
+    let inputs = args.puzzle.source.puzzle.as_slice();
+    let puzzle = stream::reading(inputs, &reporter.waiter(), || args.puzzle.load(args.board))?;
     args.check(&puzzle)?;
-    let output = Output::open_sparing(args.out.as_deref(), args.puzzle.source.puzzle.as_slice())?;
+    let content =
+        if args.out_is("svg") { Content::Picture } else { Content::json_if(args.format == Some(LineFormat::Json)) };
+    let output = Output::open(args.out.as_deref(), content, inputs, reporter.waiter())?;
     let is_plain_swap = args.puzzle.source.puzzle.is_none() && puzzle.swap().is_some();
     if !is_plain_swap && args.format != Some(LineFormat::Json) {
         reporter.note(&format!("solving for the goal {}", notation::goal_fen(&puzzle)));
@@ -102,7 +108,13 @@ pub(super) fn run(args: &SolveArgs, reporter: &Reporter) -> Result<Exit> {
     })
 }
 
-fn print(args: &SolveArgs, puzzle: &Puzzle, solution: &Solution, mut output: Output, context: &Context) -> Result<()> {
+fn print<'a>(
+    args: &SolveArgs,
+    puzzle: &Puzzle,
+    solution: &Solution,
+    mut output: Output<'a>,
+    context: &Context<'a>,
+) -> Result<()> {
     let (format, progress, line) = (args.format.unwrap_or_default(), context.progress, solution.line.as_deref());
     let outcome = match (&solution.reason, line) {
         (Some(reason), _) => LineOutcome::Unreachable(reason),
@@ -117,10 +129,10 @@ fn print(args: &SolveArgs, puzzle: &Puzzle, solution: &Solution, mut output: Out
         }
         (LineOutcome::Bounded { .. }, _) => {
             progress.warn(&format!("the shortest line{turn} is only {outcome}"));
-            if let Some(old) = args.out.as_deref().filter(|path| path.is_file()) {
+            if let Some(old) = args.out.as_deref().filter(|path| path.is_file() && !place::is_stream(path)) {
                 progress
                     .warn(&format!("{} is left as it was; what is known follows on standard output", old.display()));
-                (output, is_picture) = (Output::open(None)?, false);
+                (output, is_picture) = (Output::standard(context.waiter())?, false);
             }
         }
         (LineOutcome::Exact(line), method) => {

@@ -22,7 +22,7 @@ pub(super) struct StatusArgs {
     folder: PathBuf,
 }
 
-pub(super) fn run(StatusArgs { folder }: &StatusArgs, _: &Reporter) -> Result<Exit> {
+pub(super) fn run(StatusArgs { folder }: &StatusArgs, reporter: &Reporter) -> Result<Exit> {
     let searches = solvers::saved_searches(folder)
         .map_err(|error| Error::input(format!("cannot read the work folder {}: {error}", folder.display())))?;
     let mut lines = vec![Lock::holder(folder).map_or("not running".to_owned(), |doing| format!("running: {doing}"))];
@@ -50,7 +50,7 @@ pub(super) fn run(StatusArgs { folder }: &StatusArgs, _: &Reporter) -> Result<Ex
             Err(error) => exit = exit::report(&error),
         }
     }
-    let mut output = Output::open(None)?;
+    let mut output = Output::standard(reporter.waiter())?;
     output.print(lines.join("\n") + "\n")?;
     output.finish().map(|()| exit)
 }

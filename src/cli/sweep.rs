@@ -1,18 +1,20 @@
 //! `rookswap sweep`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::board_args::BoardArgs;
+use super::destination::{self, Content, NO_INPUTS};
 use super::exit::Exit;
 use super::in_order::InOrder;
 use super::night_args::{self, NightArgs};
-use super::output::{Output, extension, is_stream};
+use super::output::Output;
 use super::plan;
 use super::reporter::Reporter;
 use crate::batch::{Ending, Job, Night, SweepRun};
 use crate::error::{Error, Result};
 use crate::solvers::Choice;
-use crate::table::{self, Format, Table, With};
+use crate::system::files::place::is_stream;
+use crate::table::{self, Format, Schema, Table, With};
 
 const EXAMPLES: &str = "Example:
   rookswap sweep --published --out table.csv
@@ -38,7 +40,7 @@ pub(super) struct SweepArgs {
     #[arg(long, value_enum, default_value_t = Choice::Auto)]
     method: Choice,
 
-    /// A CSV table to add the rows to, each as soon as it is known. What it has is not computed again
+    /// A CSV table to add the rows to, each within a second of being known. What it has is not computed again
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
 
@@ -73,32 +75,32 @@ pub(super) fn run(args: &SweepArgs, reporter: &Reporter) -> Result<Exit> {
     let puzzles = args.boards.puzzles(args.free)?;
     let share = || args.boards.share(puzzles, |puzzle| sweep.tasks(puzzle, None, true));
     args.night.run(share, reporter, |night| {
+        if let Some(path) = sweep.table.filter(|_| !args.night.dry_run) {
+            destination::check(path, table_content(args.format)?, NO_INPUTS)?;
+        }
         let jobs = sweep.plan(night)?;
         if args.night.dry_run {
             return plan::print(&jobs, args.format, night);
         }
         let ending = match sweep.table {
-            Some(path) => check_name(path, args.format).and_then(|()| sweep.run(night, &jobs, |_, _| Ok(())))?,
+            Some(_) => sweep.run(night, &jobs, |_, _| Ok(()))?,
             None => print(args, &sweep, night, &jobs)?,
         };
         night_args::conclude(ending, sweep.table, night)
     })
 }
 
-fn check_name(table: &Path, format: Option<Format>) -> Result<()> {
-    let is_named_otherwise = ["json", "md", "ods", "tex", "xls", "xlsx"].contains(&extension(table).as_str());
-    if format.map_or(is_named_otherwise, |format| format != Format::Csv) {
-        return Err(Error::input(format!(
-            "--out {} would be a CSV table: name it FILE.csv, and lay it out with: rookswap show FILE.csv --format ...",
-            table.display()
-        )));
+fn table_content(format: Option<Format>) -> Result<Content> {
+    match format {
+        None => Ok(Content::Results(Schema::Table)),
+        Some(Format::Csv) => Ok(Content::TableUnderAnyName),
+        Some(_) => Err(Error::input(format!("--out would be {}", destination::NAME_IT_CSV))),
     }
-    Ok(())
 }
 
 /// CSV goes out row by row. The other layouts need all rows first.
 fn print(args: &SweepArgs, sweep: &SweepRun, night: &Night, jobs: &[Job]) -> Result<Ending> {
-    let mut output = Output::open(args.out.as_deref())?;
+    let mut output = Output::open(args.out.as_deref(), Content::Text, NO_INPUTS, night.context.waiter())?;
     let format = args.format.unwrap_or(if output.is_terminal() { Format::Text } else { Format::Csv });
     if format == Format::Csv {
         let mut stream = InOrder::new(output, &table::csv_header(sweep.with))?;

@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::destination::Content;
 use super::exit::Exit;
 use super::output::Output;
 use super::puzzle_args::PositionArgs;
 use super::reporter::Reporter;
 use super::search_args::SearchArgs;
+use super::stream;
 use crate::error::{Error, Result};
 use crate::notation::{self, Convention, Naming, Transcript, Verdict};
 use crate::puzzle::{Board, Puzzle, Side, Square};
@@ -80,11 +82,14 @@ pub(super) fn run(args: &VerifyArgs, reporter: &Reporter) -> Result<Exit> {
     if args.origin.row().max(args.origin.col()) >= Board::MAX_SIDE {
         return Err(Error::input(format!("--origin {} is past row or column {}", args.origin, Board::MAX_SIDE)));
     }
-    let puzzle = args.puzzle.load(board)?;
+    let waiter = reporter.waiter();
+    let puzzle = stream::reading(args.puzzle.source.puzzle.as_slice(), &waiter, || args.puzzle.load(board))?;
     let inputs: Vec<&Path> = args.puzzle.source.puzzle.as_deref().into_iter().chain([path]).collect();
-    let mut output = Output::open_sparing(args.out.as_deref(), &inputs)?;
+    let content = Content::json_if(args.format == VerdictFormat::Json);
+    let mut output = Output::open(args.out.as_deref(), content, &inputs, reporter.waiter())?;
     let naming = Naming { origin: args.origin, rows_from_top: args.rows_from_top };
-    let verdict = notation::judge(&puzzle, &Transcript::read(path, &puzzle, naming)?, naming)?;
+    let transcript = stream::reading(&[path], &waiter, || Transcript::read(path, &puzzle, naming))?;
+    let verdict = notation::judge(&puzzle, &transcript, naming)?;
     let is_valid = verdict.failure.is_none();
     let optimum = if is_valid || args.format == VerdictFormat::Json {
         args.search.run(reporter, |context| optimum(&puzzle, &verdict, context))?

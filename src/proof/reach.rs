@@ -11,7 +11,11 @@ use crate::puzzle::{Cell, Position, Puzzle};
 use crate::system::control::Context;
 
 /// Narrow passes come first. They prove nothing, but they find most false claims out long before memory does.
-const WIDTHS: [usize; 4] = [16, 256, 4096, usize::MAX];
+const WIDTHS: [usize; 5] = [4, 16, 256, 4096, usize::MAX];
+/// On boards of up to so many squares the second pass is quick too, and finds shorter lines than the first.
+const SMALL_AREA: usize = 20;
+/// A narrow pass gives up after so many plies that bring it no nearer.
+const STALLED_PLIES: u32 = 16;
 /// Positions expanded between two looks at the budget.
 const BATCH: usize = 64;
 /// A position's places in the set and in the layer, besides its squares.
@@ -43,7 +47,11 @@ pub(super) fn search(
     plies_left: impl Fn(&Position, u32) -> u32 + Sync,
 ) -> Result<Reach> {
     let pass = |width| Sounding { puzzle, length, most, context, width }.run(&plies_left).transpose();
-    WIDTHS.into_iter().find_map(pass).expect("the last pass drops nothing")
+    WIDTHS
+        .into_iter()
+        .skip(usize::from(puzzle.board().area() <= SMALL_AREA))
+        .find_map(pass)
+        .expect("the last pass drops nothing")
 }
 
 struct Sounding<'a> {
@@ -78,6 +86,7 @@ impl Sounding<'_> {
             context.stop.check()
         };
         admit(vec![puzzle.start().clone()], 0, &mut layer)?;
+        let (mut nearest, mut nearest_at) = (u32::MAX, 0);
         for ply in 0.. {
             if length.admits(ply) && layer.iter().any(|(_, position)| puzzle.is_solved_by(position)) {
                 return Ok(Some(Reach::Line(ply)));
@@ -85,9 +94,12 @@ impl Sounding<'_> {
             if layer.is_empty() {
                 break;
             }
+            if let Some(left) = layer.iter().map(|&(left, _)| left).min().filter(|&left| left < nearest) {
+                (nearest, nearest_at) = (left, ply);
+            }
             if layer.len() > width {
-                // Without a limit on the plies, a narrow pass might wander for as long as the whole search takes.
-                if most == u32::MAX && ply as usize > 4 * puzzle.board().area() {
+                // It might otherwise wander for as long as the whole search takes.
+                if ply - nearest_at > STALLED_PLIES {
                     return Ok(None);
                 }
                 has_dropped = true;

@@ -31,6 +31,11 @@ pub(crate) struct Conclusion {
 }
 
 impl Conclusion {
+    /// No more than its answer and who proved it.
+    pub(crate) fn outline(&self) -> Self {
+        Self { answer: self.answer, method: self.method, ..Self::new(self.answer.rule()) }
+    }
+
     pub(super) fn new(rule: Rule) -> Self {
         let (method, line, all_lines, solutions, counts, proof, seconds, producer, troubles) = Default::default();
         Self {

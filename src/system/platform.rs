@@ -1,6 +1,6 @@
 //! Everything that differs between operating systems. Linux gets the best call; the others get a fallback.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io;
 use std::path::Path;
 
@@ -39,15 +39,33 @@ pub(crate) fn reserve(file: &File, bytes: u64) -> io::Result<()> {
     if file.metadata()?.len() < bytes { file.set_len(bytes) } else { Ok(()) }
 }
 
-/// Makes a folder's names survive a power cut.
-pub(crate) fn sync_folder(folder: &Path) -> io::Result<()> {
-    // Windows cannot open a folder as a file, and some network file systems cannot sync one.
-    if cfg!(windows) {
-        return Ok(());
+/// Whether a lock or a sync failed because the file system does not offer it.
+pub(crate) fn is_unsupported(error: &io::Error) -> bool {
+    #[cfg(unix)]
+    {
+        use rustix::io::Errno;
+        let refusals = [Errno::NOTSUP, Errno::OPNOTSUPP, Errno::NOTTY, Errno::NOLCK];
+        if Errno::from_io_error(error).is_some_and(|errno| refusals.contains(&errno)) {
+            return true;
+        }
     }
-    match File::open(folder)?.sync_all() {
-        Err(error) if matches!(error.kind(), io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported) => Ok(()),
-        other => other,
+    matches!(error.kind(), io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported)
+}
+
+/// `fsync` itself. On macOS the standard library's syncs also flush the drive, which an SMB share refuses.
+pub(crate) fn plain_sync(file: &File) -> io::Result<()> {
+    #[cfg(unix)]
+    return Ok(rustix::fs::fsync(file)?);
+    #[cfg(not(unix))]
+    file.sync_data()
+}
+
+/// Only root can give a file away, but a member of its group can keep that.
+pub(crate) fn copy_owner(_from: &Metadata, _to: &File) {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        let _ = fchown(_to, Some(_from.uid()), Some(_from.gid())).or_else(|_| fchown(_to, None, Some(_from.gid())));
     }
 }
 
@@ -117,12 +135,56 @@ fn available_memory() -> u64 {
     const MODEST_GUESS: u64 = 2 << 30;
     let reported = sysinfo::System::new().map(|mut system| {
         system.refresh_memory();
-        system.available_memory()
+        unused(system.available_memory(), system.total_memory(), system.used_memory())
     });
     let available = reported.ok().filter(|&bytes| bytes > 0).unwrap_or(MODEST_GUESS);
     #[cfg(target_os = "linux")]
     let available = linux::memory_limits().fold(available, u64::min);
-    available
+    slurm_memory(|name| std::env::var(name).ok()).map_or(available, |granted| granted.min(available))
+}
+
+/// On macOS, what is reported as available includes the pages that other programs are using.
+fn unused(available: u64, total: u64, used: u64) -> u64 {
+    available.min(total.saturating_sub(used))
+}
+
+/// What the job was granted on this node. By default Slurm sets no control group that would tell.
+fn slurm_memory(variable: impl Fn(&str) -> Option<String>) -> Option<u64> {
+    // `--mem 0` asks for all there is.
+    let number = |name| variable(name)?.trim().parse::<u64>().ok().filter(|&number| number > 0);
+    let by_cpu = || Some(number("SLURM_MEM_PER_CPU")?.saturating_mul(number("SLURM_CPUS_ON_NODE").unwrap_or(1)));
+    number("SLURM_MEM_PER_NODE").or_else(by_cpu).map(|mebibytes| mebibytes.saturating_mul(1 << 20))
+}
+
+/// Under `ulimit -v`, starts the program again with few malloc arenas. glibc reserves 64 MiB of address space for each
+/// thread's, and reads the setting only at the start. If that fails, the program goes on as it is.
+pub(crate) fn restart_if_address_space_is_limited() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        use std::os::unix::process::CommandExt;
+        use std::{env, process};
+
+        const SETTING: &str = "MALLOC_ARENA_MAX";
+        const LIMIT_PER_ARENA: u64 = 1 << 30;
+        let limit = rustix::process::getrlimit(rustix::process::Resource::As).current;
+        if let (Some(limit), None, Ok(program)) = (limit, env::var_os(SETTING), env::current_exe()) {
+            let (arenas, mut args) = ((limit / LIMIT_PER_ARENA).max(1), env::args_os());
+            let name = args.next().unwrap_or_default();
+            let _ = process::Command::new(program).arg0(name).args(args).env(SETTING, arenas.to_string()).exec();
+        }
+    }
+}
+
+#[test]
+fn the_budget_leaves_out_memory_in_use_and_keeps_to_slurms_grant() {
+    // As a Mac with 10 of 16 in use reports it, and as Linux does.
+    assert_eq!([unused(14, 16, 10), unused(6, 16, 10)], [6, 6]);
+    let granted = |variables: &[(&str, &str)]| {
+        slurm_memory(|name| variables.iter().find(|variable| variable.0 == name).map(|variable| variable.1.to_owned()))
+    };
+    assert_eq!(granted(&[("SLURM_MEM_PER_NODE", "4096"), ("SLURM_CPUS_ON_NODE", "8")]), Some(4 << 30));
+    assert_eq!(granted(&[("SLURM_MEM_PER_CPU", "512"), ("SLURM_CPUS_ON_NODE", "4")]), Some(2 << 30));
+    assert_eq!([granted(&[]), granted(&[("SLURM_MEM_PER_NODE", "0")])], [None, None]);
 }
 
 /// The signals that ask a run to stop. SIGHUP is left out if `nohup` has it ignored.
@@ -165,7 +227,12 @@ mod linux {
 
     pub(super) fn memory_limits() -> impl Iterator<Item = u64> {
         let membership = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
-        let limits = [Resource::As, Resource::Data].map(|resource| getrlimit(resource).current);
+        let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+        // The program and its threads' stacks count against these.
+        let limits = [(Resource::As, "VmSize:"), (Resource::Data, "VmData:")].map(|(resource, key)| {
+            let taken = field(&status, key).and_then(|size| size.trim_end_matches(" kB").parse::<u64>().ok());
+            getrlimit(resource).current.map(|limit| limit.saturating_sub(taken.unwrap_or(0) << 10))
+        });
         limits.into_iter().chain([cgroup_room(Path::new("/sys/fs/cgroup"), &membership)]).flatten()
     }
 

@@ -12,6 +12,7 @@ use super::sheet::Sheet;
 use super::store::{self, Stored};
 use super::style::Format;
 use crate::error::{Error, Result};
+use crate::system::control::Waiter;
 
 /// Tables, or censuses of one kind. Their headers say which.
 #[derive(Clone)]
@@ -108,6 +109,14 @@ impl Data {
         &self.margin().own_columns
     }
 
+    /// Whether it has every result that the file at `path` has. Notes do not count.
+    pub(crate) fn has_results_of(&self, path: &Path) -> bool {
+        match self {
+            Self::Table(table) => store::has_results_of(path, table),
+            Self::Censuses(censuses) => store::has_results_of(path, censuses),
+        }
+    }
+
     /// If the file at `path` holds anything that this lacks, copies it and names the copy.
     pub(crate) fn back_up_what_it_lacks(&self, path: &Path) -> Result<Option<PathBuf>> {
         match self {
@@ -117,15 +126,15 @@ impl Data {
     }
 
     /// Merges it into the file at `path`, and gives all that the file then holds.
-    pub(crate) fn merge_into(self, path: &Path) -> Result<Self> {
+    pub(crate) fn merge_into(self, path: &Path, waiter: &Waiter) -> Result<Self> {
         match self {
-            Self::Table(table) => table.merge_into(path).map(Self::Table),
-            Self::Censuses(censuses) => censuses.merge_into(path).map(Self::Censuses),
+            Self::Table(table) => table.merge_into(path, waiter).map(Self::Table),
+            Self::Censuses(censuses) => censuses.merge_into(path, waiter).map(Self::Censuses),
         }
     }
 }
 
-fn merge<T: Stored + Clone>(mut merged: T, sheets: &[Sheet]) -> Result<T> {
+fn merge<T: Stored>(mut merged: T, sheets: &[Sheet]) -> Result<T> {
     let files = sheets.iter().map(|sheet| merged.like(Some(sheet))).collect::<Result<Vec<_>>>()?;
     for (sheet, file) in sheets.iter().zip(&files) {
         if let Some(error) = merged.absorb(file).first() {

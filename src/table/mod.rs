@@ -43,5 +43,6 @@ pub(crate) use rows::{Table, published};
 pub(crate) use schema::{Schema, With};
 pub(crate) use sheet::MAX_BYTES;
 pub(crate) use status::Status;
+pub(crate) use store::{LastSave, Stored, kind_at};
 pub(crate) use style::Format;
 pub(crate) use views::{Along, Measure, Sequence, Slice, Spot};

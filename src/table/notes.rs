@@ -68,7 +68,7 @@ impl ByteOrderMark {
 
 /// What a file has beside its results.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Margin {
+pub(crate) struct Margin {
     /// The names of the user's columns, in the order in which they were met.
     pub(super) own_columns: Vec<Note>,
     /// What the reader passed over or mended, for the user to hear of.

@@ -8,7 +8,7 @@ use super::notes::Margin;
 use super::row::Row;
 use super::schema::{self, Schema, With};
 use super::sheet::Sheet;
-use super::store::{self, Stored};
+use super::store::Stored;
 use super::style::Format;
 use crate::error::{Error, Result};
 use crate::puzzle::Swap;
@@ -82,22 +82,6 @@ impl Table {
     pub(crate) fn render(&self, format: Format) -> Vec<u8> {
         let lines: Vec<_> = self.rows().map(Row::cells).collect();
         schema::render(&Schema::Table.columns_for(self.with, &lines, format), &self.margin.own_columns, &lines, format)
-    }
-
-    /// The table at `path`, empty if there is none yet. Fails unless rows could be merged into it.
-    pub(crate) fn read_to_extend(path: &Path) -> Result<Self> {
-        store::read_to_extend(path, &Self::default())
-    }
-
-    /// Merges this table into the one at `path`, and gives the whole table.
-    pub(crate) fn merge_into(self, path: &Path) -> Result<Self> {
-        store::merge_into(path, &self)
-    }
-
-    /// Merges each row that agrees with the table at `path`, and says why the others do not. After an error no row
-    /// has been judged, even if that error is a contradiction within the file.
-    pub(crate) fn merge_agreeing_into(&self, path: &Path) -> Result<Vec<Error>> {
-        store::merge_agreeing_into(path, self)
     }
 }
 

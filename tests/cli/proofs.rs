@@ -129,3 +129,28 @@ fn the_labelled_knights_on_eight_columns_take_forty_moves() {
     let line = run("solve --puzzle puzzles/labelled-knights-3x8.toml --method bound").exits(0).stdout;
     assert_eq!(line.lines().count(), 40);
 }
+
+#[test]
+fn a_false_exhaustion_is_refuted_in_little_memory() {
+    let folder = tempfile::tempdir().unwrap();
+    let other = |piece| format!("2\nboard 5x4\npiece {piece}\nhome_rows 1\nsafe false");
+    for swap in ["1\nboard 4x5".to_owned(), other("knight"), other("bishop"), other("king")] {
+        for claim in ["at least 1000", "impossible"] {
+            let proof = format!("rookswap proof {swap}\nrule alternating\nw {claim} by exhaustion\nend\n");
+            fs::write(folder.path().join("p"), proof).unwrap();
+            run_in(folder.path(), "check p --memory 8MiB").exits(1).says(&format!("\"w {claim}\" is not proved"));
+        }
+    }
+}
+
+#[test]
+fn a_sweep_does_not_trust_a_proof_that_it_cannot_check() {
+    let folder = tempfile::tempdir().unwrap();
+    let sweep = || run_in(folder.path(), "sweep 8x8 --method bound --proofs . --out t.csv");
+    sweep().exits(0);
+    let path = folder.path().join("8x8-alternating.proof");
+    let proof = fs::read_to_string(&path).unwrap();
+    fs::write(&path, proof.replace("by columns", "by exhaustion")).unwrap();
+    sweep().exits(0).says("is to be made again: an exhaustion on");
+    assert_eq!(fs::read_to_string(&path).unwrap(), proof);
+}

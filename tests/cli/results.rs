@@ -179,13 +179,13 @@ fn b_files_run_along_antidiagonals_and_plies() {
 }
 
 #[test]
-fn a_copy_that_would_drop_results_leaves_a_backup() {
+fn a_copy_that_would_drop_results_is_refused() {
     let folder = folder_with(&[("a.csv", "size,w,b\n4x4,18,19\n"), ("t.csv", TABLE)]);
     for args in ["t.csv", "t.csv --column solutions,w", "t.csv --piece king", "t.csv"] {
         assert_eq!(run_in(folder.path(), &format!("show {args} --out copy.csv")).exits(0).stderr, "");
     }
-    run_in(folder.path(), "show a.csv --out t.csv").exits(0).says("kept as t.csv.bak");
-    assert_eq!(fs::read_to_string(folder.path().join("t.csv.bak")).unwrap(), TABLE);
+    run_in(folder.path(), "show a.csv --out t.csv").exits(2).says("would be lost");
+    assert_eq!(fs::read_to_string(folder.path().join("t.csv")).unwrap(), TABLE);
 }
 
 #[test]

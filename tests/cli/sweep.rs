@@ -1,6 +1,7 @@
 //! `rookswap sweep`.
 
 use std::fs;
+use std::io::Write;
 use std::process::Stdio;
 
 use tempfile::tempdir;
@@ -102,12 +103,13 @@ fn bad_input_is_named_and_gives_no_rows() {
 #[test]
 fn a_closed_pipe_ends_the_run_without_a_word() {
     for args in ["sweep 3x3 -q", "census 3x3 -q", "sweep 3x3 --dry-run"] {
-        // Closed before the run starts, so that the first write fails.
-        let (_, writer) = std::io::pipe().unwrap();
+        // A process that another test is just starting can hold the reading end for a moment, so wait for it to close.
+        let (_, mut writer) = std::io::pipe().unwrap();
+        while writer.write(b"\n").is_ok() {
+            std::thread::yield_now();
+        }
         let output = command(".".as_ref(), args).stdout(writer).stderr(Stdio::piped()).output().unwrap();
-        let run = Run::from(output);
-        // A process that another test is just starting can hold the reading end for a moment.
-        assert!(run.code == 0 || run.code == 141 && run.stderr.is_empty(), "{args}: {}", run.stderr);
+        assert_eq!(Run::from(output).exits(141).stderr, "", "{args}");
     }
 }
 

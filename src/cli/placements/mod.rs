@@ -7,14 +7,16 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, ValueEnum};
 
+use super::destination::{Content, NO_INPUTS};
 use super::exit::Exit;
-use super::output::{self, NO_INPUTS, Output};
+use super::output::Output;
 use super::range::parse_range;
 use super::reporter::Reporter;
 use super::search_args::SearchArgs;
 use crate::error::{Error, Result};
 use crate::placements::{self, Feature, Group, Placement, Property, Selection, Totals, burnside, enumerate};
 use crate::system::control::{Context, Progress};
+use crate::system::files::place;
 
 const EXAMPLES: &str = "Example:
   rookswap placements 1-12
@@ -98,7 +100,7 @@ enum CountingMethod {
 }
 
 pub(super) fn run(args: &PlacementsArgs, reporter: &Reporter) -> Result<Exit> {
-    let mut output = Output::open_sparing(args.out.as_deref(), NO_INPUTS)?;
+    let mut output = Output::open(args.out.as_deref(), Content::Text, NO_INPUTS, reporter.waiter())?;
     if let Some(words) = &args.describe {
         output.print(write::description(&args.placement(words)?))?;
     } else if let Some(sides) = args.sides.clone() {
@@ -132,7 +134,7 @@ impl PlacementsArgs {
     fn select(&self, sides: RangeInclusive<usize>, context: &Context, output: &mut Output) -> Result<()> {
         let selection = Selection { with: self.only.clone(), without: self.not.clone(), group: self.up_to };
         // A stream may be endless, since its reader can stop it. A file appears only once it is whole.
-        let can_end_early = self.limit.is_some() || self.out.as_deref().is_none_or(output::is_stream);
+        let can_end_early = self.limit.is_some() || self.out.as_deref().is_none_or(place::is_stream);
         if !(self.list && can_end_early && selection.is_built_directly()) {
             sides.clone().try_for_each(|side| selection.check_can_finish(side))?;
         }

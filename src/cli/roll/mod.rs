@@ -7,8 +7,9 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 
+use super::destination::{Content, NO_INPUTS};
 use super::exit::Exit;
-use super::output::{NO_INPUTS, Output};
+use super::output::Output;
 use super::reporter::Reporter;
 use crate::die::{Die, Faces, Ground, Hand, RollCounts};
 use crate::error::{Error, Result};
@@ -106,13 +107,14 @@ fn parse_face(text: &str) -> Result<u8, &'static str> {
     text.trim().parse().map_err(|_| "a die's faces are 1 to 6")
 }
 
-pub(super) fn run(args: &RollArgs, _: &Reporter) -> Result<Exit> {
+pub(super) fn run(args: &RollArgs, reporter: &Reporter) -> Result<Exit> {
     let mut floor = Ground::new(args.board);
     args.holes.iter().try_for_each(|list| floor.cut_holes(list))?;
     let die = Die::new(args.hand);
     let start = die.start(args.top, args.front)?;
     let ends = die.ends(args.end_faces())?;
-    let mut output = Output::open_sparing(args.out.as_deref(), NO_INPUTS)?;
+    let content = Content::json_if(matches!(args.format, RollFormat::Json));
+    let mut output = Output::open(args.out.as_deref(), content, NO_INPUTS, reporter.waiter())?;
     let search = || RollCounts::run(&floor, &die, args.from, start);
     let setting = format!(
         "A {} die starts on {} of the {} board, with {}.\nIt must end with {}.\n",

@@ -13,6 +13,8 @@ use crate::system::control::Context;
 
 /// On larger boards one assignment takes too long.
 const MAX_SQUARES: usize = 256;
+/// So many times the assignment bound.
+const FAR_ABOVE: u32 = 4;
 
 /// Why a floor that needs no search does not follow.
 pub(in crate::proof) fn fault_in_argument(swap: Swap, length: Length, floor: Floor) -> Result<Option<String>> {
@@ -78,10 +80,12 @@ fn parts_need_more(lone: &Lone, puzzle: &Puzzle, most: u32, context: &Context) -
         sum += least;
         open.push((least, part));
     }
+    // Far above the bound, finding each part's shortest line would take long and prove nothing.
+    let is_far = most / FAR_ABOVE > sum;
     while sum <= most && !open.is_empty() {
         let (least, part) = open.remove(0);
-        // With no length to beat, one search tells whether the part has a line at all.
-        match search(lone, &part, Length::Plies, if most == u32::MAX { most } else { least }, context)? {
+        // One search then tells whether the part has a line at all.
+        match search(lone, &part, Length::Plies, if is_far { u32::MAX } else { least }, context)? {
             Reach::Never => return Ok(true),
             Reach::TooFar => {
                 sum += 1;

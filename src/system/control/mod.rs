@@ -4,6 +4,7 @@ mod forecast;
 mod producer;
 mod progress;
 mod stop;
+mod wait;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -12,6 +13,7 @@ pub(crate) use forecast::{Forecast, Prognosis};
 pub(crate) use producer::Producer;
 pub(crate) use progress::{BoardStart, Level, Progress, Silent};
 pub(crate) use stop::Stop;
+pub(crate) use wait::Waiter;
 
 pub(crate) use crate::error::StopReason;
 
@@ -28,7 +30,11 @@ pub(crate) struct Context<'a> {
     pub(crate) progress: &'a dyn Progress,
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
+    pub(crate) fn waiter(&self) -> Waiter<'a> {
+        Waiter { stop: self.stop.clone(), progress: self.progress }
+    }
+
     /// The same, with a stop that also comes `limit` from now.
     pub(crate) fn within(&self, limit: Option<Duration>) -> Self {
         Self { stop: self.stop.within(limit), ..self.clone() }

@@ -50,6 +50,11 @@ pub(crate) trait Progress: Sync {
     fn end(&self) {}
     fn note(&self, _message: &str) {}
     fn warn(&self, _message: &str) {}
+
+    /// A stop has ended a wait for another process.
+    fn give_up_waiting(&self, awaited: &str) {
+        self.warn(&format!("gave up waiting for {awaited}"));
+    }
 }
 
 pub(crate) struct Silent;

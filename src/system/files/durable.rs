@@ -1,6 +1,6 @@
 //! Files that appear whole or not at all, even across a power cut.
 
-use std::fs::{self, File};
+use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -8,19 +8,12 @@ use bytesize::ByteSize;
 use tempfile::NamedTempFile;
 
 use super::operation::Operation;
+use super::{before, place};
 use crate::error::{IoContext, Result};
 use crate::system::platform;
 
 /// Starts the name of every file that is still being written.
 pub(crate) const TEMPORARY_PREFIX: &str = ".rookswap-tmp-";
-
-#[cfg(test)]
-use super::faults::before;
-
-#[cfg(not(test))]
-fn before(_: Operation) -> io::Result<()> {
-    Ok(())
-}
 
 /// The next contents of a file. Dropping it leaves the old contents alone.
 pub(crate) struct Replacement {
@@ -30,30 +23,33 @@ pub(crate) struct Replacement {
 
 impl Replacement {
     pub(crate) fn new(path: &Path) -> Result<Self> {
+        let existing = check_replaceable(path)?;
         // Write through a symbolic link, not over it.
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let existing = fs::metadata(&target).ok();
-        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-            return Err(io::Error::other("it is not a regular file")).on("write", path);
-        }
+        let target = place::target(path);
         // Opened by hand, since tempfile's own files are private to their owner whatever the umask.
         let open = |name: &Path| File::options().read(true).write(true).create_new(true).open(name);
         let temporary =
             tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(folder_of(&target), open).on("write", path)?;
-        if let Some(existing) = existing {
-            // Some file systems have no permissions to copy.
-            let _ = temporary.as_file().set_permissions(existing.permissions());
-        }
-        Ok(Self { temporary, target })
+        let replacement = Self { temporary, target };
+        existing.inspect(|existing| replacement.take_after(existing));
+        Ok(replacement)
+    }
+
+    /// Gives it the owner and the permissions of another file, as far as the user and the file system can.
+    pub(crate) fn take_after(&self, other: &Metadata) {
+        platform::copy_owner(other, self.temporary.as_file());
+        let _ = self.temporary.as_file().set_permissions(other.permissions());
     }
 
     /// Syncs the data, renames it into place, and syncs the folder, in that order.
     pub(crate) fn commit(self) -> Result<()> {
-        let Self { temporary, target } = self;
-        before(Operation::Sync(temporary.path())).and_then(|()| temporary.as_file().sync_all()).on("sync", &target)?;
+        let Self { mut temporary, target } = self;
+        before(Operation::Sync(temporary.path())).and_then(|()| sync(temporary.as_file())).on("sync", &target)?;
+        // On Windows, tempfile's `persist` fails over a file that a reader has open.
         before(Operation::Rename { from: temporary.path(), to: &target })
-            .and_then(|()| temporary.persist(&target).map_err(|failure| failure.error))
+            .and_then(|()| fs::rename(temporary.path(), &target))
             .on("replace", &target)?;
+        temporary.disable_cleanup(true);
         sync_folder_of(&target)
     }
 }
@@ -66,6 +62,55 @@ impl Write for Replacement {
 
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
+    }
+}
+
+/// A rename asks only the folder's permission, so the file's own is asked here. Gives what is there now, if anything.
+pub(crate) fn check_replaceable(path: &Path) -> Result<Option<Metadata>> {
+    let refusal = match fs::metadata(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        Err(error) => error,
+        Ok(existing) if !existing.is_file() => io::Error::other("it is not a regular file"),
+        // Even for root, whom the system would let through.
+        Ok(existing) if existing.permissions().readonly() => read_only(),
+        // What cannot be read cannot be told from a night's results.
+        Ok(existing) => match File::options().read(true).write(true).open(path) {
+            Ok(_) => return Ok(Some(existing)),
+            Err(error) => error,
+        },
+    };
+    Err(refusal).on("write", path)
+}
+
+/// Fails now if the file could not be replaced later. It leaves nothing behind.
+pub(crate) fn try_out(path: &Path) -> Result<()> {
+    Replacement::new(path).map(drop)
+}
+
+/// Likewise for new files in a folder.
+pub(crate) fn try_out_folder(folder: &Path) -> Result<()> {
+    let trial = fs::metadata(folder).and_then(|found| {
+        // On Windows the flag means something else for a folder.
+        if cfg!(unix) && found.permissions().readonly() {
+            return Err(read_only());
+        }
+        tempfile::Builder::new()
+            .prefix(TEMPORARY_PREFIX)
+            .tempfile_in(folder)
+            .map(drop)
+            .map_err(|error| error.kind().into())
+    });
+    trial.on("write in", folder)
+}
+
+fn read_only() -> io::Error {
+    io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only")
+}
+
+fn sync(file: &File) -> io::Result<()> {
+    match before(Operation::FullSync).and_then(|()| file.sync_all()) {
+        Err(error) if platform::is_unsupported(&error) => platform::plain_sync(file),
+        outcome => outcome,
     }
 }
 
@@ -92,7 +137,7 @@ impl Overwrite {
     }
 
     pub(crate) fn sync(self) -> Result<()> {
-        before(Operation::Sync(&self.path)).and_then(|()| self.file.sync_all()).on("sync", &self.path)?;
+        before(Operation::Sync(&self.path)).and_then(|()| sync(&self.file)).on("sync", &self.path)?;
         sync_folder_of(&self.path)
     }
 }
@@ -108,7 +153,12 @@ pub(crate) fn reserve(path: &Path, bytes: u64) -> Result<()> {
 
 /// Makes sure that a file's name, too, would survive a power cut.
 pub(crate) fn sync_folder_of(path: &Path) -> Result<()> {
-    before(Operation::SyncFolder).and_then(|()| platform::sync_folder(folder_of(path))).on("sync the folder of", path)
+    // Windows cannot open a folder as a file, and some network file systems cannot sync one.
+    let sync_folder = |()| if cfg!(windows) { Ok(()) } else { sync(&File::open(folder_of(path))?) };
+    match before(Operation::SyncFolder).and_then(sync_folder) {
+        Err(error) if platform::is_unsupported(&error) => Ok(()),
+        outcome => outcome.on("sync the folder of", path),
+    }
 }
 
 /// Removes a file if it is there.

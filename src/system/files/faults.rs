@@ -1,8 +1,8 @@
 //! A model of a machine that fails at a chosen file operation, for tests.
 //!
-//! It follows the calling thread only, which is where all durable writes happen.
+//! It follows the calling thread only.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::path::PathBuf;
 use std::{fs, io};
 
@@ -31,6 +31,19 @@ struct Machine {
 
 thread_local! {
     static MACHINE: RefCell<Option<Machine>> = const { RefCell::new(None) };
+    static REFUSAL: Cell<Option<Refusal>> = const { Cell::new(None) };
+}
+
+/// Which steps fail, and with what error number.
+type Refusal = (fn(Operation) -> bool, i32);
+
+/// Runs `work` on a system that answers each step that `is_refused` with `error`.
+#[cfg(unix)]
+pub(super) fn refusing<T>(is_refused: fn(Operation) -> bool, error: io::Error, work: impl FnOnce() -> T) -> T {
+    REFUSAL.set(error.raw_os_error().map(|number| (is_refused, number)));
+    let result = work();
+    REFUSAL.set(None);
+    result
 }
 
 /// Runs `work` with a failure at its file operation number `step`. Also says whether it got that far.
@@ -52,6 +65,12 @@ pub(crate) fn fail_at<T>(step: usize, loss: Loss, work: impl FnOnce() -> T) -> (
 }
 
 pub(super) fn before(step: Operation) -> io::Result<()> {
+    if let Some((_, number)) = REFUSAL.get().filter(|(is_refused, _)| is_refused(step)) {
+        return Err(io::Error::from_raw_os_error(number));
+    }
+    if matches!(step, Operation::FullSync | Operation::Lock) {
+        return Ok(());
+    }
     MACHINE.with_borrow_mut(|machine| {
         let Some(machine) = machine else { return Ok(()) };
         let fails = if machine.failed { machine.loss != Loss::Nothing } else { machine.steps_left == 0 };
@@ -74,7 +93,7 @@ pub(super) fn before(step: Operation) -> io::Result<()> {
             }
             Operation::SyncFolder => machine.undo.clear(),
             Operation::Remove(path) => machine.unsynced.retain(|written| written != path),
-            Operation::Write => {}
+            Operation::Write | Operation::FullSync | Operation::Lock => {}
         }
         Ok(())
     })

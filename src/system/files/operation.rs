@@ -9,7 +9,13 @@ pub(crate) enum Operation<'a> {
     Write,
     Overwrite(&'a Path),
     Sync(&'a Path),
-    Rename { from: &'a Path, to: &'a Path },
+    Rename {
+        from: &'a Path,
+        to: &'a Path,
+    },
     SyncFolder,
     Remove(&'a Path),
+    /// The first try of a sync, which on macOS asks more than some file systems offer.
+    FullSync,
+    Lock,
 }

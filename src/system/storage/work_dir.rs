@@ -8,6 +8,7 @@ use std::time::Duration;
 use std::{process, thread};
 
 use crate::error::{Error, IoContext, Result};
+use crate::system::control::Progress;
 use crate::system::files::durable::TEMPORARY_PREFIX;
 use crate::system::{files, platform};
 
@@ -19,13 +20,13 @@ pub(crate) struct Lock {
 
 impl Lock {
     /// Creates the folder if need be, locks it, and clears away the half-written files of a dead run.
-    pub(crate) fn acquire(folder: &Path) -> Result<Self> {
+    pub(crate) fn acquire(folder: &Path, progress: &dyn Progress) -> Result<Self> {
         fs::create_dir_all(folder).on("create the folder", folder)?;
         let path = folder.join(LOCK_NAME);
         let file = File::options().write(true).create(true).truncate(false).open(&path).on("create", &path)?;
         // `is_held` takes the lock for a moment, and that must not turn a run away.
         for _ in 0..10 {
-            match file.try_lock() {
+            match files::lock::try_lock(&file, &path, progress) {
                 Ok(()) => {
                     remove_leftovers(folder);
                     return Ok(Self { file });

@@ -8,6 +8,7 @@ use super::subject::{Origin, Subject};
 use super::tally::Census;
 use crate::error::{Error, Result};
 use crate::puzzle::{Board, Rule};
+use crate::system::control::Waiter;
 use crate::table::column::Cells;
 use crate::table::notes::Margin;
 use crate::table::schema::{self, Schema, With};
@@ -109,24 +110,9 @@ impl Censuses {
         Err(one.contradiction(&format!("{} and {} differ, and one file cannot hold both", one.source, other.source)))
     }
 
-    /// The censuses at `path`, none if there is no file yet. Fails unless more of this kind could be merged into it.
-    pub(crate) fn read_to_extend(path: &Path, schema: Schema) -> Result<Self> {
-        store::read_to_extend(path, &Self::new(schema))
-    }
-
-    /// Merges these into the file at `path`, and gives all that it then holds.
-    pub(crate) fn merge_into(&self, path: &Path) -> Result<Self> {
-        store::merge_into(path, self)
-    }
-
-    /// Merges each that agrees with the file at `path`, and says why the others do not.
-    pub(crate) fn merge_agreeing_into(&self, path: &Path) -> Result<Vec<Error>> {
-        store::merge_agreeing_into(path, self)
-    }
-
     /// Writes these in place of the file at `path`. If that drops anything, gives the name that the old file is kept under.
-    pub(crate) fn replace(&self, path: &Path) -> Result<Option<PathBuf>> {
-        store::replace(path, self, |old| {
+    pub(crate) fn replace(&self, path: &Path, waiter: &Waiter) -> Result<Option<PathBuf>> {
+        store::replace(path, self, waiter, |old| {
             let mut both = self.clone();
             old.all.into_iter().all(|census| census.notes.is_empty() && both.add(census).is_ok())
                 && both.render(Format::Csv) == self.render(Format::Csv)

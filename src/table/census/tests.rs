@@ -4,9 +4,10 @@ use super::*;
 use crate::error::{Error, Result};
 use crate::puzzle::{Kind, Puzzle, Rule, Side, Swap};
 use crate::solvers::Counts;
+use crate::system::control::Waiter;
 use crate::system::files::faults::{Loss, fail_at};
 use crate::table::sheet::Sheet;
-use crate::table::{Format, Schema};
+use crate::table::{Format, Schema, Stored};
 
 const WHOLE: u32 = u32::MAX;
 const COUNTS: [u64; 5] = [1, 4, 12, 30, 7];
@@ -168,14 +169,24 @@ fn appending_keeps_the_notes_and_refuses_the_other_kind() {
     let path = folder.path().join("c.csv");
     fs::write(&path, b"rows,cols,rule,ply,count,complete\n3,3,alternating,0,1,\n3,3,alternating,1,4,caf\xe9\n")
         .unwrap();
-    assert!(Censuses::read_to_extend(&path, Schema::Summary).unwrap_err().to_string().contains("is a census by ply"));
-    let kept = of(Schema::ByPly, [census(kings(), &[1, 4], true)]).unwrap().merge_into(&path).unwrap();
+    assert!(
+        Censuses::new(Schema::Summary)
+            .read_to_extend(&path, &Waiter::default())
+            .unwrap_err()
+            .to_string()
+            .contains("is a census by ply")
+    );
+    let kept =
+        of(Schema::ByPly, [census(kings(), &[1, 4], true)]).unwrap().merge_into(&path, &Waiter::default()).unwrap();
     assert!(kept.warnings()[0].contains("complete_note"));
     assert!(fs::read(&path).unwrap().ends_with(b"3,3,alternating,1,4,king,1,false,,true,1,,caf\xe9\n"));
 
     let mixed = [census(kings(), &[1, 5], true), census(Subject::swap(swap(Kind::Rook)), &[1, 3], false)];
-    assert_eq!(of(Schema::ByPly, mixed).unwrap().merge_agreeing_into(&path).unwrap().len(), 1);
-    assert_eq!(Censuses::read_to_extend(&path, Schema::ByPly).unwrap().all().len(), 2);
+    assert_eq!(
+        of(Schema::ByPly, mixed).unwrap().merge_agreeing_into(&path, &Waiter::default(), &mut None).unwrap().len(),
+        1
+    );
+    assert_eq!(Censuses::new(Schema::ByPly).read_to_extend(&path, &Waiter::default()).unwrap().all().len(), 2);
 }
 
 #[test]
@@ -196,7 +207,7 @@ fn replacing_keeps_a_copy_of_whatever_it_drops() {
     let path = folder.path().join("c.csv");
     let replace = |old: &String| {
         fs::write(&path, old).unwrap();
-        let backup = new.replace(&path).unwrap();
+        let backup = new.replace(&path, &Waiter::default()).unwrap();
         assert_eq!(fs::read_to_string(&path).unwrap(), csv(&new));
         backup
     };
@@ -214,7 +225,7 @@ fn a_failure_at_any_step_of_replacing_loses_nothing() {
             let folder = tempfile::tempdir().unwrap();
             let paths = ["c.csv", "c.csv.bak"].map(|name| folder.path().join(name));
             fs::write(&paths[0], &old).unwrap();
-            let (_, failed) = fail_at(step, loss, || new.replace(&paths[0]));
+            let (_, failed) = fail_at(step, loss, || new.replace(&paths[0], &Waiter::default()));
             assert!(paths.iter().any(|path| fs::read_to_string(path).is_ok_and(|text| text == old)));
             if !failed {
                 break;

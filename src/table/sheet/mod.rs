@@ -18,7 +18,7 @@ use crate::system::files::text;
 /// The largest file that is read. A table of every board under both rules takes 2 MiB for each piece.
 pub(crate) const MAX_BYTES: u64 = 64 << 20;
 
-pub(super) struct Sheet {
+pub(crate) struct Sheet {
     pub(super) name: String,
     /// The header in its canonical spelling.
     pub(super) keys: Vec<String>,

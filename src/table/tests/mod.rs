@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 use crate::puzzle::answer::{Answer, Span};
 use crate::puzzle::{Kind, Rule, Swap};
 use crate::solvers::Method;
+use crate::system::control::Waiter;
 use crate::system::files::faults::{Loss, fail_at};
 
 fn rooks(board: &str, rule: Rule) -> Swap {
@@ -192,12 +193,12 @@ fn a_malformed_table_names_the_cause_and_the_place() {
 fn saving_keeps_the_users_columns_and_leaves_no_litter() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("t.csv");
-    assert_eq!(Table::read_to_extend(&path).unwrap(), Table::default());
+    assert_eq!(Table::default().read_to_extend(&path, &Waiter::default()).unwrap(), Table::default());
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
 
     let before = ";Note;rows;cols;w;b;todo\n0;\"NA; \"\"x\"\"\n 007\";4;4;18;;\n";
     fs::write(&path, before).unwrap();
-    assert_eq!(Table::read_to_extend(&path).unwrap().rows().len(), 1);
+    assert_eq!(Table::default().read_to_extend(&path, &Waiter::default()).unwrap().rows().len(), 1);
     assert_eq!(fs::read_to_string(&path).unwrap(), before);
 
     save(&path, settled(Method::Bfs)).unwrap();
@@ -222,7 +223,7 @@ fn saving_touches_no_file_that_it_refuses() {
         assert!(save(&path, settled(Method::Bfs)).is_err());
         assert_eq!(fs::read_to_string(&path).unwrap(), before);
     }
-    assert!(Table::read_to_extend(&folder.path().join("missing/t.csv")).is_err());
+    assert!(Table::default().read_to_extend(&folder.path().join("missing/t.csv"), &Waiter::default()).is_err());
 }
 
 #[test]
@@ -272,5 +273,5 @@ fn writers_at_the_same_time_lose_no_row() {
 fn save(path: &Path, row: Row) -> Result<()> {
     let mut table = Table::default();
     table.merge_row(row)?;
-    table.merge_agreeing_into(path)?.pop().map_or(Ok(()), Err)
+    table.merge_agreeing_into(path, &Waiter::default(), &mut None)?.pop().map_or(Ok(()), Err)
 }

@@ -4,6 +4,8 @@ use std::fs;
 use std::path::Path;
 
 use crate::error::Result;
+use crate::system::control::Waiter;
+use crate::table::Stored;
 use crate::table::sheet::Sheet;
 use crate::table::{Data, Format, Table};
 
@@ -59,7 +61,7 @@ fn a_byte_order_mark_stays_with_its_file_and_follows_text_that_needs_it() {
         (b"size,w,note\n4x4,18,\xff\n".to_vec(), marked("я"), false, b",\xff\n"),
     ] {
         fs::write(&path, old).unwrap();
-        read(&new).unwrap().merge_into(&path).unwrap();
+        read(&new).unwrap().merge_into(&path, &Waiter::default()).unwrap();
         let saved = fs::read(&path).unwrap();
         assert!(saved.starts_with(MARK) == is_marked && saved.ends_with(ending), "{}", saved.escape_ascii());
     }

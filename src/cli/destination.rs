@@ -1,0 +1,99 @@
+//! The one rule for every `--out`: what may be written under a name, and what it may take the place of.
+//!
+//! Links, permissions and owners are the business of `files::durable`, since they hold for work folders too.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use crate::error::{Error, Result};
+use crate::proof::Proof;
+use crate::system::files::{durable, place};
+use crate::table::{self, Schema};
+
+/// Programs open these as something other than text.
+const OTHER_THAN_TEXT: [&str; 31] = [
+    "7z", "bmp", "bz2", "doc", "docx", "eps", "gif", "gz", "jpeg", "jpg", "numbers", "ods", "odt", "parquet", "pdf",
+    "png", "ppt", "pptx", "ps", "sqlite", "svg", "tar", "tif", "tiff", "webp", "xls", "xlsb", "xlsm", "xlsx", "xz",
+    "zip",
+];
+
+/// What a command writes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Content {
+    Text,
+    Json,
+    /// In the format that the extension names.
+    Picture,
+    /// CSV that holds no results.
+    List,
+    /// CSV that is merged into the file, or that looks after the results of this kind that it replaces.
+    Results(Schema),
+    /// A table for which the user has named the format.
+    TableUnderAnyName,
+}
+
+impl Content {
+    pub(super) fn json_if(is_json: bool) -> Self {
+        if is_json { Self::Json } else { Self::Text }
+    }
+}
+
+pub(super) const NAME_IT_CSV: &str =
+    "a CSV table: name it FILE.csv, and lay it out with: rookswap show FILE.csv --format ...";
+pub(super) const NO_INPUTS: &[&Path] = &[];
+
+/// Fails if the file would be mislabelled, could not be written, or holds something that must not be lost.
+pub(super) fn check(out: &Path, content: Content, inputs: &[impl AsRef<Path>]) -> Result<()> {
+    if place::is_stream(out) {
+        return Ok(());
+    }
+    check_name(out, content)?;
+    if inputs.iter().any(|input| place::is_same(input.as_ref(), out)) && out.is_file() {
+        return Err(would_be_lost(out, "an input"));
+    }
+    durable::try_out(out)?;
+    match (table::kind_at(out), content) {
+        // One kind of census may replace the other, which is then backed up.
+        (Some(old), Content::Results(new)) if (old == Schema::Table) == (new == Schema::Table) => Ok(()),
+        (Some(Schema::Table), Content::TableUnderAnyName) => Ok(()),
+        (Some(old), _) => Err(would_be_lost(out, &old.to_string())),
+        (None, _) => stored_work(out).map_or(Ok(()), |what| Err(would_be_lost(out, what))),
+    }
+}
+
+fn check_name(out: &Path, content: Content) -> Result<()> {
+    let extension = extension(out);
+    let is_false = match extension.as_str() {
+        _ if content == Content::TableUnderAnyName => false,
+        "json" => content != Content::Json,
+        "md" | "tex" => matches!(content, Content::List | Content::Results(_)),
+        other => content != Content::Picture && OTHER_THAN_TEXT.contains(&other),
+    };
+    let what = match content {
+        _ if !is_false => return Ok(()),
+        Content::Results(_) | Content::TableUnderAnyName => NAME_IT_CSV,
+        Content::List => "CSV: name it FILE.csv",
+        Content::Json => "JSON: name it FILE.json",
+        Content::Text | Content::Picture => "plain text: choose another name or format",
+    };
+    Err(Error::input(format!("{} would be {what}", out.display())))
+}
+
+fn stored_work(path: &Path) -> Option<&'static str> {
+    let mut head = Vec::new();
+    File::open(path).ok()?.take(4096).read_to_end(&mut head).ok()?;
+    match String::from_utf8_lossy(&head) {
+        head if Proof::is_proof(&head) => Some("a proof"),
+        head => head.starts_with("rookswap checkpoint ").then_some("a checkpoint"),
+    }
+}
+
+pub(super) fn would_be_lost(out: &Path, what: &str) -> Error {
+    Error::input(format!("{} is {what}, and would be lost; choose another file", out.display()))
+}
+
+/// In lower case, and empty if there is none.
+pub(super) fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
