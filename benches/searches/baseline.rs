@@ -8,8 +8,7 @@ use rayon::prelude::*;
 
 pub struct Timing {
     pub counts: Vec<u64>,
-    /// Until the goal had been reached with either side to play, where a search for `w` and `b` would end.
-    pub seconds_to_goal: f64,
+
     pub seconds: f64,
 }
 
@@ -177,10 +176,10 @@ pub fn search(rows: u32, cols: u32) -> Timing {
     let mut next: Vec<AtomicU64> = (0..words).map(|_| AtomicU64::new(0)).collect();
     let bottom = (1 << cols) - 1;
     let top = bottom << ((rows - 1) * cols);
-    let (start, goal) = (tables.index(bottom, top), tables.index(top, bottom));
+    let start = tables.index(bottom, top);
     *next[start / 64].get_mut() = 1 << (start % 64);
 
-    let (mut counts, mut seconds_to_goal) = (Vec::new(), None);
+    let mut counts = Vec::new();
     loop {
         let side = counts.len() % 2;
         let advance = |((next, reached), frontier): ((&mut AtomicU64, &mut u64), &mut u64)| {
@@ -190,14 +189,11 @@ pub fn search(rows: u32, cols: u32) -> Timing {
         };
         let count =
             next.par_iter_mut().zip(&mut reached[side]).zip(&mut frontier).with_min_len(TASK_WORDS).map(advance).sum();
-        let seconds = started.elapsed().as_secs_f64();
         if count == 0 {
-            return Timing { counts, seconds_to_goal: seconds_to_goal.unwrap_or(seconds), seconds };
+            return Timing { counts, seconds: started.elapsed().as_secs_f64() };
         }
         counts.push(count);
-        if reached.iter().all(|array| array[goal / 64] >> (goal % 64) & 1 == 1) {
-            seconds_to_goal.get_or_insert(seconds);
-        }
+
         frontier.par_chunks(TASK_WORDS).enumerate().for_each(|(task, words)| {
             cpu::at_full_speed(
                 #[inline(always)]

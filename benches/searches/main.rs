@@ -1,27 +1,28 @@
-//! Whole searches by the real binary, side by side with a per-configuration baseline and with memory bandwidth.
-//!
-//! `cargo bench --bench searches [-- --quick]` writes `results/benchmark.csv`, and with `-- --methods`
-//! `results/methods.csv`.
+//! Whole searches by the real binary, side by side with an earlier release, with a per-configuration baseline, and
+//! with other settings. docs/performance.md has the commands.
 
 mod baseline;
 mod product;
+mod scaling;
 
 use std::fs::File;
 use std::path::PathBuf;
-use std::time::Instant;
 
 use clap::Parser;
-use product::{Product, Result, race};
-use rayon::prelude::*;
+use product::{Product, Result, Timed, race};
+use scaling::{Division, MANY_THREADS};
 
 #[derive(Parser)]
 struct Args {
-    /// Only boards of up to 2·10^8 configurations: about a minute instead of half an hour
+    /// Only work of a few seconds: about a minute in all
     #[arg(long)]
     quick: bool,
     #[arg(long, default_value_t = 2)]
     threads: usize,
-    /// Instead, compare the methods and the cost of a list: about five minutes
+    /// The binary of an earlier release, to take turns with
+    #[arg(long, value_name = "FILE")]
+    release: Option<PathBuf>,
+    /// Instead, compare the methods and the cost of a list: about three minutes
     #[arg(long)]
     methods: bool,
     /// [default: results/benchmark.csv, or results/methods.csv]
@@ -32,104 +33,123 @@ struct Args {
     bench: bool,
 }
 
-const CENSUSES: [&str; 7] = ["3x6", "3x7", "4x5", "4x6", "5x5", "6x4", "8x4"];
+const PUBLISHED: &str = "sweep --published --method bfs";
+/// The first few are the quick ones.
+const ROOK_WORK: [&str; 8] =
+    ["census 3x7", "census 5x5", "census 8x4", "census 4x6", PUBLISHED, "census 6x5", "census 10x4", "census 16x3"];
+const QUICK: usize = 3;
+const PIECES: [(&str, char); 4] = [("knight", 'n'), ("queen", 'q'), ("king", 'k'), ("bishop", 'b')];
+const TEXTBOOK_BOARDS: [(u32, u32); 4] = [(3, 6), (4, 5), (6, 4), (5, 5)];
 
 struct Report(csv::Writer<File>);
 
 impl Report {
-    fn add(&mut self, work: &str, seconds: f64, against: &str, reference_seconds: f64) -> Result<()> {
-        let ratio = reference_seconds / seconds;
-        eprintln!("{work}: {seconds:.3} s; {against}: {reference_seconds:.3} s; ratio {ratio:.2}");
-        let numbers = [format!("{seconds:.4}"), format!("{reference_seconds:.4}"), format!("{ratio:.2}")];
-        self.0.write_record([work, against, &numbers[0], &numbers[1], &numbers[2]])?;
+    fn add(&mut self, work: &str, against: &str, [ours, other]: [&Timed; 2]) -> Result<()> {
+        let (seconds, ratio) = ([ours, other].map(|run| format!("{:.4}", run.seconds)), other.seconds / ours.seconds);
+        let mebibytes = [ours, other].map(|run| run.mebibytes.map(|size| format!("{size:.0}")).unwrap_or_default());
+        let record = [work, against, &seconds[0], &seconds[1], &format!("{ratio:.2}"), &mebibytes[0], &mebibytes[1]];
+        eprintln!("{}", record.join("  "));
+        self.0.write_record(record)?;
         Ok(self.0.flush()?)
     }
-}
 
-/// The best rate, in bytes a second, at which the threads can do `target |= source` on arrays past any cache.
-fn bandwidth() -> f64 {
-    const WORDS: usize = 1 << 26;
-    let (source, mut target) = (vec![1u64; WORDS], vec![2u64; WORDS]);
-    let mut pass = || {
-        let started = Instant::now();
-        target.par_iter_mut().zip(&source).with_min_len(1 << 16).for_each(|(target, source)| *target |= source);
-        std::hint::black_box(&target);
-        (3 * 8 * WORDS) as f64 / started.elapsed().as_secs_f64()
-    };
-    (0..8).map(|_| pass()).fold(0.0, f64::max)
+    fn race(
+        &mut self,
+        work: &str,
+        against: &str,
+        ours: impl Fn() -> Result<Timed>,
+        other: impl Fn() -> Result<Timed>,
+    ) -> Result<Timed> {
+        let [ours, other] = race(ours, other)?;
+        self.add(work, against, [&ours, &other]).map(|()| ours)
+    }
 }
 
 fn main() -> Result<()> {
     let args = Args::parse();
     rayon::ThreadPoolBuilder::new().num_threads(args.threads).build_global()?;
-    let product = Product { threads: args.threads };
+    let product = Product { program: env!("CARGO_BIN_EXE_rookswap").into(), threads: args.threads };
     let out = args.out.unwrap_or(if args.methods { "results/methods.csv" } else { "results/benchmark.csv" }.into());
     let mut report = Report(csv::Writer::from_path(out)?);
-    report.0.write_record(["work", "against", "seconds", "against_seconds", "ratio"])?;
+    report.0.write_record(["work", "against", "seconds", "against_seconds", "ratio", "mib", "against_mib"])?;
     if args.methods {
         return compare_methods(&product, &mut report);
     }
-    let bytes_per_second = bandwidth();
-    let limit = format!("streaming its arrays at {:.1} GB/s", bytes_per_second / 1e9);
-
-    let mut boards = Vec::new();
-    let mut table_seconds = 0.0;
-    for row in csv::Reader::from_reader(&include_bytes!("../../data/published.csv")[..]).deserialize() {
-        let (rows, cols, configs, _, _): (u32, u32, u64, u32, u32) = row?;
-        if args.quick && configs > 200_000_000 {
-            continue;
+    let release = args.release.map(|program| Product { program, ..product });
+    compare_searches(&product, release.as_ref(), args.quick, &mut report)?;
+    compare_settings(&product, release.as_ref(), args.quick, &mut report)?;
+    for &(rows, cols) in &TEXTBOOK_BOARDS[..if args.quick { QUICK } else { TEXTBOOK_BOARDS.len() }] {
+        let (work, baseline) = (format!("census {rows}x{cols}"), baseline::search(rows, cols));
+        let ours = product.median(&work)?;
+        if product::column(&ours.output, "count")? != baseline.counts {
+            return Err(format!("{work} differs from the baseline").into());
         }
-        let board = format!("{rows}x{cols}");
-        let baseline = baseline::search(rows, cols);
-        table_seconds += baseline.seconds_to_goal;
-        if CENSUSES.contains(&board.as_str()) {
-            let work = format!("census {board}");
-            let (seconds, csv) = product.median(&work)?;
-            if product::column(&csv, "count")? != baseline.counts {
-                return Err(format!("{work} differs from the baseline").into());
-            }
-            report.add(&work, seconds, "baseline", baseline.seconds)?;
-            // A level reads one array, and reads and writes the other.
-            let traffic = 1.5 * product.planned(&work, "memory")? * baseline.counts.len() as f64;
-            report.add(&work, seconds, &limit, traffic / bytes_per_second)?;
-            let [best, portable] = race(|| product.time(&work), || product.time(&format!("{work} --kernel portable")))?;
-            report.add(&work, best, "--kernel portable", portable)?;
-        }
-        boards.push(board);
+        report.add(&work, "baseline", [&ours, &Timed::of(baseline.seconds)])?;
     }
-    for method in ["bfs", "bound"] {
-        let work =
-            format!("sweep {} --method {method}", if args.quick { boards.join(" ") } else { "--published".into() });
-        report.add(&work, product.median(&work)?.0, "baseline", table_seconds)?;
-    }
-
-    compare_settings(&product, args.quick, &mut report)?;
-    if args.quick { Ok(()) } else { compare_searches(&product, &mut report) }
+    Ok(())
 }
 
-fn compare_settings(product: &Product, quick: bool, report: &mut Report) -> Result<()> {
+fn compare_searches(product: &Product, release: Option<&Product>, quick: bool, report: &mut Report) -> Result<()> {
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
+    let rooks = ROOK_WORK[..if quick { QUICK } else { ROOK_WORK.len() }].iter().map(|&work| (work.to_owned(), None));
+    let others = PIECES
+        .iter()
+        .filter(|_| !quick)
+        .map(|&(piece, letter)| (format!("census 5x5 --piece {piece} --method bfs"), Some(letter)));
+    for (work, letter) in rooks.chain(others) {
+        // The first release knows other pieces only from puzzle files.
+        let (puzzle, row) = (folder.path().join("swap.toml"), letter.unwrap_or('r').to_string().repeat(5));
+        std::fs::write(&puzzle, format!("start = \"{row}/5/5/5/{}\"\n", row.to_uppercase()))?;
+        let released = |release: &Product| {
+            letter.map_or_else(|| release.time(&work), |_| release.time_with("census --puzzle", &puzzle))
+        };
+        let ours = match release {
+            Some(release) => report.race(&work, "the release", || product.time(&work), || released(release))?,
+            None => product.median(&work)?,
+        };
+        if work != PUBLISHED {
+            let division = Division::read(&ours.log)?;
+            let [all, serial, longest, shared] =
+                [division.all, division.serial, division.longest, division.on_many_threads].map(Timed::of);
+            report.add(&format!("{work}: serial time"), "all its work", [&serial, &all])?;
+            report.add(&format!("{work}: the longest task of each level"), "all its work", [&longest, &all])?;
+            report.add(
+                &format!("{work}: what those allow on {MANY_THREADS} threads"),
+                "all its work",
+                [&shared, &all],
+            )?;
+        }
+    }
+    Ok(())
+}
+
+fn compare_settings(product: &Product, release: Option<&Product>, quick: bool, report: &mut Report) -> Result<()> {
+    for work in &ROOK_WORK[..QUICK] {
+        let portable = format!("{work} --kernel portable");
+        report.race(work, "--kernel portable", || product.time(work), || product.time(&portable))?;
+        if let Some(release) = release {
+            report.race(&portable, "the release", || product.time(&portable), || release.time(&portable))?;
+        }
+    }
+    let (work, crowd) = ("census 5x5", Product { threads: 1024, ..product.clone() });
+    report.race(work, "1024 threads", || product.time(work), || crowd.time(work))?;
     let (work, budget) = if quick { ("census 4x5", "4MiB") } else { ("census 4x6", "96MiB") };
-    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
-    let mut compare = |against: &str, other: &dyn Fn() -> Result<product::Timed>| {
-        let [seconds, other_seconds] = race(|| product.time(work), other)?;
-        report.add(work, seconds, against, other_seconds)
-    };
-    compare("one thread", &|| Product { threads: 1 }.time(work))?;
-    compare("default checkpoints", &|| product.time_in(folder.path(), work))?;
-    compare(&format!("on disk in {budget}"), &|| product.time_in(folder.path(), &format!("{work} --memory {budget}")))
-}
-
-fn compare_searches(product: &Product, report: &mut Report) -> Result<()> {
-    let (small, large) = ("census 3x7", "census 3x8");
-    let growth = product.planned(large, "configs")? / product.planned(small, "configs")?;
-    let seconds = product.median(large)?.0;
-    report.add(large, seconds, "3x7 scaled by configurations", product.median(small)?.0 * growth)?;
-
-    // Long enough for checkpoints to fall due.
-    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
-    let work = "census 6x5";
-    let [seconds, saving] = race(|| product.time(work), || product.time_in(folder.path(), work))?;
-    report.add(work, seconds, "default checkpoints", saving)
+    let (folder, on_disk) = (tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?, format!("{work} --memory {budget}"));
+    for (name, product) in [Some((work.to_owned(), product)), release.map(|it| (format!("the release's {work}"), it))]
+        .into_iter()
+        .flatten()
+    {
+        let alone = Product { threads: 1, ..product.clone() };
+        report.race(&name, "one thread", || product.time(work), || alone.time(work))?;
+    }
+    let from_disk = |product: &Product| product.time_in(tempfile::tempdir_in(&folder)?.path(), &on_disk);
+    match release {
+        Some(release) => {
+            report.race(&format!("{on_disk} from disk"), "the release", || from_disk(product), || from_disk(release))
+        }
+        None => report.race(work, &format!("from disk in {budget}"), || product.time(work), || from_disk(product)),
+    }
+    .map(drop)
 }
 
 /// What the facts cost, and each method where it is at its best.
@@ -138,8 +158,7 @@ fn compare_methods(product: &Product, report: &mut Report) -> Result<()> {
     let list = folder.path().join("farthest.csv");
     for work in ["census 3x7", "census 5x5", "census 4x6", "census 5x5 --free", "census 5x5 --piece knight"] {
         let with_list = || product.time_with(&format!("{work} --list farthest --list-out"), &list);
-        let [seconds, listing] = race(|| product.time(work), with_list)?;
-        report.add(work, seconds, "with its farthest", listing)?;
+        report.race(work, "with its farthest", || product.time(work), with_list)?;
     }
     for (work, ours, other) in [
         ("census 6x4 --piece bishop --safe", "hashed", "bfs"),
@@ -147,8 +166,7 @@ fn compare_methods(product: &Product, report: &mut Report) -> Result<()> {
         ("solve 5x5 --piece queen --all", "bound", "bfs"),
     ] {
         let by = |method| product.time(&format!("{work} --method {method}"));
-        let [seconds, other_seconds] = race(|| by(ours), || by(other))?;
-        report.add(&format!("{work} --method {ours}"), seconds, &format!("--method {other}"), other_seconds)?;
+        report.race(&format!("{work} --method {ours}"), &format!("--method {other}"), || by(ours), || by(other))?;
     }
     Ok(())
 }

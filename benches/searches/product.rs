@@ -1,31 +1,53 @@
-//! Timing the real binary, start-up included.
+//! Timing a real binary, start-up included.
 
 use std::error::Error;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
 pub type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-/// Wall time, and what was printed.
-pub type Timed = (f64, Vec<u8>);
+const ROUNDS: usize = 3;
+/// Once a race has taken this many seconds it starts no further round.
+const PATIENCE: f64 = 16.0;
 
+#[derive(Default)]
+pub struct Timed {
+    pub seconds: f64,
+    /// The most memory that was resident.
+    pub mebibytes: Option<f64>,
+    pub output: Vec<u8>,
+    pub log: String,
+}
+
+impl Timed {
+    pub fn of(seconds: f64) -> Self {
+        Self { seconds, ..Self::default() }
+    }
+}
+
+#[derive(Clone)]
 pub struct Product {
+    pub program: PathBuf,
     pub threads: usize,
 }
 
 impl Product {
     /// `path` follows the last of `args`.
     fn run(&self, args: &str, path: Option<&Path>) -> Result<Timed> {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_rookswap"));
-        command.args(args.split_whitespace()).args(path).args(["--quiet", "--threads", &self.threads.to_string()]);
-
+        let mut command = Command::new("time");
+        command.args(["-f", "%M"]).arg(&self.program).args(args.split_whitespace()).args(path);
+        // An earlier release may lack the flag. A sweep that logs every level takes its boards one by one.
+        let is_logged = self.program == Path::new(env!("CARGO_BIN_EXE_rookswap")) && args.starts_with("census");
+        command.args([if is_logged { "--verbose" } else { "--quiet" }, "--threads", &self.threads.to_string()]);
         let started = Instant::now();
-        let output = command.output()?;
+        let output = command.output().map_err(|error| format!("cannot run GNU time: {error}"))?;
+        let (seconds, log) = (started.elapsed().as_secs_f64(), String::from_utf8_lossy(&output.stderr).into_owned());
         if !output.status.success() {
-            return Err(format!("rookswap {args}: {}", String::from_utf8_lossy(&output.stderr)).into());
+            return Err(format!("rookswap {args}: {log}").into());
         }
-        Ok((started.elapsed().as_secs_f64(), output.stdout))
+        let kibibytes: f64 = log.lines().next_back().unwrap_or_default().parse()?;
+        Ok(Timed { seconds, mebibytes: Some(kibibytes / 1024.0), output: output.stdout, log })
     }
 
     pub fn time(&self, args: &str) -> Result<Timed> {
@@ -33,7 +55,7 @@ impl Product {
     }
 
     pub fn time_in(&self, work_dir: &Path, args: &str) -> Result<Timed> {
-        self.time_with(&format!("{args} --recompute --work-dir"), work_dir)
+        self.time_with(&format!("{args} --work-dir"), work_dir)
     }
 
     pub fn time_with(&self, args: &str, path: &Path) -> Result<Timed> {
@@ -41,30 +63,32 @@ impl Product {
     }
 
     pub fn median(&self, args: &str) -> Result<Timed> {
-        let mut runs = vec![self.time(args)?, self.time(args)?, self.time(args)?];
-        runs.sort_by(|a, b| a.0.total_cmp(&b.0));
-        Ok(runs.swap_remove(1))
-    }
-
-    /// A figure from the plan for one board.
-    pub fn planned(&self, args: &str, name: &str) -> Result<f64> {
-        Ok(column(&self.time(&format!("{args} --dry-run"))?.1, name)?.iter().sum::<u64>() as f64)
+        Ok(median((0..ROUNDS).map(|_| self.time(args)).collect::<Result<_>>()?))
     }
 }
 
-/// The median seconds of two ways to print the same. They take turns, so that a machine's drift falls on both.
-pub fn race(ours: impl Fn() -> Result<Timed>, other: impl Fn() -> Result<Timed>) -> Result<[f64; 2]> {
-    const ROUNDS: usize = 5;
-    let mut times = [Vec::new(), Vec::new()];
-    for _ in 0..ROUNDS {
+/// Of an even number, the slower of the middle two.
+fn median(mut runs: Vec<Timed>) -> Timed {
+    runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+    runs.swap_remove(runs.len() / 2)
+}
+
+/// The median runs of two ways to the same result. They take turns, so that a machine's drift falls on both.
+pub fn race(ours: impl Fn() -> Result<Timed>, other: impl Fn() -> Result<Timed>) -> Result<[Timed; 2]> {
+    let (started, mut runs) = (Instant::now(), [Vec::new(), Vec::new()]);
+    while runs[0].len() < ROUNDS && started.elapsed().as_secs_f64() < PATIENCE {
         let (ours, other) = (ours()?, other()?);
-        if ours.1 != other.1 {
+        // Releases differ in their columns, and a table also has times.
+        let result = |run: &Timed| {
+            column(&run.output, "count").or_else(|_| column(&run.output, "plies")).map_err(|_| run.output.clone())
+        };
+        if result(&ours) != result(&other) {
             return Err("two ways to one result differ".into());
         }
-        times[0].push(ours.0);
-        times[1].push(other.0);
+        runs[0].push(ours);
+        runs[1].push(other);
     }
-    Ok(times.map(|mut seconds| *seconds.select_nth_unstable_by(ROUNDS / 2, f64::total_cmp).1))
+    Ok(runs.map(median))
 }
 
 pub fn column(csv: &[u8], name: &str) -> Result<Vec<u64>> {

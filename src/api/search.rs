@@ -53,6 +53,7 @@ impl Puzzle {
 pub struct Search {
     memory: Option<u64>,
     work_dir: Option<PathBuf>,
+    disk: Option<u64>,
     time_limit: Option<Duration>,
     watcher: Watcher,
     cancel: Cancel,
@@ -72,6 +73,11 @@ impl Search {
     /// Keeps checkpoints in this folder and resumes from them. Arrays that exceed the memory go there too.
     pub fn work_dir(self, folder: impl Into<PathBuf>) -> Self {
         Self { work_dir: Some(folder.into()), ..self }
+    }
+
+    /// Keeps the work folder within this many bytes. A search that outgrows them can resume with more.
+    pub fn disk(self, bytes: u64) -> Self {
+        Self { disk: Some(bytes), ..self }
     }
 
     /// Ends each search with [`Error::Stopped`](crate::Error::Stopped) after this long.
@@ -154,6 +160,7 @@ impl Search {
     pub(super) fn run<T>(&self, work: impl FnOnce(&Planner, &Context) -> Result<T>) -> Result<T> {
         let _lock = self.work_dir.as_deref().map(|folder| Lock::acquire(folder, &self.watcher)).transpose()?;
         let context = Context {
+            disk: self.disk,
             memory: self.memory.unwrap_or_else(platform::default_memory),
             work_dir: self.work_dir.clone(),
             checkpoint_every: None,

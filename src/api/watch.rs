@@ -70,6 +70,10 @@ impl Progress for Watcher {
         puzzle.swap().into_iter().for_each(|swap| self.tell(Event::Swap { swap, number, total }));
     }
 
+    fn follows_every_search(&self) -> bool {
+        self.0.is_some()
+    }
+
     fn begin(&self, title: &str, _: Option<u32>) {
         self.tell(Event::Search(title));
     }

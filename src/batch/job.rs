@@ -4,7 +4,7 @@ use num_traits::ToPrimitive;
 
 use crate::error::Result;
 use crate::puzzle::Puzzle;
-use crate::solvers::{Cost, Method, Planner, Prospect, Task};
+use crate::solvers::{Conclusion, Cost, Method, Planner, Prospect, Question, Task};
 use crate::system::control::Context;
 
 #[derive(Clone)]
@@ -30,6 +30,17 @@ impl<'a> Job<'a> {
         Ok(Self { number, puzzle, tasks, prospects: prospects.into_iter().flatten().collect() })
     }
 
+    /// Does each task, with what the one before has proved as its hint.
+    pub(super) fn conclude(&self, planner: &Planner, context: &Context) -> Result<Vec<Conclusion>> {
+        let mut conclusions: Vec<Conclusion> = Vec::new();
+        for task in &self.tasks {
+            let hint = conclusions.last().map(|earlier| earlier.answer).or(task.question.hint);
+            let task = Task { question: Question { hint, ..task.question }, ..*task };
+            conclusions.push(planner.answer(self.puzzle, &task, context)?.without_levels());
+        }
+        Ok(conclusions)
+    }
+
     fn costs(&self) -> impl Iterator<Item = (Method, Cost)> {
         self.prospects.iter().filter_map(|prospect| Some((prospect.method, *prospect.cost.as_ref().ok()?)))
     }
@@ -46,6 +57,7 @@ impl<'a> Job<'a> {
             memory: all.memory.max(cost.memory),
             disk: all.disk.max(cost.disk),
             on_disk: all.on_disk || cost.on_disk,
+            is_packed: all.is_packed || cost.is_packed,
             core_seconds: all.core_seconds.zip(cost.core_seconds).map(|(all, more)| all + more),
         })
     }

@@ -2,6 +2,7 @@
 //!
 //! `night` is the one loop. `sweep` and `census` tell it what to ask of each board, and take the conclusions.
 
+mod abreast;
 mod agenda;
 mod census;
 pub(crate) mod check;

@@ -1,15 +1,17 @@
 //! The loop over boards.
 
+use std::collections::VecDeque;
 use std::path::Path;
 use std::time::Duration;
 
+use super::abreast::conclude_small;
 use super::agenda::AgendaKeeper;
 use super::job::Job;
 use crate::error::{Error, Result};
 use crate::puzzle::Puzzle;
-use crate::solvers::{Conclusion, Method, Planner, Question, Task};
+use crate::solvers::{Conclusion, Method, Planner, Task};
 use crate::system::control::{BoardStart, Context};
-use crate::system::platform;
+use crate::system::storage::work_dir;
 
 pub(crate) struct Night<'a> {
     pub(crate) puzzles: &'a [Puzzle],
@@ -48,10 +50,9 @@ impl<'a> Night<'a> {
         self.context.work_dir.as_ref().is_some_and(|folder| file.starts_with(folder) && !folder.exists())
     }
 
-    /// Where the work folder is, or would be.
+    /// The space that the work folder has, or would have.
     pub(crate) fn free_space(&self) -> u64 {
-        let folder = self.context.work_dir.as_deref().and_then(|folder| std::path::absolute(folder).ok());
-        folder.and_then(|folder| folder.ancestors().find_map(platform::free_space)).unwrap_or(u64::MAX)
+        work_dir::room(self.context, 0)
     }
 
     /// The wall time of so much processor time.
@@ -83,11 +84,16 @@ impl<'a> Night<'a> {
         let (mut ending, mut contradictions) = (Ending::default(), Vec::new());
         let mut later_seconds: f64 = seconds.iter().flatten().sum();
         let mut later_unknown = seconds.iter().filter(|seconds| seconds.is_none()).count();
-        for (at, &(_, job)) in queue.iter().enumerate() {
+        let (order, mut ready) = (queue.iter().map(|&(_, job)| job).collect::<Vec<_>>(), VecDeque::new());
+        for (at, &job) in order.iter().enumerate() {
+            if ready.is_empty() && !context.progress.follows_every_search() {
+                ready = conclude_small(&order[at..], planner, (context, self.board_time_limit)).into();
+            }
+            let early = ready.pop_front().flatten();
             later_seconds = (later_seconds - seconds[at].unwrap_or(0.0)).max(0.0);
             later_unknown -= usize::from(seconds[at].is_none());
             let mut conclusions = Ok(Vec::new());
-            if planner.crew.check_stop(context).is_ok() {
+            if early.is_some() || planner.crew.check_stop(context).is_ok() {
                 let start = BoardStart {
                     number: at + 1,
                     total: queue.len(),
@@ -97,7 +103,7 @@ impl<'a> Night<'a> {
                 };
                 context.progress.begin_board(job.puzzle, start);
                 agenda.take_up(at);
-                conclusions = self.conclude(job);
+                conclusions = early.unwrap_or_else(|| self.conclude(job));
             }
             let entered = conclusions.and_then(|mut conclusions| {
                 let mut troubles = conclusions.iter().flat_map(|conclusion| &conclusion.troubles);
@@ -126,14 +132,7 @@ impl<'a> Night<'a> {
 
     fn conclude(&self, job: &Job) -> Result<Vec<Conclusion>> {
         self.planner.crew.turn_to(job.number);
-        let context = self.context.within(self.board_time_limit);
-        let mut conclusions: Vec<Conclusion> = Vec::new();
-        for task in &job.tasks {
-            let hint = conclusions.last().map(|earlier| earlier.answer).or(task.question.hint);
-            let task = Task { question: Question { hint, ..task.question }, ..*task };
-            conclusions.push(self.planner.answer(job.puzzle, &task, &context)?.without_levels());
-        }
-        Ok(conclusions)
+        job.conclude(self.planner, &self.context.within(self.board_time_limit))
     }
 }
 

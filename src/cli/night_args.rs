@@ -11,7 +11,7 @@ use crate::batch::{Ending, Night};
 use crate::error::Result;
 use crate::puzzle::Puzzle;
 use crate::solvers::{Engine, Kernel, KernelName, Planner};
-use crate::system::storage::{Alone, Team};
+use crate::system::storage::{Alone, Team, work_dir};
 
 #[derive(clap::Args)]
 pub(super) struct NightArgs {
@@ -54,6 +54,9 @@ impl NightArgs {
             self.search.run_as(role, reporter, |context| {
                 // The others wait until the leader has the folder.
                 team.wait();
+                if !self.dry_run {
+                    work_dir::check_shared(context.work_dir.as_deref(), team)?;
+                }
                 let planner = &Planner::new(Engine::new(kernel, team), self.recompute);
                 let night = Night { puzzles: &puzzles(), planner, context, board_time_limit: self.board_time_limit };
                 Ok(night.lead(|| work(&night))?.unwrap_or(Exit::Answered))

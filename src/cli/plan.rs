@@ -51,7 +51,9 @@ pub(super) fn print(jobs: &[Job], format: Option<Format>, night: &Night) -> Resu
         boards => format!(", but for {boards} whose time only trying will tell"),
     };
     let budget = ByteSize(night.context.memory);
-    night.context.progress.note(&format!("{total} in all{open_ended}, with a memory budget of {budget}"));
+    let packed =
+        if jobs.iter().any(|job| job.cost().is_packed) { "; the sizes of packed arrays are estimates" } else { "" };
+    night.context.progress.note(&format!("{total} in all{open_ended}, with a memory budget of {budget}{packed}"));
     output.finish().map(|()| Exit::Answered)
 }
 

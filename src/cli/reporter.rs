@@ -148,6 +148,10 @@ impl Progress for Reporter {
         }
     }
 
+    fn follows_every_search(&self) -> bool {
+        self.verbosity == Verbosity::EveryLevel
+    }
+
     fn mark_resumable(&self) {
         self.resumable.store(true, Relaxed);
     }
@@ -181,8 +185,9 @@ impl Progress for Reporter {
             (0, 0) => String::new(),
             (bytes_in, bytes_out) => format!(", {} in, {} out", ByteSize(bytes_in), ByteSize(bytes_out)),
         };
+        let tasks = if self.verbosity == Verbosity::EveryLevel { level.tasks.to_string() } else { String::new() };
         let (aside, count) = (aside(scene.forecast.outlook(now)), HumanCount(level.count));
-        self.note(&format!("{} ply {}: {count} new in {seconds:.3} s{traffic}{aside}", scene.title, level.ply));
+        self.note(&format!("{} ply {}: {count} new in {seconds:.3} s{traffic}{tasks}{aside}", scene.title, level.ply));
     }
 
     fn checkpointed(&self) {

@@ -13,6 +13,7 @@ use crate::system::platform;
 use crate::system::storage::work_dir::Lock;
 
 const MAX_THREADS: u16 = 4096;
+const ALWAYS_USEFUL_THREADS: usize = 16;
 
 #[derive(Args)]
 #[command(next_help_heading = "Resources")]
@@ -29,7 +30,10 @@ pub(super) struct SearchArgs {
     #[arg(long, value_name = "DIR")]
     work_dir: Option<PathBuf>,
 
-    /// Time between checkpoints; 0s means every level [default: as often as costs about 5% of the run]
+    /// The most that the work folder may hold, such as 60GB [default: what is free, less a margin]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    disk: Option<u64>,
+    /// Time between checkpoints; 0s means every level [default: as often as costs about 5% of the run, and at least every 5m]
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     checkpoint_every: Option<Duration>,
 
@@ -59,7 +63,7 @@ impl SearchArgs {
         reporter: &Reporter,
         work: impl FnOnce(&Context) -> Result<T>,
     ) -> Result<T> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, useful_threads));
         pool.build_global().map_err(std::io::Error::other).doing("start the worker threads")?;
         let stop = reporter.waiter().stop;
         for signal in platform::stop_signals() {
@@ -76,6 +80,7 @@ impl SearchArgs {
         let outcome = work(&Context {
             memory: self.memory.unwrap_or_else(default_memory),
             work_dir: self.work_dir.clone(),
+            disk: self.disk,
             checkpoint_every: self.checkpoint_every,
             stop,
             progress: reporter,
@@ -93,9 +98,19 @@ impl SearchArgs {
     }
 }
 
+/// Idle threads look for work in each other's queues, so hundreds of them keep a few cores from the search.
+fn useful_threads(asked: u16) -> usize {
+    let cores = std::thread::available_parallelism().map_or(usize::from(asked), usize::from);
+    usize::from(asked).min(ALWAYS_USEFUL_THREADS.max(2 * cores))
+}
+
 /// Says which flags would help a search that was too large.
 pub(super) fn advise_room(context: &Context) {
-    let disk = if context.work_dir.is_none() { ", or --work-dir DIR where a work folder is asked for" } else { "" };
+    let disk = if context.work_dir.is_none() {
+        ", or --work-dir DIR where a work folder is asked for"
+    } else {
+        ", or a larger --disk where disk space is asked for"
+    };
     context.progress.warn(&format!("a larger --memory than {} may help{disk}", ByteSize(context.memory)));
 }
 

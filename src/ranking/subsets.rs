@@ -58,13 +58,15 @@ pub(crate) fn unrank(n: usize, mut k: usize, mut rank: u64) -> u64 {
 
 /// Every subset of `k` out of `n` things, by rank.
 pub(crate) fn all(n: usize, k: usize) -> impl Iterator<Item = u64> {
-    let mut next = first(k.min(n));
-    (0..binomial(n, k)).map(move |_| {
+    from(first(k.min(n))).take(binomial(n, k) as usize)
+}
+
+/// A subset, and those of its size that follow it.
+pub(crate) fn from(subset: u64) -> impl Iterator<Item = u64> {
+    std::iter::successors(Some(subset), |&current| {
         // Carry the lowest run of members one place up, and drop the rest of that run to the bottom.
-        let current = next;
         let carried = current.wrapping_add(current & current.wrapping_neg());
-        next = carried | (current ^ carried).unbounded_shr(current.trailing_zeros() + 2);
-        current
+        Some(carried | (current ^ carried).unbounded_shr(current.trailing_zeros() + 2))
     })
 }
 

@@ -52,6 +52,12 @@ impl<'a> Planner<'a> {
         self.crew.0.team.size()
     }
 
+    /// Makes a copy of a lone process's planner, on any thread.
+    pub(crate) fn for_threads(&self) -> Option<impl Fn() -> Planner<'static> + Sync + use<>> {
+        let (engine, recompute) = (self.crew.0.for_threads(), self.recompute);
+        (self.processes() == 1).then_some(move || Planner::new(engine(), recompute))
+    }
+
     fn solver(&self, method: Method) -> &dyn Solver {
         match method {
             Method::Bound => &Bound,

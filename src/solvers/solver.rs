@@ -138,12 +138,15 @@ pub(crate) struct Cost {
     pub(crate) disk: u64,
     /// Whether the arrays are in files.
     pub(crate) on_disk: bool,
+    /// Whether they are packed, so that their sizes are estimates.
+    pub(crate) is_packed: bool,
     /// Processor time on the reference machine, summed over threads. `None` if only trying will tell.
     pub(crate) core_seconds: Option<f64>,
 }
 
 impl Cost {
-    pub(crate) const NOTHING: Self = Self { memory: 0, disk: 0, on_disk: false, core_seconds: Some(0.0) };
+    pub(crate) const NOTHING: Self =
+        Self { memory: 0, disk: 0, on_disk: false, is_packed: false, core_seconds: Some(0.0) };
 }
 
 /// The configurations first reached at each ply, from 0.

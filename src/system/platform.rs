@@ -4,7 +4,7 @@ use std::fs::{File, Metadata};
 use std::io;
 use std::path::Path;
 
-use memmap2::{Mmap, MmapMut};
+use memmap2::MmapMut;
 
 /// Asks for huge pages, which spare the searches most of their page faults and TLB misses.
 pub(crate) fn prefer_huge_pages(_map: &MmapMut) {
@@ -12,19 +12,10 @@ pub(crate) fn prefer_huge_pages(_map: &MmapMut) {
     let _ = _map.advise(memmap2::Advice::HugePage);
 }
 
-/// Reads a file mapping in now and in order. On Linux 5.14 and later a failing disk is then an error, not SIGBUS.
-pub(crate) fn read_ahead(_map: &Mmap) -> io::Result<()> {
+/// Has the system start to read a file into its cache, where that can be asked for.
+pub(crate) fn read_ahead(_path: &Path) {
     #[cfg(target_os = "linux")]
-    {
-        let _ = _map.advise(memmap2::Advice::HugePage);
-        match _map.advise(memmap2::Advice::PopulateRead) {
-            Err(older_kernel) if older_kernel.kind() == io::ErrorKind::InvalidInput => {}
-            outcome => return outcome,
-        }
-    }
-    #[cfg(unix)]
-    let _ = _map.advise(memmap2::Advice::WillNeed);
-    Ok(())
+    let _ = File::open(_path).map(|file| rustix::fs::fadvise(file, 0, None, rustix::fs::Advice::WillNeed));
 }
 
 /// Makes a file at least `bytes` long. Where the file system can, the space is really taken.

@@ -120,8 +120,7 @@ fn any_number_of_processes_gives_the_answers_of_one() {
 }
 
 #[test]
-fn processes_may_outnumber_the_buckets() {
-    // A bucket holds at least one set of occupied squares, and one rook a side on three squares has three such sets.
+fn processes_may_outnumber_the_bands() {
     let (folder, args) = (tempdir().unwrap(), "census 3x1 3x2 --work-dir work --checkpoint-every 0s");
     assert_eq!(mpirun(folder.path(), 5, args).exits(0).stdout, run("census 3x1 3x2").exits(0).stdout);
 }
@@ -162,15 +161,40 @@ fn a_time_limit_in_one_process_stops_all() {
 fn a_damaged_part_ends_the_job_with_its_name_and_no_counts() {
     let folder = tempdir().unwrap();
     HeldCensus::start(folder.path()).stop(folder.path()).exits(143);
-    for slot in ["a", "b"] {
-        let part = folder.path().join(MANIFEST).with_extension(format!("{slot}.2.bits"));
+    let files = fs::read_dir(folder.path().join("work")).unwrap().map(|entry| entry.unwrap().path());
+    for part in files.filter(|path| path.extension().is_some_and(|extension| extension == "tiles")) {
         let mut bytes = fs::read(&part).unwrap();
-        let middle = bytes.len() / 2;
-        bytes[middle] ^= 1;
+        bytes[20] ^= 1;
         fs::write(part, bytes).unwrap();
     }
-    let refused = mpirun(folder.path(), 3, SAVED_CENSUS).exits(3).says(".2.bits").says("checksum");
+    let refused = mpirun(folder.path(), 3, SAVED_CENSUS).exits(3).says(".tiles").says("checksum");
     assert!(refused.stdout.lines().count() <= 1, "{}", refused.stdout);
+}
+
+#[test]
+fn processes_that_see_different_work_folders_say_so() {
+    let folder = tempdir().unwrap();
+    for change in ["mkdir -p other/work && cd other", "mkdir -p bare && cd bare"] {
+        let prologue = format!("[ $OMPI_COMM_WORLD_RANK = 1 ] && {change}");
+        finish(start(folder.path(), 2, &prologue, SAVED_CENSUS))
+            .exits(2)
+            .says("processes 0 and 1 see different work folders");
+    }
+}
+
+#[test]
+fn a_team_that_outgrows_its_disk_space_stops_as_one_and_goes_on_with_more() {
+    let (folder, args) = (tempdir().unwrap(), "census 5x4 --work-dir work");
+    mpirun(folder.path(), 2, &format!("{args} --disk 850KiB")).exits(3).says("has outgrown");
+    assert_eq!(mpirun(folder.path(), 3, args).exits(0).stdout, run("census 5x4").stdout);
+}
+
+#[test]
+fn a_team_takes_up_a_released_checkpoint() {
+    let folder = crate::released::copy_of(&["checkpoint-v1"]);
+    let resumed =
+        mpirun(folder.path(), 3, "census 3x4 --work-dir .").exits(0).says("resuming from the checkpoint at ply 9");
+    assert_eq!(resumed.stdout, run("census 3x4").exits(0).stdout);
 }
 
 #[test]

@@ -72,7 +72,7 @@ fn a_short_or_missing_file_is_found() {
 
 #[test]
 fn a_newer_format_is_refused() {
-    assert_refused(MANIFEST, "has format version 2", |bytes| bytes["rookswap checkpoint ".len()] = b'2');
+    assert_refused(MANIFEST, "has format version 3", |bytes| bytes["rookswap checkpoint ".len()] = b'3');
 }
 
 #[test]
@@ -126,4 +126,45 @@ fn a_failed_write_leaves_the_checkpoint_and_the_table_whole() {
     assert_eq!(column(&rescued, "w"), ["16"]);
     assert_eq!(contents(), before);
     assert_eq!(run_in(folder.path(), CENSUS).exits(0).says("resuming").stdout, run("census 3x4").stdout);
+}
+
+/// Searches that ran out of disk space within a level, as format version 2 wrote them.
+const TILED: [&str; 3] =
+    ["census 5x4", "census 5x4 --piece bishop --method bfs", "sweep 5x4 --piece knight --free --method bfs"];
+
+#[test]
+fn stored_tiles_resume_with_any_kernel() {
+    let results = |csv: &str| column(csv, if csv.contains("count") { "count" } else { "plies" });
+    for (args, flags) in TILED.into_iter().zip(["", "--kernel portable", "--threads 1"]) {
+        let folder = crate::released::copy_of(&["checkpoint-v2"]);
+        let resumed = run_in(folder.path(), &format!("{args} {flags} --work-dir .")).exits(0).says("resuming from");
+        assert_eq!(results(&resumed.stdout), results(&run(args).exits(0).stdout), "{args}");
+    }
+}
+
+#[test]
+fn damaged_tiles_are_named_and_never_used() {
+    let mut random = fastrand::Rng::with_seed(2);
+    for round in 0..12 {
+        let folder = crate::released::copy_of(&["checkpoint-v2"]);
+        let names = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+        let mut names: Vec<_> =
+            names.filter(|name| name.starts_with("5x4-alternating") && name.ends_with(".tiles")).collect();
+        names.sort();
+        let name = names.swap_remove(random.usize(..names.len()));
+        let path = folder.path().join(&name);
+        match round {
+            0 => fs::remove_file(&path).unwrap(),
+            1 => drop(edit(&path, |bytes| bytes.truncate(bytes.len() - 1))),
+            2 => drop(fs::copy(folder.path().join(&names[0]), &path).unwrap()),
+            // Half of these hit the first record's length or checksum.
+            _ => drop(edit(&path, |bytes| {
+                let at = random.usize(..if round % 2 == 0 { 16 } else { bytes.len() });
+                bytes[at] ^= 1 << random.u8(..8);
+            })),
+        }
+        let refused = run_in(folder.path(), "census 5x4 --work-dir .").exits(3).says(&name).says("remove");
+        assert_eq!(column(&refused.stdout, "count"), [""; 0]);
+        assert!(round == 0 || path.exists(), "the evidence stays");
+    }
 }

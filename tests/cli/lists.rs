@@ -26,12 +26,12 @@ fn a_list_is_the_same_by_any_method_from_disk_and_with_a_limit() {
     for list in ["farthest", "unreachable", "3", "0", "99"] {
         let census = |flags| run_in(folder.path(), &format!("census 6x3 --list {list} {flags}")).exits(0).stdout;
         let expected = census("--method hashed");
-        for flags in ["", "--method bfs --threads 3", "--method bfs --memory 150KiB --work-dir work"] {
+        for flags in ["", "--method bfs --threads 3", "--method bfs --memory 240KiB --work-dir work"] {
             assert_eq!(census(flags), expected, "{list} {flags}");
         }
         assert!(census("--limit 5").lines().eq(expected.lines().take(6)));
     }
-    run("census 6x3 --method bfs --memory 150KiB --work-dir work --dry-run").says("arrays on disk");
+    run("census 6x3 --method bfs --memory 240KiB --work-dir work --dry-run").says("arrays on disk");
 }
 
 /// The bound method shares nothing with the searches that list.

@@ -18,6 +18,7 @@ mod released;
 mod results;
 mod roll;
 mod shards;
+mod slurm;
 mod solve;
 mod sweep;
 mod tables;

@@ -19,7 +19,8 @@ use crate::common::{Run, column, command, run, run_in};
 /// Runs `args` to the end again and again, through `ROOKSWAP_KILLS` kills that hit a living run.
 fn survive_kills(args: &str, seed: u64, check: impl Fn(&Path, Run)) {
     let wanted: usize = env::var("ROOKSWAP_KILLS").map_or(12, |kills| kills.parse().unwrap());
-    let args = format!("{args} --work-dir work --checkpoint-every 0s --verbose");
+    let interval = if args.contains("--checkpoint-every") { "" } else { "--checkpoint-every 0s" };
+    let args = format!("{args} --work-dir work {interval} --verbose");
     let mut random = fastrand::Rng::with_seed(seed);
     let (mut kills, mut resumes, mut endings) = (0, 0, 0);
     while kills < wanted {
@@ -48,7 +49,10 @@ fn survive_kills(args: &str, seed: u64, check: impl Fn(&Path, Run)) {
         check(folder.path(), finished);
         endings += 1;
         let mut left = fs::read_dir(folder.path().join("work")).unwrap().map(|entry| entry.unwrap().path());
-        assert_eq!(left.find(|path| path.extension().is_some_and(|extension| extension == "bits")), None);
+        assert_eq!(
+            left.find(|path| path.extension().is_some_and(|extension| extension == "bits" || extension == "tiles")),
+            None
+        );
     }
     assert!(resumes > 0);
     println!("{args}: {kills} kills, {resumes} resumes, {endings} right endings");
@@ -65,6 +69,15 @@ fn a_census_on_disk_survives_kills() {
     run("census 5x4 --memory 1MiB --work-dir work --dry-run").exits(0).says("arrays on disk");
     let expected = run("census 5x4").exits(0).stdout;
     survive_kills("census 5x4 --memory 1MiB", 2, |_, found| assert_eq!(found.stdout, expected));
+}
+
+#[test]
+fn a_census_that_is_saved_within_its_levels_survives_kills() {
+    for (census, memory) in [("census 5x4", "1MiB"), ("census 4x4 --free", "1GiB")] {
+        let expected = run(census).exits(0).stdout;
+        let args = format!("{census} --memory {memory} --checkpoint-every 1ms");
+        survive_kills(&args, 6, |_, found| assert_eq!(found.stdout, expected));
+    }
 }
 
 #[test]

@@ -8,7 +8,7 @@ use tempfile::{TempDir, tempdir};
 use crate::common::{column, run, run_in};
 
 /// A folder with these files and folders of `tests/stored`, all side by side.
-fn copy_of(names: &[&str]) -> TempDir {
+pub fn copy_of(names: &[&str]) -> TempDir {
     let (folder, stored) = (tempdir().unwrap(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored"));
     for path in names.iter().map(|name| stored.join(name)) {
         let files =

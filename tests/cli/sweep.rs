@@ -234,3 +234,13 @@ fn a_table_is_not_named_like_another_format_and_loses_no_column_unannounced() {
     fs::write(folder.path().join("t.csv"), ",rows,cols,w,b\n4711,3,3,16,17\n").unwrap();
     run_in(folder.path(), "sweep 3x2 --out t.csv").exits(0).says("row numbers is dropped");
 }
+
+#[test]
+fn small_boards_side_by_side_give_the_rows_that_they_give_one_by_one() {
+    let facts = |flags| {
+        let table =
+            run(&format!("sweep --rows 3-4 --cols 2-3 --piece all --method bfs --with census,solutions {flags}"));
+        crate::pieces::by_swap(&table.exits(0).stdout, &["w", "b", "status", "reachable", "antipodes", "solutions"])
+    };
+    assert_eq!(facts("--threads 4"), facts("--threads 1"));
+}

@@ -1,10 +1,10 @@
 //! The checkpoint protocol.
 //!
-//! 1. Every process writes its share of the last finished array to the slot that the manifest does not name, and
-//!    syncs it.
-//! 2. The leader replaces the manifest atomically, to name that slot.
+//! 1. Every process writes and syncs its share of the field, and leaves alone all that the manifest names.
+//! 2. The leader replaces the manifest atomically.
+//! 3. What only the old manifest named is let go.
 //!
-//! So at every moment the manifest names a whole, synced array. A finished search leaves a manifest with no array,
+//! So at every moment the manifest names whole, synced files. A finished search leaves a manifest with no array,
 //! from which the same question is answered again at once.
 
 use std::path::{Path, PathBuf};
@@ -14,18 +14,15 @@ use std::{fs, io};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::plan::Plan;
-use super::shape::Cut;
+use super::stored::Arrays;
 use super::tally::{Purpose, Tally};
 use super::wave::Wave;
 use crate::error::{Error, Result};
 use crate::puzzle::Puzzle;
-use crate::system::control::{Context, Producer};
+use crate::system::control::{Context, Producer, Stop};
 use crate::system::files::record::Record;
 use crate::system::files::{self, durable};
-use crate::system::platform;
-use crate::system::storage::Team;
-use crate::system::storage::snapshot::{Slots, Snapshot};
+use crate::system::storage::{Stem, Team};
 
 const EXTENSION: &str = "checkpoint";
 
@@ -34,8 +31,10 @@ const ASSUMED_BYTES_PER_SECOND: f64 = 300e6;
 /// By default a search works this many times as long as it saves.
 const WORK_PER_SAVE: u32 = 20;
 const SHORTEST_DEFAULT_INTERVAL: Duration = Duration::from_secs(10);
-/// A checkpoint that is quicker than this is still written once the run has been told to stop.
-const GRACE: Duration = Duration::from_secs(3);
+/// A kill costs no more work than this.
+const LONGEST_DEFAULT_INTERVAL: Duration = Duration::from_secs(300);
+/// A checkpoint that is quicker than this may run past the time limit.
+const GRACE: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct Searched {
@@ -53,14 +52,18 @@ pub(super) struct Manifest {
     /// Wall time of all runs so far.
     pub(super) seconds: f64,
     pub(super) producer: Producer,
-    /// `None` once the question is answered.
-    pub(super) array: Option<(Cut, Snapshot)>,
+    #[serde(flatten)]
+    pub(super) arrays: Arrays,
 }
 
 impl Record for Manifest {
     const KIND: &str = "checkpoint";
-    /// Covers the layout of the array too.
-    const VERSION: u32 = 1;
+    /// Covers the layout of the arrays too.
+    const VERSION: u32 = 2;
+
+    fn version(&self) -> u32 {
+        if self.arrays.tiles.is_some() { 2 } else { 1 }
+    }
 }
 
 /// What a manifest says, for people.
@@ -79,7 +82,7 @@ pub(crate) fn saved_searches(folder: &Path) -> io::Result<Vec<Result<SavedSearch
     let describe = |path: &Path, manifest: Manifest| SavedSearch {
         name: path.file_stem().unwrap_or_default().to_string_lossy().replace('-', " "),
         ply: manifest.tally.ply(),
-        finished: manifest.array.is_none(),
+        finished: manifest.arrays.are_gone(),
         age: fs::metadata(path).ok().as_ref().and_then(files::age),
     };
     let read = |path: &PathBuf| Some(Manifest::load(path).transpose()?.map(|manifest| describe(path, manifest)));
@@ -88,18 +91,22 @@ pub(crate) fn saved_searches(folder: &Path) -> io::Result<Vec<Result<SavedSearch
 
 pub(super) struct Checkpoints<'a> {
     path: PathBuf,
-    slots: Slots<'a>,
+    pub(super) stem: Stem,
+    team: &'a dyn Team,
     subject: Searched,
     /// What the manifest on disk says.
     pub(super) saved: Option<Manifest>,
     saved_at: Instant,
-    time_to_save: Duration,
+    /// How much of the time limit may be set aside for the last save.
+    most_reserve: Duration,
+    bytes_per_second: f64,
+    last_save: Duration,
 }
 
 impl<'a> Checkpoints<'a> {
     /// `suffix` sets a search apart from another of the same puzzle and purpose.
     pub(super) fn open(
-        folder: &'a Path,
+        folder: &Path,
         puzzle: &Puzzle,
         question: Purpose,
         suffix: &str,
@@ -124,86 +131,106 @@ impl<'a> Checkpoints<'a> {
         }
         // Nobody may replace the manifest while another process has yet to read it.
         team.wait();
-        let slots = Slots { folder, name, team };
-        Ok(Self { path, slots, subject, saved, saved_at: Instant::now(), time_to_save: Duration::ZERO })
+        let stem = Stem { folder: folder.to_owned(), name };
+        let (saved_at, most_reserve, bytes_per_second) = (Instant::now(), Duration::ZERO, ASSUMED_BYTES_PER_SECOND);
+        Ok(Self {
+            path,
+            stem,
+            team,
+            subject,
+            saved,
+            saved_at,
+            most_reserve,
+            bytes_per_second,
+            last_save: Duration::ZERO,
+        })
     }
 
-    fn snapshot(&self) -> Option<&Snapshot> {
-        self.saved.as_ref()?.array.as_ref().map(|(_, snapshot)| snapshot)
+    fn has_arrays(&self) -> bool {
+        self.saved.as_ref().is_some_and(|saved| !saved.arrays.are_gone())
     }
 
-    pub(super) fn check_space(&self, plan: &Plan) -> Result<()> {
-        let room = platform::free_space(self.slots.folder).map_or(u64::MAX, |free| free + self.slots.bytes_on_disk());
-        let room = self.slots.team.collect(room).into_iter().min().unwrap_or(0);
-        if plan.cost.disk > room {
-            return Err(Error::no_space(plan.cost.disk, self.slots.folder, room));
-        }
-        Ok(())
-    }
-
-    /// Reserves the slots, and starts the search from the saved array if there is one.
-    pub(super) fn start(&mut self, wave: &mut Wave, plan: &Plan) -> Result<()> {
-        let seconds = plan.array_bytes as f64 / self.slots.team.size() as f64 / ASSUMED_BYTES_PER_SECOND;
-        self.time_to_save = Duration::from_secs_f64(seconds);
+    /// For before any file is touched.
+    pub(super) fn start(&mut self, context: &Context) -> Result<()> {
+        // Every run keeps half its time for the search, so that it gets further than the last.
+        self.most_reserve = context.stop.time_left().unwrap_or_default() / 2;
         // The last run may have died between renaming the manifest and syncing its name.
-        durable::sync_folder_of(&self.path)?;
-        self.slots.reserve(wave.tables.buckets.span(&wave.store.own()).len(), self.snapshot())?;
-        let Some(Manifest { tally, array: Some((_, snapshot)), .. }) = &self.saved else { return wave.begin() };
-        let advice = format!("remove {} to start this search afresh", self.path.display());
-        match wave.resume(tally.clone(), &self.slots, snapshot) {
-            Ok(true) => Ok(()),
-            Ok(false) => {
-                Err(Error::damaged(&self.path, "its counts do not match its array; remove it to start afresh"))
-            }
-            Err(Error::Damaged { path, reason }) => Err(Error::damaged(&path, format!("{reason}; {advice}"))),
-            Err(error) => Err(error),
-        }
+        durable::sync_folder_of(&self.path)
     }
 
-    /// Whether to save now, after a level that took `level`.
-    pub(super) fn is_due(&self, context: &Context, level: Duration) -> bool {
-        let interval =
-            context.checkpoint_every.unwrap_or((self.time_to_save * WORK_PER_SAVE).max(SHORTEST_DEFAULT_INTERVAL));
-        // A slow checkpoint cannot wait for the time limit, and the next level can take four times as long.
-        let last_chance = context.stop.time_left().is_some_and(|left| left < 4 * level + self.time_to_save);
-        let [due] =
-            self.slots.team.any([self.saved_at.elapsed() >= interval || last_chance && self.time_to_save > GRACE]);
-        due
+    /// Says what can be done about damage.
+    pub(super) fn advise(&self, error: Error) -> Error {
+        let Error::Damaged { path, reason } = error else { return error };
+        Error::damaged(&path, format!("{reason}; remove {} to start this search afresh", self.path.display()))
     }
 
-    /// Saves the last finished level, unless the run is stopping and that would take long.
+    pub(super) fn inconsistent(&self) -> Error {
+        Error::damaged(&self.path, "its counts do not match its array")
+    }
+
+    fn time_to_save(&self, wave: &Wave) -> Duration {
+        Duration::from_secs_f64(wave.field.unsaved_bytes().unwrap_or(0) as f64 / self.bytes_per_second)
+    }
+
+    /// When the next checkpoint is due, unless there is more to save by then.
+    pub(super) fn due_at(&self, wave: &Wave, context: &Context) -> Option<Instant> {
+        let default = || {
+            (self.time_to_save(wave).max(self.last_save) * WORK_PER_SAVE)
+                .clamp(SHORTEST_DEFAULT_INTERVAL, LONGEST_DEFAULT_INTERVAL)
+        };
+        self.saved_at.checked_add(context.checkpoint_every.unwrap_or_else(default))
+    }
+
+    /// Whether that time has come in any process.
+    pub(super) fn is_due(&self, wave: &Wave, context: &Context) -> bool {
+        let [is_due] = self.team.any([self.due_at(wave, context).is_some_and(|time| Instant::now() >= time)]);
+        is_due
+    }
+
+    /// The run's stop, with its time limit brought forward by what a slow save takes.
+    pub(super) fn stop(&self, wave: &Wave, context: &Context) -> Stop {
+        let reserve = self.time_to_save(wave).saturating_sub(GRACE).min(self.most_reserve);
+        context.stop.within(context.stop.time_left().map(|left| left.saturating_sub(reserve)))
+    }
+
+    /// Saves all that is done, however long that takes: a kill meanwhile leaves the last checkpoint.
     pub(super) fn save(&mut self, wave: &mut Wave, context: &Context, seconds: f64) -> Result<()> {
-        if self.saved.as_ref().map_or(0, |saved| saved.tally.ply()) == wave.tally.ply() {
-            return Ok(());
+        let (started, Some(bytes)) = (Instant::now(), wave.field.unsaved_bytes()) else { return Ok(()) };
+        let (arrays, had_blocks) =
+            (wave.field.save()?, self.saved.as_ref().is_some_and(|saved| saved.arrays.blocks.is_some()));
+        let drops_blocks = had_blocks && arrays.blocks.is_none();
+        self.commit(&wave.tally, seconds, arrays)?;
+        wave.field.settle()?;
+        if drops_blocks && self.team.is_leader() {
+            self.stem.remove_bits()?;
         }
-        let (started, array) = (Instant::now(), wave.array());
-        let go_on = || context.stop.reason().is_none() || self.time_to_save.max(started.elapsed()) <= GRACE;
-        if let Some(snapshot) = self.slots.save(wave.store.as_mut(), array, self.snapshot(), &go_on)? {
-            self.commit(&wave.tally, seconds, Some((wave.tables.layout.shape.cut, snapshot)))?;
-            (self.saved_at, self.time_to_save) = (Instant::now(), started.elapsed());
-            context.progress.checkpointed();
+        // A small save says little about the disk.
+        if started.elapsed() > GRACE {
+            self.bytes_per_second = (bytes as f64 / started.elapsed().as_secs_f64()).max(1e6);
         }
+        (self.saved_at, self.last_save) = (Instant::now(), started.elapsed());
+        context.progress.checkpointed();
         Ok(())
     }
 
-    fn commit(&mut self, tally: &Tally, seconds: f64, array: Option<(Cut, Snapshot)>) -> Result<()> {
-        let producer = Producer::this_run(self.slots.team.size());
-        let manifest = Manifest { subject: self.subject.clone(), tally: tally.clone(), seconds, producer, array };
-        if self.slots.team.is_leader() {
+    fn commit(&mut self, tally: &Tally, seconds: f64, arrays: Arrays) -> Result<()> {
+        let producer = Producer::this_run(self.team.size());
+        let manifest = Manifest { subject: self.subject.clone(), tally: tally.clone(), seconds, producer, arrays };
+        if self.team.is_leader() {
             manifest.save(&self.path)?;
         }
-        // Nobody may write over the old slot while the manifest still names it.
-        self.slots.team.wait();
+        // Nobody may touch the old files while the manifest still names them.
+        self.team.wait();
         self.saved = Some(manifest);
         Ok(())
     }
 
     /// Keeps the answer and removes the arrays. A census that ends early and has a checkpoint keeps one, for a longer one.
     pub(super) fn finish(&mut self, wave: &mut Wave, context: &Context, seconds: f64) -> Result<()> {
-        match (wave.could_go_on(), self.snapshot()) {
-            (true, Some(_)) => return self.save(wave, context, seconds),
-            (true, None) => {}
-            (false, _) => self.commit(&wave.tally, seconds, None)?,
+        match (wave.could_go_on(), self.has_arrays()) {
+            (true, true) => return self.save(wave, context, seconds),
+            (true, false) => self.team.wait(),
+            (false, _) => self.commit(&wave.tally, seconds, Arrays::default())?,
         }
         self.release()
     }
@@ -214,23 +241,24 @@ impl<'a> Checkpoints<'a> {
         self.release()
     }
 
-    /// Gives back the space of the slots, unless a checkpoint is in one.
+    /// Gives back the space of the search's files, unless a checkpoint is in them.
     pub(super) fn release(&self) -> Result<()> {
         // After a failed commit it is the file, not `saved`, that knows.
-        if self.slots.team.is_leader() && Manifest::load(&self.path)?.is_none_or(|manifest| manifest.array.is_none()) {
+        if self.team.is_leader() && Manifest::load(&self.path)?.is_none_or(|manifest| manifest.arrays.are_gone()) {
             durable::sync_folder_of(&self.path)?;
-            self.slots.remove()?;
+            self.stem.remove_bits()?;
+            self.stem.remove_tiles(&[])?;
         }
         Ok(())
     }
 
     /// Removes the manifest of a finished search.
     pub(super) fn forget_answer(&self) -> Result<()> {
-        if self.slots.team.is_leader() && self.saved.is_some() && self.snapshot().is_none() {
+        if self.team.is_leader() && self.saved.is_some() && !self.has_arrays() {
             self.release()?;
             durable::remove(&self.path)?;
         }
-        self.slots.team.wait();
+        self.team.wait();
         Ok(())
     }
 }

@@ -1,23 +1,39 @@
 //! What a bit-array search runs on.
 
 use super::kernel::Kernel;
+use super::kernel::rows::LANES;
 use crate::system::storage::{Alone, Team};
 
 /// Overrides for the search's own choices, with which tests reach every path. No result depends on them.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tuning {
+    /// Whether to take blocks rather than tiles.
+    pub(super) blocks: Option<bool>,
     pub(super) fold: Option<bool>,
     pub(super) half_depth: bool,
     pub(super) low_rows: Option<usize>,
     /// Bit `p` says whether ply `p` sifts.
     pub(super) sift_plies: Option<u64>,
-    /// The most bytes that are kept of a level in case it is the last.
-    pub(super) farthest_bytes: Option<u64>,
+    /// The most sets in a group of tiles, and the most squares that are low there.
+    pub(super) lanes: usize,
+    pub(super) low_squares: Option<usize>,
+    pub(super) squeeze: Option<bool>,
+    /// Whether levels are kept for a list in case they are the last.
+    pub(super) keeps_tail: bool,
 }
 
 impl Tuning {
-    pub(super) const NONE: Self =
-        Self { fold: None, half_depth: true, low_rows: None, sift_plies: None, farthest_bytes: None };
+    pub(super) const NONE: Self = Self {
+        blocks: None,
+        fold: None,
+        half_depth: true,
+        low_rows: None,
+        sift_plies: None,
+        lanes: LANES,
+        low_squares: None,
+        squeeze: None,
+        keeps_tail: true,
+    };
 }
 
 #[derive(Clone, Copy)]
@@ -36,6 +52,12 @@ impl Default for Engine<'_> {
 impl<'a> Engine<'a> {
     pub(crate) fn new(kernel: Kernel, team: &'a dyn Team) -> Self {
         Self { kernel, team, tuning: Tuning::NONE }
+    }
+
+    /// Makes the same engine without its team, on any thread.
+    pub(crate) fn for_threads(&self) -> impl Fn() -> Engine<'static> + Sync + use<> {
+        let Self { kernel, tuning, .. } = *self;
+        move || Engine { kernel, team: &Alone, tuning }
     }
 
     /// The same engine without its team.

@@ -1,8 +1,8 @@
 //! A puzzle as bit masks: its squares without the holes, and every move that a piece could make on them.
 
 use crate::puzzle::{Cell, Kind, Piece, Position, Puzzle, Side, Square};
-use crate::ranking::subsets::{first, members, relative};
-use crate::ranking::{Ranking, binomial};
+use crate::ranking::Ranking;
+use crate::ranking::subsets::members;
 
 /// A move between two squares, legal when `to` and `between` are empty. Its reverse is an edge too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -18,6 +18,58 @@ pub(super) struct Pieces {
     pub(super) black: u64,
 }
 
+impl Pieces {
+    pub(super) fn of(self, side: Side) -> u64 {
+        if side == Side::White { self.white } else { self.black }
+    }
+
+    /// With `side` on the first squares, and the other side on the second.
+    pub(super) fn with(side: Side, own: u64, other: u64) -> Self {
+        if side == Side::White { Self { white: own, black: other } } else { Self { white: other, black: own } }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Symmetry {
+    Identity,
+    /// Left to right.
+    Mirror,
+    HalfTurn,
+    /// Top to bottom.
+    Flip,
+}
+
+impl Symmetry {
+    pub(super) const ALL: [Self; 4] = [Self::Identity, Self::Mirror, Self::HalfTurn, Self::Flip];
+}
+
+/// The order in which masks number the open squares. What a checkpoint holds depends on it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Numbering {
+    /// As a [`Ranking`] does.
+    ByRows,
+    /// Region by region, and from the middle to the edges. A set's last squares then say most about how soon it is
+    /// reached, and about which of its images is the least.
+    Outwards,
+}
+
+/// Sends each bit of a mask elsewhere, a byte at a time.
+#[derive(Clone)]
+pub(super) struct Renumbering(Vec<[u64; 256]>);
+
+impl Renumbering {
+    pub(super) fn new(images: &[u64]) -> Self {
+        let table =
+            |images: &[u64]| std::array::from_fn(|byte| members(byte as u64).filter_map(|bit| images.get(bit)).sum());
+        Self(images.chunks(8).map(table).collect())
+    }
+
+    #[inline]
+    pub(super) fn of(&self, mask: u64) -> u64 {
+        self.0.iter().zip(mask.to_le_bytes()).fold(0, |image, (table, byte)| image | table[usize::from(byte)])
+    }
+}
+
 #[derive(Clone)]
 pub(super) struct Geometry {
     /// The board with its holes and no pieces.
@@ -31,10 +83,33 @@ pub(super) struct Geometry {
     /// How many squares there are up to the end of each row.
     pub(super) row_ends: Vec<usize>,
     pub(super) edges: Vec<Edge>,
+    /// The sets of squares that no move leaves, such as a bishop's two shades.
+    pub(super) regions: Vec<u64>,
+    /// The squares of one shade, if every move changes the shade.
+    pub(super) dark: u64,
     pub(super) start: Pieces,
     pub(super) goal: Pieces,
-    /// For each byte of a mask, its image in the left-right mirror.
-    mirror: Vec<[u64; 256]>,
+    symmetries: [Renumbering; 4],
+}
+
+/// Each square that a piece could move to, with the squares that it passes.
+fn rays(kind: Kind, blank: &Position, from: Square) -> impl Iterator<Item = Vec<Square>> {
+    kind.steps().iter().map(move |&step| {
+        let ray = std::iter::successors(blank.board().step(from, step), |&at| blank.board().step(at, step));
+        ray.take_while(|&at| blank[at] != Cell::Hole).take(if kind.slides() { usize::MAX } else { 1 }).collect()
+    })
+}
+
+/// The open squares, region by region.
+fn regions(kind: Kind, blank: &Position) -> Vec<Vec<Square>> {
+    let mut regions: Vec<Vec<Square>> = Vec::new();
+    for seed in blank.board().squares().filter(|&square| blank[square] != Cell::Hole) {
+        if !regions.iter().flatten().any(|&square| square == seed) {
+            let neighbours = |&square: &Square| rays(kind, blank, square).flatten().collect::<Vec<_>>();
+            regions.push(pathfinding::directed::bfs::bfs_reach(seed, neighbours).collect());
+        }
+    }
+    regions
 }
 
 impl Geometry {
@@ -45,48 +120,59 @@ impl Geometry {
         (puzzle.board().area() <= Ranking::MAX_SQUARES && is_alike).then_some(kind)
     }
 
-    pub(super) fn new(puzzle: &Puzzle) -> Option<Self> {
-        let (kind, board) = (Self::kind(puzzle)?, puzzle.board());
-        let is_open = |square: &Square| puzzle.start()[*square] != Cell::Hole;
-        let open = board.squares().filter(is_open).fold(0, |mask, square| mask | 1 << board.index(square));
-        let bit = |square: Square| relative(1 << board.index(square), open);
+    /// Whether the mirror takes every level to itself.
+    pub(super) fn is_symmetric(puzzle: &Puzzle) -> bool {
+        *puzzle.start() == puzzle.start().mirrored() && puzzle.board().cols() > 1
+    }
+
+    pub(super) fn new(puzzle: &Puzzle, order: Numbering) -> Option<Self> {
+        let (kind, board, blank) = (Self::kind(puzzle)?, puzzle.board(), puzzle.start().without_pieces());
+        let (last_row, last_col) = (board.rows() - 1, board.cols() - 1);
+        let mut regions = regions(kind, &blank);
+        // Where every move changes the shade, squares of one shade keep the two parities of a set apart.
+        let shade = |square: &Square| kind == Kind::Knight && (square.row() + square.col()) % 2 == 1;
+        let outwards = |square: &Square| {
+            let (row, col) = (square.row(), square.col());
+            (shade(square), row.abs_diff(last_row - row), row, col.abs_diff(last_col - col), col)
+        };
+        regions.iter_mut().for_each(|region| region.sort_by_key(outwards));
+        let mut open = regions.concat();
+        if order == Numbering::ByRows {
+            open.sort_by_key(|&square| board.index(square));
+        }
+        let bit = |square: Square| open.iter().position(|&other| other == square).map_or(0, |index| 1u64 << index);
         let pieces = |position: &Position| {
             let of = |side| position.pieces().filter(|(_, piece)| piece.side == side).map(|(at, _)| bit(at)).sum();
             Pieces { white: of(Side::White), black: of(Side::Black) }
         };
-
         let mut edges = Vec::new();
-        for from in board.squares().filter(is_open) {
-            for &step in kind.steps() {
-                let ray = std::iter::successors(board.step(from, step), |&at| board.step(at, step));
-                let mut between = 0;
-                for to in ray.take_while(is_open).take(if kind.slides() { usize::MAX } else { 1 }) {
-                    edges.push(Edge { from: bit(from), to: bit(to), between });
-                    between |= bit(to);
-                }
+        for (&from, ray) in open.iter().flat_map(|from| rays(kind, &blank, *from).map(move |ray| (from, ray))) {
+            let mut between = 0;
+            for to in ray {
+                edges.push(Edge { from: bit(from), to: bit(to), between });
+                between |= bit(to);
             }
         }
-
-        let image = |square: Square| bit(Square::new(square.row(), board.cols() - 1 - square.col()));
-        let images: Vec<u64> = board.squares().filter(is_open).map(image).collect();
-        let byte_images = |images: &[u64]| {
-            std::array::from_fn(|byte| members(byte as u64).filter_map(|square| images.get(square)).sum())
-        };
+        let symmetries = [(false, false), (false, true), (true, true), (true, false)].map(|(flips, mirrors)| {
+            let row = |square: &Square| if flips { last_row - square.row() } else { square.row() };
+            let col = |square: &Square| if mirrors { last_col - square.col() } else { square.col() };
+            Renumbering::new(&open.iter().map(|square| bit(Square::new(row(square), col(square)))).collect::<Vec<_>>())
+        });
         let start = pieces(puzzle.start());
         Some(Self {
-            blank: puzzle.start().without_pieces(),
             kind,
-            open: board.squares().filter(is_open).collect(),
-            squares: images.len(),
+            squares: open.len(),
             pieces: (start.white | start.black).count_ones() as usize,
             white: start.white.count_ones() as usize,
-            row_ends: (1..=board.rows())
-                .map(|rows| (open & first(rows * board.cols())).count_ones() as usize)
-                .collect(),
+            row_ends: (0..=last_row).map(|row| open.iter().filter(|square| square.row() <= row).count()).collect(),
             edges,
+            dark: open.iter().filter(|square| shade(square)).copied().map(bit).sum(),
+            regions: regions.iter().map(|region| region.iter().copied().map(bit).sum()).collect(),
             start,
             goal: pieces(puzzle.goal().named()),
-            mirror: images.chunks(8).map(byte_images).collect(),
+            symmetries,
+            blank,
+            open,
         })
     }
 
@@ -103,33 +189,30 @@ impl Geometry {
         position
     }
 
+    /// How many pieces a side has.
+    pub(super) fn count(&self, side: Side) -> usize {
+        self.start.of(side).count_ones() as usize
+    }
+
+    /// Has a meaning only where the holes have that symmetry.
+    #[inline]
+    pub(super) fn image(&self, symmetry: Symmetry, mask: u64) -> u64 {
+        self.symmetries[symmetry as usize].of(mask)
+    }
+
     pub(super) fn mirror_image(&self, Pieces { white, black }: Pieces) -> Pieces {
-        Pieces { white: self.mirrored(white), black: self.mirrored(black) }
+        Pieces { white: self.image(Symmetry::Mirror, white), black: self.image(Symmetry::Mirror, black) }
     }
 
-    pub(super) fn colourings(&self) -> u64 {
-        binomial(self.pieces, self.white)
+    /// Whether two sets have as many squares as each other in every region.
+    pub(super) fn are_spread_alike(&self, a: u64, b: u64) -> bool {
+        self.regions.iter().all(|region| (a & region).count_ones() == (b & region).count_ones())
     }
 
-    /// Has a meaning only where the holes are symmetric.
-    pub(super) fn mirrored(&self, mask: u64) -> u64 {
-        self.mirror.iter().zip(mask.to_le_bytes()).fold(0, |image, (table, byte)| image | table[usize::from(byte)])
+    /// To masks that are numbered by rows.
+    pub(super) fn by_rows(&self) -> Renumbering {
+        let index = |&square: &Square| self.blank.board().index(square);
+        let bit = |square: &Square| 1 << self.open.iter().filter(|other| index(other) < index(square)).count();
+        Renumbering::new(&self.open.iter().map(bit).collect::<Vec<_>>())
     }
-
-    /// Has a meaning only where the holes are symmetric.
-    pub(super) fn half_turned(&self, mask: u64) -> u64 {
-        mask.reverse_bits() >> (64 - self.squares)
-    }
-
-    /// Bit `i` says that pieces `i` and `i + 1` stand on different rows. That is all that a colouring's mirror
-    /// image depends on.
-    pub(super) fn row_breaks(&self, occupied: u64) -> u64 {
-        let ends = self.row_ends.iter().fold(0u64, |ends, &end| ends | 1 << (occupied & first(end)).count_ones());
-        ends >> 1 & first(self.pieces - 1)
-    }
-}
-
-/// The number of the piece on `square`, or of one that would arrive there.
-pub(super) fn place(square: u64, occupied: u64) -> usize {
-    (occupied & (square - 1)).count_ones() as usize
 }

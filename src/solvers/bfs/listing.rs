@@ -1,33 +1,40 @@
-//! Listing configurations as a wave passes them, in the order of their ranks and with the fold undone.
+//! Listing configurations from the levels that a wave passes, in the order of their ranks and with the fold undone.
 
-use super::gains::{Gains, GainsReader};
-use super::geometry::Pieces;
-use super::layout::{Address, Layout};
+use std::collections::BTreeMap;
+
+use super::field::Atlas;
+use super::geometry::{Pieces, Symmetry};
+use super::layers::room_beside;
 use super::plan::Plan;
 use super::wave::Wave;
-use crate::error::Result;
-use crate::puzzle::{Puzzle, Rule};
-use crate::ranking::subsets::members;
+use crate::error::{Error, Result};
+use crate::puzzle::Puzzle;
 use crate::solvers::solver::{Listed, Listing, Sighting};
 use crate::system::control::Context;
+use crate::system::storage::Shelf;
 
-/// Any level may be the last, so each is recorded until it passes this share of an array. The last is nearly always
-/// far smaller, and the others then cost next to nothing.
-const FARTHEST_SHARE: u64 = 32;
-const SMALL_BYTES: u64 = 1 << 20;
+/// Any level may be one of the last, but in a large search those are past the widest and add under this share of
+/// what is reached. They are also nearly full, and so take little room.
+const TAIL_SHARE: u64 = 16;
+const SMALL_LEVEL_BYTES: u64 = 1 << 20;
+const LARGE_LEVEL_BYTES: u64 = 1 << 30;
+/// Configurations are sorted a batch at a time. The first is small, for a reader who wants only a few.
+const FIRST_BATCH: usize = 1 << 12;
+const BATCH_GROWTH: usize = 64;
 
 pub(super) struct Lister<'a> {
     puzzle: &'a Puzzle,
     listing: Listing<'a>,
     context: &'a Context<'a>,
-    /// The gains of the last finished level.
-    last_gains: Option<Gains>,
+    /// The last ply that reaches anything new, once that is known.
+    end: Option<u32>,
+    kept: BTreeMap<u32, Shelf>,
     is_done: bool,
 }
 
 impl<'a> Lister<'a> {
     pub(super) fn new(puzzle: &'a Puzzle, listing: Listing<'a>, context: &'a Context) -> Self {
-        Self { puzzle, listing, context, last_gains: None, is_done: false }
+        Self { puzzle, listing, context, end: None, kept: BTreeMap::new(), is_done: false }
     }
 
     /// If it is not, a wave has to pass again: one that starts from [`latest_start`](Self::latest_start) or earlier.
@@ -35,143 +42,174 @@ impl<'a> Lister<'a> {
         self.is_done
     }
 
+    pub(super) fn wants_the_unreachable(&self) -> bool {
+        self.listing.which == Listed::Unreachable && !self.is_done
+    }
+
     /// Takes in where a census ended, which is all that it takes to list some plies.
-    pub(super) fn learn(&mut self, last_ply: u32) -> Result<()> {
-        if self.listing.which == Listed::Farthest {
-            self.listing.which = Listed::Ply(last_ply);
-        }
+    pub(super) fn learn(&mut self, end: u32) -> Result<()> {
+        (self.end, self.kept) = (Some(end), BTreeMap::new());
         match self.listing.which {
-            Listed::Ply(0) if !self.is_done => {
+            Listed::Unreachable => {}
+            _ if self.last_ply() == 0 && !self.is_done => {
                 let (to_play, position) = (self.puzzle.rule().to_play_after(0), self.puzzle.start().clone());
                 self.is_done = true;
                 (self.listing.take)(&Sighting { ply: Some(0), to_play, position })?;
             }
-            Listed::Ply(ply) if ply > last_ply => self.is_done = true,
-            _ => {}
+            _ => self.is_done |= self.last_ply() > end,
         }
         Ok(())
     }
 
     /// How far a wave must go.
     pub(super) fn last_ply(&self) -> u32 {
-        if let Listed::Ply(ply) = self.listing.which { ply } else { u32::MAX }
+        if let Listed::Ply(ply) = self.listing.which { ply } else { self.end.unwrap_or(u32::MAX) }
     }
 
-    /// The first level after a checkpoint rebuilds a whole array, so its gains are not just the new ones.
+    /// The earlier of the two levels that the list is made from, unless that would come before the start.
+    fn earlier_ply(&self) -> Option<u32> {
+        let turns = self.puzzle.rule().turns();
+        self.last_ply().checked_sub(if self.listing.which == Listed::Unreachable { turns - 1 } else { turns })
+    }
+
     pub(super) fn latest_start(&self) -> u32 {
-        self.last_ply().saturating_sub(2)
+        self.earlier_ply().unwrap_or(0)
     }
 
-    pub(super) fn before_level(&self, wave: &mut Wave, plan: &Plan) {
-        let most_bytes = match self.listing.which {
-            _ if self.is_done || !wave.gains_only_news() => return,
-            Listed::Farthest => {
-                wave.engine.tuning.farthest_bytes.unwrap_or((plan.array_bytes / FARTHEST_SHARE).max(SMALL_BYTES))
-            }
-            Listed::Ply(ply) if ply == wave.tally.ply() + 1 => u64::MAX,
-            _ => return,
-        };
-        // Two levels are held at once, each in a buffer that doubles.
-        let memory = self.context.memory.saturating_sub(plan.cost.memory) / 4;
-        let folder = self.context.work_dir.clone().unwrap_or_else(std::env::temp_dir);
-        wave.gains = Some(Gains::new(most_bytes, memory, folder));
-    }
-
-    pub(super) fn after_level(&mut self, wave: &mut Wave) -> Result<()> {
-        let (ply, is_free) = (wave.tally.ply(), self.puzzle.rule() == Rule::Free);
-        let gains = wave.gains.take().filter(Gains::is_whole);
-        // Under the free rule a level gains its own configurations and those of the ply before, which the other array has.
-        match (self.listing.which, wave.tally.exhausted) {
-            (Listed::Farthest, false) => self.last_gains = gains,
-            (Listed::Farthest, true) => {
-                let gains = if is_free { gains } else { self.last_gains.take() };
-                gains.map(|gains| self.list_gains(wave, ply, gains.into_reader()?, None)).transpose()?;
-            }
-            (Listed::Ply(_), false) => {
-                let older = is_free.then_some(1 - wave.array());
-                gains.map(|gains| self.list_gains(wave, ply, gains.into_reader()?, older)).transpose()?;
-            }
-            (Listed::Unreachable, true) => self.list_unreachable(wave)?,
-            (Listed::Ply(_), true) | (Listed::Unreachable, false) => {}
+    /// Looks at a wave that is between levels, and gives the list as soon as it can.
+    pub(super) fn observe(&mut self, wave: &Wave, plan: &Plan) -> Result<()> {
+        let (atlas, ply) = (wave.field.atlas(), wave.tally.ply());
+        if self.is_done || self.wants_the_unreachable() && atlas.leaves_some_out() {
+            return Ok(());
         }
-        Ok(())
-    }
-
-    /// Lists what was gained, less what the array `older` has.
-    fn list_gains(&mut self, wave: &Wave, ply: u32, mut gains: GainsReader, older: Option<usize>) -> Result<()> {
+        if wave.tally.exhausted {
+            self.end = Some(ply);
+        } else {
+            self.keep(wave, plan)?;
+        }
+        let (last, earlier) = (self.last_ply(), self.earlier_ply());
+        if earlier.into_iter().chain([last]).any(|ply| !self.kept.contains_key(&ply)) {
+            return Ok(());
+        }
         self.is_done = true;
-        let chunks = gains.chunks().collect::<Vec<_>>();
-        let read = |chunk, blocks: &mut [u64]| {
-            gains.add_to(chunk, blocks)?;
-            older.map_or(Ok(()), |array| remove_reached(wave, array, chunk, blocks))
-        };
-        self.list(&wave.tables.layout, (Some(ply), ply), chunks, read).map(drop)
-    }
-
-    fn list_unreachable(&mut self, wave: &Wave) -> Result<()> {
-        self.is_done = true;
+        let (kept, memory) = (std::mem::take(&mut self.kept), room_beside(plan, self.context).0 / 2);
+        let (newer, older) = (kept.get(&last), earlier.and_then(|ply| kept.get(&ply)));
+        if self.listing.which != Listed::Unreachable {
+            return self.list(&*atlas, last, (newer, older), memory).map(drop);
+        }
         for turn in 0..self.puzzle.rule().turns() {
-            let read = |chunk, blocks: &mut [u64]| {
-                blocks.iter_mut().zip(wave.tables.full_block.iter().cycle()).for_each(|(word, full)| *word = *full);
-                remove_reached(wave, turn as usize, chunk, blocks)
-            };
-            if !self.list(&wave.tables.layout, (None, turn), 0..wave.tables.layout.chunks(), read)? {
+            let reached = if last % self.puzzle.rule().turns() == turn { newer } else { older };
+            if !self.list(&*atlas, turn, (None, reached), memory)? {
                 break;
             }
         }
         Ok(())
     }
 
-    /// Lists the bits that `read` sets in the blocks of these chunks. Says whether more are wanted.
-    fn list(
-        &self,
-        layout: &Layout,
-        (ply, turn): (Option<u32>, u32),
-        chunks: impl IntoIterator<Item = usize>,
-        mut read: impl FnMut(usize, &mut [u64]) -> Result<()>,
-    ) -> Result<bool> {
-        let (geometry, stride, to_play) =
-            (&layout.geometry, layout.shape.stride, self.puzzle.rule().to_play_after(turn));
-        let both = |chunk| {
-            [layout.high(chunk)]
-                .into_iter()
-                .chain(layout.is_doubled(chunk).then(|| geometry.mirrored(layout.high(chunk))))
-                .map(move |high| (high, chunk))
-        };
-        let mut highs: Vec<(u64, usize)> = chunks.into_iter().flat_map(both).collect();
-        highs.sort_unstable();
-        highs.dedup();
-        let (mut blocks, mut found) = (Vec::new(), Vec::<Pieces>::new());
-        for (high, chunk) in highs {
-            self.context.stop.check()?;
-            let (lows, is_image) = (layout.lows(layout.low_count(chunk)), high != layout.high(chunk));
-            blocks.clear();
-            blocks.resize(lows.len() * stride, 0);
-            read(chunk, &mut blocks)?;
-            for &low in lows {
-                let block = layout.block(if is_image { geometry.mirrored(low.into()) } else { low.into() }).into();
-                let words = blocks[block * stride..][..stride].iter().enumerate();
-                let colourings = words.flat_map(|(word, &bits)| members(bits).map(move |bit| 64 * word + bit));
-                found.extend(colourings.map(|colouring| layout.pieces(Address { chunk, block, colouring })));
-                if is_image {
-                    found.iter_mut().for_each(|pieces| *pieces = geometry.mirror_image(*pieces));
-                    found.sort_unstable_by_key(|pieces| pieces.white);
-                }
-                for pieces in found.drain(..) {
-                    if !(self.listing.take)(&Sighting { ply, to_play, position: geometry.position(pieces) })? {
-                        return Ok(false);
-                    }
-                }
+    fn keep(&mut self, wave: &Wave, plan: &Plan) -> Result<()> {
+        let (ply, counts, turns) = (wave.tally.ply(), &wave.tally.counts, self.puzzle.rule().turns());
+        let is_needed = ply == self.last_ply() || Some(ply) == self.earlier_ply();
+        let count = counts[ply as usize];
+        let is_in_tail =
+            count < counts.iter().copied().max().unwrap_or(0) && count < counts.iter().sum::<u64>() / TAIL_SHARE;
+        let may_be_needed = self.last_ply() == u32::MAX
+            && wave.setting.engine.tuning.keeps_tail
+            && (is_in_tail || plan.level_bytes <= SMALL_LEVEL_BYTES);
+        self.kept.retain(|&kept, _| kept + turns >= ply);
+        if is_needed || may_be_needed {
+            // Three levels are held at once, and then comes the sorting.
+            let (memory, disk) = room_beside(plan, self.context);
+            let mut shelf = match is_needed || plan.level_bytes <= LARGE_LEVEL_BYTES {
+                true => Shelf::new(memory / 4, disk.map(|(folder, space)| (folder, space / 3))),
+                // A large copy would cost time, and is seldom of a last level.
+                false => Shelf::new((memory / 4).min(plan.level_bytes / TAIL_SHARE), None),
+            };
+            match wave.field.freeze(&mut shelf) {
+                Err(Error::TooLarge(_)) if !is_needed => {}
+                outcome => outcome.map(|()| _ = self.kept.insert(ply, shelf))?,
             }
         }
-        Ok(true)
+        Ok(())
+    }
+
+    /// Lists what `newer` has and `older` lacks. Without `newer`, that is everything. Says whether more are wanted.
+    fn list(
+        &self,
+        atlas: &dyn Atlas,
+        ply: u32,
+        (newer, older): (Option<&Shelf>, Option<&Shelf>),
+        memory: u64,
+    ) -> Result<bool> {
+        let (geometry, by_rows) = (atlas.geometry(), atlas.geometry().by_rows());
+        let least = |squares: u64| by_rows.of(squares).min(by_rows.of(geometry.image(Symmetry::Mirror, squares)));
+        let may_differ = |&part: &usize| {
+            !older.is_some_and(|older| older.is_blank(part)) && newer.is_none_or(|newer| newer.has(part))
+        };
+        let parts = (0..atlas.parts(ply))
+            .filter(may_differ)
+            .filter_map(|part| Some((least(atlas.landmarks(ply, part)?), part)));
+        let mut parts: Vec<_> = parts.collect();
+        parts.sort_unstable();
+        let most = (memory as usize / 4 / size_of::<Ranked>()).max(FIRST_BATCH);
+        let mut batch = Smallest { after: None, size: FIRST_BATCH, limit: None, found: Vec::new() };
+        loop {
+            for &(least, part) in &parts {
+                self.context.stop.check()?;
+                if batch.limit.is_some_and(|(occupied, _)| least > occupied) {
+                    break;
+                }
+                let [new, old] = [newer, older].map(|level| level.map_or(Ok(None), |level| level.get(part)));
+                atlas.each_new(ply, part, &new?.unwrap_or_default(), old?.as_deref(), &mut |pieces| {
+                    batch.offer(((by_rows.of(pieces.white | pieces.black), by_rows.of(pieces.white)), pieces));
+                });
+            }
+            batch.trim();
+            batch.found.sort_unstable_by_key(|found| found.0);
+            for &(_, pieces) in &batch.found {
+                let (to_play, position) = (self.puzzle.rule().to_play_after(ply), geometry.position(pieces));
+                if !(self.listing.take)(&Sighting { ply: newer.map(|_| ply), to_play, position })? {
+                    return Ok(false);
+                }
+            }
+            if batch.limit.is_none() {
+                return Ok(true);
+            }
+            batch = Smallest {
+                after: batch.limit,
+                size: (batch.size * BATCH_GROWTH).min(most),
+                limit: None,
+                found: Vec::new(),
+            };
+        }
     }
 }
 
-/// Clears the bits of a chunk's blocks that an array has.
-fn remove_reached(wave: &Wave, array: usize, chunk: usize, blocks: &mut [u64]) -> Result<()> {
-    let mut reached = vec![0; blocks.len()];
-    wave.store.copy(array, wave.tables.layout.words(chunk).end - blocks.len(), &mut reached)?;
-    blocks.iter_mut().zip(reached).for_each(|(word, reached)| *word &= !reached);
-    Ok(())
+/// The occupied squares and the white ones, numbered by rows, are in the order of the ranks.
+type Ranked = ((u64, u64), Pieces);
+
+/// Picks the next so many configurations from any number.
+struct Smallest {
+    after: Option<(u64, u64)>,
+    size: usize,
+    /// The last of those that are kept, once any has been dropped.
+    limit: Option<(u64, u64)>,
+    found: Vec<Ranked>,
+}
+
+impl Smallest {
+    fn offer(&mut self, ranked: Ranked) {
+        if Some(ranked.0) > self.after && self.limit.is_none_or(|limit| ranked.0 < limit) {
+            self.found.push(ranked);
+            if self.found.len() == 2 * self.size {
+                self.trim();
+            }
+        }
+    }
+
+    fn trim(&mut self) {
+        if self.found.len() > self.size {
+            self.limit = Some(self.found.select_nth_unstable_by_key(self.size - 1, |found| found.0).1.0);
+            self.found.truncate(self.size);
+        }
+    }
 }

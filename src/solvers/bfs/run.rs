@@ -1,12 +1,13 @@
 //! The bit-array search as a solver: one wave for all that it can give, and a second for what that one missed.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::checkpoint::{Checkpoints, Manifest};
 use super::engine::Engine;
-use super::layers::{Shelves, check_room};
+use super::field::Outset;
+use super::layers::{Layers, check_room};
 use super::listing::Lister;
-use super::plan::Plan;
+use super::plan::{Given, Plan};
 use super::tally::{Aim, Purpose, Tally};
 use super::wave::Wave;
 use crate::error::{Error, Result};
@@ -15,6 +16,10 @@ use crate::puzzle::answer::Length;
 use crate::solvers::lines::{AllLines, NoMoves};
 use crate::solvers::solver::{Cost, Counts, Finding, Lines, Listed, Question, Solver};
 use crate::system::control::{Context, Producer};
+use crate::system::storage::Stem;
+
+/// Names the files of a wave that keeps no checkpoints.
+const SCRATCH: &str = "rookswap-scratch";
 
 /// Lines and lists are for an engine without a team.
 impl Solver for Engine<'_> {
@@ -22,10 +27,10 @@ impl Solver for Engine<'_> {
         if needs_no_arrays(puzzle, question) {
             return Ok(Cost::NOTHING);
         }
-        let mut cost = Plan::new(self, puzzle, aim(question), context, None)?.cost;
+        let mut cost = Plan::new(self, puzzle, aim(question), context, &Given::default())?.cost;
         if question.lines != Lines::None && question.census.is_none() {
             let least = question.hint.and_then(|hint| question.length_of_lines().of(hint)?.min()).unwrap_or(0);
-            let tracing = Plan::new(self, puzzle, Aim::Ply(u32::MAX), context, None)?;
+            let tracing = Plan::new(self, puzzle, Aim::Ply(u32::MAX), context, &Given::default())?;
             check_room(&tracing, least, context)?;
             cost.core_seconds = cost.core_seconds.zip(tracing.cost.core_seconds).map(|(first, second)| first + second);
         }
@@ -118,7 +123,10 @@ impl Pursuit<'_> {
                 let open = |folder| Checkpoints::open(folder, puzzle, Purpose::Census, "-again", engine.team);
                 context.work_dir.as_deref().map(open).transpose()
             };
-            let is_too_far = |saved: &Manifest| saved.array.is_none() || saved.tally.ply() > latest_start;
+            let is_too_far = |saved: &Manifest| {
+                let is_within_level = saved.arrays.tiles.as_ref().is_some_and(|tiles| tiles.is_within_level);
+                saved.arrays.are_gone() || saved.tally.ply() + u32::from(is_within_level) > latest_start
+            };
             open()?
                 .filter(|found| found.saved.as_ref().is_some_and(is_too_far))
                 .map(Checkpoints::discard)
@@ -134,7 +142,7 @@ impl Pursuit<'_> {
                 // The census has missed them, and another solver may be quicker than a second wave.
                 return Ok(());
             }
-            check_room(&Plan::new(engine, puzzle, Aim::Ply(plies), context, None)?, plies, context)?;
+            check_room(&Plan::new(engine, puzzle, Aim::Ply(plies), context, &Given::default())?, plies, context)?;
             self.wave(Aim::Ply(plies), None)?.1.completed()?;
         }
         finding.take_lines(self.lines.take().unwrap_or_else(|| Ok(Box::new(NoMoves)))?, context)
@@ -143,8 +151,12 @@ impl Pursuit<'_> {
     /// An error means that the wave could not start. One that comes later is in the finding.
     fn wave(&mut self, aim: Aim, mut checkpoints: Option<Checkpoints>) -> Result<(Tally, Finding)> {
         let Self { engine, puzzle, context, started, .. } = *self;
-        let title = puzzle.title();
-        let (mut earlier_seconds, mut stored_cut) = (0.0, None);
+        let (title, mut tally, mut earlier_seconds) = (puzzle.title(), Tally::at_start(puzzle), 0.0);
+        let mut given = Given {
+            needs_all: self.lister.as_ref().is_some_and(Lister::wants_the_unreachable),
+            keeps_levels: self.lister.is_some() || self.traced.is_some(),
+            ..Given::default()
+        };
         if let Some((saved, checkpoints)) = checkpoints.as_mut().and_then(|all| Some((all.saved.clone()?, all))) {
             if saved.tally.meets(aim, puzzle) {
                 context.progress.note(&format!("{title}: finished by an earlier run in this work folder"));
@@ -152,44 +164,72 @@ impl Pursuit<'_> {
                 let (tally, finding) = self.finding(saved.tally, saved.seconds, None);
                 return Ok((tally, Finding { producer: saved.producer, ..finding }));
             }
-            match saved.array {
-                Some((cut, _)) => {
-                    context
-                        .progress
-                        .note(&format!("{title}: resuming from the checkpoint at ply {}", saved.tally.ply()));
-                    (earlier_seconds, stored_cut) = (saved.seconds, Some(cut));
-                }
+            if saved.arrays.are_gone() {
                 // It ended at another length than the one that is wanted now.
-                None => checkpoints.saved = None,
+                checkpoints.saved = None;
+            } else {
+                context.progress.note(&format!("{title}: resuming from the checkpoint at ply {}", saved.tally.ply()));
+                (tally, earlier_seconds, given.arrays) = (saved.tally, saved.seconds, saved.arrays);
             }
         }
         let seconds = || earlier_seconds + started.elapsed().as_secs_f64();
-        let plan = Plan::new(engine, puzzle, aim, context, stored_cut)?;
-        checkpoints.iter().try_for_each(|checkpoints| checkpoints.check_space(&plan))?;
-        let mut wave = Wave::new(engine, puzzle, aim, &plan, context)?;
-
+        let scratch = || context.work_dir.clone().map(|folder| Stem { folder, name: SCRATCH.to_owned() });
+        let stem = checkpoints.as_ref().map(|checkpoints| checkpoints.stem.clone()).or_else(scratch);
+        given.own_bytes = stem.as_ref().map_or(0, Stem::bytes);
+        let plan = Plan::new(engine, puzzle, aim, context, &given)?;
+        plan.check_disk()?;
         context.progress.begin(&format!("{title} bfs"), Some(plan.last_ply));
         context.progress.mark_resumable();
-        let sees_every_level = aim.purpose() == Purpose::Census && stored_cut.is_none();
-        let mut shelves = self.traced.filter(|_| sees_every_level && self.lines.is_none()).map(|_| Shelves::default());
-        let outcome = self.drive(&mut wave, &plan, checkpoints.as_mut(), &mut shelves, &seconds);
+
+        let outset = Outset { stem, is_kept: checkpoints.is_some(), arrays: &given.arrays, tally: &tally };
+        let wave = checkpoints.iter_mut().try_for_each(|checkpoints| checkpoints.start(context));
+        let mut outcome = wave.and_then(|()| Wave::new(&plan, aim, outset)).and_then(|mut wave| {
+            if let Some(checkpoints) = checkpoints.as_ref().filter(|_| !wave.is_consistent) {
+                return Err(checkpoints.inconsistent());
+            }
+            let sees_every_level = aim.purpose() == Purpose::Census && given.arrays.are_gone();
+            let mut layers =
+                self.traced.filter(|_| sees_every_level && self.lines.is_none()).map(|_| Layers::new(&wave));
+            let outcome = self.drive(&mut wave, &plan, checkpoints.as_mut(), &mut layers, &seconds);
+            if let Some(layers) = layers.filter(|_| self.has_found_lines(&wave.tally)) {
+                self.lines = Some(Ok(Box::new(layers)));
+            }
+            tally = wave.tally;
+            outcome
+        });
+        context.progress.end();
         if let Some(checkpoints) = checkpoints.filter(|_| outcome.is_err()) {
             // The first error is the one to report.
             let _ = checkpoints.release();
-        }
-        context.progress.end();
-        if let Some(shelves) = shelves.filter(|_| self.has_found_lines(&wave.tally)) {
-            self.lines = Some(Ok(Box::new(shelves.into_layers(wave.tables.layout, puzzle.rule()))));
+            outcome = outcome.map_err(|error| checkpoints.advise(error));
         }
         match outcome {
             // A tally whose array turned out to be damaged is not worth repeating.
             Err(error @ Error::Damaged { .. }) => Err(error),
-            _ => Ok(self.finding(wave.tally, seconds(), outcome.err())),
+            _ => Ok(self.finding(tally, seconds(), outcome.err())),
         }
     }
 
     fn has_found_lines(&self, tally: &Tally) -> bool {
         self.traced.and_then(|length| length.of(tally.answer(self.puzzle))).is_some_and(|span| span.is_settled())
+    }
+
+    /// Shows the last finished level to those who watch. Levels for lines may go to the work folder of `room`.
+    fn observe(&mut self, wave: &Wave, plan: &Plan, layers: &mut Option<Layers>, room: &Context) -> Result<()> {
+        let wanted = layers.as_mut().filter(|_| !wave.is_done() && !self.has_found_lines(&wave.tally));
+        if let Some(Err(error)) = wanted.map(|layers| layers.keep(wave, plan, room)) {
+            // A census is worth finishing without them.
+            (*layers, self.lines) = (None, Some(Err(error)));
+        }
+        self.lister.iter_mut().try_for_each(|lister| lister.observe(wave, plan))
+    }
+
+    /// Whether a run that resumed from here could no longer give the list.
+    fn is_too_late_to_save(&self, wave: &Wave) -> bool {
+        self.lister.as_ref().filter(|lister| !lister.is_done()).is_some_and(|lister| {
+            let ply = wave.tally.ply() + u32::from(!wave.field.is_between_levels());
+            ply > lister.latest_start() && wave.tally.ply() < lister.last_ply()
+        })
     }
 
     /// Steps a wave to its end, shows each level to those who watch, and saves it on the way.
@@ -198,44 +238,41 @@ impl Pursuit<'_> {
         wave: &mut Wave,
         plan: &Plan,
         mut checkpoints: Option<&mut Checkpoints>,
-        shelves: &mut Option<Shelves>,
+        layers: &mut Option<Layers>,
         seconds: &dyn Fn() -> f64,
     ) -> Result<()> {
-        let context = self.context;
+        let (context, team) = (self.context, self.engine.team);
         // Levels are not worth the disk if they are only kept on the way.
         let room = Context { work_dir: context.work_dir.clone().filter(|_| checkpoints.is_none()), ..context.clone() };
-        match &mut checkpoints {
-            Some(checkpoints) => checkpoints.start(wave, plan)?,
-            None => wave.begin()?,
+        if wave.field.is_between_levels() {
+            self.observe(wave, plan, layers, &room)?;
         }
         while !wave.is_done() {
-            let kept =
-                shelves.as_mut().filter(|_| !self.has_found_lines(&wave.tally)).map(|all| all.keep(wave, plan, &room));
-            if let Some(Err(error)) = kept {
-                // A census is worth finishing without them.
-                (*shelves, self.lines) = (None, Some(Err(error)));
+            let stop = checkpoints.as_ref().map_or(context.stop.clone(), |checkpoints| checkpoints.stop(wave, context));
+            let due_at = checkpoints.as_ref().and_then(|checkpoints| checkpoints.due_at(wave, context));
+            let would_be_too_late = self
+                .lister
+                .as_ref()
+                .is_some_and(|lister| !lister.is_done() && wave.tally.ply() >= lister.latest_start());
+            let pauses = context.checkpoint_every != Some(Duration::ZERO) && !would_be_too_late;
+            let has_ended_level = wave.step(&stop, due_at.filter(|_| pauses))?;
+            if has_ended_level {
+                self.observe(wave, plan, layers, &room)?;
             }
-            let started = Instant::now();
-            self.lister.iter().for_each(|lister| lister.before_level(wave, plan));
-            let stepped =
-                wave.step().and_then(|()| self.lister.iter_mut().try_for_each(|lister| lister.after_level(wave)));
+            if wave.is_done() {
+                break;
+            }
+            let stopped = team.check(&stop);
             if let Some(checkpoints) = &mut checkpoints {
-                let saves = match &stepped {
-                    Ok(()) => !wave.is_done() && checkpoints.is_due(context, started.elapsed()),
-                    Err(error) => matches!(error, Error::Stopped(_)),
-                };
-                // From here a list's ply could not be listed again.
-                let is_too_late = |lister: &Lister| {
-                    !lister.is_done() && (lister.latest_start() + 1..lister.last_ply()).contains(&wave.tally.ply())
-                };
-                if saves && !self.lister.as_ref().is_some_and(is_too_late) {
+                let is_due = (has_ended_level || pauses) && checkpoints.is_due(wave, context);
+                if wave.field.check_room().is_err() || (is_due || stopped.is_err()) && !self.is_too_late_to_save(wave) {
                     checkpoints.save(wave, context, seconds())?;
                 }
             }
-            stepped?;
+            stopped.and_then(|()| wave.field.check_room())?;
         }
         match checkpoints.map_or(Ok(()), |checkpoints| checkpoints.finish(wave, context, seconds())) {
-            Err(error) if self.engine.team.survives(&error) => {
+            Err(error) if team.survives(&error) => {
                 context
                     .progress
                     .warn(&format!("the search is finished, but that is not recorded in the work folder: {error}"));

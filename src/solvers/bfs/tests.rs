@@ -1,7 +1,7 @@
 //! The bit-array search against the hash-set search, by every path that it can take.
 
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
 use super::engine::Tuning;
@@ -20,6 +20,24 @@ use crate::system::control::{Level, Progress, Stop};
 use crate::system::files::faults::{Loss, fail_at};
 
 const RULES: [Rule; 2] = [Rule::Alternating, Rule::Free];
+
+const BLOCKS: Tuning = Tuning { blocks: Some(true), ..Tuning::NONE };
+const TILES: Tuning = Tuning { blocks: Some(false), low_squares: Some(7), ..Tuning::NONE };
+/// Small groups and blocks give a small board the many slabs, bands and roads of a large one.
+const SMALL_TILES: Tuning = Tuning { lanes: 24, low_squares: Some(5), ..TILES };
+
+fn random_tuning(rng: &mut fastrand::Rng, puzzle: &Puzzle) -> Tuning {
+    Tuning {
+        blocks: Some(rng.u8(..3) == 0),
+        fold: Some(rng.u8(..4) > 0),
+        low_rows: Some(rng.usize(..puzzle.board().rows())),
+        sift_plies: Some(rng.u64(..)),
+        lanes: [11, 40, 70, 256][rng.usize(..4)],
+        low_squares: Some(rng.usize(..10)),
+        squeeze: Some(rng.bool()),
+        ..Tuning::NONE
+    }
+}
 
 fn roomy() -> Context<'static> {
     Context::with_memory(1 << 30)
@@ -82,11 +100,16 @@ fn cramped(engine: &Engine, puzzle: &Puzzle, folder: &Path) -> Context<'static> 
 #[test]
 fn every_kernel_counts_every_ply_right_on_any_number_of_threads() {
     let pools = [1, 5].map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
+    let kernels: Vec<_> = kernel::tests::kernels().collect();
     for rule in RULES {
         for board in ["2x3", "5x1", "3x2", "3x3", "4x3", "3x4", "7x2", "3x5"] {
             let case = Case::new(swap(board, rule));
-            for kernel in KernelName::ALL.into_iter().filter_map(|name| Kernel::named(name).ok()) {
-                pools.iter().for_each(|pool| pool.install(|| case.check(&Engine::new(kernel, &Alone), &roomy())));
+            // The search itself would never take tiles for that crowded board.
+            let fields = if board == "3x5" { &[BLOCKS][..] } else { &[BLOCKS, TILES] };
+            for (&kernel, &tuning) in kernels.iter().flat_map(|kernel| fields.iter().map(move |field| (kernel, field)))
+            {
+                let engine = || Engine { tuning, ..Engine::new(kernel, &Alone) };
+                pools.iter().for_each(|pool| pool.install(|| case.check(&engine(), &roomy())));
             }
         }
     }
@@ -101,9 +124,24 @@ fn every_cut_with_and_without_the_mirror_and_half_depth_agrees() {
             let case = Case::new(swap(board, rule));
             for low_rows in 0..case.puzzle.board().rows() {
                 for (fold, half_depth) in [(false, false), (false, true), (true, false), (true, true)] {
-                    let tuning = Tuning { fold: Some(fold), half_depth, low_rows: Some(low_rows), ..Tuning::NONE };
+                    let tuning = Tuning { fold: Some(fold), half_depth, low_rows: Some(low_rows), ..BLOCKS };
                     case.check(&tuned(tuning), &roomy());
                 }
+            }
+        }
+    }
+}
+
+#[test]
+fn tiles_of_every_size_with_and_without_the_mirror_and_half_depth_agree() {
+    for (rule, board) in
+        RULES.into_iter().flat_map(|rule| ["3x2", "4x1", "4x2", "3x3", "4x3"].map(|board| (rule, board)))
+    {
+        let case = Case::new(swap(board, rule));
+        for (lanes, low_squares) in [(5, 0), (17, 3), (65, 7), (256, 12)] {
+            for (fold, half_depth) in [(false, false), (false, true), (true, false), (true, true)] {
+                let tuning = Tuning { fold: Some(fold), half_depth, lanes, low_squares: Some(low_squares), ..TILES };
+                case.check(&tuned(tuning), &roomy());
             }
         }
     }
@@ -115,7 +153,7 @@ fn sifting_can_start_or_stop_at_any_ply() {
         let case = Case::new(swap("3x4", rule));
         for ply in 0..=case.counts.len() {
             for plies in [u64::MAX << ply, !(u64::MAX << ply), 1 << ply] {
-                case.check(&tuned(Tuning { sift_plies: Some(plies), ..Tuning::NONE }), &roomy());
+                case.check(&tuned(Tuning { sift_plies: Some(plies), ..BLOCKS }), &roomy());
             }
         }
     }
@@ -126,9 +164,7 @@ fn random_puzzles_agree_under_random_tunings_in_memory_and_on_disk() {
     let mut rng = fastrand::Rng::with_seed(4);
     for round in 0..600 {
         let case = Case::new(random_puzzle(&mut rng, true));
-        let low_rows = Some(rng.usize(..case.puzzle.board().rows()));
-        let engine =
-            tuned(Tuning { fold: Some(rng.u8(..4) > 0), low_rows, sift_plies: Some(rng.u64(..)), ..Tuning::NONE });
+        let engine = tuned(random_tuning(&mut rng, &case.puzzle));
         let folder = tempfile::tempdir().unwrap();
         case.check(&engine, &if round % 6 == 0 { cramped(&engine, &case.puzzle, folder.path()) } else { roomy() });
     }
@@ -137,9 +173,9 @@ fn random_puzzles_agree_under_random_tunings_in_memory_and_on_disk() {
 #[test]
 fn arrays_on_disk_give_the_same_results() {
     for rule in RULES {
-        for (board, low_rows) in [("3x4", 1), ("4x3", 1), ("5x3", 2)] {
+        for board in ["3x4", "4x3", "5x3"] {
             let (case, folder) = (Case::new(swap(board, rule)), tempfile::tempdir().unwrap());
-            let engine = tuned(Tuning { low_rows: Some(low_rows), fold: Some(true), ..Tuning::NONE });
+            let engine = tuned(SMALL_TILES);
             let context = cramped(&engine, &case.puzzle, folder.path());
             assert!(engine.estimate(&case.puzzle, &Question::shortest(rule), &context).unwrap().on_disk, "{board}");
             case.check(&engine, &context);
@@ -168,8 +204,12 @@ impl Progress for StopAtPly {
 fn a_search_stopped_at_any_ply_proves_only_what_is_true_and_resumes_anywhere() {
     for rule in RULES {
         let case = Case::new(swap("3x4", rule));
-        let engine = tuned(Tuning { low_rows: Some(1), ..Tuning::NONE });
         for ply in 1..case.counts.len() as u32 {
+            let engine = tuned(if ply % 4 == 2 {
+                Tuning { low_rows: Some(1), ..BLOCKS }
+            } else {
+                Tuning { lanes: 100, ..TILES }
+            });
             let folder = tempfile::tempdir().unwrap();
             let mut homes = [
                 cramped(&engine, &case.puzzle, folder.path()),
@@ -202,33 +242,154 @@ impl Progress for Warned {
 
 #[test]
 fn a_failure_at_any_write_sync_or_rename_loses_no_checkpoint_and_no_count() {
-    let case = Case::new(swap("3x2", Rule::Alternating));
-    let engine = Engine::default();
-    for loss in [Loss::Nothing, Loss::UnsyncedData, Loss::UnsyncedRenames] {
-        let mut furthest = 0;
-        for step in 0.. {
-            let folder = tempfile::tempdir().unwrap();
-            let context =
-                Context { work_dir: Some(folder.path().to_owned()), checkpoint_every: Some(Duration::ZERO), ..roomy() };
-            let warned = Warned::default();
-            let watched = Context { progress: &warned, ..context.clone() };
-            let attempt = || engine.run(&case.puzzle, &CENSUS, &watched).and_then(Finding::completed);
-            let (outcome, failed) = fail_at(step, loss, attempt);
-            // Once the counts are known, a failure only earns a warning.
-            assert_eq!(outcome.is_err() || warned.0.into_inner(), failed, "{loss:?} at step {step}");
-            assert!(outcome.ok().is_none_or(|report| counts(report) == case.counts));
+    fail_at_every_step(BLOCKS, Duration::ZERO, |_, _, folder| Context { work_dir: Some(folder.to_owned()), ..roomy() });
+}
 
-            let saved = saved_searches(folder.path()).unwrap().pop().map_or(0, |saved| saved.unwrap().ply);
-            assert!(saved >= furthest, "{loss:?} at step {step} went back from ply {furthest} to {saved}");
-            furthest = saved;
-            let resumed = run(&engine, &case.puzzle, CENSUS, &Context { checkpoint_every: None, ..context });
-            assert_eq!(counts(resumed), case.counts, "{loss:?} at step {step}");
-            assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1, "only the manifest stays");
-            if !failed {
-                assert!(step > 6 * case.counts.len());
-                break;
+#[test]
+fn nor_does_one_within_a_level_of_tiles_in_memory() {
+    let tuning = Tuning { lanes: 8, ..TILES };
+    fail_at_every_step(tuning, Duration::from_nanos(1), |_, _, folder| Context {
+        work_dir: Some(folder.to_owned()),
+        ..roomy()
+    });
+}
+
+#[test]
+fn nor_does_one_with_tiles_on_disk() {
+    fail_at_every_step(Tuning { lanes: 8, ..TILES }, Duration::ZERO, cramped);
+}
+
+fn fail_at_every_step(tuning: Tuning, interval: Duration, home: fn(&Engine, &Puzzle, &Path) -> Context<'static>) {
+    // Faults follow one thread.
+    rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(|| {
+        let (case, engine) = (Case::new(swap("3x2", Rule::Alternating)), tuned(tuning));
+        let home = home(&engine, &case.puzzle, quick_folder().path());
+        for loss in [Loss::Nothing, Loss::UnsyncedData, Loss::UnsyncedRenames] {
+            let mut furthest = 0;
+            for step in 0.. {
+                let folder = quick_folder();
+                let context = Context {
+                    work_dir: Some(folder.path().to_owned()),
+                    checkpoint_every: Some(interval),
+                    ..home.clone()
+                };
+                let warned = Warned::default();
+                let watched = Context { progress: &warned, ..context.clone() };
+                let attempt = || engine.run(&case.puzzle, &CENSUS, &watched).and_then(Finding::completed);
+                let (outcome, failed) = fail_at(step, loss, attempt);
+                // Once the counts are known, a failure only earns a warning.
+                assert_eq!(outcome.is_err() || warned.0.into_inner(), failed, "{loss:?} at step {step}");
+                assert!(outcome.ok().is_none_or(|report| counts(report) == case.counts));
+
+                let saved = saved_searches(folder.path()).unwrap().pop().map_or(0, |saved| saved.unwrap().ply);
+                assert!(saved >= furthest, "{loss:?} at step {step} went back from ply {furthest} to {saved}");
+                furthest = saved;
+
+                let resumed = run(&engine, &case.puzzle, CENSUS, &Context { checkpoint_every: None, ..context });
+                assert_eq!(counts(resumed), case.counts, "{loss:?} at step {step}");
+                assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1, "only the manifest stays");
+                if !failed {
+                    assert!(step > 6 * case.counts.len());
+                    break;
+                }
             }
         }
+    });
+}
+
+/// In memory where the system has such a place: these tests sync thousands of times, and model the disk themselves.
+fn quick_folder() -> tempfile::TempDir {
+    tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir()).unwrap()
+}
+
+/// Stops a run after so many tasks, and watches what its work folder holds.
+struct Watchman<'a> {
+    tasks: AtomicU64,
+    stop: Stop,
+    folder: &'a Path,
+    most_bytes: AtomicU64,
+}
+
+impl<'a> Watchman<'a> {
+    fn new(folder: &'a Path, tasks: u64) -> Self {
+        Self { tasks: tasks.into(), stop: Stop::default(), folder, most_bytes: 0.into() }
+    }
+
+    fn over(&self, context: &Context) -> Context<'_> {
+        let Context { memory, disk, .. } = *context;
+        let work_dir = Some(self.folder.to_owned());
+        Context { memory, disk, work_dir, checkpoint_every: None, stop: self.stop.clone(), progress: self }
+    }
+}
+
+impl Progress for Watchman<'_> {
+    fn advance(&self, _: u64) {
+        let files = std::fs::read_dir(self.folder).unwrap().filter_map(|entry| entry.ok()?.metadata().ok());
+        self.most_bytes.fetch_max(files.map(|file| file.len()).sum(), Ordering::Relaxed);
+        if self.tasks.fetch_sub(1, Ordering::Relaxed) == 1 {
+            self.stop.cancel();
+        }
+    }
+}
+
+#[test]
+fn runs_that_are_each_shorter_than_a_level_still_finish() {
+    let (mut rng, engine) = (fastrand::Rng::with_seed(6), tuned(SMALL_TILES));
+    for rule in RULES {
+        let (case, folder) = (Case::new(swap("4x3", rule)), quick_folder());
+        let homes = [roomy(), cramped(&engine, &case.puzzle, folder.path())];
+        for question in [CENSUS, Question::shortest(rule)] {
+            let attempt = |runs| {
+                let watchman = Watchman::new(folder.path(), rng.u64(1..4));
+                let finding = engine.run(&case.puzzle, &question, &watchman.over(&homes[rng.usize(..2)])).unwrap();
+                assert_eq!(finding.answer.intersect(case.answer), Some(case.answer));
+                finding.completed().ok().map(|finding| (runs, finding))
+            };
+            let (runs, finding) = (0..1000).find_map(attempt).unwrap();
+            assert!(runs > case.counts.len() / 2 && finding.answer == case.answer);
+            assert!(question.census.is_none() || counts(finding) == case.counts);
+        }
+    }
+}
+
+#[test]
+fn a_search_stays_within_its_disk_space_and_goes_on_when_it_gets_more() {
+    let (case, engine) = (Case::new(swap("5x3", Rule::Alternating)), tuned(SMALL_TILES));
+    for is_in_memory in [false, true] {
+        let (folder, mut plies) = (quick_folder(), Vec::new());
+        let home = if is_in_memory { roomy() } else { cramped(&engine, &case.puzzle, folder.path()) };
+        let attempt = |disk| {
+            let watchman = Watchman::new(folder.path(), 0);
+            let outcome =
+                engine.run(&case.puzzle, &CENSUS, &watchman.over(&Context { disk: Some(disk), ..home.clone() }));
+            assert!(watchman.most_bytes.into_inner() <= disk);
+            plies.extend(saved_searches(folder.path()).unwrap().pop().map(|saved| saved.unwrap().ply));
+            outcome
+                .and_then(Finding::completed)
+                .inspect_err(|error| assert!(error.to_string().contains("disk space"), "{error}"))
+                .ok()
+        };
+        assert_eq!(counts((1..100).map(|step| 2000 * step).find_map(attempt).unwrap()), case.counts);
+        assert!(plies.is_sorted() && plies.iter().filter(|&&ply| ply > 0).count() > 2, "{plies:?}");
+    }
+}
+
+#[test]
+fn saved_blocks_become_tiles_where_they_no_longer_fit() {
+    for (rule, ply) in RULES.into_iter().flat_map(|rule| [4, 5].map(|ply| (rule, ply))) {
+        let (case, folder) = (Case::new(swap("3x4", rule)), quick_folder());
+        let context = Context { work_dir: Some(folder.path().to_owned()), ..roomy() };
+        for question in [CENSUS, Question::shortest(rule)] {
+            let progress = StopAtPly { ply, after: true, stop: Stop::default() };
+            let stopping = Context { stop: progress.stop.clone(), progress: &progress, ..context.clone() };
+            assert!(tuned(BLOCKS).run(&case.puzzle, &question, &stopping).unwrap().cut_short.is_some());
+        }
+        assert!(saved_searches(folder.path()).unwrap().into_iter().map(|saved| saved.unwrap().ply).eq([ply; 2]));
+        case.check(
+            &tuned(Tuning { lanes: 100, ..TILES }),
+            &Context { checkpoint_every: Some(Duration::ZERO), ..context },
+        );
+        assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 2, "only the manifests stay");
     }
 }
 
@@ -241,11 +402,11 @@ fn half_depth_and_the_mirror_hold_for_each_piece() {
         {
             let swap = Swap::new(board.parse().unwrap(), piece, rule).unwrap().with_home_rows(home_rows).unwrap();
             let case = Case::new(swap.with_safe(safe).puzzle());
-            for (fold, half_depth) in [(false, false), (false, true), (true, false), (true, true)] {
-                case.check(
-                    &tuned(Tuning { fold: Some(fold), half_depth, low_rows: Some(1), ..Tuning::NONE }),
-                    &roomy(),
-                );
+            let tiles = Tuning { lanes: 100, ..TILES };
+            for (fold, half_depth, field) in
+                [(false, true, tiles), (true, true, tiles), (false, false, BLOCKS), (true, true, BLOCKS)]
+            {
+                case.check(&tuned(Tuning { fold: Some(fold), half_depth, low_rows: Some(1), ..field }), &roomy());
             }
         }
     }
@@ -260,10 +421,8 @@ fn lists_are_the_hash_searchs_under_any_cut_in_memory_and_on_disk() {
         } else {
             random_puzzle(&mut rng, true)
         };
-        let low_rows = Some(rng.usize(..puzzle.board().rows()));
-        // With no room for the last level, the list takes a second wave.
-        let farthest_bytes = (round % 5 == 0).then_some(0);
-        let engine = tuned(Tuning { fold: Some(round % 7 > 0), low_rows, farthest_bytes, ..Tuning::NONE });
+        // Without its last levels, the list takes a second wave.
+        let engine = tuned(Tuning { keeps_tail: round % 5 > 0, ..random_tuning(&mut rng, &puzzle) });
         let folder = tempfile::tempdir().unwrap();
         let context =
             if round % 3 == 0 && !puzzle.is_stuck() { cramped(&engine, &puzzle, folder.path()) } else { roomy() };
@@ -282,14 +441,14 @@ fn lists_are_the_hash_searchs_under_any_cut_in_memory_and_on_disk() {
 
 #[test]
 fn a_resumed_census_lists_right_from_any_ply_and_gives_no_lines_from_levels_that_it_missed() {
-    for rule in RULES {
-        let (case, engine) = (Case::new(swap("3x3", rule)), Engine::default());
+    for (rule, tuning) in RULES.into_iter().flat_map(|rule| [(rule, BLOCKS), (rule, SMALL_TILES)]) {
+        let (case, engine) = (Case::new(swap("3x3", rule)), tuned(tuning));
         let count = |finding: Finding| finding.all_lines.unwrap().count("", &roomy()).unwrap();
         let with_lines = Question { lines: Lines::All, ..CENSUS };
         let expected = count(Hashed.run(&case.puzzle, &with_lines, &roomy()).unwrap());
         for ply in 1..=case.counts.len() as u32 {
             for which in [Some(Listed::Farthest), Some(Listed::Unreachable), Some(Listed::Ply(9)), None] {
-                let folder = tempfile::tempdir().unwrap();
+                let folder = quick_folder();
                 let context = Context { work_dir: Some(folder.path().to_owned()), ..roomy() };
                 let progress = StopAtPly { ply, after: true, stop: Stop::default() };
                 engine
@@ -329,7 +488,7 @@ fn a_search_that_ended_at_one_length_does_not_pass_for_one_of_both() {
 
 #[test]
 fn lines_are_traced_through_levels_on_disk() {
-    let (puzzle, engine, folder) = (swap("3x2", Rule::Alternating), Engine::default(), tempfile::tempdir().unwrap());
+    let (puzzle, engine, folder) = (swap("3x2", Rule::Alternating), tuned(TILES), tempfile::tempdir().unwrap());
     let question = Question { lines: Lines::All, ..Question::shortest(puzzle.rule()) };
     let traced = |finding: Finding| (finding.line, finding.all_lines.unwrap().count("", &roomy()).unwrap());
     let expected = traced(Hashed.run(&puzzle, &question, &roomy()).unwrap());

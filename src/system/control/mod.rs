@@ -4,6 +4,7 @@ mod forecast;
 mod producer;
 mod progress;
 mod stop;
+mod tasks;
 mod wait;
 
 use std::path::PathBuf;
@@ -13,6 +14,7 @@ pub(crate) use forecast::{Forecast, Prognosis};
 pub(crate) use producer::Producer;
 pub(crate) use progress::{BoardStart, Level, Progress, Silent};
 pub(crate) use stop::Stop;
+pub(crate) use tasks::Tasks;
 pub(crate) use wait::Waiter;
 
 pub(crate) use crate::error::StopReason;
@@ -24,6 +26,8 @@ pub(crate) struct Context<'a> {
     pub(crate) memory: u64,
     /// A folder that exists and that this process has locked. Without one, nothing is checkpointed.
     pub(crate) work_dir: Option<PathBuf>,
+    /// The most bytes that the work folder may hold. `None` is what is free, less a margin.
+    pub(crate) disk: Option<u64>,
     /// `None` leaves the pace to the search.
     pub(crate) checkpoint_every: Option<Duration>,
     pub(crate) stop: Stop,
@@ -44,6 +48,6 @@ impl<'a> Context<'a> {
 impl Context<'static> {
     /// In memory, silent, and never stopped.
     pub(crate) fn with_memory(memory: u64) -> Self {
-        Self { memory, work_dir: None, checkpoint_every: None, stop: Stop::default(), progress: &Silent }
+        Self { memory, work_dir: None, disk: None, checkpoint_every: None, stop: Stop::default(), progress: &Silent }
     }
 }

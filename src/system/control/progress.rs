@@ -1,5 +1,6 @@
 //! The one way in which the library speaks while it works.
 
+use super::tasks::Tasks;
 use crate::puzzle::Puzzle;
 
 /// A finished level of a search.
@@ -12,6 +13,7 @@ pub(crate) struct Level {
     pub(crate) bytes_in: u64,
     /// Bytes written to files or sent to other processes.
     pub(crate) bytes_out: u64,
+    pub(crate) tasks: Tasks,
 }
 
 /// A board of a sweep or a census, as it is taken up. Times are the model's, for this run's threads.
@@ -48,6 +50,11 @@ pub(crate) trait Progress: Sync {
     fn checkpointed(&self) {}
     /// The search has ended, for whatever reason.
     fn end(&self) {}
+    /// Whether it is to be told of one search at a time, and of each level.
+    fn follows_every_search(&self) -> bool {
+        false
+    }
+
     fn note(&self, _message: &str) {}
     fn warn(&self, _message: &str) {}
 

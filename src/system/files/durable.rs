@@ -142,6 +142,17 @@ impl Overwrite {
     }
 }
 
+/// Adds to a file whose contents count up to `length`. Only `sync_file` makes the new ones count.
+pub(crate) fn append(path: &Path, length: u64, bytes: &[u8]) -> Result<()> {
+    let Overwrite { file, .. } = Overwrite::open(path)?;
+    before(Operation::Append(path, length)).and_then(|()| platform::write_at(&file, bytes, length)).on("write", path)
+}
+
+/// Makes sure that a file's contents would survive a power cut.
+pub(crate) fn sync_file(path: &Path) -> Result<()> {
+    before(Operation::Sync(path)).and_then(|()| sync(&File::options().write(true).open(path)?)).on("sync", path)
+}
+
 /// Takes disk space for a file whose contents do not matter yet.
 pub(crate) fn reserve(path: &Path, bytes: u64) -> Result<()> {
     let Overwrite { file, .. } = Overwrite::open(path)?;

@@ -24,7 +24,8 @@ struct Machine {
     loss: Loss,
     failed: bool,
     synced: Vec<PathBuf>,
-    unsynced: Vec<PathBuf>,
+    /// Each with the length that it is sure to keep.
+    unsynced: Vec<(PathBuf, u64)>,
     /// Each target of a rename that may yet be undone, with what it held before.
     undo: Vec<(PathBuf, Option<Vec<u8>>)>,
 }
@@ -53,7 +54,9 @@ pub(crate) fn fail_at<T>(step: usize, loss: Loss, work: impl FnOnce() -> T) -> (
     let result = work();
     let machine = MACHINE.take().unwrap();
     match loss {
-        Loss::UnsyncedData => machine.unsynced.iter().for_each(|path| fs::write(path, "").unwrap()),
+        Loss::UnsyncedData => machine.unsynced.iter().rev().for_each(|(path, length)| {
+            _ = fs::File::options().write(true).open(path).and_then(|file| file.set_len(*length));
+        }),
         Loss::UnsyncedRenames if machine.failed => {
             for (path, before) in machine.undo.into_iter().rev() {
                 let _ = before.map_or_else(|| fs::remove_file(&path), |bytes| fs::write(&path, bytes));
@@ -80,19 +83,20 @@ pub(super) fn before(step: Operation) -> io::Result<()> {
         }
         machine.steps_left = machine.steps_left.saturating_sub(1);
         match step {
-            Operation::Overwrite(path) => machine.unsynced.push(path.to_owned()),
+            Operation::Overwrite(path) => machine.unsynced.push((path.to_owned(), 0)),
+            Operation::Append(path, length) => machine.unsynced.push((path.to_owned(), length)),
             Operation::Sync(path) => {
-                machine.unsynced.retain(|written| written != path);
+                machine.unsynced.retain(|(written, _)| written != path);
                 machine.synced.push(path.to_owned());
             }
             Operation::Rename { from, to } => {
                 if !machine.synced.iter().any(|path| path == from) {
-                    machine.unsynced.push(to.to_owned());
+                    machine.unsynced.push((to.to_owned(), 0));
                 }
                 machine.undo.push((to.to_owned(), fs::read(to).ok()));
             }
             Operation::SyncFolder => machine.undo.clear(),
-            Operation::Remove(path) => machine.unsynced.retain(|written| written != path),
+            Operation::Remove(path) => machine.unsynced.retain(|(written, _)| written != path),
             Operation::Write | Operation::FullSync | Operation::Lock => {}
         }
         Ok(())

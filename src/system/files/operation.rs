@@ -8,6 +8,8 @@ use std::path::Path;
 pub(crate) enum Operation<'a> {
     Write,
     Overwrite(&'a Path),
+    /// Adds to a file of this length.
+    Append(&'a Path, u64),
     Sync(&'a Path),
     Rename {
         from: &'a Path,

@@ -16,11 +16,17 @@ use crate::error::{Error, IoContext, Result};
 pub(crate) trait Record: Serialize + DeserializeOwned {
     /// One word.
     const KIND: &str;
+    /// The latest. Every earlier one is read as it is.
     const VERSION: u32;
+
+    /// The earliest version whose readers understand this record.
+    fn version(&self) -> u32 {
+        Self::VERSION
+    }
 
     fn to_text(&self) -> String {
         let body = serde_json::to_string_pretty(self).expect("records hold only plain data") + "\n";
-        format!("rookswap {} {} {:016x}\n{body}", Self::KIND, Self::VERSION, xxh3_64(body.as_bytes()))
+        format!("rookswap {} {} {:016x}\n{body}", Self::KIND, self.version(), xxh3_64(body.as_bytes()))
     }
 
     fn save(&self, path: &Path) -> Result<()> {
@@ -40,7 +46,7 @@ pub(crate) trait Record: Serialize + DeserializeOwned {
             .strip_prefix(&format!("rookswap {} ", Self::KIND))
             .and_then(|rest| rest.split_once(' '))
             .ok_or_else(|| damaged(&format!("damaged, or not a rookswap {} file", Self::KIND)))?;
-        if version != Self::VERSION.to_string() {
+        if !(1..=Self::VERSION).any(|known| version == known.to_string()) {
             let reason = format!("has format version {version}, and this rookswap reads {}", Self::VERSION);
             return Err(Error::damaged(path, reason + "; use the release that wrote it"));
         }

@@ -68,13 +68,13 @@ impl Team for World {
         }
     }
 
-    fn exchange(&self, receiver: usize, outgoing: &[&[u64]], sender: usize, incoming: &mut [&mut [u64]]) {
+    fn exchange(&self, receiver: usize, outgoing: &[u64], sender: usize, incoming: &mut [u64]) {
         let (receiver, sender) = (self.all.process_at_rank(receiver as i32), self.all.process_at_rank(sender as i32));
         // Messages between two processes arrive in the order in which they were sent.
         request::scope(|scope| {
-            let receipts = incoming.iter_mut().flat_map(|words| words.chunks_mut(MESSAGE_WORDS));
+            let receipts = incoming.chunks_mut(MESSAGE_WORDS);
             let mut pending: Vec<_> = receipts.map(|words| sender.immediate_receive_into(scope, words)).collect();
-            let messages = outgoing.iter().flat_map(|words| words.chunks(MESSAGE_WORDS));
+            let messages = outgoing.chunks(MESSAGE_WORDS);
             pending.extend(messages.map(|words| receiver.immediate_send(scope, words)));
             pending.into_iter().for_each(request::Request::wait_without_status);
         });

@@ -13,8 +13,8 @@ pub(crate) trait Team {
     /// Replaces each value by its sum over all processes.
     fn sum(&self, values: &mut [u64]);
 
-    /// Sends `outgoing` to `receiver` while filling `incoming` from `sender`, slice by slice.
-    fn exchange(&self, receiver: usize, outgoing: &[&[u64]], sender: usize, incoming: &mut [&mut [u64]]);
+    /// Sends `outgoing` to `receiver` while filling `incoming` from `sender`.
+    fn exchange(&self, receiver: usize, outgoing: &[u64], sender: usize, incoming: &mut [u64]);
 }
 
 impl dyn Team + '_ {
@@ -80,7 +80,7 @@ impl Team for Alone {
 
     fn sum(&self, _: &mut [u64]) {}
 
-    fn exchange(&self, _: usize, outgoing: &[&[u64]], _: usize, incoming: &mut [&mut [u64]]) {
-        incoming.iter_mut().zip(outgoing).for_each(|(slot, words)| slot.copy_from_slice(words));
+    fn exchange(&self, _: usize, outgoing: &[u64], _: usize, incoming: &mut [u64]) {
+        incoming.copy_from_slice(outgoing);
     }
 }

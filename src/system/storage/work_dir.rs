@@ -1,18 +1,103 @@
-//! The lock that gives a work folder to one run at a time.
+//! A work folder: its lock, its room, and the names of a search's files in it.
 //!
-//! It is the operating system's lock on an open file, so it ends with the process, however that ends.
+//! The lock gives it to one run at a time. It is the operating system's lock on an open file, so it ends with the process, however that ends.
 
 use std::fs::{self, File, TryLockError};
-use std::path::Path;
+use std::hash::{BuildHasher, RandomState};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{process, thread};
 
+use super::team::Team;
 use crate::error::{Error, IoContext, Result};
-use crate::system::control::Progress;
-use crate::system::files::durable::TEMPORARY_PREFIX;
+use crate::system::control::{Context, Progress};
+use crate::system::files::durable::{self, TEMPORARY_PREFIX};
 use crate::system::{files, platform};
 
 const LOCK_NAME: &str = "rookswap.lock";
+
+pub(super) const SLOTS: [char; 2] = ['a', 'b'];
+/// Of the free space, a fiftieth is left for others, but no more than this.
+const MOST_MARGIN: u64 = 2 << 30;
+
+/// What the names of one search's files start with.
+#[derive(Clone)]
+pub(crate) struct Stem {
+    pub(crate) folder: PathBuf,
+    pub(crate) name: String,
+}
+
+impl Stem {
+    pub(super) fn bits(&self, slot: char, process: usize) -> PathBuf {
+        self.folder.join(format!("{}.{slot}.{process}.bits", self.name))
+    }
+
+    pub(super) fn tiles(&self, generation: u32, band: usize) -> PathBuf {
+        self.folder.join(format!("{}.{generation}.{band}.tiles", self.name))
+    }
+
+    /// Every file of bits or of tiles, whichever run left it.
+    fn files(&self, extension: &str) -> impl Iterator<Item = PathBuf> {
+        let is_own = |path: &PathBuf| {
+            let middle = path.file_stem()?.to_str()?.strip_prefix(&self.name)?.strip_prefix('.')?;
+            let (first, second) = middle.split_once('.')?;
+            let second = second.parse().ok()?;
+            let is_bits = SLOTS.iter().any(|&slot| self.bits(slot, second) == *path);
+            Some(is_bits || self.tiles(first.parse().ok()?, second) == *path)
+        };
+        let paths = fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        paths.filter(move |path| path.extension().is_some_and(|found| found == extension) && is_own(path) == Some(true))
+    }
+
+    pub(crate) fn bytes(&self) -> u64 {
+        self.files("bits")
+            .chain(self.files("tiles"))
+            .filter_map(|path| fs::metadata(path).ok())
+            .map(|file| file.len())
+            .sum()
+    }
+
+    pub(crate) fn remove_bits(&self) -> Result<()> {
+        self.files("bits").try_for_each(|path| durable::remove(&path))
+    }
+
+    pub(crate) fn remove_tiles(&self, but: &[PathBuf]) -> Result<()> {
+        self.files("tiles").filter(|path| !but.contains(path)).try_for_each(|path| durable::remove(&path))
+    }
+}
+
+/// The bytes that a search may have in the work folder, where `own` are its already. The folder need not exist yet.
+pub(crate) fn room(context: &Context, own: u64) -> u64 {
+    let Some(folder) = context.work_dir.as_deref().and_then(|folder| std::path::absolute(folder).ok()) else {
+        return u64::MAX;
+    };
+    let free = folder.ancestors().find_map(platform::free_space);
+    let free = free.map_or(u64::MAX, |free| free - (free / 50).min(MOST_MARGIN) + own);
+    context.disk.map_or(free, |cap| {
+        let files = fs::read_dir(&folder).into_iter().flatten().flatten().filter_map(|entry| entry.metadata().ok());
+        free.min(cap.saturating_sub(files.map(|file| file.len()).sum::<u64>().saturating_sub(own)))
+    })
+}
+
+/// Fails in every process unless all see the leader's work folder, or none has one.
+pub(crate) fn check_shared(folder: Option<&Path>, team: &dyn Team) -> Result<()> {
+    if team.size() == 1 {
+        return Ok(());
+    }
+    let name = format!("{TEMPORARY_PREFIX}{:x}", team.collect(RandomState::new().hash_one(0))[0]);
+    let token = folder.map(|folder| folder.join(name));
+    let leaders = token.as_ref().filter(|_| team.is_leader());
+    leaders.map(|token| fs::write(token, "").on("write", token)).transpose()?;
+    team.wait();
+    let views = team.collect(token.as_ref().map_or(0, |token| 1 + u64::from(token.exists())));
+    leaders.map(|token| durable::remove(token)).transpose()?;
+    match views.iter().position(|&view| view != views[0]) {
+        Some(process) => Err(Error::input(format!(
+            "processes 0 and {process} see different work folders; give every process the same one, on a shared file system"
+        ))),
+        None => Ok(()),
+    }
+}
 
 pub(crate) struct Lock {
     file: File,

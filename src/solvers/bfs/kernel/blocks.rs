@@ -1,7 +1,7 @@
 //! Merging and comparing whole blocks.
 
+use super::chunk::{Chunk, has};
 use super::vector::{Vector, Vectors, by_stride};
-use crate::solvers::bfs::chunk::{Chunk, has};
 
 /// Moves `gathered` into the chunk and leaves it zero. Marks the blocks that gain, and those that come to equal
 /// `full_block`. Returns the bits gained.

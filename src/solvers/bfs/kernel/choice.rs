@@ -35,6 +35,6 @@ impl Kernel {
                 $label
             }};
         }
-        compile!(KernelName::Portable, vector::Baseline, portable::Shifts, as_it_is)
+        compile!(KernelName::Portable, vector::Baseline, portable::Shifts, super::rows::row::ByRuns, as_it_is)
     }
 }

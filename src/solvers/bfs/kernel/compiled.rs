@@ -2,8 +2,11 @@
 
 use std::fmt;
 
-use super::{Pair, Sieve, shuffle};
-use crate::solvers::bfs::chunk::Chunk;
+use super::chunk::Chunk;
+use super::pair::Pair;
+use super::rows::RowLoops;
+use super::shuffle;
+use super::sieve::Sieve;
 
 /// Fastest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,7 +25,7 @@ pub(crate) enum KernelName {
 impl KernelName {
     pub(crate) const ALL: [Self; 4] = [Self::Avx512, Self::Bmi2, Self::Avx2, Self::Portable];
 
-    pub(super) fn uses_pext(self) -> bool {
+    pub(in crate::solvers::bfs) fn uses_pext(self) -> bool {
         matches!(self, Self::Avx512 | Self::Bmi2)
     }
 }
@@ -51,13 +54,15 @@ pub(crate) struct Kernel {
     pub(in crate::solvers::bfs) holds_opposites: fn(usize, usize, &Chunk<&mut [u64]>) -> bool,
     pub(in crate::solvers::bfs) ones: fn(&[u64]) -> u64,
     pub(in crate::solvers::bfs) prefetch: fn(&[u64]),
+    pub(in crate::solvers::bfs) rows: RowLoops,
 }
 
 /// Builds a kernel, with `$wrap` making each loop into a function.
 macro_rules! compile {
-    ($name:expr, $vectors:ty, $bits:ty, $wrap:ident) => {{
-        use $crate::solvers::bfs::chunk::Chunk;
-        use $crate::solvers::bfs::kernel::{Pair, blocks, moves, tiles};
+    ($name:expr, $vectors:ty, $bits:ty, $squeezer:ty, $wrap:ident) => {{
+        use $crate::solvers::bfs::kernel::rows::{self, Feed, Packed, Packing, Quad, Row, RowLoops, Stream, Tile};
+        use $crate::solvers::bfs::kernel::{Chunk, Pair, blocks, moves, tiles};
+        type Four = <$vectors as $crate::solvers::bfs::kernel::vector::Vectors>::Four;
         Kernel {
             name: $name,
             slide: $wrap!(slide, moves::slide::<$vectors>, (a, b, c, d)
@@ -73,6 +78,18 @@ macro_rules! compile {
                 (a: usize, b: usize, c: &Chunk<&mut [u64]>) -> bool),
             ones: $wrap!(ones, blocks::ones::<$vectors>, (a) (a: &[u64]) -> u64),
             prefetch: $wrap!(prefetch, blocks::prefetch::<$vectors>, (a) (a: &[u64]) -> ()),
+            rows: RowLoops {
+                play: $wrap!(play, rows::moves::play::<Four>, (a, b, c, d, e)
+                    (a: &[Stream], b: &[Feed], c: &[Row], d: &mut [Row], e: usize) -> ()),
+                narrow: $wrap!(narrow, rows::tile::narrow::<Four>, (a, b, c, d)
+                    (a: &Row, b: &[Quad], c: &[Row; 64], d: &mut [Row]) -> ()),
+                gather: $wrap!(gather, rows::tile::gather::<Four>, (a, b, c) (a: &[Row], b: &[u16], c: &mut [Row]) -> ()),
+                scatter: $wrap!(scatter, rows::tile::scatter::<Four>, (a, b, c) (a: &[Row], b: &[u16], c: &mut [Row]) -> ()),
+                transpose: $wrap!(transpose, rows::tile::transpose::<Four>, (a) (a: &mut Tile) -> ()),
+                pack: $wrap!(pack, rows::packing::pack::<Four, $squeezer>, (a, b, c, d)
+                    (a: &mut [Row], b: &Tile, c: bool, d: &mut Packed) -> Packing),
+                unpack: $wrap!(unpack, rows::packing::unpack::<Four, $squeezer>, (a, b) (a: &[u8], b: &mut Tile) -> ()),
+            },
         }
     }};
 }

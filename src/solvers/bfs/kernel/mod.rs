@@ -4,26 +4,34 @@
 
 mod blocks;
 mod choice;
+mod chunk;
 mod compiled;
 mod moves;
 mod network;
 mod pair;
 mod portable;
+pub(super) mod rows;
 #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "only AVX-512 shuffles"))]
 mod shuffle;
 mod sieve;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 mod tiles;
 #[cfg(target_arch = "x86_64")]
 mod vbmi;
 mod vector;
-mod workbench;
+
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
+pub(super) use chunk::{Chunk, has, ones};
 pub(crate) use compiled::{Kernel, KernelName};
 pub(super) use moves::relocate_scratch;
 pub(super) use pair::{Pair, TILE_ROWS};
 pub(super) use sieve::Sieve;
-pub use workbench::Workbench;
+#[cfg(target_arch = "x86_64")]
+pub(super) use x86::prefetch;
+
+/// Only x86-64 has a stable way to ask for it.
+#[cfg(not(target_arch = "x86_64"))]
+pub(super) fn prefetch<T>(_: &[T]) {}

@@ -4,9 +4,9 @@ use std::cell::Cell;
 
 use super::Pair;
 use super::blocks::{ones, prefetch};
+use super::chunk::has;
 use super::sieve::Sieve;
 use super::vector::{Vector, Vectors, by_stride};
-use crate::solvers::bfs::chunk::has;
 
 /// Packing and spreading the bits of `mask`, which is that of `sieve.steps[step]`, in several words at once.
 pub(super) trait Bits {

@@ -78,7 +78,11 @@ fn look_up(table: &[u32], tile: &[u64], permuted: &mut [u64]) {
 /// Half of a transposition: three of the six binary digits of a bit's row change places with those of its column.
 /// The eight rows that this mixes lie `STEP` apart, and stay in registers meanwhile.
 #[inline(always)]
-fn swap_within_eights<V: Vector<W>, const W: usize, const STEP: usize>(vectors: usize, rows: usize, tile: &mut [u64]) {
+pub(super) fn swap_within_eights<V: Vector<W>, const W: usize, const STEP: usize>(
+    vectors: usize,
+    rows: usize,
+    tile: &mut [u64],
+) {
     let gap = STEP * vectors;
     for group in tile.as_chunks_mut::<W>().0.chunks_exact_mut(8 * gap).take(rows.div_ceil(8 * STEP)) {
         for column in 0..gap {

@@ -7,6 +7,7 @@ use std::arch::x86_64::*;
 use super::compiled::compile;
 use super::moves::Bits;
 use super::portable::Shifts;
+use super::rows::row::{ByRuns, RowVector, Squeezer};
 use super::shuffle::Shuffle;
 use super::sieve::Sieve;
 use super::vector::{Twice, Vector, Vectors};
@@ -21,8 +22,7 @@ impl Bits for Pext {
     #[inline(always)]
     fn pack<V: Vector<N>, const N: usize>(mut words: [u64; N], mask: u64, _: &Sieve, _: usize) -> [u64; N] {
         for word in &mut words {
-            // SAFETY: Only kernels that were checked for BMI2 get here.
-            *word = unsafe { _pext_u64(*word, mask) };
+            *word = <Self as Squeezer>::pack(*word, mask);
         }
         words
     }
@@ -30,10 +30,23 @@ impl Bits for Pext {
     #[inline(always)]
     fn spread<V: Vector<N>, const N: usize>(mut words: [u64; N], mask: u64, _: &Sieve, _: usize) -> [u64; N] {
         for word in &mut words {
-            // SAFETY: Only kernels that were checked for BMI2 get here.
-            *word = unsafe { _pdep_u64(*word, mask) };
+            *word = <Self as Squeezer>::spread(*word, mask);
         }
         words
+    }
+}
+
+impl Squeezer for Pext {
+    #[inline(always)]
+    fn pack(word: u64, mask: u64) -> u64 {
+        // SAFETY: Only kernels that were checked for BMI2 get here.
+        unsafe { _pext_u64(word, mask) }
+    }
+
+    #[inline(always)]
+    fn spread(word: u64, mask: u64) -> u64 {
+        // SAFETY: Only kernels that were checked for BMI2 get here.
+        unsafe { _pdep_u64(word, mask) }
     }
 }
 
@@ -91,6 +104,32 @@ vector!(Zmm(__m512i; 8),
     ones(self) -> u64 = _mm512_reduce_add_epi64(_mm512_popcnt_epi64(self.0)) as u64;
 );
 
+impl RowVector for Ymm {
+    #[inline(always)]
+    fn cross([Self(a), Self(b), Self(c), Self(d)]: [Self; 4]) -> [Self; 4] {
+        // SAFETY: Only kernels that were checked for AVX2 get here.
+        unsafe {
+            let (ab_even, ab_odd) = (_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b));
+            let (cd_even, cd_odd) = (_mm256_unpacklo_epi64(c, d), _mm256_unpackhi_epi64(c, d));
+            [
+                Self(_mm256_permute2x128_si256::<0x20>(ab_even, cd_even)),
+                Self(_mm256_permute2x128_si256::<0x20>(ab_odd, cd_odd)),
+                Self(_mm256_permute2x128_si256::<0x31>(ab_even, cd_even)),
+                Self(_mm256_permute2x128_si256::<0x31>(ab_odd, cd_odd)),
+            ]
+        }
+    }
+}
+
+/// Starts to fetch something into the cache.
+#[inline(always)]
+pub(in crate::solvers::bfs) fn prefetch<T>(items: &[T]) {
+    for offset in (0..size_of_val(items)).step_by(64) {
+        // SAFETY: Every x86-64 processor has the instruction, and no address makes it fault.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(items.as_ptr().cast::<i8>().wrapping_add(offset)) }
+    }
+}
+
 struct Avx2;
 
 impl Vectors for Avx2 {
@@ -128,7 +167,7 @@ impl Vectors for Avx512 {
 
 /// The kernel compiled with these features, if the processor has them all.
 macro_rules! with_features {
-    ($name:expr, $vectors:ty, $bits:ty, $($feature:tt),*) => {{
+    ($name:expr, $vectors:ty, $bits:ty, $squeezer:ty, $($feature:tt),*) => {{
         macro_rules! wrap {
             ($label:ident, $function:path, $arguments:tt $parameters:tt -> $result:ty) => {{
                 $(#[target_feature(enable = $feature)])*
@@ -142,7 +181,7 @@ macro_rules! with_features {
                 checked
             }};
         }
-        ($(is_x86_feature_detected!($feature))&&*).then_some(compile!($name, $vectors, $bits, wrap))
+        ($(is_x86_feature_detected!($feature))&&*).then_some(compile!($name, $vectors, $bits, $squeezer, wrap))
     }};
 }
 
@@ -152,6 +191,7 @@ pub(super) fn kernel(name: KernelName) -> Option<Kernel> {
             with_features!(
                 name,
                 Avx512,
+                Pext,
                 Pext,
                 "avx512f",
                 "avx512vl",
@@ -164,8 +204,8 @@ pub(super) fn kernel(name: KernelName) -> Option<Kernel> {
                 "popcnt"
             )
         }
-        KernelName::Bmi2 => with_features!(name, Avx2, Pext, "avx2", "bmi1", "bmi2", "popcnt"),
-        KernelName::Avx2 => with_features!(name, Avx2, Shifts, "avx2", "bmi1", "bmi2", "popcnt"),
+        KernelName::Bmi2 => with_features!(name, Avx2, Pext, Pext, "avx2", "bmi1", "bmi2", "popcnt"),
+        KernelName::Avx2 => with_features!(name, Avx2, Shifts, ByRuns, "avx2", "bmi1", "bmi2", "popcnt"),
         KernelName::Portable => None,
     }
 }

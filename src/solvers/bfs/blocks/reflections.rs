@@ -1,0 +1,100 @@
+//! What the symmetries of the board do to the colourings of a block.
+
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
+use super::layout::Layout;
+use super::shape::Shape;
+use crate::ranking::binomial;
+use crate::ranking::subsets::{self, first, members};
+use crate::solvers::bfs::geometry::Geometry;
+use crate::solvers::bfs::kernel::{Pair, TILE_ROWS};
+
+type Permutation = OnceLock<Box<[u32]>>;
+
+/// Permutations are built when first needed. Those that involve the mirror depend on a block's row breaks.
+pub(super) struct Reflections {
+    mirror_tiles: Vec<Permutation>,
+    flips: Vec<Permutation>,
+    half_turn: Permutation,
+    /// For each low count, the blocks and their mirror images, in groups that have the same row breaks.
+    mirror_groups: Vec<Vec<Vec<Pair>>>,
+}
+
+impl Reflections {
+    pub(super) fn new(layout: &Layout) -> Self {
+        let Layout { geometry, shape, .. } = layout;
+        let slots = || (0..Self::slots(shape)).map(|_| OnceLock::new()).collect();
+        let groups = |low_count| {
+            let mut groups: BTreeMap<u64, Vec<Pair>> = BTreeMap::new();
+            for (&low, target) in layout.lows(low_count).iter().zip(0..) {
+                let source = layout.block(geometry.mirrored(low.into()));
+                groups.entry(geometry.row_breaks(low.into())).or_default().push(Pair { target, source });
+            }
+            groups.into_values().collect()
+        };
+        let mirror_groups = if shape.cut.folded { (0..=shape.pieces).map(groups).collect() } else { Vec::new() };
+        Self { mirror_tiles: slots(), flips: slots(), half_turn: OnceLock::new(), mirror_groups }
+    }
+
+    fn slots(shape: &Shape) -> usize {
+        if shape.cut.folded { 1 << (shape.pieces - 1) } else { 0 }
+    }
+
+    /// The most that a search allocates here.
+    pub(super) fn bytes(geometry: &Geometry, shape: &Shape, half_depth: bool) -> u128 {
+        let row_breaks: u64 = (0..geometry.row_ends.len()).map(|breaks| binomial(shape.pieces - 1, breaks)).sum();
+        let tables = if shape.cut.folded { u128::from(row_breaks) << u32::from(half_depth) } else { 0 };
+        (tables + u128::from(half_depth)) * shape.stride as u128 * 64 * 4
+            + (2 * Self::slots(shape) * size_of::<Permutation>()) as u128
+    }
+
+    pub(super) fn mirror_groups(&self, low_count: usize) -> &[Vec<Pair>] {
+        &self.mirror_groups[low_count]
+    }
+
+    /// The mirror as a permutation of the words of a transposed tile.
+    pub(super) fn mirror_tile(&self, layout: &Layout, occupied: u64) -> &[u32] {
+        let (breaks, stride) = (layout.geometry.row_breaks(occupied), layout.shape.stride);
+        self.mirror_tiles[breaks as usize].get_or_init(|| {
+            let word = |colouring: usize| colouring % TILE_ROWS * stride + colouring / TILE_ROWS;
+            let mut table: Box<[u32]> = (0..(TILE_ROWS * stride) as u32).collect();
+            let images = permutation(&layout.geometry, |colouring| mirror(colouring, breaks, layout.shape.pieces));
+            for (colouring, &image) in images.iter().enumerate() {
+                table[word(colouring)] = word(image as usize) as u32;
+            }
+            table
+        })
+    }
+
+    /// Where each colouring of a block goes when the board is flipped top to bottom.
+    pub(super) fn flip(&self, geometry: &Geometry, occupied: u64) -> &[u32] {
+        let (breaks, pieces) = (geometry.row_breaks(occupied), geometry.pieces);
+        self.flips[breaks as usize]
+            .get_or_init(|| permutation(geometry, |colouring| reverse(mirror(colouring, breaks, pieces), pieces)))
+    }
+
+    /// Where each colouring of any block goes under a half turn.
+    pub(super) fn half_turn(&self, geometry: &Geometry) -> &[u32] {
+        self.half_turn.get_or_init(|| permutation(geometry, |colouring| reverse(colouring, geometry.pieces)))
+    }
+}
+
+fn permutation(geometry: &Geometry, image: impl Fn(u64) -> u64) -> Box<[u32]> {
+    subsets::all(geometry.pieces, geometry.white).map(|colouring| subsets::rank(image(colouring)) as u32).collect()
+}
+
+fn reverse(colouring: u64, pieces: usize) -> u64 {
+    colouring.reverse_bits() >> (64 - pieces)
+}
+
+/// Reverses the pieces of each row.
+fn mirror(colouring: u64, row_breaks: u64, pieces: usize) -> u64 {
+    let (mut image, mut start) = (0, 0);
+    for last in members(row_breaks).chain([pieces - 1]) {
+        let count = last + 1 - start;
+        image |= reverse(colouring >> start & first(count), count) << start;
+        start = last + 1;
+    }
+    image
+}

@@ -1,0 +1,108 @@
+//! What the level loop asks of the arrays, however they are laid out.
+//!
+//! R(d) holds what is reachable in d, d − 2, d − 4, ... plies, or under the free rule in at most d.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::engine::Engine;
+use super::geometry::{Geometry, Pieces};
+use super::stored::{Arrays, Harvest};
+use super::tally::Tally;
+use crate::error::Result;
+use crate::puzzle::Puzzle;
+use crate::system::control::{Context, Stop, Tasks};
+use crate::system::storage::{Shelf, Stem, Traffic};
+
+/// What a field is set up from.
+#[derive(Clone, Copy)]
+pub(super) struct Setting<'a> {
+    pub(super) engine: &'a Engine<'a>,
+    pub(super) puzzle: &'a Puzzle,
+    pub(super) context: &'a Context<'a>,
+    pub(super) half_depth: bool,
+}
+
+/// Where a field starts: its files, if it may have any, and what they hold of the search so far.
+pub(super) struct Outset<'a> {
+    pub(super) stem: Option<Stem>,
+    /// Whether it will be asked to save.
+    pub(super) is_kept: bool,
+    pub(super) arrays: &'a Arrays,
+    pub(super) tally: &'a Tally,
+}
+
+/// What one level is to do.
+pub(super) struct Brief<'a> {
+    pub(super) ply: u32,
+    /// Whether to look for what [`Harvest`] calls spotted, and met.
+    pub(super) watches: bool,
+    pub(super) seeks_odd: bool,
+    /// Whether those two answer the question, so that the rest of the level is not needed.
+    pub(super) is_answered: &'a (dyn Fn(bool, bool) -> bool + Sync),
+    pub(super) stop: &'a Stop,
+    /// When a field that can be saved within a level is to pause for that.
+    pub(super) pause_at: Option<Instant>,
+}
+
+/// Every process of a team makes the same calls, and gets the same answers.
+pub(super) trait Field {
+    /// How many steps of progress a level makes in this process.
+    fn steps(&self, ply: u32) -> u64;
+
+    /// Works towards R(`ply`). Gives what the level has come to so far, and whether it is whole. If it is not, and
+    /// neither a stop nor an answer has ended it, the next call goes on with it.
+    fn advance(&mut self, brief: &Brief, tasks: &mut Tasks) -> Result<(Harvest, bool)>;
+
+    /// What this process has moved since the last call.
+    fn take_traffic(&self) -> Traffic {
+        Traffic::default()
+    }
+
+    /// Fails if the disk has no room to go on. A checkpoint may make some.
+    fn check_room(&self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Whether a checkpoint taken now would have the whole of the last finished level.
+    fn is_between_levels(&self) -> bool {
+        true
+    }
+
+    /// What this process would have to write for a checkpoint. `None` if that would hold nothing new.
+    fn unsaved_bytes(&self) -> Option<u64>;
+
+    /// Writes and syncs all that is needed to go on, and leaves the last checkpoint whole.
+    fn save(&mut self) -> Result<Arrays>;
+
+    /// Lets go of the last checkpoint, once the manifest names the new one.
+    fn settle(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Copies the last finished level of a lone process, between levels.
+    fn freeze(&self, shelf: &mut Shelf) -> Result<()>;
+
+    fn atlas(&self) -> Arc<dyn Atlas>;
+}
+
+/// Reads the levels that a field has frozen. A part that a shelf lacks is empty, and a blank one is full.
+pub(super) trait Atlas: Send + Sync {
+    fn geometry(&self) -> &Geometry;
+
+    /// Whether some configurations are in no part, since they are plainly out of reach.
+    fn leaves_some_out(&self) -> bool {
+        false
+    }
+
+    fn contains(&self, ply: u32, level: &Shelf, pieces: Pieces) -> Result<bool>;
+
+    fn parts(&self, ply: u32) -> usize;
+
+    /// Squares that every configuration of a part has occupied, unless it has their mirror image. `None` if it has
+    /// no configurations.
+    fn landmarks(&self, ply: u32, part: usize) -> Option<u64>;
+
+    /// Hands over the configurations that one packed part has and another lacks, with the fold undone.
+    fn each_new(&self, ply: u32, part: usize, newer: &[u8], older: Option<&[u8]>, take: &mut dyn FnMut(Pieces));
+}

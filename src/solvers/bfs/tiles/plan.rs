@@ -1,0 +1,207 @@
+//! The sizes of a tile search, worked out by counting alone, and how it shares out its budgets.
+
+use bytesize::ByteSize;
+
+use super::roads::Roads;
+use super::roster::{band_count, roster_bytes};
+use crate::error::{Error, Result};
+use crate::puzzle::{Rule, Side};
+use crate::ranking::binomial;
+use crate::solvers::bfs::field::Setting;
+use crate::solvers::bfs::geometry::Geometry;
+use crate::solvers::bfs::kernel::rows::{LANES, Row};
+use crate::solvers::bfs::stored::Tiling;
+use crate::system::control::Tasks;
+use crate::system::storage::Allowance;
+
+const SIDES: [Side; 2] = [Side::White, Side::Black];
+/// A larger block would not stay in the cache while its moves are played.
+const MOST_BLOCK_ROWS: u64 = 1 << 13;
+/// Rows are numbered in 32 bits, and groups in fewer.
+const MOST_SETS: u64 = 1 << 31;
+/// The widest level has about this share of a plain array's size, and compressing it leaves about this share of that.
+const PACKED_SHARE: f64 = 0.65;
+const COMPRESSED_SHARE: f64 = 0.7;
+/// Under a budget that is tighter than this, even a kernel without `pext` squeezes its tiles.
+const ROOMY_BYTES: f64 = 32e6;
+/// What the allocator wastes, with parcels of every size coming and going.
+const ALLOCATOR_SHARE: f64 = 0.15;
+/// For the manifest, twice, and the lock.
+const SMALL_FILE_BYTES_PER_BAND: f64 = 512.0;
+
+pub(in crate::solvers::bfs) struct TilePlan {
+    pub(super) geometry: Geometry,
+    pub(super) tiling: Tiling,
+    pub(super) low_squares: usize,
+    pub(super) workers: usize,
+    pub(super) squeezes: bool,
+    pub(super) allowance: Allowance,
+    /// Estimates: the widest level in all, and the memory of one process.
+    pub(in crate::solvers::bfs) packed_bytes: u64,
+    pub(in crate::solvers::bfs) memory: u64,
+    pub(in crate::solvers::bfs) on_disk: bool,
+    /// Processor time for a level in which no tile is empty or full.
+    pub(in crate::solvers::bfs) level_seconds: f64,
+}
+
+/// About how many squares the sets of a full group differ on.
+fn zone(geometry: &Geometry, pieces: usize) -> f64 {
+    let share = pieces as f64 / geometry.squares as f64;
+    let entropy = -share * share.log2() - (1.0 - share) * (1.0 - share).log2();
+    // Eight bits to tell the sets apart, and two more since they all have as many pieces there.
+    if entropy > 0.0 { (10.2 / entropy).min(geometry.squares as f64) } else { geometry.squares as f64 }
+}
+
+/// About how many bits a pass works on for each that stands for a configuration.
+pub(in crate::solvers::bfs) fn waste(geometry: &Geometry) -> f64 {
+    let waste = |mover: Side| {
+        let (squares, others) = (geometry.squares, geometry.count(mover.other()));
+        let (vacant, varying) = ((squares - others) as f64, zone(geometry, others) * others as f64 / squares as f64);
+        let overlap: f64 = (0..geometry.count(mover)).map(|piece| 1.0 + varying / (vacant - piece as f64)).product();
+        overlap * LANES as f64 / binomial(squares, others).min(LANES as u64) as f64
+    };
+    (waste(Side::White) + waste(Side::Black)) / 2.0
+}
+
+/// The most squares worth making low. More than a group differs on would only add rows that its core rules out.
+fn most_low_squares(geometry: &Geometry) -> usize {
+    let pieces = SIDES.map(|side| geometry.count(side)).into_iter().max().unwrap_or(0);
+    let fits = |&low: &usize| low < 64 && binomial(low, pieces.min(low / 2)) <= MOST_BLOCK_ROWS;
+    // The first region, or the first shade, makes blocks that are reached as a whole or not at all.
+    let first_part = geometry.regions.first().map_or(0, |region| (region & !geometry.dark).count_ones() as usize);
+    // An even number keeps most squares with their mirror images.
+    let zone = ((zone(geometry, pieces) + 0.5) as usize & !1).min(geometry.squares);
+    let wanted = if first_part.abs_diff(zone) <= 2 { first_part } else { zone };
+    (0..=wanted).rev().find(fits).unwrap_or(0)
+}
+
+/// The share of a side's sets that have as many pieces in each region as its start.
+fn share_in_reach(geometry: &Geometry, side: Side) -> f64 {
+    let ways =
+        |region: &u64| binomial(region.count_ones() as usize, (region & geometry.start.of(side)).count_ones() as usize);
+    geometry.regions.iter().map(|region| ways(region) as f64).product::<f64>()
+        / binomial(geometry.squares, geometry.count(side)) as f64
+}
+
+/// A model that is fitted to the boards of the benchmark.
+fn pass_seconds(geometry: &Geometry, rows: f64, uses_pext: bool) -> f64 {
+    const SECONDS_PER_ROW: f64 = 18e-9;
+    const SECONDS_PER_MOVE: f64 = 1e-9;
+    let pieces = geometry.pieces.div_ceil(2);
+    let playable = |between: u64| binomial(geometry.squares - 2 - between.count_ones() as usize, pieces - 1) as f64;
+    let moves = geometry.edges.iter().map(|edge| playable(edge.between)).sum::<f64>()
+        / binomial(geometry.squares, pieces) as f64;
+    rows * (SECONDS_PER_ROW + SECONDS_PER_MOVE * moves) * if uses_pext { 1.0 } else { 1.5 }
+}
+
+impl TilePlan {
+    /// `memory` and `disk` are the budgets of one process, and `disk` is `None` without a work folder.
+    pub(in crate::solvers::bfs) fn new(
+        setting: Setting,
+        geometry: Geometry,
+        tiling: Tiling,
+        memory: u64,
+        disk: Option<u64>,
+    ) -> Result<Self> {
+        let Setting { engine, puzzle, .. } = setting;
+        let (processes, is_free) = (engine.team.size() as f64, puzzle.rule() == Rule::Free);
+        let (squares, counts) = (geometry.squares, SIDES.map(|side| geometry.count(side)));
+        let sets = counts.map(|pieces| binomial(squares, pieces));
+        let (most_sets, fewest_sets) = (sets[0].max(sets[1]), sets[0].min(sets[1]));
+        let fold = if tiling.folded { 2.0 } else { 1.0 };
+        let in_reach: f64 = SIDES.map(|side| share_in_reach(&geometry, side)).iter().product();
+        let positions = sets[0] as f64 * binomial(squares - counts[0], counts[1]) as f64 / fold;
+        let (waste, planes) =
+            (waste(&geometry), if is_free { 2.0 } else { 1.0 } + if tiling.half_depth { 0.5 } else { 0.0 });
+        // Squeezed words are rounded up to bytes, and each tile has its bitmaps.
+        let bytes_per_bit = |squeezes| planes / 8.0 * if squeezes { 1.0 + waste / 16.0 } else { 1.3 * waste };
+        let packed = |squeezes| positions * in_reach * bytes_per_bit(squeezes) * PACKED_SHARE / processes;
+        let uses_pext = engine.kernel.name().uses_pext();
+        let is_roomy =
+            processes == 1.0 && 2.0 * packed(false) + ROOMY_BYTES < memory.min(disk.unwrap_or(u64::MAX)) as f64;
+        let squeezes = engine.tuning.squeeze.unwrap_or(uses_pext || !is_roomy);
+
+        let slabs = (fewest_sets as f64 / fold / tiling.lanes as f64).max(1.0);
+        let (slab_bytes, bands) =
+            (1.25 * positions / slabs * bytes_per_bit(squeezes) + 4096.0, band_count(slabs as usize) as f64);
+        let slabs_per_band = (slabs / bands).ceil().max(if tiling.half_depth { 2.0 } else { 1.0 });
+        // A lone worker has nobody to read ahead for.
+        let lookahead = |workers: usize| if workers == 1 { 0 } else { workers.div_ceil(slabs_per_band as usize) };
+        let outgoing =
+            if processes > 1.0 { (packed(squeezes) / 8.0).clamp(slab_bytes, slab_bytes.max(256e6)) } else { 0.0 };
+        // All that is not parcels at rest.
+        let fixed = |low_squares: usize, workers: usize| {
+            let (blocks, road_bytes) = Roads::size(&geometry, low_squares, counts[usize::from(sets[1] > sets[0])]);
+            let rosters = if counts[0] == counts[1] && geometry.regions.len() == 1 { 1.0 } else { 2.0 };
+            let rows = (most_sets as f64 + 3.0 * blocks) * if is_free { 2.5 } else { 1.5 };
+            let worker = rows * size_of::<Row>() as f64 + 40.0 * blocks + 256.0 * slabs + 40e3;
+            let open_bands = ((2 * lookahead(workers) + 1) as f64).min(bands) * slabs_per_band * slab_bytes;
+            let in_transit = if processes > 1.0 { 3.0 * (outgoing + workers as f64 * slab_bytes) } else { 0.0 };
+            rosters * (roster_bytes(most_sets, tiling.lanes) + road_bytes)
+                + slabs * slabs
+                + workers as f64 * worker
+                + open_bands
+                + in_transit
+        };
+        // Under the safe rule there is no telling how little is reached.
+        let at_rest = if disk.is_some() || puzzle.is_safe() {
+            0.0
+        } else {
+            packed(squeezes) * COMPRESSED_SHARE * (1.0 + ALLOCATOR_SHARE)
+        };
+        let most_low =
+            engine.tuning.low_squares.map_or(most_low_squares(&geometry), |low| low.min(most_low_squares(&geometry)));
+        let options = (1..=Tasks::workers()).rev().map(|workers| (most_low, workers));
+        let options = options.chain([2, 4, 6, 8].map(|fewer| (most_low.saturating_sub(fewer), 1)));
+        let chosen = options.clone().find(|&(low, workers)| fixed(low, workers) + at_rest <= memory as f64);
+        let [is_refused] = engine.team.any([chosen.is_none() || most_sets > MOST_SETS]);
+        let Some((low_squares, workers)) = chosen.filter(|_| !is_refused) else {
+            let least = options.map(|(low, workers)| fixed(low, workers)).fold(f64::MAX, f64::min);
+            let sizes = (least, packed(true), memory);
+            return Err(Error::TooLarge(refusal(sizes, engine.team.size(), disk.is_some(), most_sets <= MOST_SETS)));
+        };
+        let (fixed, packed) = (fixed(low_squares, workers), packed(squeezes));
+        let spare = (memory as f64 - fixed) / (1.0 + ALLOCATOR_SHARE);
+        let allowance = Allowance {
+            memory: spare as u64,
+            disk: disk.map_or(u64::MAX, |disk| disk.saturating_sub(((bands + 8.0) * SMALL_FILE_BYTES_PER_BAND) as u64)),
+            under_way: (workers as f64 * slab_bytes * processes + outgoing) as u64,
+            outgoing: if processes > 1.0 { outgoing as u64 } else { u64::MAX },
+            lookahead: lookahead(workers),
+        };
+        let rows = positions * in_reach * 1.15 * waste / LANES as f64;
+        Ok(Self {
+            level_seconds: pass_seconds(&geometry, rows, uses_pext) * if is_free { 2.3 } else { 1.0 },
+            packed_bytes: (packed * processes) as u64,
+            memory: (fixed + packed.min(spare) * (1.0 + ALLOCATOR_SHARE)) as u64,
+            on_disk: disk.is_some() && packed > spare,
+            geometry,
+            tiling,
+            low_squares,
+            workers,
+            squeezes,
+            allowance,
+        })
+    }
+}
+
+fn refusal(
+    (fixed, packed, budget): (f64, f64, u64),
+    processes: usize,
+    has_folder: bool,
+    is_addressable: bool,
+) -> String {
+    let size = |bytes: f64| {
+        if bytes >= u64::MAX as f64 { "over 16 EiB".to_owned() } else { ByteSize(bytes as u64).to_string() }
+    };
+    let (memory, window, budget) = (size(fixed + packed), size(fixed), ByteSize(budget));
+    let (disk, place) = (size(packed * processes as f64), if has_folder { "" } else { " in a work folder" });
+    let each = if processes > 1 { format!(" in each of {processes} processes") } else { String::new() };
+    if is_addressable {
+        format!(
+            "needs about {memory} of memory{each}, or {window} and {disk} of disk{place}; the memory budget is {budget}"
+        )
+    } else {
+        format!("needs {memory} of memory, which is more than the bit-array search can address")
+    }
+}

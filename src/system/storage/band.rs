@@ -1,0 +1,120 @@
+//! The parcels for a run of receivers: some in memory, and the rest in a file that only grows.
+//!
+//! The file is a series of records: a parcel's length and its XXH3-64, as little-endian words, then the parcel. What
+//! lies past the length that a checkpoint names does not count.
+
+use std::fs::{self, File};
+use std::io::{self, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::parcel::Parcel;
+use crate::error::{Error, IoContext, Result};
+use crate::system::files::durable;
+
+pub(super) const RECORD_HEADER: u64 = 16;
+
+/// The part of a band's file that counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Filed {
+    pub(super) bytes: u64,
+    /// The sum of its records' checksums, which tells it from any other file.
+    pub(super) digest: u64,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Band {
+    pub(super) path: PathBuf,
+    pub(super) held: Vec<Parcel>,
+    pub(super) filed: Filed,
+    /// How much of the file is synced. If any is, a checkpoint may name it.
+    pub(super) synced: u64,
+}
+
+/// A parcel as it stands in a file.
+pub(super) struct ParcelRecord {
+    bytes: Vec<u8>,
+    checksum: u64,
+}
+
+impl ParcelRecord {
+    pub(super) fn new(parcel: &Parcel) -> Self {
+        let checksum = xxh3_64(&parcel.0);
+        Self { bytes: [&parcel.size().to_le_bytes()[..], &checksum.to_le_bytes(), &parcel.0].concat(), checksum }
+    }
+}
+
+impl Band {
+    pub(super) fn file(&mut self, record: &ParcelRecord) -> Result<()> {
+        durable::append(&self.path, self.filed.bytes, &record.bytes)?;
+        self.filed.bytes += record.bytes.len() as u64;
+        self.filed.digest = self.filed.digest.wrapping_add(record.checksum);
+        Ok(())
+    }
+
+    pub(super) fn sync(&mut self) -> Result<()> {
+        if self.synced < self.filed.bytes {
+            durable::sync_file(&self.path)?;
+            self.synced = self.filed.bytes;
+        }
+        Ok(())
+    }
+
+    /// Takes up a file that a checkpoint names. Its contents are checked when they are read.
+    pub(super) fn adopt(&mut self, filed: Filed) -> Result<()> {
+        (self.filed, self.synced) = (filed, filed.bytes);
+        match fs::metadata(&self.path) {
+            _ if filed.bytes == 0 => Ok(()),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Err(Error::damaged(&self.path, "is missing")),
+            Ok(found) if found.len() < filed.bytes => Err(Error::damaged(&self.path, "damaged (it is too short)")),
+            found => found.map(drop).on("read", &self.path),
+        }
+    }
+
+    /// Drops what a run added to the file after its last checkpoint.
+    pub(super) fn trim(&self) -> Result<()> {
+        if self.filed.bytes == 0 {
+            return Ok(());
+        }
+        File::options()
+            .write(true)
+            .open(&self.path)
+            .and_then(|file| file.set_len(self.filed.bytes))
+            .on("write", &self.path)
+    }
+
+    pub(super) fn is_slow_to_open(&self) -> bool {
+        self.filed.bytes > 0 || self.held.iter().any(Parcel::is_compressed)
+    }
+
+    /// Every parcel, plain and checked.
+    pub(super) fn open(&self) -> Result<Vec<Parcel>> {
+        let mut parcels =
+            self.held.iter().cloned().map(Parcel::plain).collect::<io::Result<Vec<_>>>().doing("unpack a parcel")?;
+        if self.filed.bytes > 0 && !read(&self.path, self.filed, &mut parcels).on("read", &self.path)? {
+            return Err(Error::damaged(&self.path, "damaged (its checksum does not match)"));
+        }
+        Ok(parcels)
+    }
+}
+
+/// Says whether the file is whole.
+fn read(path: &Path, Filed { bytes: mut left, mut digest }: Filed, parcels: &mut Vec<Parcel>) -> io::Result<bool> {
+    let (mut file, mut bytes) = (BufReader::new(File::open(path)?), Vec::new());
+    while left >= RECORD_HEADER {
+        let mut header = [[0; 8]; 2];
+        file.read_exact(header.as_flattened_mut())?;
+        let [length, checksum] = header.map(u64::from_le_bytes);
+        let Some(rest) = (left - RECORD_HEADER).checked_sub(length) else { return Ok(false) };
+        bytes.resize(length as usize, 0);
+        file.read_exact(&mut bytes)?;
+        if xxh3_64(&bytes) != checksum {
+            return Ok(false);
+        }
+        parcels.push(Parcel(bytes[..].into()).plain()?);
+        (left, digest) = (rest, digest.wrapping_sub(checksum));
+    }
+    Ok((left, digest) == (0, 0))
+}
