@@ -2,13 +2,16 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::time::Duration;
 
 use super::growing::GrowingFile;
 use super::job::Job;
 use super::night::{Ending, Night};
 use crate::error::{Error, Result};
 use crate::puzzle::Puzzle;
-use crate::solvers::{Choice, Listing, Question, Task};
+use crate::puzzle::answer::{Answer, Length};
+use crate::solvers::{Choice, Conclusion, Listing, Question, Task};
+use crate::system::control::{Context, Silent};
 use crate::table::{Census, Censuses, Format, Schema, Stored, Subject};
 
 #[derive(Clone, Copy)]
@@ -88,6 +91,7 @@ impl<'a> CensusRun<'a> {
             night.work(jobs, |job, conclusions| {
                 let (subject, mut conclusion) = (self.subject(job.puzzle), conclusions.first_mut());
                 let trouble = conclusion.as_mut().and_then(|conclusion| conclusion.take_error());
+                let answer = conclusion.as_ref().map_or(Answer::unknown(subject.rule), |it| goal_met(night, job, it));
                 let counts = conclusion.and_then(|conclusion| conclusion.counts.as_ref());
                 match &trouble {
                     Some(error @ Error::TooLarge(_)) if counts.is_none() => {
@@ -98,7 +102,7 @@ impl<'a> CensusRun<'a> {
                     Some(error) => progress.warn(&format!("{subject} is unfinished: {error}")),
                     None => {}
                 }
-                let census = counts.map(|counts| Census::new(subject.clone(), counts));
+                let census = counts.map(|counts| Census::new(subject.clone(), counts).meeting(answer));
                 show(job.number, census.as_ref())?;
                 let Some((census, counts)) = census.zip(counts) else { return Ok(false) };
                 let (reached, last_ply): (u64, _) = (counts.by_ply.iter().sum(), counts.by_ply.len() - 1);
@@ -140,4 +144,18 @@ impl<'a> CensusRun<'a> {
         }
         Ok(ending)
     }
+}
+
+/// What a census shows of the goal. The bit array does not look out for one with open squares, nor did the search of a
+/// first-version checkpoint, and then the bound method gets a short try.
+fn goal_met(night: &Night, job: &Job, Conclusion { answer, counts, .. }: &Conclusion) -> Answer {
+    const PATIENCE: Duration = Duration::from_secs(10);
+    let may_hide_goal = |plies: usize| answer.plies().min().is_some_and(|least| (least as usize) < plies);
+    if answer.plies().is_settled() || !counts.as_ref().is_some_and(|counts| may_hide_goal(counts.by_ply.len())) {
+        return *answer;
+    }
+    let question = Question { lengths: Length::Plies.alone(), ..Question::default() };
+    let task = Task { choice: Choice::Bound, question, counts_lines: false };
+    let context = Context { work_dir: None, progress: &Silent, ..night.context.within(Some(PATIENCE)) };
+    night.planner.answer(job.puzzle, &task, &context).map_or(*answer, |conclusion| conclusion.answer)
 }

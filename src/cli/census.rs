@@ -56,7 +56,7 @@ pub(super) struct CensusArgs {
     #[arg(long, requires = "out")]
     append: bool,
 
-    /// Print one board's configurations instead: the farthest, the unreachable ones, or those at one ply
+    /// Print one board's configurations instead: the farthest, the unreachable ones, or those at one ply. FILE.svg, FILE.png and FILE.pdf draw them
     #[arg(long, value_name = "farthest|unreachable|PLY", value_parser = parse_listed, allow_negative_numbers = true)]
     list: Option<Listed>,
 
@@ -169,8 +169,11 @@ pub(super) fn run(args: &CensusArgs, reporter: &Reporter) -> Result<Exit> {
         let content = Content::Results(census.schema);
         file.map(|file| destination::check(file, content, inputs)).transpose()?;
         let output = (!args.only_lists() && file.is_none()).then(|| open(args.out.as_deref(), content)).transpose()?;
-        let open_list = |puzzle| {
-            ListWriter::new(open(args.list_out.as_deref().or(args.out.as_deref()), Content::List)?, puzzle, args.limit)
+        let open_list = |puzzle| -> Result<_> {
+            let path = args.list_out.as_deref().or(args.out.as_deref());
+            let image = path.and_then(destination::image);
+            let output = open(path, image.map_or(Content::List, |_| Content::Picture))?;
+            Ok(ListWriter::new(output, image, puzzle, args.limit))
         };
         let list = args.list.and(night.puzzles.first()).map(open_list).transpose()?;
 
@@ -183,7 +186,7 @@ pub(super) fn run(args: &CensusArgs, reporter: &Reporter) -> Result<Exit> {
             stream.as_mut().map_or(Ok(()), |stream| stream.print(number, text))
         })?;
         stream.map(InOrder::finish).transpose()?;
-        list.filter(|_| ending.unfinished == 0).map(ListWriter::finish).transpose()?;
+        list.filter(|_| ending.unfinished == 0).map(|list| list.finish(reporter)).transpose()?;
         night_args::conclude(ending, file, night)
     })
 }

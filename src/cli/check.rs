@@ -17,7 +17,7 @@ use crate::error::Result;
     mut_args = hide_if_unused
 )]
 pub(super) struct CheckArgs {
-    /// Tables, censuses and proofs; - reads standard input
+    /// Tables, censuses, and files of one or many proofs; - reads standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
 

@@ -7,6 +7,7 @@ use std::io::Read;
 use std::path::Path;
 
 use crate::error::{Error, Result};
+use crate::plot::Image;
 use crate::proof::Proof;
 use crate::system::files::{durable, place};
 use crate::table::{self, Schema};
@@ -91,6 +92,16 @@ fn stored_work(path: &Path) -> Option<&'static str> {
 
 pub(super) fn would_be_lost(out: &Path, what: &str) -> Error {
     Error::input(format!("{} is {what}, and would be lost; choose another file", out.display()))
+}
+
+/// The kind of picture that the name asks for, if any.
+pub(super) fn image(path: &Path) -> Option<Image> {
+    match extension(path).as_str() {
+        "svg" => Some(Image::Svg),
+        "png" => Some(Image::Png),
+        "pdf" => Some(Image::Pdf),
+        _ => None,
+    }
 }
 
 /// In lower case, and empty if there is none.

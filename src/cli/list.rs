@@ -1,12 +1,14 @@
-//! What `census --list` prints.
+//! What `census --list` prints or draws.
 
 use std::sync::{Mutex, PoisonError};
 
 use super::output::Output;
 use crate::error::{IoContext, Result};
 use crate::notation;
+use crate::plot::{self, Image};
 use crate::puzzle::{Puzzle, Side};
 use crate::solvers::{Listed, Sighting};
+use crate::system::control::Progress;
 
 const HEADER: &str = "ply,to_play,position\n";
 const ROWS_AT_A_TIME: u64 = 1024;
@@ -32,41 +34,74 @@ pub(super) struct ListWriter<'a> {
 
 struct ListPage<'a> {
     output: Output<'a>,
-    waiting: csv::Writer<Vec<u8>>,
+    waiting: Waiting,
     rows: u64,
 }
 
-impl ListPage<'_> {
-    fn flush(&mut self) -> Result<()> {
-        let waiting = std::mem::replace(&mut self.waiting, csv::Writer::from_writer(Vec::new()));
-        self.output.print(waiting.into_inner().map_err(csv::IntoInnerError::into_error).doing("write the list")?)
-    }
+/// What is not written yet.
+enum Waiting {
+    Csv(Box<csv::Writer<Vec<u8>>>),
+    Picture(Image, Vec<Sighting>),
+}
+
+fn flush(output: &mut Output, waiting: &mut csv::Writer<Vec<u8>>) -> Result<()> {
+    let waiting = std::mem::replace(waiting, csv::Writer::from_writer(Vec::new()));
+    output.print(waiting.into_inner().map_err(csv::IntoInnerError::into_error).doing("write the list")?)
 }
 
 impl<'a> ListWriter<'a> {
-    pub(super) fn new(output: Output<'a>, puzzle: &'a Puzzle, limit: Option<u64>) -> Result<Self> {
-        let page = ListPage { output, waiting: csv::Writer::from_writer(HEADER.into()), rows: 0 };
-        Ok(Self { puzzle, limit: limit.unwrap_or(u64::MAX), page: Mutex::new(page) })
+    /// It writes CSV unless it is given an `image`.
+    pub(super) fn new(output: Output<'a>, image: Option<Image>, puzzle: &'a Puzzle, limit: Option<u64>) -> Self {
+        let (waiting, most) = match image {
+            // One more than is drawn shows that the list goes on.
+            Some(image) => (Waiting::Picture(image, Vec::new()), most_drawn(puzzle) as u64 + 1),
+            None => (Waiting::Csv(Box::new(csv::Writer::from_writer(HEADER.into()))), u64::MAX),
+        };
+        Self { puzzle, limit: limit.unwrap_or(most).min(most), page: Mutex::new(ListPage { output, waiting, rows: 0 }) }
     }
 
     /// Says whether there is room for more.
-    pub(super) fn add(&self, Sighting { ply, to_play, position }: &Sighting) -> Result<bool> {
-        let mut page = self.page.lock().unwrap_or_else(PoisonError::into_inner);
-        if page.rows < self.limit {
-            let to_play = to_play.map_or("", |side| if side == Side::White { "w" } else { "b" });
-            let cells =
-                [&ply.map(|ply| ply.to_string()).unwrap_or_default(), to_play, &notation::fen(position, self.puzzle)];
-            page.waiting.write_record(cells).map_err(std::io::Error::from).doing("write the list")?;
-            page.rows += 1;
-            if page.rows.is_multiple_of(ROWS_AT_A_TIME) {
-                page.flush()?;
+    pub(super) fn add(&self, sighting @ Sighting { ply, to_play, position }: &Sighting) -> Result<bool> {
+        let ListPage { output, waiting, rows } = &mut *self.page.lock().unwrap_or_else(PoisonError::into_inner);
+        if *rows >= self.limit {
+            return Ok(false);
+        }
+        *rows += 1;
+        match waiting {
+            Waiting::Picture(_, sightings) => sightings.push(sighting.clone()),
+            Waiting::Csv(waiting) => {
+                let ply = ply.map(|ply| ply.to_string()).unwrap_or_default();
+                let to_play = to_play.map_or("", |side| if side == Side::White { "w" } else { "b" });
+                let cells = [&ply, to_play, &notation::fen(position, self.puzzle)];
+                waiting.write_record(cells).map_err(std::io::Error::from).doing("write the list")?;
+                if rows.is_multiple_of(ROWS_AT_A_TIME) {
+                    flush(output, waiting)?;
+                }
             }
         }
-        Ok(page.rows < self.limit)
+        Ok(*rows < self.limit)
     }
 
-    pub(super) fn finish(self) -> Result<()> {
-        let mut page = self.page.into_inner().unwrap_or_else(PoisonError::into_inner);
-        page.flush().and_then(|()| page.output.finish())
+    pub(super) fn finish(self, progress: &dyn Progress) -> Result<()> {
+        let ListPage { mut output, waiting, .. } = self.page.into_inner().unwrap_or_else(PoisonError::into_inner);
+        match waiting {
+            Waiting::Csv(mut waiting) => flush(&mut output, &mut waiting)?,
+            Waiting::Picture(image, sightings) => {
+                let drawn = sightings.len().min(most_drawn(self.puzzle));
+                let has_more = drawn < sightings.len();
+                if has_more {
+                    progress.warn(&format!("only the first {drawn} are drawn; a CSV file takes the whole list"));
+                }
+                output.print(image.encode(plot::list(self.puzzle, &sightings[..drawn], has_more))?)?;
+            }
+        }
+        output.finish()
     }
+}
+
+/// So many boards make a picture that can still be opened.
+fn most_drawn(puzzle: &Puzzle) -> usize {
+    const MOST_BOARDS: usize = 256;
+    const MOST_SQUARES: usize = 64 * MOST_BOARDS;
+    (MOST_SQUARES / puzzle.board().area()).min(MOST_BOARDS)
 }

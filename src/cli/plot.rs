@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::destination::{Content, extension};
+use super::destination::{self, Content};
 use super::exit::Exit;
 use super::inputs::{Inputs, advise_choosing};
 use super::output::Output;
 use super::reporter::Reporter;
 use crate::error::{Error, Result};
-use crate::plot::{self, Against, Image, Shade};
+use crate::plot::{self, Against, Shade};
 use crate::table::{self, Data, Schema};
 
 const EXAMPLES: &str = "Example:
@@ -45,18 +45,14 @@ pub(super) struct PlotArgs {
 }
 
 pub(super) fn run(args: &PlotArgs, reporter: &Reporter) -> Result<Exit> {
-    let image = match extension(&args.out).as_str() {
-        "svg" => Image::Svg,
-        "png" => Image::Png,
-        "pdf" => Image::Pdf,
-        _ => return Err(Error::input(format!("--out {} must end in .svg, .png or .pdf", args.out.display()))),
-    };
+    let image = destination::image(&args.out)
+        .ok_or_else(|| Error::input(format!("--out {} must end in .svg, .png or .pdf", args.out.display())))?;
     let mut output = Output::open(Some(&args.out), Content::Picture, &args.inputs.files, reporter.waiter())?;
     let data = args.inputs.narrow(args.inputs.read(reporter)?);
     if data.len() == 0 {
         return Err(args.inputs.no_rows());
     }
-    output.print(args.draw(&data, image).map_err(|error| match error {
+    output.print(args.draw(&data).and_then(|svg| image.encode(svg)).map_err(|error| match error {
         Error::TooLarge(reason) => advise_choosing(reason),
         error => error,
     })?)?;
@@ -64,7 +60,7 @@ pub(super) fn run(args: &PlotArgs, reporter: &Reporter) -> Result<Exit> {
 }
 
 impl PlotArgs {
-    fn draw(&self, data: &Data, image: Image) -> Result<Vec<u8>> {
+    fn draw(&self, data: &Data) -> Result<String> {
         let title = self.title.as_deref();
         let is_by_board = self.shade.is_some() || self.against.is_some();
         if let Data::Censuses(censuses) = data
@@ -76,17 +72,15 @@ impl PlotArgs {
                     "--shade and --against need one number for each board, such as --column max_ply",
                 ));
             }
-            return plot::render(&plot::by_ply(censuses.all(), title)?, image);
+            return plot::svg(&plot::by_ply(censuses.all(), title)?);
         }
         let measure = self.column.as_ref().map_or_else(|| Ok(data.usual_measure()), |name| data.measure(name, true))?;
         let mut slices = data.slices()?;
         slices.iter().map(|slice| slice.rule).min().into_iter().try_for_each(|rule| measure.check_rule(rule))?;
         slices.retain(|slice| measure.check_rule(slice.rule).is_ok());
         match (self.against, self.shade.unwrap_or(Shade::Status)) {
-            (Some(against), _) => plot::render(&plot::against(&slices, &measure, against, title)?, image),
-            (None, shade) => {
-                plot::render(&plot::Grids::new(&slices, &measure, shade, title, &table::published()), image)
-            }
+            (Some(against), _) => plot::svg(&plot::against(&slices, &measure, against, title)?),
+            (None, shade) => plot::svg(&plot::Grids::new(&slices, &measure, shade, title, &table::published())),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use super::destination::{Content, extension};
+use super::destination::{self, Content};
 use super::exit::Exit;
 use super::output::Output;
 use super::puzzle_args::PositionArgs;
@@ -12,6 +12,7 @@ use super::search_args::{SearchArgs, advise_room};
 use super::stream;
 use crate::error::{Error, IoContext, Result};
 use crate::notation::{self, LineFormat, LineOutcome, LineWriter, Solutions};
+use crate::plot::{self, Image};
 use crate::puzzle::{Board, Puzzle, Rule, Side};
 use crate::solvers::{Choice, Engine, Inquiry, Lines, Planner, Solution};
 use crate::system::control::{Context, Progress};
@@ -53,7 +54,7 @@ pub(super) struct SolveArgs {
     #[arg(long, value_enum, ignore_case = true)]
     format: Option<LineFormat>,
 
-    /// Write to this file instead of standard output. FILE.svg draws the line
+    /// Write to this file instead of standard output. FILE.svg, FILE.png and FILE.pdf draw the line
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
 
@@ -62,17 +63,15 @@ pub(super) struct SolveArgs {
 }
 
 impl SolveArgs {
-    fn out_is(&self, wanted: &str) -> bool {
-        self.out.as_deref().is_some_and(|path| extension(path) == wanted)
+    fn image(&self) -> Option<Image> {
+        self.out.as_deref().and_then(destination::image)
     }
 
     fn check(&self, puzzle: &Puzzle) -> Result<()> {
         let refusal = if self.to_play.is_some() && puzzle.rule() == Rule::Free {
             "--to-play means nothing under the free rule, which has no turns"
-        } else if self.out_is("svg") && (self.all || self.format.is_some()) {
-            "an .svg file is a picture of one line: leave out --all and --format, or name a text file"
-        } else if self.out_is("png") || self.out_is("pdf") {
-            "solve draws only SVG: name the file FILE.svg"
+        } else if self.image().is_some() && (self.all || self.format.is_some()) {
+            "a picture shows one line: leave out --all and --format, or name a text file"
         } else {
             return Ok(());
         };
@@ -85,7 +84,7 @@ pub(super) fn run(args: &SolveArgs, reporter: &Reporter) -> Result<Exit> {
     let puzzle = stream::reading(inputs, &reporter.waiter(), || args.puzzle.load(args.board))?;
     args.check(&puzzle)?;
     let content =
-        if args.out_is("svg") { Content::Picture } else { Content::json_if(args.format == Some(LineFormat::Json)) };
+        if args.image().is_some() { Content::Picture } else { Content::json_if(args.format == Some(LineFormat::Json)) };
     let output = Output::open(args.out.as_deref(), content, inputs, reporter.waiter())?;
     let is_plain_swap = args.puzzle.source.puzzle.is_none() && puzzle.swap().is_some();
     if !is_plain_swap && args.format != Some(LineFormat::Json) {
@@ -122,7 +121,7 @@ fn print<'a>(
         _ => LineOutcome::Bounded { min: solution.span.min().unwrap_or(0), line },
     };
     let turn = args.to_play.map(|side| format!(" with {side} to play")).unwrap_or_default();
-    let mut is_picture = args.out_is("svg");
+    let mut image = args.image();
     match (outcome, solution.method) {
         (LineOutcome::Unreachable(reason), _) if format != LineFormat::Json => {
             progress.warn(&format!("the goal is unreachable{turn}, so there is no line: {reason}"));
@@ -132,7 +131,7 @@ fn print<'a>(
             if let Some(old) = args.out.as_deref().filter(|path| path.is_file() && !place::is_stream(path)) {
                 progress
                     .warn(&format!("{} is left as it was; what is known follows on standard output", old.display()));
-                (output, is_picture) = (Output::standard(context.waiter())?, false);
+                (output, image) = (Output::standard(context.waiter())?, None);
             }
         }
         (LineOutcome::Exact(line), method) => {
@@ -149,8 +148,8 @@ fn print<'a>(
         }
         None => Solutions::NotAsked,
     };
-    if is_picture {
-        output.print(notation::svg(puzzle, outcome))?;
+    if let Some(image) = image {
+        output.print(image.encode(plot::line(puzzle, outcome))?)?;
     } else {
         write_text(&mut output, LineWriter::new(puzzle, outcome, format, args.all), solution, &count, context)?;
     }

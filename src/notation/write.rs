@@ -111,7 +111,7 @@ fn json_list(line: &[Move]) -> Value {
 }
 
 /// The start, and the position after each ply, each with its caption.
-pub(super) fn frames(puzzle: &Puzzle, line: &[Move]) -> Vec<(String, Position)> {
+pub(crate) fn frames(puzzle: &Puzzle, line: &[Move]) -> Vec<(String, Position)> {
     let mut frames = vec![("start".to_owned(), puzzle.start().clone())];
     for (ply, &step) in line.iter().enumerate() {
         frames.push((format!("{}. {step}", ply + 1), frames[ply].1.after(step)));

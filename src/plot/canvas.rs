@@ -1,4 +1,4 @@
-//! Drawing in points, whatever the resolution of the image.
+//! What a figure is drawn on, and with.
 
 use plotters::coord::Shift;
 use plotters::prelude::*;
@@ -20,50 +20,42 @@ pub(super) const MAUVE: RGBColor = RGBColor(0xcc, 0x79, 0xa7);
 pub(super) const LIGHT_GREY: RGBColor = RGBColor(0xe2, 0xe2, 0xe2);
 
 pub(super) type Point = (i32, i32);
-pub(super) type Drawn<B, T = ()> = Result<T, DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
+pub(super) type Drawn<T = ()> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
 
 pub(crate) trait Figure {
     /// In points. An SVG has one unit to the point.
     fn size(&self) -> Point;
 
-    fn draw<B: DrawingBackend>(&self, canvas: &Canvas<B>) -> Drawn<B>;
+    fn draw(&self, canvas: &Canvas) -> Drawn;
 }
 
-pub(crate) struct Canvas<B: DrawingBackend> {
-    pub(super) area: DrawingArea<B, Shift>,
-    /// Pixels to the point.
-    pub(super) scale: i32,
-    /// Pixels by which the back end sets text too high.
-    pub(super) text_lift: i32,
+pub(crate) struct Canvas<'a> {
+    pub(super) area: DrawingArea<SVGBackend<'a>, Shift>,
 }
 
-impl<B: DrawingBackend> Canvas<B> {
-    pub(super) fn pixel(&self, (x, y): Point) -> Point {
-        (x * self.scale, y * self.scale)
-    }
-
+impl Canvas<'_> {
     /// A rectangle of it, with coordinates of its own.
     pub(super) fn part(&self, corner: Point, size: Point) -> Self {
-        Self { area: self.area.clone().shrink(self.pixel(corner), self.pixel(size)), ..*self }
+        Self { area: self.area.clone().shrink(corner, size) }
     }
 
-    pub(super) fn font(&self, size: i32) -> TextStyle<'static> {
-        (FONT, size * self.scale).into_font().into()
+    pub(super) fn rectangle(&self, (x, y): Point, (width, height): Point, style: ShapeStyle) -> Drawn {
+        self.area.draw(&Rectangle::new([(x, y), (x + width, y + height)], style))
     }
 
-    pub(super) fn stroke(&self, colour: RGBColor) -> ShapeStyle {
-        colour.stroke_width(self.scale as u32)
+    /// Writes `text` with its middle at the height of `y`.
+    pub(super) fn write(&self, text: &str, (x, y): Point, side: HPos, style: TextStyle) -> Drawn {
+        // plotters sets it a point too high.
+        self.area.draw_text(text, &style.pos(Pos::new(side, VPos::Center)), (x, y + 1))
     }
+}
 
-    pub(super) fn rectangle(&self, (x, y): Point, (width, height): Point, style: ShapeStyle) -> Drawn<B> {
-        self.area.draw(&Rectangle::new([self.pixel((x, y)), self.pixel((x + width, y + height))], style))
-    }
+pub(super) fn font(size: i32) -> TextStyle<'static> {
+    (FONT, size).into_font().into()
+}
 
-    /// Writes `text` with its middle at the height of `at`.
-    pub(super) fn write(&self, text: &str, at: Point, side: HPos, style: TextStyle) -> Drawn<B> {
-        let (x, y) = self.pixel(at);
-        self.area.draw_text(text, &style.pos(Pos::new(side, VPos::Center)), (x, y + self.text_lift))
-    }
+pub(super) fn stroke(colour: RGBColor) -> ShapeStyle {
+    colour.stroke_width(1)
 }
 
 /// In points, with room to spare for a viewer's wider face.

@@ -8,7 +8,7 @@ use plotters::style::text_anchor::HPos;
 
 use super::canvas::{
     Canvas, DEEP_BLUE, Drawn, Figure, LIGHT_GREY, MAUVE, ORANGE, Point, SEA_GREEN, SKY_BLUE, TEXT_SIZE, TITLE_SIZE,
-    VERMILION, width_of,
+    VERMILION, font, stroke, width_of,
 };
 use super::scale::power_of_ten;
 
@@ -27,6 +27,7 @@ const MAX_MARKERS_ON_A_CURVE: usize = 60;
 const LEGEND_TOP: i32 = 56;
 const LEGEND_LINE_HEIGHT: i32 = 18;
 const LEGEND_SAMPLE: i32 = 26;
+const GOAL: &str = "goal first reached";
 
 pub(super) struct Curve {
     pub(super) label: String,
@@ -36,6 +37,8 @@ pub(super) struct Curve {
     pub(super) runs: Vec<Vec<(u32, f64)>>,
     /// Whether it goes on past its last point.
     pub(super) is_partial: bool,
+    /// The place along it at which the goal is first reached.
+    pub(super) goal: Option<u32>,
 }
 
 #[derive(Clone)]
@@ -57,8 +60,13 @@ pub(crate) struct Chart {
 }
 
 impl Chart {
+    fn legend(&self) -> impl Iterator<Item = &str> {
+        let goal = self.curves.iter().any(|curve| curve.goal.is_some()).then_some(GOAL);
+        self.curves.iter().map(|curve| curve.label.as_str()).chain(goal)
+    }
+
     fn legend_column_width(&self) -> i32 {
-        self.curves.iter().map(|curve| width_of(&curve.label, TEXT_SIZE)).max().unwrap_or(0) + LEGEND_SAMPLE + 20
+        self.legend().map(|label| width_of(label, TEXT_SIZE)).max().unwrap_or(0) + LEGEND_SAMPLE + 20
     }
 
     fn legend_lines(&self) -> usize {
@@ -70,71 +78,82 @@ impl Chart {
         (self.size.0.max(self.caption.as_ref().map_or(0, |caption| width_of(caption, TITLE_SIZE) + 32)), self.size.1)
     }
 
-    fn draw_on<B, Y>(&self, canvas: &Canvas<B>, up: Y, ticks: usize, tick: &dyn Fn(&f64) -> String) -> Drawn<B>
+    fn draw_legend(&self, canvas: &Canvas) -> Drawn {
+        let column_width = self.legend_column_width();
+        for (index, label) in self.legend().enumerate() {
+            let left = self.frame().0 + (index / self.legend_lines()) as i32 * column_width;
+            let middle = LEGEND_TOP + (index % self.legend_lines()) as i32 * LEGEND_LINE_HEIGHT;
+            let sample = [0, LEGEND_SAMPLE / 2, LEGEND_SAMPLE].map(|along| (left + along, middle));
+            match self.curves.get(index) {
+                Some(curve) => draw_line(canvas, curve.look, &sample, &sample[1..2])?,
+                None => draw_ring(canvas, sample[1], BLACK)?,
+            }
+            canvas.write(label, (left + LEGEND_SAMPLE + 6, middle), HPos::Left, font(TEXT_SIZE))?;
+        }
+        Ok(())
+    }
+
+    fn draw_on<Y>(&self, canvas: &Canvas, up: Y, ticks: usize, tick: &dyn Fn(&f64) -> String) -> Drawn
     where
-        B: DrawingBackend,
         Y: AsRangedCoord<Value = f64, CoordDescType: ValueFormatter<f64>>,
     {
         let area = canvas.part((0, 0), self.frame()).area;
         let mut builder = ChartBuilder::on(&area);
         if let Some(caption) = &self.caption {
-            builder.caption(caption, canvas.font(TITLE_SIZE));
+            builder.caption(caption, font(TITLE_SIZE));
         }
         let mut chart = builder
-            .margin(16 * canvas.scale)
-            .x_label_area_size(44 * canvas.scale)
-            .y_label_area_size(62 * canvas.scale)
+            .margin(16)
+            .x_label_area_size(44)
+            .y_label_area_size(62)
             .build_cartesian_2d(self.across.1.clone(), up)?;
         chart
             .configure_mesh()
             .max_light_lines(1)
             .light_line_style(TRANSPARENT)
-            .bold_line_style(canvas.stroke(LIGHT_GREY))
-            .axis_style(canvas.stroke(BLACK))
-            .set_all_tick_mark_size(5 * canvas.scale)
-            .label_style(canvas.font(TEXT_SIZE))
+            .bold_line_style(stroke(LIGHT_GREY))
+            .axis_style(stroke(BLACK))
+            .set_all_tick_mark_size(5)
+            .label_style(font(TEXT_SIZE))
             .x_desc(self.across.0)
             .y_desc(&self.up.0)
             .y_labels(ticks)
             .y_label_formatter(tick)
             .draw()?;
-        let (base, column_width) = (canvas.area.get_base_pixel(), self.legend_column_width());
+        let base = canvas.area.get_base_pixel();
         let pixel = |point| {
             let (x, y) = chart.backend_coord(point);
             (x - base.0, y - base.1)
         };
-        for (index, Curve { label, look, runs, is_partial }) in self.curves.iter().enumerate() {
+        for Curve { look, runs, is_partial, goal, .. } in &self.curves {
+            let colour = COLOURS[look % COLOURS.len()];
             for run in runs {
                 let pixels: Vec<_> = run.iter().map(pixel).collect();
                 draw_line(canvas, *look, &pixels, pixels.iter().step_by(pixels.len() / MAX_MARKERS_ON_A_CURVE + 1))?;
             }
             if let Some((x, y)) = runs.last().and_then(|run| run.last()).map(pixel).filter(|_| *is_partial) {
                 for along in [9, 15, 21] {
-                    let colour = COLOURS[look % COLOURS.len()].filled();
-                    canvas.area.draw(&Circle::new((x + along * canvas.scale, y), 2 * canvas.scale, colour))?;
+                    canvas.area.draw(&Circle::new((x + along, y), 2, colour.filled()))?;
                 }
             }
-            let left = self.frame().0 + (index / self.legend_lines()) as i32 * column_width;
-            let middle = LEGEND_TOP + (index % self.legend_lines()) as i32 * LEGEND_LINE_HEIGHT;
-            let sample = [0, LEGEND_SAMPLE / 2, LEGEND_SAMPLE].map(|along| canvas.pixel((left + along, middle)));
-            draw_line(canvas, *look, &sample, &sample[1..2])?;
-            canvas.write(label, (left + LEGEND_SAMPLE + 6, middle), HPos::Left, canvas.font(TEXT_SIZE))?;
+            let mut at_goal = runs.iter().flatten().filter(|point| Some(point.0) == *goal);
+            at_goal.try_for_each(|point| draw_ring(canvas, pixel(point), colour))?;
         }
-        Ok(())
+        self.draw_legend(canvas)
     }
 }
 
 impl Figure for Chart {
     fn size(&self) -> Point {
         let (width, height) = self.frame();
-        (width + self.curves.len().div_ceil(self.legend_lines()) as i32 * self.legend_column_width(), height)
+        (width + self.legend().count().div_ceil(self.legend_lines()) as i32 * self.legend_column_width(), height)
     }
 
-    fn draw<B: DrawingBackend>(&self, canvas: &Canvas<B>) -> Drawn<B> {
+    fn draw(&self, canvas: &Canvas) -> Drawn {
         const TICKS: usize = 10;
         match self.up.1.clone() {
             Axis::Counts(top) => {
-                let up = (0.7..1.05 * 10_f64.powi(top)).log_scale();
+                let up = (0.5..1.05 * 10_f64.powi(top)).log_scale();
                 self.draw_on(canvas, up, top as usize + 2, &|count| power_of_ten(count.log10()))
             }
             Axis::Powers(up) => {
@@ -151,21 +170,25 @@ impl Figure for Chart {
 }
 
 /// Draws a line through `pixels` in the look of curve number `index`.
-fn draw_line<'a, B: DrawingBackend>(
-    canvas: &Canvas<B>,
+fn draw_line<'a>(
+    canvas: &Canvas,
     index: usize,
     pixels: &[Point],
     marked: impl IntoIterator<Item = &'a Point>,
-) -> Drawn<B> {
+) -> Drawn {
     let colour = COLOURS[index % COLOURS.len()];
     let fill = if (index / MARKERS.len()).is_multiple_of(2) { colour } else { WHITE };
-    canvas.area.draw(&PathElement::new(pixels, canvas.stroke(colour)))?;
+    canvas.area.draw(&PathElement::new(pixels, stroke(colour)))?;
     for (x, y) in marked {
         let marker = MARKERS[index % MARKERS.len()];
-        let corners = marker.iter().cycle().map(|&corner| canvas.pixel(corner)).map(|(dx, dy)| (x + dx, y + dy));
+        let corners = marker.iter().cycle().map(|(dx, dy)| (x + dx, y + dy));
         let outline: Vec<_> = corners.take(marker.len() + 1).collect();
         canvas.area.draw(&Polygon::new(outline.clone(), fill))?;
-        canvas.area.draw(&PathElement::new(outline, canvas.stroke(colour)))?;
+        canvas.area.draw(&PathElement::new(outline, stroke(colour)))?;
     }
     Ok(())
+}
+
+fn draw_ring(canvas: &Canvas, centre: Point, colour: RGBColor) -> Drawn {
+    canvas.area.draw(&Circle::new(centre, 8, colour.stroke_width(2)))
 }

@@ -55,7 +55,8 @@ pub(crate) fn by_ply(censuses: &[Census], title: Option<&str>) -> Result<Spread<
             name,
             is_partial.then(|| "(partial)".to_owned()),
         ];
-        Curve { label: parts.into_iter().flatten().collect::<Vec<_>>().join(" "), look, runs: vec![points], is_partial }
+        let label = parts.into_iter().flatten().collect::<Vec<_>>().join(" ");
+        Curve { label, look, runs: vec![points], is_partial, goal: census.goal_ply }
     };
     let curves: Vec<_> = censuses.iter().enumerate().map(curve).collect();
     let points = curves.iter().flat_map(|curve| &curve.runs[0]);
@@ -114,6 +115,7 @@ pub(crate) fn against(
             look: fixed.range(..side).count(),
             runs: points.chunk_by(|a, b| a.0 + 1 == b.0).map(<[_]>::to_vec).collect(),
             is_partial: false,
+            goal: None,
         };
         Chart {
             caption,

@@ -3,7 +3,7 @@
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use super::canvas::{Canvas, Drawn, Figure, MARGIN, Point, TEXT_SIZE, TITLE_SIZE, width_of};
+use super::canvas::{Canvas, Drawn, Figure, MARGIN, Point, TEXT_SIZE, TITLE_SIZE, font, width_of};
 use super::scale::{Scale, label};
 use super::shading::{Legend, Shade, Standing, Tint};
 use super::spread::Spread;
@@ -58,14 +58,14 @@ impl Figure for Panel {
         (LABELS.0 + width + MARGIN, self.top() + self.rows.len() as i32 * CELL_HEIGHT + MARGIN)
     }
 
-    fn draw<B: DrawingBackend>(&self, canvas: &Canvas<B>) -> Drawn<B> {
+    fn draw(&self, canvas: &Canvas) -> Drawn {
         let (left, top, width) = (LABELS.0, self.top(), self.cell_width());
         let middle =
             |(across, down): Point| (left + across * width + width / 2, top + down * CELL_HEIGHT + CELL_HEIGHT / 2);
-        let font = canvas.font(TEXT_SIZE);
         if let Some(caption) = &self.caption {
-            canvas.write(caption, (left, 10), HPos::Left, canvas.font(TITLE_SIZE))?;
+            canvas.write(caption, (left, 10), HPos::Left, font(TITLE_SIZE))?;
         }
+        let font = font(TEXT_SIZE);
         let (across, down) = (self.cols.len() as i32 * width, self.rows.len() as i32 * CELL_HEIGHT);
         canvas.write("columns", (left + across / 2, top - 34), HPos::Center, font.clone())?;
         canvas.write("rows", (left - 42, top + down / 2), HPos::Center, font.transform(FontTransform::Rotate270))?;
@@ -133,7 +133,7 @@ impl Figure for Grids {
         (width.max(MARGIN + LABELS.0 + self.legend.width()), height + LEGEND_HEIGHT)
     }
 
-    fn draw<B: DrawingBackend>(&self, canvas: &Canvas<B>) -> Drawn<B> {
+    fn draw(&self, canvas: &Canvas) -> Drawn {
         self.spread.draw(canvas)?;
         self.legend.draw(canvas, (MARGIN + LABELS.0 + 1, self.spread.size().1))
     }

@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use super::canvas::{Canvas, DEEP_BLUE, Drawn, LIGHT_GREY, MARGIN, ORANGE, Point, TEXT_SIZE, VERMILION, width_of};
+use super::canvas::{
+    Canvas, DEEP_BLUE, Drawn, LIGHT_GREY, MARGIN, ORANGE, Point, TEXT_SIZE, VERMILION, font, stroke, width_of,
+};
 use super::scale::{Scale, label};
 
 const SWATCH: i32 = 16;
@@ -79,7 +81,7 @@ pub(super) enum Tint {
 
 impl Tint {
     /// Gives the colour that text on it should have.
-    pub(super) fn paint<B: DrawingBackend>(self, canvas: &Canvas<B>, corner: Point, size: Point) -> Drawn<B, RGBColor> {
+    pub(super) fn paint(self, canvas: &Canvas, corner: Point, size: Point) -> Drawn<RGBColor> {
         let [fill, outline, text] = match self {
             Self::Of(standing) => standing.colours(),
             Self::Share(share) => {
@@ -89,7 +91,7 @@ impl Tint {
         };
         canvas.rectangle(corner, size, fill.filled())?;
         if outline != fill {
-            canvas.rectangle(corner, size, canvas.stroke(outline))?;
+            canvas.rectangle(corner, size, stroke(outline))?;
         }
         Ok(text)
     }
@@ -119,8 +121,8 @@ impl Legend {
         self.bar_width() + self.standings.iter().map(|standing| standing.legend_width()).sum::<i32>()
     }
 
-    pub(super) fn draw<B: DrawingBackend>(&self, canvas: &Canvas<B>, (mut left, top): Point) -> Drawn<B> {
-        let write = |text, left| canvas.write(text, (left, top + SWATCH / 2), HPos::Left, canvas.font(TEXT_SIZE));
+    pub(super) fn draw(&self, canvas: &Canvas, (mut left, top): Point) -> Drawn {
+        let write = |text, left| canvas.write(text, (left, top + SWATCH / 2), HPos::Left, font(TEXT_SIZE));
         if let Some([least, greatest]) = &self.bar {
             let start = left + width_of(least, TEXT_SIZE) + 6;
             write(least, left)?;

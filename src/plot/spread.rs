@@ -1,9 +1,8 @@
 //! Panels in lines, under one title.
 
-use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use super::canvas::{Canvas, Drawn, Figure, MARGIN, Point, TITLE_SIZE, printable, width_of};
+use super::canvas::{Canvas, Drawn, Figure, MARGIN, Point, TITLE_SIZE, font, printable, width_of};
 use crate::puzzle::Army;
 use crate::table::{Measure, Origin, Slice};
 
@@ -86,10 +85,10 @@ impl<P: Figure> Figure for Spread<P> {
         self.lay_out().1
     }
 
-    fn draw<B: DrawingBackend>(&self, canvas: &Canvas<B>) -> Drawn<B> {
+    fn draw(&self, canvas: &Canvas) -> Drawn {
         let (corners, (width, _)) = self.lay_out();
         if let Some(title) = &self.title {
-            canvas.write(title, (width / 2, MARGIN + 10), HPos::Center, canvas.font(TITLE_SIZE))?;
+            canvas.write(title, (width / 2, MARGIN + 10), HPos::Center, font(TITLE_SIZE))?;
         }
         self.panels.iter().zip(corners).try_for_each(|(panel, corner)| panel.draw(&canvas.part(corner, panel.size())))
     }

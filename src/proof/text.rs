@@ -77,17 +77,25 @@ impl Proof {
         words(text).map(|(_, word)| word).take(2).eq(["rookswap", "proof"])
     }
 
-    /// `name` is the file's, for messages.
+    /// The one proof of a text. `name` is the file's, for messages.
     pub(crate) fn parse(text: &str, name: &str) -> Result<Self> {
-        let mut reader = ProofReader { words: words(text).peekable(), line: 1 };
-        reader.proof().map_err(|error| Error::input(format!("{name}, line {}: {error}", reader.line)))
+        ProofReader::new(text).naming(name, |reader| reader.proof().and_then(|proof| reader.end(proof)))
+    }
+
+    /// The proofs that follow one another in a text, each with the line that it starts on.
+    pub(crate) fn parse_all(text: &str, name: &str) -> Result<Vec<(usize, Self)>> {
+        ProofReader::new(text).naming(name, |reader| {
+            let next = || reader.words.peek().map(|(line, _)| *line).map(|line| Ok((line, reader.proof()?)));
+            std::iter::from_fn(next).collect()
+        })
     }
 }
 
 impl Claims {
     /// Reads what they display as, for anything but a plain rook swap.
     pub(crate) fn parse(text: &str, rule: Rule) -> Result<Self> {
-        ProofReader { words: words(text).peekable(), line: 1 }.claims(rule, &FOR_ANY_PIECE)
+        let mut reader = ProofReader::new(text);
+        reader.claims(rule, &FOR_ANY_PIECE).and_then(|claims| reader.end(claims))
     }
 }
 
@@ -99,13 +107,30 @@ fn words(text: &str) -> impl Iterator<Item = (usize, String)> {
     })
 }
 
-struct ProofReader<I: Iterator> {
-    words: Peekable<I>,
+struct ProofReader<'a> {
+    words: Peekable<Box<dyn Iterator<Item = (usize, String)> + 'a>>,
     /// Of the last word taken.
     line: usize,
 }
 
-impl<I: Iterator<Item = (usize, String)>> ProofReader<I> {
+impl<'a> ProofReader<'a> {
+    fn new(text: &'a str) -> Self {
+        let words: Box<dyn Iterator<Item = _>> = Box::new(words(text));
+        Self { words: words.peekable(), line: 1 }
+    }
+
+    /// Gives an error of `read` its file and line.
+    fn naming<T>(mut self, name: &str, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        read(&mut self).map_err(|error| Error::input(format!("{name}, line {}: {error}", self.line)))
+    }
+
+    fn end<T>(&mut self, read: T) -> Result<T> {
+        match self.word() {
+            Ok(word) => Err(Error::input(format!("{word:?} follows \"end\", and this file holds one proof"))),
+            Err(_) => Ok(read),
+        }
+    }
+
     fn proof(&mut self) -> Result<Proof> {
         self.expect(&["rookswap", "proof"])?;
         let version = self.word()?;
@@ -148,10 +173,7 @@ impl<I: Iterator<Item = (usize, String)>> ProofReader<I> {
         while let Some(length) = self.choice(&openings)? {
             self.statement(&mut claims[length], reasons)?;
         }
-        match self.word() {
-            Ok(word) => Err(Error::input(format!("{word:?} follows \"end\"; a file holds one proof"))),
-            Err(_) => Ok(claims),
-        }
+        Ok(claims)
     }
 
     fn statement(&mut self, claim: &mut Claim, reasons: &Reasons) -> Result<()> {

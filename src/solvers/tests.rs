@@ -166,10 +166,11 @@ fn assert_solved_right(puzzle: &Puzzle, wanted: Option<Side>) -> usize {
             continue;
         };
         let mut lines = Vec::new();
-        let _ = solution.for_each(&roomy(), |line| {
+        let listing = solution.for_each(&roomy(), |line| {
             lines.push(line.to_vec());
             if lines.len() < LISTED { Ok(()) } else { Err(Error::input("enough")) }
         });
+        assert_eq!(listing.is_ok(), lines.len() < LISTED, "{puzzle:?}");
         assert_eq!(BigUint::from(lines.iter().collect::<HashSet<_>>().len()), count.min(LISTED.into()), "{puzzle:?}");
         lines.iter().chain(&solution.line).for_each(|line| assert_is_line(puzzle, line));
         lists.push(lines);

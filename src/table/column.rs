@@ -101,6 +101,7 @@ columns! {
     Ply ply: u32 = PLIES, "Ply";
     Count count: Count = COUNT, "Configurations first reached";
     Complete complete: bool = FLAG, "Complete";
+    GoalPly goal_ply: u32 = PLIES, "Ply of the goal";
 }
 
 impl fmt::Display for Column {

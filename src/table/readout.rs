@@ -90,6 +90,8 @@ impl Readout {
         let is_max_ply = column == Column::MaxPly && line.cells.max_ply.is_some();
         match line.cells.count_mut(column) {
             Some(count) => count.doubt = count.doubt.or(Some(Doubt::Cut)),
+            // The census's other lines have it too.
+            None if column == Column::GoalPly => return line.cells.goal_ply = None,
             None if !is_max_ply => return,
             None if schema == Schema::Summary => line.cells.complete = Some(false),
             None => line.cells.max_ply = None,

@@ -80,7 +80,7 @@ impl Schema {
         let if_so = |is_wanted, columns: &'static [Column]| if is_wanted { columns } else { &[] };
         let [more, last]: [&[Column]; 2] = match self {
             Self::Table => [if_so(with.census, &CENSUS_FACTS), if_so(with.solutions, &[Solutions, SolutionsCheck])],
-            Self::ByPly => [&[Puzzle, Complete], &[MaxPly, Fingerprint]],
+            Self::ByPly => [&[Puzzle, Complete], &[MaxPly, Fingerprint, GoalPly]],
             Self::Summary => [&[Puzzle, Complete], &[Antipodes, Fingerprint]],
         };
         [self.first_columns(), &ARMY, more, last].concat()
@@ -109,7 +109,7 @@ impl Schema {
                 WMin | WMax | BMin | BMax | PliesMin | PliesMax | Log10Configs | Threads | Version => false,
                 SolutionsCheck | CensusCheck | Fingerprint => false,
                 Piece | HomeRows | Safe => self != Self::Table || !is_plain,
-                Puzzle => is_filled(Puzzle),
+                Puzzle | GoalPly => is_filled(column),
                 MaxPly => self != Self::ByPly,
                 _ => true,
             });

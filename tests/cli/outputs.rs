@@ -61,7 +61,7 @@ fn no_file_is_named_like_another_format() {
     run("sweep 3x2 --out t.csv").exits(0);
     run("solve 3x2 --out l.txt").exits(0);
     for args in [
-        "solve 3x2 --out line.pdf",
+        "solve 3x2 --out line.eps",
         "solve 3x2 --out line.docx",
         "solve 3x2 --out line.json",
         "show t.csv --out a.xlsx",

@@ -137,3 +137,32 @@ fn a_pdf_brings_its_font_and_is_the_same_each_time() {
     });
     assert!(first.starts_with(b"%PDF") && String::from_utf8_lossy(&first).contains("DejaVuSans") && first == second);
 }
+
+#[test]
+fn a_curve_is_ringed_where_it_first_reaches_the_goal() {
+    let folder = folder_with(&[("new.csv", include_str!("../stored/census-v3.csv")), ("old.csv", CENSUS)]);
+    let rings = |args: &str| {
+        run_in(folder.path(), &format!("plot {args} --out f.svg")).exits(0);
+        let svg = fs::read_to_string(folder.path().join("f.svg")).unwrap();
+        (svg.matches(r#" r="8""#).count(), svg.contains("goal first reached"))
+    };
+    // One is in the legend, and the bishops never get there.
+    assert_eq!(["new.csv", "new.csv --piece bishop", "old.csv"].map(rings), [(3, true), (0, false), (0, false)]);
+}
+
+#[test]
+fn a_list_is_drawn_with_pieces_and_says_where_it_was_cut() {
+    let folder = folder_with(&[]);
+    let draw = |args: &str| {
+        let run = run_in(folder.path(), &format!("census {args} f.svg")).exits(0);
+        (run, fs::read_to_string(folder.path().join("f.svg")).unwrap())
+    };
+    let (run, svg) = draw("3x3 --list farthest --list-out");
+    assert_eq!(["#board", "#black-rook", "ply 17, black to play"].map(|text| svg.matches(text).count()), [1, 3, 1]);
+    assert_eq!(run.stdout.lines().count(), 19);
+    assert_eq!(draw("3x3 --piece king --list 5 --limit 7 --out").1.matches("#white-king").count(), 21);
+    assert!(draw("3x2 --free --list unreachable --out").1.contains("no such configuration"));
+    let (run, svg) = draw("4x3 --list 8 --out");
+    run.says("only the first 256");
+    assert!(svg.matches("#board").count() == 256 && svg.contains("of a longer list"));
+}

@@ -11,6 +11,11 @@ pub const TABLE: &str = include_str!("../stored/table-v2.csv");
 pub const CENSUS: &str = include_str!("../stored/census-v2.csv");
 pub const SUMMARY: &str = include_str!("../stored/summary-v2.csv");
 
+/// A census without `goal_ply`, as it is written back.
+fn rewritten(census: &str) -> String {
+    census.replace('\n', ",\n").replacen(",\n", ",goal_ply\n", 1)
+}
+
 /// A folder with a copy of one of `tests/data/tables/awkward` as `t.csv`.
 fn awkward(name: &str) -> TempDir {
     let folder = folder_with(&[]);
@@ -21,13 +26,14 @@ fn awkward(name: &str) -> TempDir {
 
 #[test]
 fn the_second_version_of_each_file_still_opens_whole() {
-    for (name, text) in [("table", TABLE), ("census", CENSUS), ("summary", SUMMARY)] {
+    for (name, text) in [("table", TABLE), ("census", &rewritten(CENSUS)), ("summary", SUMMARY)] {
         assert_eq!(run(&format!("merge tests/stored/{name}-v2.csv")).exits(0).stdout, text);
     }
     run("check tests/stored/table-v2.csv tests/stored/census-v2.csv tests/stored/summary-v2.csv").exits(0);
     // A puzzle's fingerprint must stay what it was.
     let counted = run("census --puzzle puzzles/guarini.toml").exits(0).stdout;
-    assert!(counted.lines().all(|line| CENSUS.contains(line)), "{counted}");
+    assert!(counted.lines().count() > 10);
+    assert!(counted.lines().all(|line| CENSUS.contains(line.rsplit_once(',').unwrap().0)), "{counted}");
 }
 
 #[test]
@@ -114,6 +120,42 @@ fn a_census_is_held_to_itself_the_formula_and_the_other_files() {
 }
 
 #[test]
+fn a_census_names_the_ply_of_the_goal_once_it_gets_there() {
+    let stored = include_str!("../stored/census-v3.csv");
+    assert_eq!(run("merge tests/stored/census-v3.csv").exits(0).stdout, stored);
+    for method in ["bfs", "hashed"] {
+        for (args, ply) in [
+            ("3x3", "16"),
+            ("3x3 --free", "14"),
+            ("3x3 --max-ply 16", "16"),
+            ("3x3 --max-ply 15", ""),
+            ("3x3 --piece bishop", ""),
+            ("--puzzle puzzles/guarini.toml", "16"),
+        ] {
+            let plies = column(&run(&format!("census {args} --method {method}")).exits(0).stdout, "goal_ply");
+            assert!(plies.len() > 1 && plies.iter().all(|found| found == ply), "{args} by {method}: {plies:?}");
+        }
+    }
+    for (args, ply) in [("black-first.toml", "3"), ("black-knight.toml", "18")] {
+        assert_eq!(column(&run(&format!("census --puzzle puzzles/{args}")).exits(0).stdout, "goal_ply")[0], ply);
+    }
+    let rooks = run("census 3x2").stdout;
+    let folder = folder_with(&[
+        ("good.csv", &rooks),
+        ("cut.csv", &rooks[..rooks.len() - 2]),
+        ("wrong.csv", &rooks.replace(",12\n", ",11\n")),
+        ("late.csv", &rooks.replace(",12\n", ",14\n")),
+        ("mixed.csv", &rooks.replacen(",12\n", ",11\n", 1)),
+    ]);
+    let run = |args| run_in(folder.path(), args);
+    assert_eq!(run("merge cut.csv").exits(0).stdout, rooks);
+    run("check wrong.csv").exits(1).says("goal_ply is 11, but the fewest plies are 12");
+    run("merge late.csv").exits(1).says("goal_ply is 14, but max_ply is 13");
+    run("merge good.csv wrong.csv").exits(1).says("goal_ply 11 contradicts");
+    run("merge mixed.csv").exits(1).says("line 3");
+}
+
+#[test]
 fn censuses_merge_and_a_contradiction_writes_nothing() {
     let unnamed = include_str!("../stored/census-v1.csv");
     let folder = folder_with(&[
@@ -124,7 +166,7 @@ fn censuses_merge_and_a_contradiction_writes_nothing() {
         ("wrong.csv", &CENSUS.replace("alternating,1,2,rook", "alternating,1,1,rook")),
     ]);
     let merge = |args: &str| run_in(folder.path(), &format!("merge {args}"));
-    assert_eq!(merge("old.csv c.csv old.csv").exits(0).stdout, CENSUS);
+    assert_eq!(merge("old.csv c.csv old.csv").exits(0).stdout, rewritten(CENSUS));
     assert_eq!(merge("rival.csv c.csv").exits(0).stdout.lines().count(), CENSUS.lines().count() + 14);
     merge("old.csv rival.csv").exits(1).says("cannot hold both");
     merge("c.csv wrong.csv").exits(1).says("wrong.csv: 3x2").says("in c.csv");

@@ -141,8 +141,12 @@ fn the_picture_has_a_board_for_each_position_and_an_arrow_for_each_move() {
     run_in(folder.path(), "solve 3x3 --out line.SVG").exits(0);
     let svg = fs::read_to_string(folder.path().join("line.SVG")).unwrap();
     assert!(svg.starts_with("<svg ") && svg.ends_with("</svg>\n"));
-    let counts = ["<use ", "<circle ", "marker-end"].map(|part| svg.matches(part).count());
-    assert_eq!(counts, [17, 17 * 6, 16]);
+    let counts = ["#board", "#white-rook", "#black-rook", "marker-end"].map(|part| svg.matches(part).count());
+    assert_eq!(counts, [17, 17 * 3, 17 * 3, 16]);
+    for (name, start) in [("line.png", &b"\x89PNG"[..]), ("line.pdf", b"%PDF")] {
+        run_in(folder.path(), &format!("solve 3x2 --piece queen --out {name}")).exits(0);
+        assert!(fs::read(folder.path().join(name)).unwrap().starts_with(start));
+    }
 }
 
 #[test]
@@ -163,7 +167,7 @@ fn bad_usage_is_refused() {
         ("3x3 --from rrrr/4/RRRR", "--from: the position is 3x4, and the board is 3x3"),
         ("3x3 --from nnn/3/NNN", "other pieces"),
         ("3x3 --all --out line.svg", "one line"),
-        ("3x3 --out line.png", "only SVG"),
+        ("3x3 --format san --out line.png", "one line"),
         ("--puzzle missing.toml", "cannot read missing.toml"),
         ("--puzzle Cargo.toml", "Cargo.toml, line 1: unknown key"),
     ] {

@@ -20,7 +20,7 @@ pub(crate) struct Checker {
     complete: bool,
 }
 
-/// A file that has been read, and is still to be judged.
+/// A file, or one of its proofs, that has been read and is still to be judged.
 pub(crate) struct Exhibit {
     name: String,
     content: Content,
@@ -41,25 +41,36 @@ impl Checker {
         Ok(Self { reference, reference_name, is_published: against.is_none(), complete })
     }
 
-    pub(crate) fn read(&self, path: &Path) -> Result<Exhibit> {
+    pub(crate) fn read(&self, path: &Path) -> Result<Vec<Exhibit>> {
         let (bytes, name) = (text::read_bytes(path, table::MAX_BYTES)?, text::name(path));
-        let content = match text::decode_file(&bytes, path)? {
-            text if Proof::is_proof(&text) => Content::Proof(Proof::parse(&text, &name)?),
-            _ => Content::Results(Submission::decode(&bytes, path, &self.reference, &self.reference_name)?),
+        let text = text::decode_file(&bytes, path)?;
+        if !Proof::is_proof(&text) {
+            let submission = Submission::decode(&bytes, path, &self.reference, &self.reference_name)?;
+            return Ok(vec![Exhibit { name, content: Content::Results(submission) }]);
+        }
+        let proofs = Proof::parse_all(&text, &name)?;
+        let is_alone = proofs.len() == 1;
+        let exhibit = |(line, proof)| Exhibit {
+            name: if is_alone { name.clone() } else { format!("{name}, line {line}") },
+            content: Content::Proof(proof),
         };
-        Ok(Exhibit { name, content })
+        Ok(proofs.into_iter().map(exhibit).collect())
     }
 
     /// Tells of each file in turn, and then of all together. Fails only on a stop, or if `tell` does.
     pub(crate) fn run(
         &self,
-        exhibits: Vec<Result<Exhibit>>,
+        files: Vec<Result<Vec<Exhibit>>>,
         context: &Context,
         mut tell: impl FnMut(Result<Ruling>) -> Result<()>,
     ) -> Result<()> {
         let warn = |warnings: &[String]| warnings.iter().for_each(|warning| context.progress.warn(warning));
         warn(self.reference.warnings());
         let mut evidence = Evidence::default();
+        let exhibits = files.into_iter().flat_map(|file| match file {
+            Ok(exhibits) => exhibits.into_iter().map(Ok).collect(),
+            Err(error) => vec![Err(error)],
+        });
         for exhibit in exhibits {
             let ruling = exhibit.and_then(|Exhibit { name, content }| match content {
                 Content::Results(Submission::Table(comparison)) => {

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use super::common::{assert_valid, puzzle, verdict};
-use crate::notation::{LineFormat, LineOutcome, LineWriter, Solutions, fen, read_fen, svg};
+use crate::notation::{LineFormat, LineOutcome, LineWriter, Solutions, fen, read_fen};
 use crate::puzzle::{Cell, Goal, Move, Piece, Position, Puzzle, Rule, Side, random_puzzle};
 use crate::solvers::Method;
 
@@ -138,12 +138,4 @@ rule = 'free'"#,
     for format in FORMATS {
         assert_valid(&puzzle, &written(&puzzle, bounded, format, 1), 2);
     }
-}
-
-#[test]
-fn a_picture_shows_labels_as_text_and_marks_the_open_squares() {
-    let puzzle = puzzle("labels = { R = '<&7' }\nstart = '<&7.'\ngoal = '???<'");
-    let picture = svg(&puzzle, LineOutcome::Unreachable("blocked"));
-    let counts = [">&#60;<", ">&#38;<", ">7<", ">?<", ">R<"].map(|text| picture.matches(text).count());
-    assert_eq!(counts, [2, 1, 1, 3, 0]);
 }

@@ -88,10 +88,11 @@ impl<'a> Plan<'a> {
             within(memory - memory / KEPT_SHARE).or_else(|_| within(memory))
         } else {
             within(memory)
-        }?;
+        };
+        let design = design.or_else(|refusal| paged(setting, given, memory, disk_room).ok_or(refusal))?;
         let (level_bytes, memory, disk, on_disk, level_seconds) = match &design {
             Design::Blocks(plan) => {
-                (plan.array_bytes, plan.memory, 2 * plan.array_bytes, false, 1.1 * plan.level_seconds)
+                (plan.array_bytes, plan.memory, plan.disk(), plan.is_paged, 1.1 * plan.level_seconds)
             }
             // Far more tiles than blocks are empty or full.
             Design::Tiles(plan) => {
@@ -142,12 +143,13 @@ fn design(setting: Setting, geometry: Geometry, given: &Given, memory: u64, disk
     let prefers_blocks = engine.tuning.blocks.unwrap_or(waste(&geometry) > limit || saved_cut.is_some());
     let fits_disk = |plan: &BlockPlan| {
         disk.is_none_or(|disk| {
-            2 * plan.array_bytes <= disk && (plan.array_bytes <= MOST_SAVED_BLOCK_BYTES || saved_cut.is_some())
+            plan.disk() <= disk && (plan.array_bytes <= MOST_SAVED_BLOCK_BYTES || saved_cut.is_some())
         })
     };
-    let may_use_blocks = given.arrays.tiles.is_none() && engine.team.size() == 1 && engine.tuning.blocks != Some(false);
-    let blocks =
-        || may_use_blocks.then(|| BlockPlan::new(setting, saved_cut, memory))?.filter(fits_disk).map(Design::Blocks);
+    let may_use_blocks = may_use_blocks(engine, given);
+    let blocks = || {
+        may_use_blocks.then(|| BlockPlan::new(setting, saved_cut, memory, false))?.filter(fits_disk).map(Design::Blocks)
+    };
     if let Some(design) = prefers_blocks.then(blocks).flatten() {
         return Ok(design);
     }
@@ -160,6 +162,17 @@ fn design(setting: Setting, geometry: Geometry, given: &Given, memory: u64, disk
     let tiling = given.arrays.tiles.as_ref().map_or(fresh, |saved| saved.tiling);
     let tiles = TilePlan::new(setting, geometry, tiling, memory, disk.map(|disk| disk / engine.team.size() as u64));
     tiles.map(Design::Tiles).or_else(|refusal| blocks().ok_or(refusal))
+}
+
+fn may_use_blocks(engine: &Engine, given: &Given) -> bool {
+    given.arrays.tiles.is_none() && engine.team.size() == 1 && engine.tuning.blocks != Some(false)
+}
+
+/// The last resort, for a budget that cannot hold even one slab of tiles.
+fn paged(setting: Setting, given: &Given, memory: u64, disk: u64) -> Option<Design> {
+    setting.context.work_dir.as_ref().filter(|_| may_use_blocks(setting.engine, given))?;
+    let saved_cut = given.arrays.blocks.as_ref().map(|(cut, _)| *cut);
+    BlockPlan::new(setting, saved_cut, memory, true).filter(|plan| plan.disk() <= disk).map(Design::Blocks)
 }
 
 fn unsupported(puzzle: &Puzzle) -> Error {

@@ -225,54 +225,23 @@ impl<'a> Depot<'a> {
         go_on: &(dyn Fn() -> bool + Sync),
         work: impl Fn(&mut Worker, usize, &Mail, &mut Outbox) -> Result<()> + Sync,
     ) -> Result<bool> {
-        let Self { current, dispatch, done, .. } = &*self;
-        let to_do = |band: usize| {
-            if self.owns(band) { current.tasks(band).start + done[band]..current.tasks(band).end } else { 0..0 }
-        };
-        let queue: Vec<_> = (0..done.len()).flat_map(|band| to_do(band).map(move |task| (band, task))).collect();
-        let left: Vec<_> = (0..done.len()).map(|band| AtomicUsize::new(to_do(band).len())).collect();
-        let firsts: Vec<_> = (0..done.len()).map(|band| to_do(band).start).collect();
-        let opened: Vec<Mutex<Option<Arc<Mail>>>> = done.iter().map(|_| Mutex::default()).collect();
-        let open = |band: usize| -> Result<Option<Arc<Mail>>> {
-            let mut mail = lock(&opened[band]);
-            if mail.is_none() && left[band].load(Relaxed) > 0 {
-                let band = lock(&current.bands[band]).clone();
-                dispatch.stock.bytes_in.fetch_add(band.filed.bytes, Relaxed);
-                *mail = Some(Arc::new(Mail(band.open()?)));
-            }
-            Ok(mail.clone())
-        };
-        let Allowance { outgoing, lookahead, .. } = dispatch.stock.allowance;
-        let (processes, ahead) = (self.team.size(), lookahead * self.team.size());
+        let (dispatch, pass) = (&self.dispatch, Pass::new(self));
+        let queue = pass.queue();
         let go_on = || {
             let needs_attention =
                 consumes && dispatch.stock.is_cramped() || dispatch.stock.has_overflowed.load(Relaxed);
-            go_on() && !needs_attention && dispatch.outgoing_bytes.load(Relaxed) <= outgoing
+            go_on() && !needs_attention && dispatch.outgoing_bytes.load(Relaxed) <= dispatch.stock.allowance.outgoing
         };
         let mut workers: Vec<_> =
             workers.iter_mut().map(|worker| (worker, Outbox { dispatch, open: Default::default() })).collect();
         let finished = tasks.run(&mut workers, queue.len(), &go_on, |(worker, outbox), index| {
             let (band, task) = queue[index];
-            // One thread reads and unpacks what comes next, while the others search.
-            if task == firsts[band] && current.bands.get(band + ahead).is_some_and(|band| lock(band).is_slow_to_open())
-            {
-                current
-                    .bands
-                    .get(band + ahead + processes)
-                    .inspect(|further| platform::read_ahead(&lock(further).path));
-                open(band + ahead)?;
-            }
-            open(band)?.map_or(Ok(()), |mail| work(worker, task, &mail, outbox))?;
+            pass.look_ahead(band, task)?;
+            pass.open(band)?.map_or(Ok(()), |mail| work(worker, task, &mail, outbox))?;
             (0..2).try_for_each(|which| outbox.seal(which))?;
-            if left[band].fetch_sub(1, Relaxed) == 1 {
-                *lock(&opened[band]) = None;
-                if consumes {
-                    dispatch.stock.retire(std::mem::take(&mut lock(&current.bands[band])))?;
-                }
-            }
-            Ok::<_, Error>(())
+            pass.finish_task(band, consumes)
         })?;
-        drop((workers, opened));
+        drop((workers, pass));
         queue[..finished].iter().for_each(|&(band, _)| self.done[band] += 1);
         self.exchange()?;
         self.fail_if(self.dispatch.stock.has_overflowed.load(Relaxed))?;
@@ -358,6 +327,70 @@ impl<'a> Depot<'a> {
     /// For when the manifest names what `save` gave.
     pub(crate) fn settle(&self) -> Result<()> {
         self.dispatch.stock.remove_spent()
+    }
+}
+
+/// What this process has still to do of a pass, and the bands that it has open for that.
+struct Pass<'a> {
+    current: &'a Generation,
+    stock: &'a Stock,
+    processes: usize,
+    /// Each by band.
+    to_do: Vec<Range<usize>>,
+    left: Vec<AtomicUsize>,
+    opened: Vec<Mutex<Option<Arc<Mail>>>>,
+}
+
+impl<'a> Pass<'a> {
+    fn new(depot @ Depot { current, dispatch, done, .. }: &'a Depot) -> Self {
+        let to_do = |band: usize| {
+            if depot.owns(band) { current.tasks(band).start + done[band]..current.tasks(band).end } else { 0..0 }
+        };
+        let to_do: Vec<_> = (0..done.len()).map(to_do).collect();
+        Self {
+            current,
+            stock: &dispatch.stock,
+            processes: depot.team.size(),
+            left: to_do.iter().map(|tasks| AtomicUsize::new(tasks.len())).collect(),
+            opened: to_do.iter().map(|_| Mutex::default()).collect(),
+            to_do,
+        }
+    }
+
+    /// Each task with its band, in order.
+    fn queue(&self) -> Vec<(usize, usize)> {
+        self.to_do.iter().enumerate().flat_map(|(band, tasks)| tasks.clone().map(move |task| (band, task))).collect()
+    }
+
+    /// `None` once the band's tasks are all done.
+    fn open(&self, band: usize) -> Result<Option<Arc<Mail>>> {
+        let mut mail = lock(&self.opened[band]);
+        if mail.is_none() && self.left[band].load(Relaxed) > 0 {
+            let band = lock(&self.current.bands[band]).clone();
+            self.stock.bytes_in.fetch_add(band.filed.bytes, Relaxed);
+            *mail = Some(Arc::new(Mail(band.open()?)));
+        }
+        Ok(mail.clone())
+    }
+
+    /// The thread that begins a band reads and unpacks a later one, while the others search.
+    fn look_ahead(&self, band: usize, task: usize) -> Result<()> {
+        let (bands, later) = (&self.current.bands, band + self.stock.allowance.lookahead * self.processes);
+        if task == self.to_do[band].start && bands.get(later).is_some_and(|band| lock(band).is_slow_to_open()) {
+            bands.get(later + self.processes).inspect(|further| platform::read_ahead(&lock(further).path));
+            self.open(later)?;
+        }
+        Ok(())
+    }
+
+    fn finish_task(&self, band: usize, consumes: bool) -> Result<()> {
+        if self.left[band].fetch_sub(1, Relaxed) == 1 {
+            *lock(&self.opened[band]) = None;
+            if consumes {
+                self.stock.retire(std::mem::take(&mut lock(&self.current.bands[band])))?;
+            }
+        }
+        Ok(())
     }
 }
 

@@ -1,12 +1,12 @@
 //! Words in mapped memory.
 
 use std::fs::File;
-
 use std::ops::{Deref, DerefMut};
 use std::path::Path;
+use std::sync::Arc;
 
 use bytesize::ByteSize;
-use memmap2::{Mmap, MmapMut, MmapOptions};
+use memmap2::{Mmap, MmapMut, MmapOptions, MmapRaw};
 
 use super::WORD_BYTES;
 use crate::error::{IoContext, Result};
@@ -56,5 +56,54 @@ impl Deref for FileWords {
 
     fn deref(&self) -> &[u64] {
         bytemuck::cast_slice(&self.0)
+    }
+}
+
+/// Zeroed words in a file without a name, for when not even a part of them may stay in memory.
+pub(crate) struct PagedWords(Arc<MmapRaw>);
+
+impl PagedWords {
+    pub(crate) fn zeroed(words: usize, folder: &Path) -> Result<Self> {
+        let map = |file: File| {
+            // A write to a hole on a full disk would end the process.
+            platform::reserve(&file, words as u64 * WORD_BYTES).and_then(|()| MmapRaw::map_raw(&file))
+        };
+        let map = Arc::new(tempfile::tempfile_in(folder).and_then(map).on("map an array in", folder)?);
+        #[cfg(unix)]
+        {
+            let map = Arc::downgrade(&map);
+            std::thread::Builder::new().spawn(move || keep_handing_back(&map)).doing("start a thread")?;
+        }
+        Ok(Self(map))
+    }
+}
+
+/// Hands the pages that were touched back to the system's cache, for as long as the mapping lives.
+#[cfg(unix)]
+#[expect(unsafe_code, reason = "dropping pages")]
+fn keep_handing_back(map: &std::sync::Weak<MmapRaw>) {
+    const PAUSE: std::time::Duration = std::time::Duration::from_millis(2);
+    // SAFETY: The mapping is a shared one of a file, so a page that is dropped comes back with the same bytes.
+    let hand_back = |map: Arc<MmapRaw>| unsafe { map.unchecked_advise(memmap2::UncheckedAdvice::DontNeed) };
+    while let Some(Ok(())) = map.upgrade().map(hand_back) {
+        std::thread::sleep(PAUSE);
+    }
+}
+
+impl Deref for PagedWords {
+    type Target = [u64];
+
+    #[expect(unsafe_code, reason = "a mapping that a thread also advises on")]
+    fn deref(&self) -> &[u64] {
+        // SAFETY: The mapping lives as long as `self`, through which alone its bytes are reached: the file has no name.
+        bytemuck::cast_slice(unsafe { std::slice::from_raw_parts(self.0.as_ptr(), self.0.len()) })
+    }
+}
+
+impl DerefMut for PagedWords {
+    #[expect(unsafe_code, reason = "a mapping that a thread also advises on")]
+    fn deref_mut(&mut self) -> &mut [u64] {
+        // SAFETY: As in `deref`, and `self` is borrowed mutably.
+        bytemuck::cast_slice_mut(unsafe { std::slice::from_raw_parts_mut(self.0.as_mut_ptr(), self.0.len()) })
     }
 }

@@ -5,6 +5,7 @@ use num_bigint::BigUint;
 use super::subject::Origin;
 use super::tally::Census;
 use crate::error::{Error, Result};
+use crate::puzzle::answer::Span;
 use crate::table::count::Count;
 use crate::table::row::Row;
 
@@ -17,6 +18,16 @@ impl Census {
     fn least_total(&self) -> BigUint {
         let exact = self.counts.values().filter_map(Count::exact);
         exact.clone().sum::<BigUint>() + (self.last_ply as usize + 1).saturating_sub(exact.count())
+    }
+
+    /// The goal's ply, given another statement of it.
+    pub(super) fn goal_ply_with(&self, other: Option<u32>) -> Result<Option<u32>> {
+        match self.goal_ply.zip(other) {
+            Some((earlier, ply)) if earlier != ply => {
+                Err(self.contradiction(&format!("goal_ply {ply} contradicts the earlier {earlier}")))
+            }
+            _ => Ok(self.goal_ply.or(other)),
+        }
     }
 
     /// Fails if no search could have given it.
@@ -33,6 +44,9 @@ impl Census {
                 }
                 _ => {}
             }
+        }
+        if let Some(goal) = self.goal_ply.filter(|&goal| self.has_ended && goal > self.last_ply) {
+            return fail(format!("goal_ply is {goal}, but max_ply is {}", self.last_ply));
         }
         let (least, stated) = (self.least_total(), self.stated_total.as_ref().and_then(Count::exact));
         let is_sum = self.last_ply == 0 || self.exact_counts().count() > self.last_ply as usize;
@@ -82,8 +96,14 @@ impl Census {
             _ => {}
         }
         let totals = longer.stated_total.iter().chain(shorter.stated_total.iter().filter(|_| further == 0));
+        let goal_ply = match subject.origin {
+            // A puzzle's file may have got another goal, which changes no count.
+            Origin::Puzzle { .. } => longer.goal_ply,
+            _ => self.goal_ply_with(newer.goal_ply)?,
+        };
         let mut merged = Self {
             subject,
+            goal_ply,
             counts,
             last_ply: longer.last_ply,
             stated_total: totals.min_by_key(|total| total.doubt.is_some()).cloned(),
@@ -117,6 +137,10 @@ impl Census {
     pub(crate) fn check_against(&self, row @ Row { facts, .. }: &Row) -> Result<()> {
         row.merged_with(Row::of_facts(row.swap, self.facts()))?;
         let fail = |cause: String| Err(self.contradiction(&cause));
+        let plies = row.answer.plies();
+        if let Some(goal) = self.goal_ply.filter(|&goal| plies.intersect(Span::exactly(goal)).is_none()) {
+            return fail(format!("goal_ply is {goal}, but the fewest plies are {plies}"));
+        }
         let reached = self.total_up_to(self.last_ply).unwrap_or_else(|| self.least_total());
         if let Some(reachable) = facts.reachable.as_ref().filter(|&reachable| *reachable < reached) {
             return fail(format!("reachable is {reachable}, but the census reaches {reached}"));

@@ -106,6 +106,7 @@ impl Draft {
             _ => drop(census.counts.insert(ply, count.clone())),
         }
         census.last_ply = census.last_ply.max(ply);
+        census.goal_ply = census.goal_ply_with(cells.goal_ply)?;
         if !cells.notes.0.is_empty() {
             census.notes.entry(ply).or_default().join(&cells.notes);
         }
@@ -129,6 +130,7 @@ impl Draft {
             last_ply,
             stated_total: cells.reachable.clone(),
             has_ended,
+            goal_ply: None,
             notes: [(0, cells.notes.clone())].into_iter().filter(|(_, notes)| !notes.0.is_empty()).collect(),
             source: self.census.source.clone(),
             subject: subject.completed(),

@@ -6,6 +6,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::subject::{Origin, Subject};
+use crate::puzzle::answer::Answer;
 use crate::solvers::Counts;
 use crate::table::column::Cells;
 use crate::table::count::Count;
@@ -25,6 +26,8 @@ pub(crate) struct Census {
     pub(super) stated_total: Option<Count>,
     /// Whether nothing lies beyond `last_ply`.
     pub(super) has_ended: bool,
+    /// The ply that first reaches the goal, if that is known.
+    pub(crate) goal_ply: Option<u32>,
     /// By ply. A summary's stand at 0.
     pub(super) notes: BTreeMap<u32, Notes>,
     /// The name of the file that it was read from.
@@ -46,9 +49,14 @@ impl Census {
         }
     }
 
+    /// With what its search has proved of the shortest line.
+    pub(crate) fn meeting(self, answer: Answer) -> Self {
+        Self { goal_ply: answer.plies().value().filter(|&ply| ply <= self.last_ply), ..self }
+    }
+
     pub(super) fn blank(subject: Subject) -> Self {
         let (counts, notes, source) = Default::default();
-        Self { subject, counts, last_ply: 0, stated_total: None, has_ended: false, notes, source }
+        Self { subject, counts, last_ply: 0, stated_total: None, has_ended: false, goal_ply: None, notes, source }
     }
 
     /// The first ply up to the last that has no count.
@@ -144,6 +152,7 @@ impl Census {
             ply: Some(ply),
             count: Some(count.clone()),
             max_ply,
+            goal_ply: self.goal_ply,
             notes: notes(ply),
             ..common.clone()
         };

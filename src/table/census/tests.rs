@@ -52,8 +52,8 @@ fn a_census_has_a_line_for_each_ply_or_one_in_all() {
     let [whole, partial] = [true, false].map(|complete| census(kings(), &[1, 4], complete));
     assert_eq!(
         text(Schema::ByPly, &whole),
-        "rows,cols,rule,ply,count,piece,home_rows,safe,puzzle,complete,max_ply,fingerprint\n\
-         3,3,alternating,0,1,king,1,false,,true,1,\n3,3,alternating,1,4,king,1,false,,true,1,\n"
+        "rows,cols,rule,ply,count,piece,home_rows,safe,puzzle,complete,max_ply,fingerprint,goal_ply\n\
+         3,3,alternating,0,1,king,1,false,,true,1,,\n3,3,alternating,1,4,king,1,false,,true,1,,\n"
     );
     assert_eq!(
         text(Schema::Summary, &whole) + &partial.csv_lines(Schema::Summary),
@@ -179,7 +179,7 @@ fn appending_keeps_the_notes_and_refuses_the_other_kind() {
     let kept =
         of(Schema::ByPly, [census(kings(), &[1, 4], true)]).unwrap().merge_into(&path, &Waiter::default()).unwrap();
     assert!(kept.warnings()[0].contains("complete_note"));
-    assert!(fs::read(&path).unwrap().ends_with(b"3,3,alternating,1,4,king,1,false,,true,1,,caf\xe9\n"));
+    assert!(fs::read(&path).unwrap().ends_with(b"3,3,alternating,1,4,king,1,false,,true,1,,,caf\xe9\n"));
 
     let mixed = [census(kings(), &[1, 5], true), census(Subject::swap(swap(Kind::Rook)), &[1, 3], false)];
     assert_eq!(

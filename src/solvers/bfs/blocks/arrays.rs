@@ -1,5 +1,6 @@
 //! The two arrays, which take turns as source and target.
 
+use std::ops::DerefMut;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -17,7 +18,7 @@ use crate::solvers::bfs::field::{Atlas, Brief, Field, Outset, Setting};
 use crate::solvers::bfs::kernel::Chunk;
 use crate::solvers::bfs::stored::{Arrays, Harvest};
 use crate::system::control::Tasks;
-use crate::system::storage::mapping::Words;
+use crate::system::storage::mapping::{PagedWords, Words};
 use crate::system::storage::snapshot::Snapshot;
 use crate::system::storage::{Shelf, Stem};
 
@@ -26,7 +27,7 @@ pub(in crate::solvers::bfs) struct Blocks<'a> {
     setting: Setting<'a>,
     tables: Arc<Tables>,
     scratch: Vec<Scratch>,
-    arrays: [Words; 2],
+    arrays: [Box<dyn DerefMut<Target = [u64]>>; 2],
     /// The last finished level, and what it changed.
     ply: u32,
     changes: Changes,
@@ -42,10 +43,16 @@ impl<'a> Blocks<'a> {
     pub(in crate::solvers::bfs) fn open(setting: Setting<'a>, plan: &BlockPlan, outset: Outset) -> Result<(Self, u64)> {
         let tables = Tables::new(Layout::new(plan.geometry.clone(), plan.shape.clone()), setting.engine.kernel);
         let (words, ply) = (plan.shape.array_words() as usize, outset.tally.ply());
+        let array = || -> Result<Box<dyn DerefMut<Target = [u64]>>> {
+            Ok(match setting.context.work_dir.as_deref().filter(|_| plan.is_paged) {
+                Some(folder) => Box::new(PagedWords::zeroed(words, folder)?),
+                None => Box::new(Words::zeroed(words)?),
+            })
+        };
         let mut blocks = Self {
             setting,
             scratch: (0..Tasks::workers()).map(|_| Scratch::new(&plan.shape)).collect::<Result<_>>()?,
-            arrays: [Words::zeroed(words)?, Words::zeroed(words)?],
+            arrays: [array()?, array()?],
             ply,
             changes: Changes::none(tables.layout.chunks()),
             populations: [0; 2],
@@ -109,6 +116,7 @@ impl Field for Blocks<'_> {
         let (Setting { engine, puzzle, context, half_depth }, tables) = (self.setting, &*self.tables);
         let ([even, odd], target) = (&mut self.arrays, brief.ply as usize % 2);
         let (targets, sources) = if target == 0 { (even, odd) } else { (odd, even) };
+        let (targets, sources) = (&mut targets[..], &sources[..]);
         let (changes, spotted, met) =
             (Changes::none(tables.layout.chunks()), AtomicBool::new(false), AtomicBool::new(false));
         let level = Advance {

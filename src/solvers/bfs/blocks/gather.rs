@@ -32,7 +32,7 @@ impl Gather<'_> {
         if target.full_blocks() == shape.blocks(low_count) {
             return 0;
         }
-        let Scratch { gathered, reflected, tiles, packed } = scratch;
+        let Scratch { gathered, reflected, stacks, packed } = scratch;
         let gathered = &mut gathered[..target.blocks.len()];
         let mut any = self.collect(high, low_count, Some(target), gathered, packed);
 
@@ -41,7 +41,7 @@ impl Gather<'_> {
             any = true;
             for group in reflections.mirror_groups(low_count) {
                 let occupied = high | u64::from(layout.lows(low_count)[usize::from(group[0].target)]);
-                (kernel.permute)(reflections.mirror_tile(layout, occupied), group, reflected, gathered, tiles);
+                (kernel.permute)(reflections.mirror_stack(layout, occupied), group, reflected, gathered, stacks);
             }
         }
 

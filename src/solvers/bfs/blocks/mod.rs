@@ -1,4 +1,4 @@
-//! The field for crowded boards: two plain arrays in memory, with a block of colourings for each set of occupied
+//! The field for crowded boards: two plain arrays, with a block of colourings for each set of occupied
 //! squares.
 //!
 //! `shape`, `layout` and `chunk` say where each bit is; `routes` and `reflections` what a move does to the bits; and
@@ -12,7 +12,6 @@ mod layout;
 mod level;
 mod meeting;
 mod order;
-
 mod plan;
 mod reflections;
 mod routes;

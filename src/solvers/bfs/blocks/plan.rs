@@ -25,14 +25,26 @@ pub(in crate::solvers::bfs) struct BlockPlan {
     pub(super) geometry: Geometry,
     pub(super) shape: Shape,
     pub(in crate::solvers::bfs) array_bytes: u64,
+    /// Whether the arrays are in files, and only the tables in memory.
+    pub(in crate::solvers::bfs) is_paged: bool,
     pub(in crate::solvers::bfs) memory: u64,
     /// Processor time for a level that touches everything.
     pub(in crate::solvers::bfs) level_seconds: f64,
 }
 
 impl BlockPlan {
+    /// Two slots for checkpoints, and the arrays themselves if they are paged.
+    pub(in crate::solvers::bfs) fn disk(&self) -> u64 {
+        self.array_bytes.saturating_mul(if self.is_paged { 4 } else { 2 })
+    }
+
     /// The fastest that fits. `stored` is the cut of a checkpoint to be resumed.
-    pub(in crate::solvers::bfs) fn new(setting: Setting, stored: Option<Cut>, budget: u64) -> Option<Self> {
+    pub(in crate::solvers::bfs) fn new(
+        setting: Setting,
+        stored: Option<Cut>,
+        budget: u64,
+        is_paged: bool,
+    ) -> Option<Self> {
         let Setting { engine, puzzle, half_depth, .. } = setting;
         let geometry =
             Geometry::new(puzzle, Numbering::ByRows).filter(|geometry| geometry.colourings() <= MOST_COLOURINGS)?;
@@ -42,10 +54,12 @@ impl BlockPlan {
         };
         shapes.into_iter().filter(|shape| shape.total(|_| 1) < u128::from(u32::MAX)).find_map(|shape| {
             let array_bytes = shape.array_words() * u128::from(WORD_BYTES);
-            let memory = 2 * array_bytes + Tables::bytes(&geometry, &shape, &engine.kernel, half_depth);
+            let resident = if is_paged { 0 } else { 2 * array_bytes };
+            let memory = resident + Tables::bytes(&geometry, &shape, &engine.kernel, half_depth);
             let memory = u64::try_from(memory).ok().filter(|&memory| memory <= budget.min(isize::MAX as u64))?;
             let level_seconds = level_seconds(engine, &geometry, &shape, puzzle.rule().movers(0).len());
-            Some(Self { geometry: geometry.clone(), shape, array_bytes: array_bytes as u64, memory, level_seconds })
+            let array_bytes = u64::try_from(array_bytes).ok()?;
+            Some(Self { geometry: geometry.clone(), shape, array_bytes, is_paged, memory, level_seconds })
         })
     }
 }

@@ -8,13 +8,13 @@ use super::shape::Shape;
 use crate::ranking::binomial;
 use crate::ranking::subsets::{self, first, members};
 use crate::solvers::bfs::geometry::Geometry;
-use crate::solvers::bfs::kernel::{Pair, TILE_ROWS};
+use crate::solvers::bfs::kernel::{Pair, STACK_ROWS};
 
 type Permutation = OnceLock<Box<[u32]>>;
 
 /// Permutations are built when first needed. Those that involve the mirror depend on a block's row breaks.
 pub(super) struct Reflections {
-    mirror_tiles: Vec<Permutation>,
+    mirror_stacks: Vec<Permutation>,
     flips: Vec<Permutation>,
     half_turn: Permutation,
     /// For each low count, the blocks and their mirror images, in groups that have the same row breaks.
@@ -34,7 +34,7 @@ impl Reflections {
             groups.into_values().collect()
         };
         let mirror_groups = if shape.cut.folded { (0..=shape.pieces).map(groups).collect() } else { Vec::new() };
-        Self { mirror_tiles: slots(), flips: slots(), half_turn: OnceLock::new(), mirror_groups }
+        Self { mirror_stacks: slots(), flips: slots(), half_turn: OnceLock::new(), mirror_groups }
     }
 
     fn slots(shape: &Shape) -> usize {
@@ -53,12 +53,12 @@ impl Reflections {
         &self.mirror_groups[low_count]
     }
 
-    /// The mirror as a permutation of the words of a transposed tile.
-    pub(super) fn mirror_tile(&self, layout: &Layout, occupied: u64) -> &[u32] {
+    /// The mirror as a permutation of the words of a transposed stack.
+    pub(super) fn mirror_stack(&self, layout: &Layout, occupied: u64) -> &[u32] {
         let (breaks, stride) = (layout.geometry.row_breaks(occupied), layout.shape.stride);
-        self.mirror_tiles[breaks as usize].get_or_init(|| {
-            let word = |colouring: usize| colouring % TILE_ROWS * stride + colouring / TILE_ROWS;
-            let mut table: Box<[u32]> = (0..(TILE_ROWS * stride) as u32).collect();
+        self.mirror_stacks[breaks as usize].get_or_init(|| {
+            let word = |colouring: usize| colouring % STACK_ROWS * stride + colouring / STACK_ROWS;
+            let mut table: Box<[u32]> = (0..(STACK_ROWS * stride) as u32).collect();
             let images = permutation(&layout.geometry, |colouring| mirror(colouring, breaks, layout.shape.pieces));
             for (colouring, &image) in images.iter().enumerate() {
                 table[word(colouring)] = word(image as usize) as u32;

@@ -2,26 +2,26 @@
 
 use super::shape::Shape;
 use crate::error::Result;
-use crate::solvers::bfs::kernel::{TILE_ROWS, relocate_scratch};
+use crate::solvers::bfs::kernel::{STACK_ROWS, relocate_scratch};
 use crate::system::storage::mapping::Words;
 
 /// One thread's working space. `gathered` and `reflected` are zero between chunks.
 pub(super) struct Scratch {
     pub(super) gathered: Words,
     pub(super) reflected: Words,
-    pub(super) tiles: Words,
+    pub(super) stacks: Words,
     pub(super) packed: Words,
 }
 
 impl Scratch {
     fn sizes(shape: &Shape) -> [usize; 4] {
         let (chunk, folded) = (shape.largest_chunk_words(), usize::from(shape.cut.folded));
-        [chunk, folded * chunk, folded * 2 * TILE_ROWS * shape.stride, relocate_scratch(shape.stride)]
+        [chunk, folded * chunk, folded * 2 * STACK_ROWS * shape.stride, relocate_scratch(shape.stride)]
     }
 
     pub(super) fn new(shape: &Shape) -> Result<Self> {
-        let [gathered, reflected, tiles, packed] = Self::sizes(shape).map(Words::zeroed);
-        Ok(Self { gathered: gathered?, reflected: reflected?, tiles: tiles?, packed: packed? })
+        let [gathered, reflected, stacks, packed] = Self::sizes(shape).map(Words::zeroed);
+        Ok(Self { gathered: gathered?, reflected: reflected?, stacks: stacks?, packed: packed? })
     }
 
     pub(super) fn bytes(shape: &Shape) -> u128 {

@@ -3,7 +3,7 @@
 use super::shape::Shape;
 use crate::puzzle::{Board, Puzzle, Rule};
 use crate::solvers::bfs::geometry::{Geometry, Numbering};
-use crate::solvers::bfs::kernel::{Chunk, Kernel, KernelName, Pair, Sieve, TILE_ROWS, relocate_scratch};
+use crate::solvers::bfs::kernel::{Chunk, Kernel, KernelName, Pair, STACK_ROWS, Sieve, relocate_scratch};
 use crate::solvers::bfs::stored::Cut;
 use crate::system::storage::mapping::Words;
 
@@ -33,15 +33,15 @@ impl Workbench {
             Geometry::new(&Puzzle::rook_swap(Board::new(4, cols).ok()?, Rule::Alternating).ok()?, Numbering::ByRows)?;
         let shape = Shape::new(&geometry, Cut { low_rows: 2, folded: true })?;
         let sieves = Sieve::all(2 * cols, cols, shape.stride, kernel.needs_networks());
-        let (blocks, tile) = (shape.blocks(cols) as u16, TILE_ROWS * shape.stride);
+        let (blocks, stack) = (shape.blocks(cols) as u16, STACK_ROWS * shape.stride);
         let words = |count| Words::zeroed(count).ok();
         Some(Self {
             full_block: Sieve::full_block(&sieves),
             pairs: (0..blocks).map(|target| Pair { target, source: blocks - 1 - target }).collect(),
-            permutation: (0..tile as u32).rev().collect(),
+            permutation: (0..stack as u32).rev().collect(),
             source: words(shape.chunk_words(cols))?,
             target: words(shape.chunk_words(cols))?,
-            scratch: words(relocate_scratch(shape.stride).max(2 * tile))?,
+            scratch: words(relocate_scratch(shape.stride).max(2 * stack))?,
             kernel,
             shape,
             sieves,

@@ -42,7 +42,7 @@ type Merge = fn(&[u64], &mut [u64], &mut Chunk<&mut [u64]>) -> u64;
 type Relocate = fn((&Sieve, &Sieve), &[Pair], &[u64], &mut [u64], &mut [u64]);
 type Permute = fn(&[u32], &[Pair], &mut [u64], &mut [u64], &mut [u64]);
 
-/// The functions of `moves`, `tiles` and `blocks`, for a processor that is known to run them.
+/// The functions of `moves`, `permute` and `blocks`, for a processor that is known to run them.
 #[derive(Clone, Copy)]
 pub(crate) struct Kernel {
     pub(super) name: KernelName,
@@ -61,7 +61,7 @@ pub(crate) struct Kernel {
 macro_rules! compile {
     ($name:expr, $vectors:ty, $bits:ty, $squeezer:ty, $wrap:ident) => {{
         use $crate::solvers::bfs::kernel::rows::{self, Feed, Packed, Packing, Quad, Row, RowLoops, Stream, Tile};
-        use $crate::solvers::bfs::kernel::{Chunk, Pair, blocks, moves, tiles};
+        use $crate::solvers::bfs::kernel::{Chunk, Pair, blocks, moves, permute};
         type Four = <$vectors as $crate::solvers::bfs::kernel::vector::Vectors>::Four;
         Kernel {
             name: $name,
@@ -70,7 +70,7 @@ macro_rules! compile {
             relocate: $wrap!(relocate, moves::relocate::<$vectors, $bits>, (a, b, c, d, e)
                 (a: (&Sieve, &Sieve), b: &[Pair], c: &[u64], d: &mut [u64], e: &mut [u64]) -> ()),
             sift: $wrap!(sift, moves::sift, (a, b, c, d) (a: &[Pair], b: &[u64], c: &[u64], d: &mut [Pair]) -> usize),
-            permute: $wrap!(permute, tiles::permute::<$vectors>, (a, b, c, d, e)
+            permute: $wrap!(permute, permute::permute::<$vectors>, (a, b, c, d, e)
                 (a: &[u32], b: &[Pair], c: &mut [u64], d: &mut [u64], e: &mut [u64]) -> ()),
             merge: $wrap!(merge, blocks::merge::<$vectors>, (a, b, c)
                 (a: &[u64], b: &mut [u64], c: &mut Chunk<&mut [u64]>) -> u64),

@@ -9,6 +9,7 @@ mod compiled;
 mod moves;
 mod network;
 mod pair;
+mod permute;
 mod portable;
 pub(super) mod rows;
 #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "only AVX-512 shuffles"))]
@@ -16,7 +17,7 @@ mod shuffle;
 mod sieve;
 #[cfg(test)]
 pub(super) mod tests;
-mod tiles;
+
 #[cfg(target_arch = "x86_64")]
 mod vbmi;
 mod vector;
@@ -27,7 +28,7 @@ mod x86;
 pub(super) use chunk::{Chunk, has, ones};
 pub(crate) use compiled::{Kernel, KernelName};
 pub(super) use moves::relocate_scratch;
-pub(super) use pair::{Pair, TILE_ROWS};
+pub(super) use pair::{Pair, STACK_ROWS};
 pub(super) use sieve::Sieve;
 #[cfg(target_arch = "x86_64")]
 pub(super) use x86::prefetch;

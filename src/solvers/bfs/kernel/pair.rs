@@ -1,7 +1,7 @@
 //! The units that the loops work on.
 
 /// Blocks that `permute` takes at once: one for each bit of a word.
-pub(in crate::solvers::bfs) const TILE_ROWS: usize = 64;
+pub(in crate::solvers::bfs) const STACK_ROWS: usize = 64;
 
 /// A block of the target chunk, and the block of a source chunk that feeds it.
 #[derive(Clone, Copy, Debug, Default)]

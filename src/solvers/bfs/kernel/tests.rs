@@ -67,7 +67,7 @@ fn a_move_takes_each_colouring_where_a_list_of_pieces_would() {
 }
 
 #[test]
-fn tiles_apply_any_permutation() {
+fn stacks_apply_any_permutation() {
     let mut rng = fastrand::Rng::with_seed(3);
     for kernel in kernels() {
         for (_, _, stride) in SIZES {

@@ -94,6 +94,107 @@ fn pass_seconds(geometry: &Geometry, rows: f64, uses_pext: bool) -> f64 {
     rows * (SECONDS_PER_ROW + SECONDS_PER_MOVE * moves) * if uses_pext { 1.0 } else { 1.5 }
 }
 
+/// The sizes that follow from a puzzle and its tiling, in one of the processes.
+#[derive(Clone, Copy)]
+struct Extent<'a> {
+    geometry: &'a Geometry,
+    tiling: Tiling,
+    processes: f64,
+    is_free: bool,
+    squeezes: bool,
+}
+
+impl Extent<'_> {
+    fn sets(self) -> [u64; 2] {
+        SIDES.map(|side| binomial(self.geometry.squares, self.geometry.count(side)))
+    }
+
+    fn most_sets(self) -> u64 {
+        self.sets()[0].max(self.sets()[1])
+    }
+
+    fn fold(self) -> f64 {
+        if self.tiling.folded { 2.0 } else { 1.0 }
+    }
+
+    /// Those that are stored, in all processes.
+    fn positions(self) -> f64 {
+        let [white, black] = SIDES.map(|side| self.geometry.count(side));
+        self.sets()[0] as f64 * binomial(self.geometry.squares - white, black) as f64 / self.fold()
+    }
+
+    fn positions_in_reach(self) -> f64 {
+        self.positions() * SIDES.map(|side| share_in_reach(self.geometry, side)).iter().product::<f64>()
+    }
+
+    /// Squeezed words are rounded up to bytes, and each tile has its bitmaps.
+    fn bytes_per_position(self) -> f64 {
+        let planes = if self.is_free { 2.0 } else { 1.0 } + if self.tiling.half_depth { 0.5 } else { 0.0 };
+        let waste = waste(self.geometry);
+        planes / 8.0 * if self.squeezes { 1.0 + waste / 16.0 } else { 1.3 * waste }
+    }
+
+    /// The widest level.
+    fn packed(self) -> f64 {
+        self.positions_in_reach() * self.bytes_per_position() * PACKED_SHARE / self.processes
+    }
+
+    fn slabs(self) -> f64 {
+        (self.sets()[0].min(self.sets()[1]) as f64 / self.fold() / self.tiling.lanes as f64).max(1.0)
+    }
+
+    fn slab_bytes(self) -> f64 {
+        1.25 * self.positions() / self.slabs() * self.bytes_per_position() + 4096.0
+    }
+
+    fn bands(self) -> f64 {
+        band_count(self.slabs() as usize) as f64
+    }
+
+    fn slabs_per_band(self) -> f64 {
+        (self.slabs() / self.bands()).ceil().max(if self.tiling.half_depth { 2.0 } else { 1.0 })
+    }
+
+    /// In bands. A lone worker has nobody to read ahead for.
+    fn lookahead(self, workers: usize) -> usize {
+        if workers == 1 { 0 } else { workers.div_ceil(self.slabs_per_band() as usize) }
+    }
+
+    /// What may wait for the other processes.
+    fn outgoing(self) -> f64 {
+        let slab_bytes = self.slab_bytes();
+        if self.processes > 1.0 { (self.packed() / 8.0).clamp(slab_bytes, slab_bytes.max(256e6)) } else { 0.0 }
+    }
+
+    /// All the memory that is not parcels at rest.
+    fn fixed(self, low_squares: usize, workers: usize) -> f64 {
+        let (geometry, sets, slabs, slab_bytes) = (self.geometry, self.sets(), self.slabs(), self.slab_bytes());
+        let counts = SIDES.map(|side| geometry.count(side));
+        let (blocks, road_bytes) = Roads::size(geometry, low_squares, counts[usize::from(sets[1] > sets[0])]);
+        let rosters = if counts[0] == counts[1] && geometry.regions.len() == 1 { 1.0 } else { 2.0 };
+        let rows = (self.most_sets() as f64 + 3.0 * blocks) * if self.is_free { 2.5 } else { 1.5 };
+        let worker = rows * size_of::<Row>() as f64 + 40.0 * blocks + 256.0 * slabs + 40e3;
+        let open_bands = ((2 * self.lookahead(workers) + 1) as f64).min(self.bands());
+        let in_transit = if self.processes > 1.0 { 3.0 * (self.outgoing() + workers as f64 * slab_bytes) } else { 0.0 };
+        rosters * (roster_bytes(self.most_sets(), self.tiling.lanes) + road_bytes)
+            + slabs * slabs
+            + workers as f64 * worker
+            + open_bands * self.slabs_per_band() * slab_bytes
+            + in_transit
+    }
+
+    fn allowance(self, workers: usize, spare: f64, disk: Option<u64>) -> Allowance {
+        let small_files = ((self.bands() + 8.0) * SMALL_FILE_BYTES_PER_BAND) as u64;
+        Allowance {
+            memory: spare as u64,
+            disk: disk.map_or(u64::MAX, |disk| disk.saturating_sub(small_files)),
+            under_way: (workers as f64 * self.slab_bytes() * self.processes + self.outgoing()) as u64,
+            outgoing: if self.processes > 1.0 { self.outgoing() as u64 } else { u64::MAX },
+            lookahead: self.lookahead(workers),
+        }
+    }
+}
+
 impl TilePlan {
     /// `memory` and `disk` are the budgets of one process, and `disk` is `None` without a work folder.
     pub(in crate::solvers::bfs) fn new(
@@ -105,71 +206,32 @@ impl TilePlan {
     ) -> Result<Self> {
         let Setting { engine, puzzle, .. } = setting;
         let (processes, is_free) = (engine.team.size() as f64, puzzle.rule() == Rule::Free);
-        let (squares, counts) = (geometry.squares, SIDES.map(|side| geometry.count(side)));
-        let sets = counts.map(|pieces| binomial(squares, pieces));
-        let (most_sets, fewest_sets) = (sets[0].max(sets[1]), sets[0].min(sets[1]));
-        let fold = if tiling.folded { 2.0 } else { 1.0 };
-        let in_reach: f64 = SIDES.map(|side| share_in_reach(&geometry, side)).iter().product();
-        let positions = sets[0] as f64 * binomial(squares - counts[0], counts[1]) as f64 / fold;
-        let (waste, planes) =
-            (waste(&geometry), if is_free { 2.0 } else { 1.0 } + if tiling.half_depth { 0.5 } else { 0.0 });
-        // Squeezed words are rounded up to bytes, and each tile has its bitmaps.
-        let bytes_per_bit = |squeezes| planes / 8.0 * if squeezes { 1.0 + waste / 16.0 } else { 1.3 * waste };
-        let packed = |squeezes| positions * in_reach * bytes_per_bit(squeezes) * PACKED_SHARE / processes;
+        let loose = Extent { geometry: &geometry, tiling, processes, is_free, squeezes: false };
         let uses_pext = engine.kernel.name().uses_pext();
         let is_roomy =
-            processes == 1.0 && 2.0 * packed(false) + ROOMY_BYTES < memory.min(disk.unwrap_or(u64::MAX)) as f64;
+            processes == 1.0 && 2.0 * loose.packed() + ROOMY_BYTES < memory.min(disk.unwrap_or(u64::MAX)) as f64;
         let squeezes = engine.tuning.squeeze.unwrap_or(uses_pext || !is_roomy);
 
-        let slabs = (fewest_sets as f64 / fold / tiling.lanes as f64).max(1.0);
-        let (slab_bytes, bands) =
-            (1.25 * positions / slabs * bytes_per_bit(squeezes) + 4096.0, band_count(slabs as usize) as f64);
-        let slabs_per_band = (slabs / bands).ceil().max(if tiling.half_depth { 2.0 } else { 1.0 });
-        // A lone worker has nobody to read ahead for.
-        let lookahead = |workers: usize| if workers == 1 { 0 } else { workers.div_ceil(slabs_per_band as usize) };
-        let outgoing =
-            if processes > 1.0 { (packed(squeezes) / 8.0).clamp(slab_bytes, slab_bytes.max(256e6)) } else { 0.0 };
-        // All that is not parcels at rest.
-        let fixed = |low_squares: usize, workers: usize| {
-            let (blocks, road_bytes) = Roads::size(&geometry, low_squares, counts[usize::from(sets[1] > sets[0])]);
-            let rosters = if counts[0] == counts[1] && geometry.regions.len() == 1 { 1.0 } else { 2.0 };
-            let rows = (most_sets as f64 + 3.0 * blocks) * if is_free { 2.5 } else { 1.5 };
-            let worker = rows * size_of::<Row>() as f64 + 40.0 * blocks + 256.0 * slabs + 40e3;
-            let open_bands = ((2 * lookahead(workers) + 1) as f64).min(bands) * slabs_per_band * slab_bytes;
-            let in_transit = if processes > 1.0 { 3.0 * (outgoing + workers as f64 * slab_bytes) } else { 0.0 };
-            rosters * (roster_bytes(most_sets, tiling.lanes) + road_bytes)
-                + slabs * slabs
-                + workers as f64 * worker
-                + open_bands
-                + in_transit
-        };
+        let extent = Extent { squeezes, ..loose };
+        let (packed, is_addressable) = (extent.packed(), extent.most_sets() <= MOST_SETS);
         // Under the safe rule there is no telling how little is reached.
-        let at_rest = if disk.is_some() || puzzle.is_safe() {
-            0.0
-        } else {
-            packed(squeezes) * COMPRESSED_SHARE * (1.0 + ALLOCATOR_SHARE)
-        };
+        let at_rest =
+            if disk.is_some() || puzzle.is_safe() { 0.0 } else { packed * COMPRESSED_SHARE * (1.0 + ALLOCATOR_SHARE) };
         let most_low =
             engine.tuning.low_squares.map_or(most_low_squares(&geometry), |low| low.min(most_low_squares(&geometry)));
         let options = (1..=Tasks::workers()).rev().map(|workers| (most_low, workers));
         let options = options.chain([2, 4, 6, 8].map(|fewer| (most_low.saturating_sub(fewer), 1)));
-        let chosen = options.clone().find(|&(low, workers)| fixed(low, workers) + at_rest <= memory as f64);
-        let [is_refused] = engine.team.any([chosen.is_none() || most_sets > MOST_SETS]);
+        let chosen = options.clone().find(|&(low, workers)| extent.fixed(low, workers) + at_rest <= memory as f64);
+        let [is_refused] = engine.team.any([chosen.is_none() || !is_addressable]);
         let Some((low_squares, workers)) = chosen.filter(|_| !is_refused) else {
-            let least = options.map(|(low, workers)| fixed(low, workers)).fold(f64::MAX, f64::min);
-            let sizes = (least, packed(true), memory);
-            return Err(Error::TooLarge(refusal(sizes, engine.team.size(), disk.is_some(), most_sets <= MOST_SETS)));
+            let least = options.map(|(low, workers)| extent.fixed(low, workers)).fold(f64::MAX, f64::min);
+            let sizes = (least, Extent { squeezes: true, ..loose }.packed(), memory);
+            return Err(Error::TooLarge(refusal(sizes, engine.team.size(), disk.is_some(), is_addressable)));
         };
-        let (fixed, packed) = (fixed(low_squares, workers), packed(squeezes));
+        let fixed = extent.fixed(low_squares, workers);
         let spare = (memory as f64 - fixed) / (1.0 + ALLOCATOR_SHARE);
-        let allowance = Allowance {
-            memory: spare as u64,
-            disk: disk.map_or(u64::MAX, |disk| disk.saturating_sub(((bands + 8.0) * SMALL_FILE_BYTES_PER_BAND) as u64)),
-            under_way: (workers as f64 * slab_bytes * processes + outgoing) as u64,
-            outgoing: if processes > 1.0 { outgoing as u64 } else { u64::MAX },
-            lookahead: lookahead(workers),
-        };
-        let rows = positions * in_reach * 1.15 * waste / LANES as f64;
+        let allowance = extent.allowance(workers, spare, disk);
+        let rows = extent.positions_in_reach() * 1.15 * waste(&geometry) / LANES as f64;
         Ok(Self {
             level_seconds: pass_seconds(&geometry, rows, uses_pext) * if is_free { 2.3 } else { 1.0 },
             packed_bytes: (packed * processes) as u64,

@@ -1,7 +1,7 @@
 //! Moving a tile's rows to and from their blocks, and turning it so that rows become lanes.
 
 use super::row::{LANES, Row, RowVector, Tile};
-use crate::solvers::bfs::kernel::tiles::swap_within_eights;
+use crate::solvers::bfs::kernel::permute::swap_within_eights;
 
 /// Four squares to keep clear, as byte offsets into the lanes that leave each vacant.
 #[derive(Clone, Copy)]

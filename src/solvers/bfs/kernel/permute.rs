@@ -1,22 +1,22 @@
 //! Permuting the colourings of many blocks at once.
 //!
-//! Up to 64 blocks are stacked as the rows of a tile, which is transposed so that a word holds one colouring of them
+//! Up to 64 blocks are the rows of a *stack*, which is transposed so that a word holds one colouring of them
 //! all. Then any permutation costs one look-up per word.
 
 use super::vector::{Vector, Vectors, by_stride};
-use super::{Pair, TILE_ROWS};
+use super::{Pair, STACK_ROWS};
 
 /// Moves each pair's source block into its target with the colourings permuted, and leaves the source zero.
-/// `tiles` has room for two tiles.
+/// `stacks` has room for two stacks.
 #[inline(always)]
 pub(super) fn permute<S: Vectors>(
     table: &[u32],
     pairs: &[Pair],
     source: &mut [u64],
     target: &mut [u64],
-    tiles: &mut [u64],
+    stacks: &mut [u64],
 ) {
-    by_stride!(S, table.len() / TILE_ROWS, run(table, pairs, source, target, tiles));
+    by_stride!(S, table.len() / STACK_ROWS, run(table, pairs, source, target, stacks));
 }
 
 #[inline(always)]
@@ -26,17 +26,17 @@ fn run<V: Vector<W>, const W: usize>(
     mut pairs: &[Pair],
     source: &mut [u64],
     target: &mut [u64],
-    tiles: &mut [u64],
+    stacks: &mut [u64],
 ) {
     let (source, target) = (source.as_chunks_mut::<W>().0, target.as_chunks_mut::<W>().0);
-    let (tile, permuted) = tiles[..2 * table.len()].split_at_mut(table.len());
+    let (stack, permuted) = stacks[..2 * table.len()].split_at_mut(table.len());
     while !pairs.is_empty() {
-        let (mut targets, mut rows) = ([0; TILE_ROWS], 0);
-        while rows < TILE_ROWS
+        let (mut targets, mut rows) = ([0; STACK_ROWS], 0);
+        while rows < STACK_ROWS
             && let Some(pair) = pairs.split_off_first()
         {
             let block = &mut source[usize::from(pair.source) * vectors..][..vectors];
-            let row = &mut tile.as_chunks_mut::<W>().0[rows * vectors..][..vectors];
+            let row = &mut stack.as_chunks_mut::<W>().0[rows * vectors..][..vectors];
             let mut any = V::splat(0);
             for index in 0..vectors {
                 let words = V::load(&block[index]);
@@ -50,10 +50,10 @@ fn run<V: Vector<W>, const W: usize>(
         }
 
         // The rows past `rows` hold leftovers, which stay in their own rows and are never read back.
-        swap_within_eights::<V, W, 1>(vectors, rows, tile);
-        swap_within_eights::<V, W, 8>(vectors, TILE_ROWS, tile);
-        look_up(table, tile, permuted);
-        swap_within_eights::<V, W, 8>(vectors, TILE_ROWS, permuted);
+        swap_within_eights::<V, W, 1>(vectors, rows, stack);
+        swap_within_eights::<V, W, 8>(vectors, STACK_ROWS, stack);
+        look_up(table, stack, permuted);
+        swap_within_eights::<V, W, 8>(vectors, STACK_ROWS, permuted);
         swap_within_eights::<V, W, 1>(vectors, rows, permuted);
 
         for (row, &block) in permuted.as_chunks::<W>().0.chunks_exact(vectors).zip(&targets[..rows]) {
@@ -67,10 +67,10 @@ fn run<V: Vector<W>, const W: usize>(
 
 /// Not inlined, so that its few registers stay its own.
 #[inline(never)]
-fn look_up(table: &[u32], tile: &[u64], permuted: &mut [u64]) {
+fn look_up(table: &[u32], stack: &[u64], permuted: &mut [u64]) {
     for (words, origins) in permuted.as_chunks_mut::<8>().0.iter_mut().zip(table.as_chunks::<8>().0) {
         for index in 0..8 {
-            words[index] = tile[origins[index] as usize];
+            words[index] = stack[origins[index] as usize];
         }
     }
 }
@@ -81,10 +81,10 @@ fn look_up(table: &[u32], tile: &[u64], permuted: &mut [u64]) {
 pub(super) fn swap_within_eights<V: Vector<W>, const W: usize, const STEP: usize>(
     vectors: usize,
     rows: usize,
-    tile: &mut [u64],
+    stack: &mut [u64],
 ) {
     let gap = STEP * vectors;
-    for group in tile.as_chunks_mut::<W>().0.chunks_exact_mut(8 * gap).take(rows.div_ceil(8 * STEP)) {
+    for group in stack.as_chunks_mut::<W>().0.chunks_exact_mut(8 * gap).take(rows.div_ceil(8 * STEP)) {
         for column in 0..gap {
             let mut eight = [V::splat(0); 8];
             for row in 0..8 {

@@ -1,0 +1,178 @@
+//! Lines and lists as pictures: one small board for each position.
+
+use std::collections::BTreeSet;
+
+use super::pieces::{self, BOX, INK};
+use crate::notation::{LineOutcome, frames};
+use crate::puzzle::{Board, Cell, Move, Piece, Position, Puzzle, Square};
+use crate::solvers::Sighting;
+
+const SQUARE: usize = BOX;
+/// Around each board, for its caption and the names of its rows and files.
+const MARGIN: usize = 32;
+/// Of an average letter of a caption, with room to spare.
+const LETTER_WIDTH: usize = 9;
+const PAGE_WIDTH: usize = 1400;
+
+const LIGHT: &str = "#f0d9b5";
+const DARK: &str = "#c9a27a";
+const ARROW: &str = "#1565c0";
+
+struct Frame {
+    caption: String,
+    position: Position,
+    /// The move that led to it.
+    step: Option<Move>,
+    /// The squares that a goal leaves open.
+    open: Vec<Square>,
+}
+
+impl Frame {
+    fn new(caption: String, position: Position) -> Self {
+        Self { caption, position, step: None, open: Vec::new() }
+    }
+
+    fn draw(&self, board: Board) -> String {
+        let caption = &self.caption;
+        let mut svg = format!(r##"<use xlink:href="#board"/><text y="-8" text-anchor="start">{caption}</text>"##);
+        svg.extend(self.position.pieces().map(|(square, piece)| figurine(corner(board, square), piece)));
+        svg.extend(self.step.map(|step| arrow(board, step)));
+        svg.extend(self.open.iter().map(|&square| lettering(centre(board, square), '?', 20)));
+        svg
+    }
+}
+
+/// An SVG with an arrow for each move. Without a line, it has the start and the goal.
+pub(crate) fn line(puzzle: &Puzzle, outcome: LineOutcome) -> String {
+    let line = outcome.line().unwrap_or_default();
+    let steps = [None].into_iter().chain(line.iter().copied().map(Some));
+    let frame = |((caption, position), step)| Frame { step, ..Frame::new(caption, position) };
+    let mut frames: Vec<Frame> = frames(puzzle, line).into_iter().zip(steps).map(frame).collect();
+    if outcome.line().is_none() {
+        let caption = if matches!(outcome, LineOutcome::Unreachable(_)) { "unreachable" } else { "goal" };
+        let open = puzzle.board().squares().filter(|&square| puzzle.goal().wants(square).is_none()).collect();
+        frames.push(Frame { open, ..Frame::new(caption.to_owned(), puzzle.goal().named().clone()) });
+    }
+    // It must not pass for a shortest line.
+    let footnote = matches!(outcome, LineOutcome::Bounded { .. }).then(|| outcome.to_string());
+    page(puzzle, &outcome.to_string(), &frames, footnote.as_deref())
+}
+
+/// An SVG of listed configurations. `has_more` if the list goes on past them.
+pub(crate) fn list(puzzle: &Puzzle, sightings: &[Sighting], has_more: bool) -> String {
+    let frame = |Sighting { ply, to_play, position }: &Sighting| {
+        let ply = ply.map_or("unreachable".to_owned(), |ply| format!("ply {ply}"));
+        Frame::new(to_play.map_or(ply.clone(), |side| format!("{ply}, {side} to play")), position.clone())
+    };
+    let footnote = match sightings.len() {
+        0 => Some("no such configuration".to_owned()),
+        drawn => has_more.then(|| format!("the first {drawn} of a longer list")),
+    };
+    page(puzzle, "listed configurations", &sightings.iter().map(frame).collect::<Vec<_>>(), footnote.as_deref())
+}
+
+fn page(puzzle: &Puzzle, what: &str, frames: &[Frame], footnote: Option<&str>) -> String {
+    let board = puzzle.board();
+    let captions = frames.iter().map(|frame| frame.caption.len() * LETTER_WIDTH);
+    let frame_width = captions.fold(board.cols() * SQUARE, usize::max) + MARGIN;
+    let frame_height = board.rows() * SQUARE + 2 * MARGIN;
+    let down = frames.len().div_ceil((PAGE_WIDTH / frame_width).max(1));
+    let across = frames.len().div_ceil(down.max(1));
+    let width = (across * frame_width).max(footnote.map_or(0, |text| text.len() * LETTER_WIDTH + MARGIN)) + MARGIN;
+    let height = down * frame_height + footnote.map_or(0, |_| MARGIN);
+    let kinds: BTreeSet<Piece> = puzzle.start().pieces().map(|(_, piece)| Piece { label: None, ..piece }).collect();
+
+    let mut svg = format!(
+        r##"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="16" text-anchor="middle" fill="{INK}">
+<title>{board}, {rule} rule: {what}</title>
+<defs>
+<marker id="head" viewBox="0 0 4 4" refX="2" refY="2" markerWidth="3.5" markerHeight="3.5" orient="auto"><path d="M0 0L4 2L0 4z" fill="{ARROW}"/></marker>
+<g id="board">{squares}</g>
+{figurines}
+</defs>
+<rect width="100%" height="100%" fill="#fff"/>
+"##,
+        rule = puzzle.rule(),
+        squares = empty_board(puzzle.start()),
+        figurines = kinds.into_iter().map(pieces::definition).collect::<Vec<_>>().join("\n"),
+    );
+    for (at, frame) in frames.iter().enumerate() {
+        let (x, y) = (at % across * frame_width + MARGIN, at / across * frame_height + MARGIN);
+        svg += &format!("<g transform=\"translate({x} {y})\">{}</g>\n", frame.draw(board));
+    }
+    svg.extend(footnote.map(|text| format!("<text x=\"{}\" y=\"{}\">{text}</text>\n", width / 2, height - 12)));
+    svg + "</svg>\n"
+}
+
+fn corner(board: Board, square: Square) -> (usize, usize) {
+    (square.col() * SQUARE, (board.rows() - 1 - square.row()) * SQUARE)
+}
+
+fn centre(board: Board, square: Square) -> (usize, usize) {
+    let (left, top) = corner(board, square);
+    (left + SQUARE / 2, top + SQUARE / 2)
+}
+
+fn empty_board(position: &Position) -> String {
+    let board = position.board();
+    let label = |x: isize, y: usize, name: String| {
+        format!(r##"<text x="{x}" y="{y}" font-size="12" fill="#555">{name}</text>"##)
+    };
+    let mut svg = String::new();
+    for square in board.squares() {
+        let ((left, top), (x, y)) = (corner(board, square), centre(board, square));
+        if position[square] != Cell::Hole {
+            let fill = if (square.row() + square.col()) % 2 == 0 { DARK } else { LIGHT };
+            svg += &format!(r#"<rect x="{left}" y="{top}" width="{SQUARE}" height="{SQUARE}" fill="{fill}"/>"#);
+        }
+        svg.extend((square.row() == 0).then(|| label(x as isize, top + SQUARE + 13, square.file_name())));
+        svg.extend((square.col() == 0).then(|| label(-9, y + 4, (square.row() + 1).to_string())));
+    }
+    svg
+}
+
+/// A label stands on a badge at the piece's foot.
+fn figurine((left, top): (usize, usize), piece: Piece) -> String {
+    let badge = |label: u8| {
+        let (x, y) = (left + SQUARE - 9, top + SQUARE - 9);
+        format!(r##"<circle cx="{x}" cy="{y}" r="8" fill="#fff" stroke="{INK}"/>"##)
+            + &lettering((x, y), label.into(), 12)
+    };
+    format!(r##"<use xlink:href="#{}" x="{left}" y="{top}"/>"##, pieces::id(piece))
+        + &piece.label.map(badge).unwrap_or_default()
+}
+
+fn lettering((x, y): (usize, usize), letter: char, size: usize) -> String {
+    let text = if "<>&".contains(letter) { format!("&#{};", u32::from(letter)) } else { letter.to_string() };
+    format!(r#"<text x="{x}" y="{}" font-size="{size}">{text}</text>"#, y + size / 3)
+}
+
+fn arrow(board: Board, step: Move) -> String {
+    /// The arrow stops this far from the centre of the piece that moved, so as not to cover it.
+    const CLEARANCE: f64 = 23.0;
+    let [(x1, y1), (x2, y2)] = [step.from, step.to].map(|at| centre(board, at)).map(|(x, y)| (x as f64, y as f64));
+    let share = 1.0 - CLEARANCE / (x2 - x1).hypot(y2 - y1);
+    let (x2, y2) = (x1 + share * (x2 - x1), y1 + share * (y2 - y1));
+    format!(r#"<path d="M{x1} {y1}L{x2:.1} {y2:.1}" stroke="{ARROW}" stroke-width="4" marker-end="url(#head)"/>"#)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::notation::parse_puzzle;
+
+    #[test]
+    fn labels_are_text_and_open_squares_are_marked() {
+        let puzzle = parse_puzzle("labels = { R = '<&7' }\nstart = '<&7.'\ngoal = '???<'", "p").unwrap();
+        let picture = line(&puzzle, LineOutcome::Unreachable("blocked"));
+        let counts = [">&#60;<", ">&#38;<", ">7<", ">?<", "#white-rook"].map(|text| picture.matches(text).count());
+        assert_eq!(counts, [2, 1, 1, 3, 4]);
+    }
+
+    #[test]
+    fn a_line_that_is_not_known_to_be_shortest_says_so() {
+        let puzzle = parse_puzzle("start = 'R..'\ngoal = '..R'", "p").unwrap();
+        let picture = line(&puzzle, LineOutcome::Bounded { min: 1, line: None });
+        assert!(picture.contains("bounded: at least 1 plies, if there is a line</text>"));
+    }
+}
