@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 LENGTHS = [f"{length}{bound}" for length in ("w", "b", "plies") for bound in ("", "_min", "_max")]
-SMALL_NUMBERS = [*LENGTHS, "max_ply", "home_rows", "solutions_check"]
+SMALL_NUMBERS = [*LENGTHS, "max_ply", "goal_ply", "home_rows", "solutions_check"]
 COUNTS = ["configs", "reachable", "antipodes", "solutions"]
 ARMY = ["piece", "home_rows", "safe"]
 NEWER_COLUMNS = [*ARMY, "reachable", "max_ply", "antipodes", "solutions", "solutions_check"]
@@ -56,13 +56,13 @@ def read_table(path: Path) -> pd.DataFrame:
 def read_censuses(paths: Iterable[Path]) -> pd.DataFrame:
     """Joins censuses, or summaries, into one frame. `count` is a 64-bit integer, and the totals are as in a table.
 
-    A census of unknown origin has no `piece`, `puzzle` or `complete`.
+    A census of unknown origin has no `piece`, `puzzle`, `complete` or `goal_ply`.
     """
     censuses = [_read(path) for path in sorted(paths)]
     if not censuses:
         raise FileNotFoundError("no census files were found")
     joined = pd.concat(censuses, ignore_index=True)
-    return joined.reindex(columns=joined.columns.union([*ARMY, "puzzle", "complete"], sort=False))
+    return joined.reindex(columns=joined.columns.union([*ARMY, "puzzle", "complete", "goal_ply"], sort=False))
 
 
 def plain_rooks(frame: pd.DataFrame) -> pd.DataFrame:
