@@ -9,6 +9,7 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 fn pages() -> Vec<PathBuf> {
     let docs = fs::read_dir(Path::new(ROOT).join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let docs = docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
     docs.chain(["README.md", "results/README.md"].map(|name| Path::new(ROOT).join(name))).collect()
 }
 
@@ -26,26 +27,45 @@ fn the_quick_commands_of_each_page_run_in_order() {
         let copy = ["-R", "data", "puzzles", "results", "tests"];
         assert!(Command::new("cp").args(copy).arg(scratch.path()).current_dir(ROOT).status().unwrap().success());
         let text = fs::read_to_string(&page).unwrap().replace("\\\n", " ");
-        let blocks = text.split("```").skip(1).step_by(2).filter_map(|block| block.strip_prefix("sh\n"));
+        let blocks: Vec<&str> = text.split("```").skip(1).step_by(2).collect();
         let is_quick = |line: &&str| line.starts_with("rookswap ") && !line.contains("# slow");
-        for line in blocks.flat_map(str::lines).filter(is_quick) {
-            let expected = line.split_once("# exits ").map_or(0, |(_, code)| code.trim().parse().unwrap());
-            let output = Command::new("sh").args(["-c", line]).env("PATH", &path).current_dir(&scratch).output();
-            let Run { code, stderr, .. } = output.unwrap().into();
-            assert_eq!(code, expected, "{}: {line}\n{stderr}", page.display());
-            commands += 1;
+        for (at, block) in blocks.iter().enumerate() {
+            let mut printed = String::new();
+            for line in block.strip_prefix("sh\n").unwrap_or_default().lines().filter(is_quick) {
+                let expected = line.split_once("# exits ").map_or(0, |(_, code)| code.trim().parse().unwrap());
+                let output = Command::new("sh").args(["-c", line]).env("PATH", &path).current_dir(&scratch).output();
+                let Run { code, stdout, stderr } = output.unwrap().into();
+                assert_eq!(code, expected, "{}: {line}\n{stderr}", page.display());
+                printed += &stdout;
+                commands += 1;
+            }
+            if let Some(shown) = blocks.get(at + 1).and_then(|next| next.strip_prefix("text\n")) {
+                assert!(!page.ends_with("guide.md") || printed == shown, "{block}{printed}");
+            }
         }
     }
     assert!(commands > 40);
+}
+
+fn has_anchor(page: &Path, anchor: &str) -> bool {
+    let slug = |heading: &str| {
+        heading.to_lowercase().replace(' ', "-").replace(|c: char| c != '-' && !c.is_alphanumeric(), "")
+    };
+    let text = fs::read_to_string(page).unwrap();
+    text.lines()
+        .filter_map(|line| line.strip_prefix('#'))
+        .any(|line| slug(line.trim_start_matches(['#', ' '])) == anchor)
 }
 
 #[test]
 fn every_link_between_pages_leads_somewhere() {
     for page in pages() {
         let text = fs::read_to_string(&page).unwrap();
-        let targets = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+        let targets = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
         for target in targets.filter(|target| !target.contains("://")) {
-            assert!(page.parent().unwrap().join(target).exists(), "{}: {target}", page.display());
+            let (file, anchor) = target.split_once('#').unwrap_or((target, ""));
+            let file = if file.is_empty() { page.clone() } else { page.parent().unwrap().join(file) };
+            assert!(file.exists() && (anchor.is_empty() || has_anchor(&file, anchor)), "{}: {target}", page.display());
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Tests of the real binary, one module for each command.
 
+mod atlas;
 mod census;
 #[cfg(feature = "mpi")]
 mod cluster;

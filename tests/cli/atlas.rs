@@ -1,0 +1,87 @@
+//! What `docs/results.md` says of `results/`.
+
+use std::collections::BTreeSet;
+
+use crate::common::{column, run};
+
+const PAGE: &str = include_str!("../../docs/results.md");
+const ATLAS: &str = include_str!("../../results/atlas.csv");
+
+#[test]
+fn the_page_has_each_pieces_table() {
+    for piece in ["knight", "bishop", "queen", "king"] {
+        let columns = if piece == "knight" { "plies" } else { "w,b" };
+        let flags = format!("--piece {piece} --rows 3-8 --cols 2-8 --column {columns}");
+        let grid = run(&format!("show results/atlas.csv {flags} --grid --format markdown")).exits(0).stdout;
+        let rows: Vec<&str> = grid.lines().filter(|line| line.starts_with('|')).collect();
+        assert!(rows.len() == 8 && PAGE.replace('\r', "").contains(&rows.join("\n")), "{grid}");
+    }
+}
+
+#[test]
+fn the_conjectures_fit_every_row() {
+    let [rows, cols, rule, piece, home_rows, safe, plies] =
+        ["rows", "cols", "rule", "piece", "home_rows", "safe", "plies"].map(|name| column(ATLAS, name));
+    let mut fitted = BTreeSet::new();
+    for at in (0..rows.len()).filter(|&at| safe[at] == "false") {
+        let [n, m] = [&rows[at], &cols[at]].map(|side| side.parse::<u32>().unwrap());
+        let (name, is_free) = ((&piece[at][..], &home_rows[at][..]), rule[at] == "free");
+        let expected = match name {
+            ("king", "1") => 2 * m * (n - 1),
+            ("king", "2") => 4 * m * (n - 2),
+            ("knight", "1") if n >= 6 && m >= 3 => 2 * m * (n / 2) + 2 * u32::from(m % 2 == 1 && (n + 1) % 4 < 2),
+            ("bishop", "1") if is_free && n == m && n >= 4 => 4 * n - 2,
+            ("queen", "1") if is_free && m + 1 >= n => 2 * m + n - 1,
+            _ => continue,
+        };
+        assert_eq!(plies[at], expected.to_string(), "{n}x{m} {name:?} {}", rule[at]);
+        fitted.insert(name);
+    }
+    assert_eq!(fitted.len(), 5);
+}
+
+#[test]
+fn no_rook_configuration_is_farther_than_the_goal() {
+    let [piece, home_rows, safe, w, b, plies, max_ply] =
+        ["piece", "home_rows", "safe", "w", "b", "plies", "max_ply"].map(|name| column(ATLAS, name));
+    let is_counted =
+        |&at: &usize| [&piece[at], &home_rows[at], &safe[at]] == ["rook", "1", "false"] && !max_ply[at].is_empty();
+    let counted: Vec<usize> = (0..piece.len()).filter(is_counted).collect();
+    assert!(counted.len() > 50 && counted.iter().all(|&at| [&w[at], &b[at], &plies[at]].contains(&&max_ply[at])));
+}
+
+/// The configurations in which the side that has just moved has no move. That side's rooks and all their neighbours are
+/// then occupied, which leaves the other side's remaining rooks free to stand anywhere.
+fn stuck_configurations(rows: usize, cols: usize) -> u64 {
+    let squares = rows * cols;
+    let around = |square: usize| {
+        let is_near =
+            |other: &usize| (square / cols).abs_diff(other / cols) + (square % cols).abs_diff(other % cols) <= 1;
+        (0..squares).filter(is_near).fold(0_u64, |mask, other| mask | 1 << other)
+    };
+    let around: Vec<u64> = (0..squares).map(around).collect();
+    let (mut open, mut total) = (vec![(0, 0, 0_u64)], 0);
+    while let Some((next, placed, occupied)) = open.pop() {
+        match (2 * cols).checked_sub(occupied.count_ones() as usize) {
+            Some(loose) if placed == cols => {
+                let vacant = (squares + loose - 2 * cols) as u64;
+                total += (0..loose as u64).fold(1, |ways, chosen| ways * (vacant - chosen) / (chosen + 1));
+            }
+            Some(_) => open.extend((next..squares).map(|square| (square + 1, placed + 1, occupied | around[square]))),
+            None => {}
+        }
+    }
+    2 * total
+}
+
+#[test]
+fn a_long_census_misses_only_stuck_positions_and_starts_as_the_hash_search_does() {
+    for (rows, cols) in [(4, 4), (7, 5), (5, 6), (4, 7), (6, 6)] {
+        let file = format!("results/census/{rows}x{cols}-alternating.csv");
+        let counts = column(&run(&format!("merge {file}")).exits(0).stdout, "count");
+        let first = run(&format!("census {rows}x{cols} --method hashed --max-ply 4 --summary")).exits(0).stdout;
+        let sum = |counts: &[String]| counts.iter().map(|count| count.parse::<u64>().unwrap()).sum::<u64>();
+        assert_eq!(sum(&counts[..5]), sum(&column(&first, "reachable")), "{file}");
+        assert_eq!(sum(&column(&first, "configs")) - sum(&counts), stuck_configurations(rows, cols), "{file}");
+    }
+}
