@@ -41,7 +41,7 @@ impl Content {
 }
 
 pub(super) const NAME_IT_CSV: &str =
-    "a CSV table: name it FILE.csv, and lay it out with: rookswap show FILE.csv --format ...";
+    "a CSV table: name it FILE.csv, and lay it out with: rookswap show FILE.csv --format ... (or draw it with plot)";
 pub(super) const NO_INPUTS: &[&Path] = &[];
 
 /// Fails if the file would be mislabelled, could not be written, or holds something that must not be lost.

@@ -111,7 +111,7 @@ pub(crate) fn against(
                 .for_each(|y| points.entry(side).or_default().push((x as u32, y)));
         }
         let curve = |(side, points): (usize, Vec<(u32, f64)>)| Curve {
-            label: if against == Against::Rows { format!("n×{side}") } else { format!("{side}×n") },
+            label: if against == Against::Rows { format!("{side} columns") } else { format!("{side} rows") },
             look: fixed.range(..side).count(),
             runs: points.chunk_by(|a, b| a.0 + 1 == b.0).map(<[_]>::to_vec).collect(),
             is_partial: false,

@@ -103,7 +103,8 @@ impl Claims {
 fn words(text: &str) -> impl Iterator<Item = (usize, String)> {
     (1..).zip(text.lines()).flat_map(|(number, line)| {
         let code = line.split('#').next().unwrap_or_default();
-        code.split_whitespace().map(move |word| (number, word.to_lowercase()))
+        // Files that were joined keep their byte order marks.
+        code.trim_start_matches('\u{feff}').split_whitespace().map(move |word| (number, word.to_lowercase()))
     })
 }
 

@@ -80,6 +80,8 @@ fn a_work_folder_remembers_counts_until_told_to_recompute() {
     let expected = census("").stdout;
     assert_eq!(census("").says("finished by an earlier run").stdout, expected);
     assert_eq!(census("--recompute --verbose").says("ply 1:").stdout, expected);
+    let first_run = run_in(folder.path(), "sweep 3x3 --piece king --with solutions --work-dir fresh").exits(0);
+    assert!(!first_run.stderr.contains("earlier run"), "{}", first_run.stderr);
 }
 
 #[test]

@@ -105,7 +105,7 @@ fn each_army_gets_a_panel_and_only_plain_rooks_are_published() {
     assert_shows((run, texts), &["Shortest lines, king, alternating rule", "3318"]);
     assert_shows(plot(&table, "--column reachable --shade value"), &["3352", "19600 (log scale)"]);
     assert_shows(plot(&table, "--column seconds"), &["0.003", "?", "not known"]);
-    assert_shows(plot(&table, "--against cols --piece rook"), &["3×n", "columns", "plies"]);
+    assert_shows(plot(&table, "--against cols --piece rook"), &["3 rows", "columns", "plies"]);
     let largest = [("t.csv", "size,home_rows,w\n64x64,32,2\n64x2,32,2\n")];
     assert_shows(plot(&largest, "--column configs --shade value"), &["2.60×10¹²³¹ (log scale)"]);
     assert_shows(plot(&largest, "--column configs --against cols"), &["10¹⁰⁰⁰"]);

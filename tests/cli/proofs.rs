@@ -160,6 +160,7 @@ fn proofs_may_follow_one_another_in_one_file() {
     let both = include_str!("../stored/two.proofs");
     let folder = crate::tables::folder_with(&[
         ("good", both),
+        ("marked", &both.replace("rookswap proof", "\u{feff}rookswap proof")),
         ("false", &both.replace("b at least 13", "b at least 15")),
         ("cut", &both[..both.len() - 5]),
         ("table.csv", "size,piece,w,b\n3x3,rook,16,17\n7x4,queen,14,13\n"),
@@ -167,6 +168,7 @@ fn proofs_may_follow_one_another_in_one_file() {
     let check = |args: &str| run_in(folder.path(), &format!("check {args}"));
     check("table.csv good").exits(0).says("good, line 13: proves 7x4 queen").says("confirm 2 of 2");
     check("table.csv false").exits(1).says("false, line 13: does not hold").says("confirm 1 of 2");
+    check("table.csv marked").exits(0).says("confirm 2 of 2");
     check("cut").exits(2).says("stops before its");
     run_in(folder.path(), "solve 3x2 --out good").exits(2).says("is a proof");
 }

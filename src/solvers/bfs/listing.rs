@@ -37,7 +37,7 @@ impl<'a> Lister<'a> {
         Self { puzzle, listing, context, end: None, kept: BTreeMap::new(), is_done: false }
     }
 
-    /// If it is not, a wave has to pass again: one that starts from [`latest_start`](Self::latest_start) or earlier.
+    /// If it is not, a wave has to pass again, from a ply that is not [too late](Self::is_too_late).
     pub(super) fn is_done(&self) -> bool {
         self.is_done
     }
@@ -72,8 +72,9 @@ impl<'a> Lister<'a> {
         self.last_ply().checked_sub(if self.listing.which == Listed::Unreachable { turns - 1 } else { turns })
     }
 
-    pub(super) fn latest_start(&self) -> u32 {
-        self.earlier_ply().unwrap_or(0)
+    /// Whether a wave that started at this ply, or within the level after it, would miss a level that the list needs.
+    pub(super) fn is_too_late(&self, ply: u32, is_within_level: bool) -> bool {
+        !self.is_done && ply + u32::from(is_within_level) > self.earlier_ply().unwrap_or(0)
     }
 
     /// Looks at a wave that is between levels, and gives the list as soon as it can.

@@ -161,7 +161,14 @@ fn design(setting: Setting, geometry: Geometry, given: &Given, memory: u64, disk
     };
     let tiling = given.arrays.tiles.as_ref().map_or(fresh, |saved| saved.tiling);
     let tiles = TilePlan::new(setting, geometry, tiling, memory, disk.map(|disk| disk / engine.team.size() as u64));
-    tiles.map(Design::Tiles).or_else(|refusal| blocks().ok_or(refusal))
+    // Saved blocks stay until the tiles that are made of them are saved.
+    let beside_blocks = |tiles: TilePlan| match (setting.context.work_dir.as_deref().zip(disk), saved_cut) {
+        (Some((folder, disk)), Some(_)) if given.own_bytes + tiles.packed_bytes > disk => {
+            Err(Error::no_space(given.own_bytes + tiles.packed_bytes, folder, disk))
+        }
+        _ => Ok(Design::Tiles(tiles)),
+    };
+    tiles.and_then(beside_blocks).or_else(|refusal| blocks().ok_or(refusal))
 }
 
 fn may_use_blocks(engine: &Engine, given: &Given) -> bool {

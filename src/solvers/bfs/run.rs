@@ -27,7 +27,10 @@ impl Solver for Engine<'_> {
         if needs_no_arrays(puzzle, question) {
             return Ok(Cost::NOTHING);
         }
-        let mut cost = Plan::new(self, puzzle, aim(question), context, &Given::default())?.cost;
+        let plan =
+            |own_bytes| Plan::new(self, puzzle, aim(question), context, &Given { own_bytes, ..Given::default() });
+        // The room that it lacks may be taken by its own checkpoint.
+        let mut cost = plan(0).or_else(|_| plan(self.saved_bytes(puzzle, question, context)))?.cost;
         if question.lines != Lines::None && question.census.is_none() {
             let least = question.hint.and_then(|hint| question.length_of_lines().of(hint)?.min()).unwrap_or(0);
             let tracing = Plan::new(self, puzzle, Aim::Ply(u32::MAX), context, &Given::default())?;
@@ -69,6 +72,10 @@ impl Engine<'_> {
     pub(crate) fn has_begun(&self, puzzle: &Puzzle, question: &Question, context: &Context) -> bool {
         let alone = self.alone();
         !alone.checkpoints(puzzle, question, context).is_ok_and(|all| all.is_none_or(|found| found.saved.is_none()))
+    }
+
+    fn saved_bytes(&self, puzzle: &Puzzle, question: &Question, context: &Context) -> u64 {
+        self.alone().checkpoints(puzzle, question, context).ok().flatten().map_or(0, |found| found.stem.bytes())
     }
 
     fn checkpoints<'a>(
@@ -116,7 +123,7 @@ impl Pursuit<'_> {
         let Self { engine, puzzle, context, .. } = *self;
         self.lister.iter_mut().try_for_each(|lister| lister.learn(tally.ply()))?;
         if let Some(lister) = self.lister.as_ref().filter(|lister| !lister.is_done()) {
-            let (aim, latest_start) = (Aim::Ply(lister.last_ply()), lister.latest_start());
+            let aim = Aim::Ply(lister.last_ply());
             context.progress.note(&format!("{}: searching again for the list", puzzle.title()));
             // Under a name of its own, so that the census keeps its checkpoint.
             let open = || {
@@ -125,7 +132,7 @@ impl Pursuit<'_> {
             };
             let is_too_far = |saved: &Manifest| {
                 let is_within_level = saved.arrays.tiles.as_ref().is_some_and(|tiles| tiles.is_within_level);
-                saved.arrays.are_gone() || saved.tally.ply() + u32::from(is_within_level) > latest_start
+                saved.arrays.are_gone() || lister.is_too_late(saved.tally.ply(), is_within_level)
             };
             open()?
                 .filter(|found| found.saved.as_ref().is_some_and(is_too_far))
@@ -159,7 +166,10 @@ impl Pursuit<'_> {
         };
         if let Some((saved, checkpoints)) = checkpoints.as_mut().and_then(|all| Some((all.saved.clone()?, all))) {
             if saved.tally.meets(aim, puzzle) {
-                context.progress.note(&format!("{title}: finished by an earlier run in this work folder"));
+                // Lines take another wave, and may be asked for by the very run that found their length.
+                if self.traced.is_none() {
+                    context.progress.note(&format!("{title}: finished by an earlier run in this work folder"));
+                }
                 checkpoints.release()?;
                 let (tally, finding) = self.finding(saved.tally, saved.seconds, None);
                 return Ok((tally, Finding { producer: saved.producer, ..finding }));
@@ -226,10 +236,13 @@ impl Pursuit<'_> {
 
     /// Whether a run that resumed from here could no longer give the list.
     fn is_too_late_to_save(&self, wave: &Wave) -> bool {
-        self.lister.as_ref().filter(|lister| !lister.is_done()).is_some_and(|lister| {
-            let ply = wave.tally.ply() + u32::from(!wave.field.is_between_levels());
-            ply > lister.latest_start() && wave.tally.ply() < lister.last_ply()
-        })
+        let (ply, is_within_level) = (wave.tally.ply(), !wave.field.is_between_levels());
+        self.lister.as_ref().is_some_and(|lister| lister.is_too_late(ply, is_within_level) && ply < lister.last_ply())
+    }
+
+    /// Whether that would be so within the next level.
+    fn will_be_too_late(&self, wave: &Wave) -> bool {
+        self.lister.as_ref().is_some_and(|lister| lister.is_too_late(wave.tally.ply(), true))
     }
 
     /// Steps a wave to its end, shows each level to those who watch, and saves it on the way.
@@ -250,11 +263,7 @@ impl Pursuit<'_> {
         while !wave.is_done() {
             let stop = checkpoints.as_ref().map_or(context.stop.clone(), |checkpoints| checkpoints.stop(wave, context));
             let due_at = checkpoints.as_ref().and_then(|checkpoints| checkpoints.due_at(wave, context));
-            let would_be_too_late = self
-                .lister
-                .as_ref()
-                .is_some_and(|lister| !lister.is_done() && wave.tally.ply() >= lister.latest_start());
-            let pauses = context.checkpoint_every != Some(Duration::ZERO) && !would_be_too_late;
+            let pauses = context.checkpoint_every != Some(Duration::ZERO) && !self.will_be_too_late(wave);
             let has_ended_level = wave.step(&stop, due_at.filter(|_| pauses))?;
             if has_ended_level {
                 self.observe(wave, plan, layers, &room)?;
@@ -264,7 +273,8 @@ impl Pursuit<'_> {
             }
             let stopped = team.check(&stop);
             if let Some(checkpoints) = &mut checkpoints {
-                let is_due = (has_ended_level || pauses) && checkpoints.is_due(wave, context);
+                let is_last_chance = has_ended_level && self.will_be_too_late(wave) && stop.time_left().is_some();
+                let is_due = is_last_chance || (has_ended_level || pauses) && checkpoints.is_due(wave, context);
                 if wave.field.check_room().is_err() || (is_due || stopped.is_err()) && !self.is_too_late_to_save(wave) {
                     checkpoints.save(wave, context, seconds())?;
                 }

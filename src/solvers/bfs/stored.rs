@@ -27,8 +27,9 @@ impl Harvest {
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct SavedTiles {
     pub(super) tiling: Tiling,
-    /// Whether the next level has begun to use up the last, and what it has come to.
+    /// Whether the next level has begun to use up the last.
     pub(super) is_within_level: bool,
+    /// What that level has come to so far.
     pub(super) harvest: Harvest,
     pub(super) depot: SavedDepot,
 }

@@ -375,7 +375,7 @@ fn a_search_stays_within_its_disk_space_and_goes_on_when_it_gets_more() {
 }
 
 #[test]
-fn saved_blocks_become_tiles_where_they_no_longer_fit() {
+fn saved_blocks_can_become_tiles() {
     for (rule, ply) in RULES.into_iter().flat_map(|rule| [4, 5].map(|ply| (rule, ply))) {
         let (case, folder) = (Case::new(swap("3x4", rule)), quick_folder());
         let context = Context { work_dir: Some(folder.path().to_owned()), ..roomy() };
@@ -472,6 +472,22 @@ fn a_resumed_census_lists_right_from_any_ply_and_gives_no_lines_from_levels_that
                 assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1, "only the census's manifest stays");
             }
         }
+    }
+}
+
+#[test]
+fn a_run_with_a_time_limit_saves_the_last_ply_from_which_its_list_can_be_made() {
+    for (rule, tuning) in RULES.into_iter().flat_map(|rule| [(rule, BLOCKS), (rule, SMALL_TILES)]) {
+        let (puzzle, engine, folder) = (swap("3x3", rule), tuned(tuning), quick_folder());
+        let context = Context { work_dir: Some(folder.path().to_owned()), ..roomy() };
+        let latest = 9 - rule.turns();
+        let stop = Stop::default().within(Some(Duration::from_secs(3600)));
+        let progress = StopAtPly { ply: 9, after: false, stop: stop.clone() };
+        let stopping = Context { stop, progress: &progress, checkpoint_every: Some(Duration::MAX), ..context.clone() };
+        assert!(listed(&engine, &puzzle, Listed::Ply(9), &stopping).is_err());
+        assert_eq!(saved_searches(folder.path()).unwrap().pop().map(|saved| saved.unwrap().ply), Some(latest));
+        let expected = listed(&Hashed, &puzzle, Listed::Ply(9), &roomy()).unwrap();
+        assert_eq!(listed(&engine, &puzzle, Listed::Ply(9), &context).unwrap(), expected);
     }
 }
 

@@ -14,9 +14,9 @@ use serde::{Deserialize, Serialize};
 
 use super::band::{Band, Filed};
 use super::parcel::{Letter, Parcel, Wrapping};
+use super::stem::Stem;
 use super::stock::{Allowance, Stock, Traffic, lock};
 use super::team::Team;
-use super::work_dir::Stem;
 use crate::error::{Error, IoContext, Result};
 use crate::system::control::Tasks;
 use crate::system::files::durable;

@@ -8,6 +8,7 @@ pub(crate) mod mpi;
 mod parcel;
 mod shelf;
 pub(crate) mod snapshot;
+mod stem;
 mod stock;
 mod team;
 pub(crate) mod work_dir;
@@ -15,8 +16,8 @@ pub(crate) mod work_dir;
 pub(crate) use depot::{Depot, Mail, Outbox, SavedDepot};
 pub(crate) use parcel::Letter;
 pub(crate) use shelf::Shelf;
+pub(crate) use stem::Stem;
 pub(crate) use stock::{Allowance, Traffic};
 pub(crate) use team::{Alone, Team};
-pub(crate) use work_dir::Stem;
 
 pub(crate) const WORD_BYTES: u64 = 8;

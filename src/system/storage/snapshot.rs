@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::WORD_BYTES;
 use super::mapping::FileWords;
-use super::work_dir::{SLOTS, Stem};
+use super::stem::{SLOTS, Stem};
 use crate::error::{Error, IoContext, Result};
 use crate::system::control::Stop;
 use crate::system::files::durable::{self, Overwrite};

@@ -1,10 +1,10 @@
-//! A work folder: its lock, its room, and the names of a search's files in it.
+//! A work folder: its lock and its room.
 //!
 //! The lock gives it to one run at a time. It is the operating system's lock on an open file, so it ends with the process, however that ends.
 
 use std::fs::{self, File, TryLockError};
 use std::hash::{BuildHasher, RandomState};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 use std::{process, thread};
 
@@ -16,55 +16,8 @@ use crate::system::{files, platform};
 
 const LOCK_NAME: &str = "rookswap.lock";
 
-pub(super) const SLOTS: [char; 2] = ['a', 'b'];
 /// Of the free space, a fiftieth is left for others, but no more than this.
 const MOST_MARGIN: u64 = 2 << 30;
-
-/// What the names of one search's files start with.
-#[derive(Clone)]
-pub(crate) struct Stem {
-    pub(crate) folder: PathBuf,
-    pub(crate) name: String,
-}
-
-impl Stem {
-    pub(super) fn bits(&self, slot: char, process: usize) -> PathBuf {
-        self.folder.join(format!("{}.{slot}.{process}.bits", self.name))
-    }
-
-    pub(super) fn tiles(&self, generation: u32, band: usize) -> PathBuf {
-        self.folder.join(format!("{}.{generation}.{band}.tiles", self.name))
-    }
-
-    /// Every file of bits or of tiles, whichever run left it.
-    fn files(&self, extension: &str) -> impl Iterator<Item = PathBuf> {
-        let is_own = |path: &PathBuf| {
-            let middle = path.file_stem()?.to_str()?.strip_prefix(&self.name)?.strip_prefix('.')?;
-            let (first, second) = middle.split_once('.')?;
-            let second = second.parse().ok()?;
-            let is_bits = SLOTS.iter().any(|&slot| self.bits(slot, second) == *path);
-            Some(is_bits || self.tiles(first.parse().ok()?, second) == *path)
-        };
-        let paths = fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|entry| entry.path());
-        paths.filter(move |path| path.extension().is_some_and(|found| found == extension) && is_own(path) == Some(true))
-    }
-
-    pub(crate) fn bytes(&self) -> u64 {
-        self.files("bits")
-            .chain(self.files("tiles"))
-            .filter_map(|path| fs::metadata(path).ok())
-            .map(|file| file.len())
-            .sum()
-    }
-
-    pub(crate) fn remove_bits(&self) -> Result<()> {
-        self.files("bits").try_for_each(|path| durable::remove(&path))
-    }
-
-    pub(crate) fn remove_tiles(&self, but: &[PathBuf]) -> Result<()> {
-        self.files("tiles").filter(|path| !but.contains(path)).try_for_each(|path| durable::remove(&path))
-    }
-}
 
 /// The bytes that a search may have in the work folder, where `own` are its already. The folder need not exist yet.
 pub(crate) fn room(context: &Context, own: u64) -> u64 {

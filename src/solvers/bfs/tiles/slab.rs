@@ -50,7 +50,7 @@ impl Slab {
         (start < EMPTY).then(|| &bytemuck::cast_slice(&self.words)[start as usize..])
     }
 
-    /// Hands `take` the ways_in whose source is not empty, with its rows.
+    /// Hands `take` each road whose source is not empty, with its rows.
     #[inline]
     pub(super) fn each_inhabited<'a>(&'a self, ways_in: &[Road], mut take: impl FnMut(&Road, &'a [Row])) {
         let rows: &[Row] = bytemuck::cast_slice(&self.words);
