@@ -44,8 +44,26 @@ impl Run {
     }
 }
 
+/// Tests started with `&` or `nohup` ignore these signals, and so would their children. A handler is not passed on.
+#[cfg(unix)]
+fn let_children_get_signals() {
+    use std::sync::atomic::AtomicBool;
+    use std::sync::{Arc, Once};
+
+    use signal_hook::consts::{SIGHUP, SIGINT};
+
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        for signal in [SIGINT, SIGHUP] {
+            signal_hook::flag::register_conditional_default(signal, Arc::new(AtomicBool::new(true))).unwrap();
+        }
+    });
+}
+
 /// The binary, to be run in `folder` with the space-separated `args`.
 pub fn command(folder: &Path, args: &str) -> Command {
+    #[cfg(unix)]
+    let_children_get_signals();
     let mut command = Command::new(env!("CARGO_BIN_EXE_rookswap"));
     command.current_dir(folder).args(args.split_whitespace());
     command

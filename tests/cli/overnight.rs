@@ -172,12 +172,8 @@ fn a_signal_leaves_a_valid_table_and_says_how_to_go_on() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn a_hangup_stops_the_run_unless_the_tests_ignore_it_too() {
-    let status = fs::read_to_string("/proc/self/status").unwrap();
-    let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:")).unwrap();
-    if u64::from_str_radix(ignored.trim(), 16).unwrap() & 1 == 0 {
-        stop_and_resume(Signal::HUP);
-    }
+fn a_hangup_stops_the_run() {
+    stop_and_resume(Signal::HUP);
 }
 
 #[test]
