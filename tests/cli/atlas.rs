@@ -49,39 +49,3 @@ fn no_rook_configuration_is_farther_than_the_goal() {
     let counted: Vec<usize> = (0..piece.len()).filter(is_counted).collect();
     assert!(counted.len() > 50 && counted.iter().all(|&at| [&w[at], &b[at], &plies[at]].contains(&&max_ply[at])));
 }
-
-/// The configurations in which the side that has just moved has no move. That side's rooks and all their neighbours are
-/// then occupied, which leaves the other side's remaining rooks free to stand anywhere.
-fn stuck_configurations(rows: usize, cols: usize) -> u64 {
-    let squares = rows * cols;
-    let around = |square: usize| {
-        let is_near =
-            |other: &usize| (square / cols).abs_diff(other / cols) + (square % cols).abs_diff(other % cols) <= 1;
-        (0..squares).filter(is_near).fold(0_u64, |mask, other| mask | 1 << other)
-    };
-    let around: Vec<u64> = (0..squares).map(around).collect();
-    let (mut open, mut total) = (vec![(0, 0, 0_u64)], 0);
-    while let Some((next, placed, occupied)) = open.pop() {
-        match (2 * cols).checked_sub(occupied.count_ones() as usize) {
-            Some(loose) if placed == cols => {
-                let vacant = (squares + loose - 2 * cols) as u64;
-                total += (0..loose as u64).fold(1, |ways, chosen| ways * (vacant - chosen) / (chosen + 1));
-            }
-            Some(_) => open.extend((next..squares).map(|square| (square + 1, placed + 1, occupied | around[square]))),
-            None => {}
-        }
-    }
-    2 * total
-}
-
-#[test]
-fn a_long_census_misses_only_stuck_positions_and_starts_as_the_hash_search_does() {
-    for (rows, cols) in [(4, 4), (7, 5), (5, 6), (4, 7), (6, 6)] {
-        let file = format!("results/census/{rows}x{cols}-alternating.csv");
-        let counts = column(&run(&format!("merge {file}")).exits(0).stdout, "count");
-        let first = run(&format!("census {rows}x{cols} --method hashed --max-ply 4 --summary")).exits(0).stdout;
-        let sum = |counts: &[String]| counts.iter().map(|count| count.parse::<u64>().unwrap()).sum::<u64>();
-        assert_eq!(sum(&counts[..5]), sum(&column(&first, "reachable")), "{file}");
-        assert_eq!(sum(&column(&first, "configs")) - sum(&counts), stuck_configurations(rows, cols), "{file}");
-    }
-}

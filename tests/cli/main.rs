@@ -9,6 +9,7 @@ mod damage;
 mod docs;
 mod files;
 mod lists;
+mod long_censuses;
 mod outputs;
 mod overnight;
 mod pieces;
