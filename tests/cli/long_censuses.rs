@@ -71,7 +71,7 @@ fn configurations_without_a_past(rows: usize, cols: usize) -> u64 {
 
 #[test]
 fn a_census_misses_only_what_has_no_past_and_starts_as_the_hash_search_does() {
-    for (rows, cols) in [(4, 4), (3, 6), (3, 8), (7, 5), (5, 6), (4, 7), (6, 6)] {
+    for (rows, cols) in [(4, 4), (3, 6), (3, 8), (7, 5), (5, 6), (4, 7), (3, 9), (6, 6)] {
         let file = format!("results/census/{rows}x{cols}-alternating.csv");
         let counts = column(&run(&format!("merge {file}")).exits(0).stdout, "count");
         let first = run(&format!("census {rows}x{cols} --method hashed --max-ply 4 --summary")).exits(0).stdout;
