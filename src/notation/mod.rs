@@ -15,7 +15,6 @@ mod outcome;
 mod puzzle_file;
 mod read;
 mod san;
-
 mod tag;
 #[cfg(test)]
 mod tests;
@@ -31,6 +30,5 @@ pub(crate) use outcome::{LineOutcome, Solutions};
 #[cfg(any(test, fuzzing))]
 pub(crate) use puzzle_file::parse_puzzle;
 pub(crate) use puzzle_file::read_puzzle;
-
 pub(crate) use transcript::Transcript;
 pub(crate) use write::{LineFormat, LineWriter, frames};

@@ -17,7 +17,6 @@ mod shuffle;
 mod sieve;
 #[cfg(test)]
 pub(super) mod tests;
-
 #[cfg(target_arch = "x86_64")]
 mod vbmi;
 mod vector;
