@@ -1,5 +1,11 @@
-"""Loads rookswap's CSV files into pandas with every count intact."""
+"""Loads rookswap's CSV files into pandas with every count intact.
 
+They take comma-separated files. `rookswap merge FILE` prints one from any other spelling.
+"""
+
+import csv
+import io
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -8,49 +14,156 @@ import pandas as pd
 LENGTHS = [f"{length}{bound}" for length in ("w", "b", "plies") for bound in ("", "_min", "_max")]
 SMALL_NUMBERS = [*LENGTHS, "max_ply", "goal_ply", "home_rows", "solutions_check"]
 COUNTS = ["configs", "reachable", "antipodes", "solutions"]
-ARMY = ["piece", "home_rows", "safe"]
-NEWER_COLUMNS = [*ARMY, "reachable", "max_ply", "antipodes", "solutions", "solutions_check"]
+FIRST_COLUMNS = {*LENGTHS, "rows", "cols", "configs", "rule", "status", "log10_configs", "method", "version"}
+FACTS = ["reachable", "max_ply", "antipodes", "solutions", "solutions_check"]
+PLAIN_ROOKS = {"piece": "rook", "home_rows": "1", "safe": "false"}
+USUAL = {"rule": "alternating", **PLAIN_ROOKS}
+WHOLE = r"\d+"
+# What each column takes, in lower case.
+FORMS = dict.fromkeys([*SMALL_NUMBERS, *COUNTS, "count"], (WHOLE, "a whole number, written out")) | {
+    "rule": ("alternating|free", "alternating or free"),
+    "piece": ("rook|knight|bishop|queen|king", "rook, knight, bishop, queen or king"),
+    "safe": ("true|false", "true or false"),
+    "complete": ("true|false", "true or false"),
+}
 CHECK_PRIME = 999_983
 
-
-def _header(path: Path) -> list[str]:
-    return list(pd.read_csv(path, nrows=0, encoding_errors="replace").columns)
+Row = dict[str, str]
 
 
-def _read(path: Path, own_columns: Iterable[str] = ()) -> pd.DataFrame:
+def _lines(path: Path) -> tuple[list[str], dict[int, Row]]:
+    """The header, and the rows by their line, without titles, comments and captions."""
+    header: list[str] = []
+    rows = {}
+    with open(path, encoding="utf-8-sig", errors="replace", newline="") as file:
+        reader = csv.reader(file)
+        for cells in reader:
+            filled = [cell for cell in cells if cell.strip()]
+            if not header:
+                names = [re.sub(r"[\s.-]+", "_", cell.strip().lower()) for cell in cells]
+                if {"rows", "cols"} <= set(names):
+                    ours = {*FORMS, *FIRST_COLUMNS, "puzzle"}
+                    header = [name if name in ours else cell for name, cell in zip(names, cells, strict=True)]
+            elif len(cells) == len(header) and cells[header.index("rows")].strip().isdigit():
+                rows[reader.line_num] = dict(zip(header, cells, strict=True))
+            elif filled and not filled[0].startswith("#") and (len(filled) > 1 or filled[0][0].isdigit()):
+                raise ValueError(f"{path}, line {reader.line_num}: the line does not fit the header")
+    if not header or len(set(header) - {""}) < len([name for name in header if name]):
+        raise ValueError(f"{path}: no line names the columns rows and cols, and each column once, between commas")
+    return header, rows
+
+
+def _value(row: Row, name: str) -> str:
+    """In lower case, and without the fraction that pandas gives a small whole number."""
+    text = row.get(name, "").strip().lower()
+    return text.removesuffix(".0") if name in SMALL_NUMBERS else text
+
+
+def _frame(path: Path, header: list[str], rows: dict[int, Row], own_columns: Iterable[str] = ()) -> pd.DataFrame:
     """`own_columns` are a user's own that bear a name of ours. Each is read as NAME_note."""
-    names = [f"{name}_note" if name in own_columns else name for name in _header(path)]
-    types = dict.fromkeys([*COUNTS, "version", "piece", "puzzle", "fingerprint"], "str")
+    own = set(own_columns)
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(f"{name}_note" if name in own else name for name in header)
+    for line, row in rows.items():
+        for name in FORMS.keys() & row.keys() - own:
+            form, expected = FORMS[name]
+            if _value(row, name) and not re.fullmatch(form, _value(row, name)):
+                remedy = f"if the column is your own, name it {name}_note"
+                raise ValueError(f"{path}, line {line}: {name} is {row[name]!r}, which is not {expected}; {remedy}")
+        writer.writerow(_value(row, name) if name in FORMS.keys() - own else row[name] for name in header)
+    types = dict.fromkeys([*COUNTS, "version", "piece", "puzzle", "fingerprint", "goal_fingerprint"], "str")
     types |= dict.fromkeys(SMALL_NUMBERS, "Int64") | dict.fromkeys(["safe", "complete"], "boolean")
+    text.seek(0)
     # Only an empty cell is missing: a puzzle may be called NA.
-    frame = pd.read_csv(
-        path,
-        header=0,
-        names=names,
-        dtype=types | {"count": "int64"},
-        keep_default_na=False,
-        na_values=[""],
-        encoding_errors="replace",
-    )
-    # Counts outgrow 64 bits, and `int` refuses one that a spreadsheet has rounded to 4.99728E+09.
+    frame = pd.read_csv(text, dtype=types | {"count": "int64"}, keep_default_na=False, na_values=[""])
+    # Counts outgrow 64 bits.
     for name in frame.columns.intersection(COUNTS):
-        frame[name] = pd.Series([None if pd.isna(text) else int(text) for text in frame[name]], dtype=object)
+        frame[name] = pd.Series([None if pd.isna(count) else int(count) for count in frame[name]], dtype=object)
     return frame
+
+
+def _fits_rook_theorem(row: Row) -> bool:
+    """Whether its lengths may be those of docs/proofs.md."""
+    rows, cols = int(row["rows"]), int(row["cols"])
+    if rows <= 2 or cols == 1:
+        return not _value(row, "plies")
+    w = 4 if rows == 3 and cols <= 5 else 2
+    b = 5 if rows == 3 and cols <= 3 else 1 if rows >= 5 and cols >= 3 else 3
+    plies = (1 if rows >= 5 else 2) if _value(row, "rule") == "free" else min(w, b)
+    lengths = {"w": w, "b": b, "plies": plies}
+    fits = all(_value(row, name) in ("", str(4 * cols + more)) for name, more in lengths.items())
+    return fits and _value(row, "status") != "unreachable"
+
+
+def _names_another_swap(row: Row, name: str, column: str | None = None) -> bool:
+    """Whether a cell, read as the column `name`, says something other than what holds without that column."""
+    text = _value(row, column or name)
+    return text != USUAL[name] and re.fullmatch(FORMS[name][0], text) is not None
+
+
+def _is_of_first_release(header: list[str], rows: list[Row]) -> bool:
+    """By the rule of docs/reference.md. Any later name in such a table's header is the user's own."""
+    if not FIRST_COLUMNS <= set(header) or len(PLAIN_ROOKS.keys() & header) > 1 or "solutions_check" in header:
+        return False
+    others = [row for row in rows if any(_names_another_swap(row, name) for name in PLAIN_ROOKS)]
+    return all(row["version"] in ("", "0.1.0") and _fits_rook_theorem(row) for row in rows) and (
+        not others or any(row["plies"] for row in others)
+    )
+
+
+def _check_naming(path: Path, header: list[str], rows: dict[int, Row]) -> None:
+    """Raises unless the usual value holds for each column that names the swap and is missing."""
+    is_ours = FIRST_COLUMNS <= set(header)
+    for line, row in rows.items():
+        if not is_ours and row.get("puzzle"):
+            raise ValueError(f"{path}, line {line}: puzzle is {row['puzzle']!r}, and a table holds only swaps")
+        is_plain = not any(_names_another_swap(row, name) for name in PLAIN_ROOKS)
+        if "piece" not in header and (is_ours and not is_plain or is_plain and not _fits_rook_theorem(row)):
+            raise ValueError(f"{path}, line {line}: this is no plain rook swap, and there is no column piece")
+    for name in USUAL.keys() - header:
+        for column in [column for column in header if column not in FORMS and not column.endswith("_note")]:
+            is_named_alike = name.replace("_", "").rstrip("s") in re.sub("[^a-z]", "", column.lower())
+            reads_alike = all(re.fullmatch(f"|{FORMS[name][0]}", _value(row, column)) for row in rows.values())
+            for line, row in rows.items() if is_named_alike or name in ("piece", "rule") and reads_alike else []:
+                if _names_another_swap(row, name, column):
+                    remedy = f"name the column {name}, or if it is your own, {column}_note"
+                    raise ValueError(f"{path}, line {line}: {column} is {row[column]!r}; {remedy}")
 
 
 def read_table(path: Path) -> pd.DataFrame:
     """Gives counts as Python integers or None, and lengths as integers that may be missing.
 
-    A table without `piece`, `home_rows` and `safe` is of plain rooks, and gets those columns.
+    `piece`, `home_rows` and `safe` are always there and filled. A cell that is in doubt raises a ValueError.
     """
-    if not set(ARMY) <= set(_header(path)):
-        return _read(path, NEWER_COLUMNS).assign(piece="rook", home_rows=1, safe=False)
-    table = _read(path)
+    header, rows = _lines(path)
+    own_columns = []
+    if _is_of_first_release(header, list(rows.values())):
+        is_own = {name for name in PLAIN_ROOKS for row in rows.values() if _value(row, name) not in ("", USUAL[name])}
+        own_columns = [*FACTS, *is_own]
+    else:
+        _check_naming(path, header, rows)
+    table = _frame(path, header, rows, own_columns)
+    usual_values: dict[str, str | int] = {"piece": "rook", "home_rows": 1, "safe": False}
+    for name, usual in usual_values.items():
+        table[name] = table[name].fillna(usual) if name in table else usual
     if {"solutions", "solutions_check"} <= set(table.columns):
-        for count, check in zip(table["solutions"], table["solutions_check"], strict=True):
+        for line, count, check in zip(rows, table["solutions"], table["solutions_check"], strict=True):
             if count is not None and pd.notna(check) and count % CHECK_PRIME != check:
-                raise ValueError(f"{path}: solutions {count} was rounded or changed")
+                raise ValueError(f"{path}, line {line}: solutions {count} does not fit its solutions_check {check}")
     return table
+
+
+def _read_census(path: Path) -> pd.DataFrame:
+    header, rows = _lines(path)
+    is_named = "piece" in header or "puzzle" in header
+    census = _frame(path, header, rows, [] if is_named else [*PLAIN_ROOKS, "complete", "goal_ply", "antipodes"])
+    if "piece" in census:
+        for name, usual in {"home_rows": 1, "safe": False}.items():
+            if name not in census:
+                census[name] = pd.Series(usual, census.index, "boolean" if name == "safe" else "Int64")
+                census[name] = census[name].where(census["piece"].notna())
+    return census
 
 
 def read_censuses(paths: Iterable[Path]) -> pd.DataFrame:
@@ -58,11 +171,11 @@ def read_censuses(paths: Iterable[Path]) -> pd.DataFrame:
 
     A census of unknown origin has no `piece`, `puzzle`, `complete` or `goal_ply`.
     """
-    censuses = [_read(path) for path in sorted(paths)]
+    censuses = [_read_census(path) for path in sorted(paths)]
     if not censuses:
         raise FileNotFoundError("no census files were found")
     joined = pd.concat(censuses, ignore_index=True)
-    return joined.reindex(columns=joined.columns.union([*ARMY, "puzzle", "complete", "goal_ply"], sort=False))
+    return joined.reindex(columns=joined.columns.union([*PLAIN_ROOKS, "puzzle", "complete", "goal_ply"], sort=False))
 
 
 def plain_rooks(frame: pd.DataFrame) -> pd.DataFrame:

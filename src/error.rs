@@ -83,6 +83,11 @@ impl Error {
         Self::Damaged { path: path.to_owned(), reason: reason.into() }
     }
 
+    /// Its message up to the remedy, for where the program applies that itself.
+    pub(crate) fn without_advice(&self) -> String {
+        self.to_string().split("; ").next().unwrap_or_default().to_owned()
+    }
+
     /// Whether the reader of an output has gone, as `head` does once it has seen enough.
     pub(crate) fn is_broken_pipe(&self) -> bool {
         matches!(self, Self::Io { cause, .. } if cause.kind() == io::ErrorKind::BrokenPipe)

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::system::control::Context;
-use crate::system::files::text::decode;
+use crate::system::files::text;
 
 use crate::notation::{Naming, Transcript, fen, goal_fen, judge, parse_puzzle, read_fen};
 use crate::proof::Proof;
@@ -25,6 +25,10 @@ const PUZZLES: [&str; 9] = [
     "start = '123/45.'\ngoal = '45./123'\nlabels = { R = '12345' }\nrule = 'free'",
     "start = '{;a/3/}-w'\nlabels = { K = '}-w', k = '{;a' }",
 ];
+
+fn decode(bytes: &[u8]) -> Option<String> {
+    text::decode(bytes, Path::new("file")).ok()
+}
 
 /// The first byte chooses the puzzle and the names of its squares; the rest is the line.
 pub fn line(bytes: &[u8]) {

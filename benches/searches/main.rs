@@ -38,7 +38,7 @@ const PUBLISHED: &str = "sweep --published --method bfs";
 const ROOK_WORK: [&str; 8] =
     ["census 3x7", "census 5x5", "census 8x4", "census 4x6", PUBLISHED, "census 6x5", "census 10x4", "census 16x3"];
 const QUICK: usize = 3;
-const PIECES: [(&str, char); 4] = [("knight", 'n'), ("queen", 'q'), ("king", 'k'), ("bishop", 'b')];
+const PIECES: [&str; 4] = ["knight", "queen", "king", "bishop"];
 const TEXTBOOK_BOARDS: [(u32, u32); 4] = [(3, 6), (4, 5), (6, 4), (5, 5)];
 
 struct Report(csv::Writer<File>);
@@ -90,21 +90,11 @@ fn main() -> Result<()> {
 }
 
 fn compare_searches(product: &Product, release: Option<&Product>, quick: bool, report: &mut Report) -> Result<()> {
-    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
-    let rooks = ROOK_WORK[..if quick { QUICK } else { ROOK_WORK.len() }].iter().map(|&work| (work.to_owned(), None));
-    let others = PIECES
-        .iter()
-        .filter(|_| !quick)
-        .map(|&(piece, letter)| (format!("census 5x5 --piece {piece} --method bfs"), Some(letter)));
-    for (work, letter) in rooks.chain(others) {
-        // The first release knows other pieces only from puzzle files.
-        let (puzzle, row) = (folder.path().join("swap.toml"), letter.unwrap_or('r').to_string().repeat(5));
-        std::fs::write(&puzzle, format!("start = \"{row}/5/5/5/{}\"\n", row.to_uppercase()))?;
-        let released = |release: &Product| {
-            letter.map_or_else(|| release.time(&work), |_| release.time_with("census --puzzle", &puzzle))
-        };
+    let rooks = ROOK_WORK[..if quick { QUICK } else { ROOK_WORK.len() }].iter().map(|&work| work.to_owned());
+    let others = PIECES.iter().filter(|_| !quick).map(|piece| format!("census 5x5 --piece {piece} --method bfs"));
+    for work in rooks.chain(others) {
         let ours = match release {
-            Some(release) => report.race(&work, "the release", || product.time(&work), || released(release))?,
+            Some(release) => report.race(&work, "the release", || product.time(&work), || release.time(&work))?,
             None => product.median(&work)?,
         };
         if work != PUBLISHED {

@@ -37,8 +37,8 @@ impl Product {
     fn run(&self, args: &str, path: Option<&Path>) -> Result<Timed> {
         let mut command = Command::new("time");
         command.args(["-f", "%M"]).arg(&self.program).args(args.split_whitespace()).args(path);
-        // An earlier release may lack the flag. A sweep that logs every level takes its boards one by one.
-        let is_logged = self.program == Path::new(env!("CARGO_BIN_EXE_rookswap")) && args.starts_with("census");
+        // A sweep that logs every level takes its boards one by one.
+        let is_logged = args.starts_with("census");
         command.args([if is_logged { "--verbose" } else { "--quiet" }, "--threads", &self.threads.to_string()]);
         let started = Instant::now();
         let output = command.output().map_err(|error| format!("cannot run GNU time: {error}"))?;
@@ -78,7 +78,7 @@ pub fn race(ours: impl Fn() -> Result<Timed>, other: impl Fn() -> Result<Timed>)
     let (started, mut runs) = (Instant::now(), [Vec::new(), Vec::new()]);
     while runs[0].len() < ROUNDS && started.elapsed().as_secs_f64() < PATIENCE {
         let (ours, other) = (ours()?, other()?);
-        // Releases differ in their columns, and a table also has times.
+        // A table also has times.
         let result = |run: &Timed| {
             column(&run.output, "count").or_else(|_| column(&run.output, "plies")).map_err(|_| run.output.clone())
         };

@@ -10,9 +10,9 @@ use crate::notation;
 use crate::puzzle::answer::Answer;
 use crate::puzzle::{Move, Puzzle, Side};
 use crate::solvers::{Choice, Conclusion, Engine, Inquiry, Lines, Planner, Question, Solution, Task};
-use crate::system::control::Context;
+use crate::system::control::{Context, DefaultDir};
 use crate::system::platform;
-use crate::system::storage::work_dir::Lock;
+use crate::system::storage::work_dir;
 
 impl Puzzle {
     /// Reads a puzzle file, as `docs/puzzles.md` describes it.
@@ -101,7 +101,7 @@ impl Search {
     /// # Ok::<(), rookswap::Error>(())
     /// ```
     pub fn watch(self, watcher: impl Fn(Event) + Send + Sync + 'static) -> Self {
-        Self { watcher: Watcher::new(Arc::new(watcher)), ..self }
+        Self { watcher: Watcher(Some(Arc::new(watcher))), ..self }
     }
 
     /// Ends with [`Error::Stopped`](crate::Error::Stopped) once `cancel` is used. [`Cancel`] has an example.
@@ -157,16 +157,26 @@ impl Search {
         })
     }
 
-    pub(super) fn run<T>(&self, work: impl FnOnce(&Planner, &Context) -> Result<T>) -> Result<T> {
-        let _lock = self.work_dir.as_deref().map(|folder| Lock::acquire(folder, &self.watcher)).transpose()?;
+    fn run<T>(&self, work: impl FnOnce(&Planner, &Context) -> Result<T>) -> Result<T> {
+        self.run_with(None, work)
+    }
+
+    /// `default_dir` keeps the checkpoints if no work folder was given.
+    pub(super) fn run_with<T>(
+        &self,
+        default_dir: Option<DefaultDir>,
+        work: impl FnOnce(&Planner, &Context) -> Result<T>,
+    ) -> Result<T> {
         let context = Context {
             disk: self.disk,
             memory: self.memory.unwrap_or_else(platform::default_memory),
             work_dir: self.work_dir.clone(),
+            default_dir: default_dir.filter(|_| self.work_dir.is_none()).map(Arc::new),
             checkpoint_every: None,
             stop: self.cancel.0.within(self.time_limit),
             progress: &self.watcher,
         };
+        let _lock = self.work_dir.as_deref().map(|folder| work_dir::lock(folder, &context.waiter())).transpose()?;
         work(&Planner::new(Engine::default(), false), &context)
     }
 }

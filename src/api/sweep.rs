@@ -8,10 +8,12 @@ use super::search::{Search, Shortest};
 use crate::batch::{Night, SweepRun};
 use crate::error::Result;
 use crate::puzzle::{Side, Swap};
+use crate::system::control::DefaultDir;
 use crate::table::{Row, Stored, Table, With};
 
 /// Settles swaps into a CSV table, as `rookswap sweep --out` does: cheapest first, each row saved within a second of
-/// being known, and nothing computed that the table has.
+/// being known, and nothing computed that the table has. Unless its [`Search`] has a work folder, a long search keeps its
+/// checkpoints in `TABLE.work` until its row is saved.
 ///
 /// ```
 /// use rookswap::{Kind, Rule, Search, Swap, Sweep};
@@ -34,12 +36,18 @@ pub struct Sweep {
     swaps: BTreeSet<Swap>,
     with: With,
     board_time_limit: Option<Duration>,
+    has_default_dir: bool,
 }
 
 impl Sweep {
     /// A sweep for the fewest plies of each swap.
     pub fn new(swaps: impl IntoIterator<Item = Swap>) -> Self {
-        Self { swaps: swaps.into_iter().collect(), with: With::default(), board_time_limit: None }
+        Self {
+            swaps: swaps.into_iter().collect(),
+            with: With::default(),
+            board_time_limit: None,
+            has_default_dir: true,
+        }
     }
 
     /// Also finds how much is reachable, and how far the farthest configurations are.
@@ -57,6 +65,11 @@ impl Sweep {
         Self { board_time_limit: Some(limit), ..self }
     }
 
+    /// Keeps no checkpoints beside the table.
+    pub fn no_work_dir(self) -> Self {
+        Self { has_default_dir: false, ..self }
+    }
+
     /// Merges the rows into `table`, and gives those of its swaps, in the order of [`Swap`]. A swap that does not fit
     /// the budget of `search` is no error: its row lacks something, and the watcher is told why.
     ///
@@ -66,9 +79,10 @@ impl Sweep {
     pub fn run(&self, search: &Search, table: impl AsRef<Path>) -> Result<Vec<SweptRow>> {
         let puzzles: Vec<_> = self.swaps.iter().map(|swap| swap.puzzle()).collect();
         let sweep = SweepRun { with: self.with, table: Some(table.as_ref()), ..SweepRun::default() };
-        search.run(|planner, context| {
+        search.run_with(self.has_default_dir.then(|| DefaultDir::beside(sweep.table)), |planner, context| {
             let night = Night { puzzles: &puzzles, planner, context, board_time_limit: self.board_time_limit };
-            sweep.run(&night, &sweep.plan(&night)?, |_, _| Ok(()))?.error.map_or(Ok(()), Err)
+            let (jobs, known) = sweep.plan(&night)?;
+            sweep.run(&night, (&jobs, &known), |_, _| Ok(()))?.error.map_or(Ok(()), Err)
         })?;
         let table = Table::default().read_like(table.as_ref())?;
         Ok(self.swaps.iter().filter_map(|&swap| table.get(swap).cloned().map(SweptRow)).collect())

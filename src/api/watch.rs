@@ -1,7 +1,6 @@
 //! Watching a search, and ending it from outside.
 
 use std::fmt;
-use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
 use crate::puzzle::{Puzzle, Swap};
@@ -39,23 +38,12 @@ pub enum Event<'a> {
 
 type Callback = dyn Fn(Event) + Send + Sync;
 
-/// A panic in the callback leaves nothing of a `Search` half changed.
-#[derive(Default)]
-pub(super) struct Watcher(AssertUnwindSafe<Option<Arc<Callback>>>);
+#[derive(Clone, Default)]
+pub(super) struct Watcher(pub(super) Option<Arc<Callback>>);
 
 impl Watcher {
-    pub(super) fn new(callback: Arc<Callback>) -> Self {
-        Self(AssertUnwindSafe(Some(callback)))
-    }
-
     fn tell(&self, event: Event) {
         self.0.iter().for_each(|callback| callback(event));
-    }
-}
-
-impl Clone for Watcher {
-    fn clone(&self) -> Self {
-        Self(AssertUnwindSafe(self.0.0.clone()))
     }
 }
 

@@ -34,8 +34,12 @@ pub(super) fn conclude_small(
     (context, board_time_limit): (&Context, Option<Duration>),
 ) -> Vec<Option<Result<Vec<Conclusion>>>> {
     let threads = Tasks::workers();
-    let context =
-        &Context { memory: context.memory / threads as u64, progress: &Remarks(context.progress), ..context.clone() };
+    // A board that has a checkpoint there is taken alone, so that this goes once its row is safe.
+    if context.default_dir.as_ref().is_some_and(|default| default.path.exists()) {
+        return Vec::new();
+    }
+    let (memory, progress) = (context.memory / threads as u64, &Remarks(context.progress));
+    let context = &Context { memory, progress, default_dir: None, ..context.clone() };
     let is_small = |job: &&&Job| {
         let cost = job.cost();
         // A list is printed as it is found, and searches for lines share their files' names.

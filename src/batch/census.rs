@@ -1,27 +1,20 @@
 //! A run of censuses, and where they are kept.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Duration;
 
-use super::growing::GrowingFile;
+use super::growing::{GrowingFile, Keeping};
 use super::job::Job;
 use super::night::{Ending, Night};
 use crate::error::{Error, Result};
 use crate::puzzle::Puzzle;
-use crate::puzzle::answer::{Answer, Length};
-use crate::solvers::{Choice, Conclusion, Listing, Question, Task};
+use crate::puzzle::answer::Length;
+use crate::solvers::{Choice, Conclusion, Engine, Listing, Planner, Question, Task};
 use crate::system::control::{Context, Silent};
-use crate::table::{Census, Censuses, Format, Schema, Stored, Subject};
+use crate::table::{Census, Censuses, Schema, Subject};
 
-#[derive(Clone, Copy)]
-pub(crate) enum Keeping<'a> {
-    Nowhere,
-    /// Merged into the file, board by board. Those that it has as far as asked are skipped.
-    Appended(&'a Path),
-    /// In place of the file, once every board is finished.
-    Replacing(&'a Path),
-}
+/// So much processor time goes to counting the smallest of a file's boards again, as a check on it.
+const RECOUNT_SECONDS: f64 = 0.5;
 
 #[derive(Clone, Copy)]
 pub(crate) struct CensusRun<'a> {
@@ -29,7 +22,10 @@ pub(crate) struct CensusRun<'a> {
     /// `u32::MAX` for whole censuses.
     pub(crate) max_ply: u32,
     pub(crate) schema: Schema,
-    pub(crate) keeping: Keeping<'a>,
+    /// The file that grows.
+    pub(crate) out: Option<&'a Path>,
+    /// Start that file afresh.
+    pub(crate) replaces: bool,
     /// The name of the puzzle, if it came from a file. Otherwise the night's puzzles are swaps.
     pub(crate) puzzle_name: Option<&'a str>,
     pub(crate) listing: Option<Listing<'a>>,
@@ -50,112 +46,124 @@ impl<'a> CensusRun<'a> {
         }
     }
 
-    /// Reads the file to be appended to, and fails if censuses could not be added to it. It writes nothing.
-    pub(crate) fn plan(&self, night: &Night<'a>) -> Result<Vec<Job<'a>>> {
-        let known = match self.keeping {
-            Keeping::Appended(path) if !night.awaits_folder(path) => {
-                Censuses::new(self.schema).read_to_extend(path, &night.context.waiter())?
-            }
-            _ => Censuses::new(self.schema),
-        };
-        known.warnings().iter().for_each(|warning| night.context.progress.warn(warning));
-        night.plan(|puzzle| {
-            let is_known = known.has(&self.subject(puzzle), self.max_ply)? && !self.recompute && self.listing.is_none();
-            Ok(if is_known { Vec::new() } else { vec![self.task()] })
-        })
+    fn keeping(&self, night: &Night) -> Keeping {
+        match self.out {
+            Some(path) if self.replaces => Keeping::Replacing(path.to_owned()),
+            Some(path) => Keeping::Merged(path.to_owned()),
+            None if self.listing.is_some() => Keeping::Nowhere,
+            None => Keeping::journal(night, (self.schema, self.max_ply, self.choice, self.puzzle_name)),
+        }
     }
 
-    /// Those that let a job be skipped.
-    fn own_among(&self, known: &Censuses, jobs: &[Job]) -> Result<Censuses> {
-        let skipped: BTreeSet<_> =
-            jobs.iter().filter(|job| job.tasks.is_empty()).filter_map(|job| job.puzzle.swap()).collect();
-        let mut own = Censuses::new(self.schema);
-        let is_own = |census: &&Census| census.subject.as_swap().is_some_and(|swap| skipped.contains(&swap));
-        known.all().iter().filter(is_own).try_for_each(|census| own.add(census.clone())).map(|()| own)
+    /// Reads what is known, and fails if censuses could not be added to it. It writes nothing.
+    pub(crate) fn plan(&self, night: &Night<'a>) -> Result<(Vec<Job<'a>>, Censuses)> {
+        let none = Censuses::new(self.schema);
+        let known = self.keeping(night).read(&none, night)?;
+        known.warnings().iter().for_each(|warning| night.context.progress.warn(warning));
+        let known = if self.recompute && self.out.is_some() || self.listing.is_some() { none } else { known };
+        let jobs = night.plan(|puzzle| {
+            Ok(match known.reaching(&self.subject(puzzle), self.max_ply) {
+                None => vec![self.task()],
+                Some(census) if self.schema == Schema::Summary || census.knows_goal_of(puzzle) => Vec::new(),
+                // A puzzle's shortest line may lie far beyond its first plies.
+                Some(census) if self.puzzle_name.is_some() && census.is_partial(self.schema) => {
+                    vec![Self { max_ply: census.last_ply(), ..*self }.task()]
+                }
+                Some(_) => vec![goal_task()],
+            })
+        })?;
+        Ok((jobs, known))
     }
 
     /// `show` gets each job's number, and its census if that was finished.
     pub(crate) fn run(
         &self,
         night: &Night,
-        jobs: &[Job],
+        (jobs, known): (&[Job], &Censuses),
         mut show: impl FnMut(usize, Option<&Census>) -> Result<()>,
     ) -> Result<Ending> {
-        let (context, progress) = (night.context, night.context.progress);
-        if let known @ 1.. = jobs.iter().filter(|job| job.tasks.is_empty()).count() {
-            progress.note(&format!("{known} of {} boards are already in the file", jobs.len()));
+        let (none, progress) = (Censuses::new(self.schema), night.context.progress);
+        let known_of = |job: &Job| {
+            let is_counted = job.tasks.iter().all(|task| task.question.census.is_none());
+            known.reaching(&self.subject(job.puzzle), self.max_ply).filter(|_| is_counted)
+        };
+        let (mut own, mut skipped) = (none.clone(), Vec::new());
+        for (job, census) in jobs.iter().filter_map(|job| Some((job, known_of(job)?))) {
+            job.tasks.is_empty().then(|| show(job.number, Some(census))).transpose()?;
+            own.add(census.clone())?;
+            skipped.push(job.puzzle);
         }
-        let (none, waiter) = (Censuses::new(self.schema), context.waiter());
-        let mut all = none.clone();
-        let mut work = |mut file: Option<&mut GrowingFile<Censuses>>| {
+        if !skipped.is_empty() {
+            let place = if self.out.is_some() { "the file" } else { "the work folder" };
+            progress.note(&format!("{} of {} boards are already in {place}", skipped.len(), jobs.len()));
+        }
+        let keep = |file: &mut GrowingFile<Censuses>, census: &Census, is_finished| {
+            let mut one = none.clone();
+            one.add(census.clone()).map(|()| file.add(one, is_finished))
+        };
+        // A journal that stays does no harm.
+        let tidy = |job: &Job, of_goal: &Conclusion| _ = night.planner.tidy(job.puzzle, of_goal, night.context);
+        let work = |file: &mut GrowingFile<Censuses>| {
+            self.recount(skipped, night.context).iter().try_for_each(|census| keep(file, census, false).map(drop))?;
             night.work(jobs, |job, conclusions| {
-                let (subject, mut conclusion) = (self.subject(job.puzzle), conclusions.first_mut());
-                let trouble = conclusion.as_mut().and_then(|conclusion| conclusion.take_error());
-                let answer = conclusion.as_ref().map_or(Answer::unknown(subject.rule), |it| goal_met(night, job, it));
-                let counts = conclusion.and_then(|conclusion| conclusion.counts.as_ref());
-                match &trouble {
-                    Some(error @ Error::TooLarge(_)) if counts.is_none() => {
-                        progress.warn(&format!("{subject} skipped: {error}"))
+                let Some(conclusion) = conclusions.first_mut() else { return show(job.number, None).map(|()| false) };
+                let mut trouble = conclusion.take_error();
+                tidy(job, conclusion);
+                let mut census = self.counted(job, conclusion, night.context).or_else(|| known_of(job).cloned());
+                if let Some(found) = &mut census {
+                    let is_met = found.meet(job.puzzle, conclusion.answer)?;
+                    if !is_met && self.schema == Schema::ByPly && trouble.is_none() {
+                        // The bit array does not look out for a goal with open squares. Its counts are saved first.
+                        keep(file, found, false)?;
+                        let mut of_goal = night.conclude_more(job, &goal_task())?;
+                        tidy(job, &of_goal);
+                        trouble = if found.meet(job.puzzle, of_goal.answer)? { None } else { of_goal.take_error() };
                     }
+                    keep(file, found, trouble.is_none())?;
+                }
+                let subject = self.subject(job.puzzle);
+                match (&trouble, &census) {
                     // Whoever reads the list has seen enough.
-                    Some(error) if error.is_broken_pipe() => return trouble.map_or(Ok(false), Err),
-                    Some(error) => progress.warn(&format!("{subject} is unfinished: {error}")),
-                    None => {}
-                }
-                let census = counts.map(|counts| Census::new(subject.clone(), counts).meeting(answer));
-                show(job.number, census.as_ref())?;
-                let Some((census, counts)) = census.zip(counts) else { return Ok(false) };
-                let (reached, last_ply): (u64, _) = (counts.by_ply.iter().sum(), counts.by_ply.len() - 1);
-                let rest = if counts.complete { "" } else { ", and the search was ended there" };
-                progress.end_board(&format!("{subject}: {reached} reachable within {last_ply} plies{rest}"));
-                match &mut file {
-                    Some(file) => {
-                        let mut one = none.clone();
-                        one.add(census)?;
-                        file.add(one);
+                    (Some(error), _) if error.is_broken_pipe() => return trouble.map_or(Ok(false), Err),
+                    (Some(error @ Error::TooLarge(_)), None) => progress.warn(&format!("{subject} skipped: {error}")),
+                    (Some(error), Some(_)) if self.listing.is_none() => {
+                        progress.warn(&format!("{subject} lacks its goal_ply: {error}"))
                     }
-                    None => all.add(census)?,
+                    (Some(error), _) => progress.warn(&format!("{subject} is unfinished: {error}")),
+                    (None, _) => {}
                 }
-                Ok(trouble.is_none())
+                show(job.number, census.as_ref()).map(|()| census.is_some() && trouble.is_none())
             })
         };
-        let mut ending = match self.keeping {
-            Keeping::Appended(path) => {
-                let own = |known: &Censuses| self.own_among(known, jobs);
-                GrowingFile::during(path, &none, own, &waiter, |file| work(Some(file)))?.0
-            }
-            _ => work(None)?,
+        Ok(GrowingFile::during(&self.keeping(night), own, night.context, work)?.0)
+    }
+
+    fn counted(&self, job: &Job, conclusion: &Conclusion, context: &Context) -> Option<Census> {
+        let (subject, counts) = (self.subject(job.puzzle), conclusion.counts.as_ref()?);
+        let (reached, last_ply): (u64, _) = (counts.by_ply.iter().sum(), counts.by_ply.len() - 1);
+        let rest = if counts.complete { "" } else { ", and the search was ended there" };
+        context.progress.end_board(&format!("{subject}: {reached} reachable within {last_ply} plies{rest}"));
+        Some(Census::new(subject, counts))
+    }
+
+    /// Nothing in a file shows that one count was changed, so those that cost next to nothing are counted again.
+    fn recount(&self, mut puzzles: Vec<&Puzzle>, context: &Context) -> Vec<Census> {
+        let (planner, task) = (Planner::new(Engine::default(), false), self.task());
+        let limit = Some(Duration::from_secs_f64(4.0 * RECOUNT_SECONDS));
+        let context = Context { progress: &Silent, ..context.without_folder().within(limit) };
+        let mut spent = 0.0;
+        puzzles.sort_by_cached_key(|puzzle| puzzle.configurations());
+        let count = |puzzle: &Puzzle| {
+            spent += Job::new(0, puzzle, vec![task], &planner, &context).ok()?.sure_seconds()?;
+            let conclusion = (spent <= RECOUNT_SECONDS).then(|| planner.answer(puzzle, &task, &context))?.ok()?;
+            let mut census = Census::new(self.subject(puzzle), conclusion.counts.as_ref()?);
+            census.meet(puzzle, conclusion.answer).ok().map(|_| census)
         };
-        if let Keeping::Replacing(path) = self.keeping {
-            let is_whole = all.all().len() == jobs.len();
-            if is_whole || !all.is_empty() && !path.exists() {
-                match all.replace(path, &waiter) {
-                    Ok(None) => {}
-                    Ok(Some(backup)) => progress.warn(&format!(
-                        "{} had rows that this run lacks, and is kept as {}",
-                        path.display(),
-                        backup.display()
-                    )),
-                    Err(error) => ending.lose(all.render(Format::Csv), Some(error)),
-                }
-            } else if !all.is_empty() {
-                ending.lose(all.render(Format::Csv), None);
-            }
-        }
-        Ok(ending)
+        puzzles.into_iter().filter(|_| self.out.is_some()).map_while(count).collect()
     }
 }
 
-/// What a census shows of the goal. The bit array does not look out for one with open squares, nor did the search of a
-/// first-version checkpoint, and then the bound method gets a short try.
-fn goal_met(night: &Night, job: &Job, Conclusion { answer, counts, .. }: &Conclusion) -> Answer {
-    const PATIENCE: Duration = Duration::from_secs(10);
-    let may_hide_goal = |plies: usize| answer.plies().min().is_some_and(|least| (least as usize) < plies);
-    if answer.plies().is_settled() || !counts.as_ref().is_some_and(|counts| may_hide_goal(counts.by_ply.len())) {
-        return *answer;
-    }
+fn goal_task() -> Task<'static> {
     let question = Question { lengths: Length::Plies.alone(), ..Question::default() };
-    let task = Task { choice: Choice::Bound, question, counts_lines: false };
-    let context = Context { work_dir: None, progress: &Silent, ..night.context.within(Some(PATIENCE)) };
-    night.planner.answer(job.puzzle, &task, &context).map_or(*answer, |conclusion| conclusion.answer)
+    Task { choice: Choice::Quickest, question, counts_lines: false }
 }

@@ -16,7 +16,7 @@ mod shard;
 mod sweep;
 
 pub(crate) use agenda::Agenda;
-pub(crate) use census::{CensusRun, Keeping};
+pub(crate) use census::CensusRun;
 pub(crate) use job::Job;
 pub(crate) use night::{Ending, Night};
 pub(crate) use selection::BoardSet;

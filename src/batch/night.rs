@@ -27,6 +27,8 @@ pub(crate) struct Ending {
     pub(crate) unfinished: usize,
     /// Some search was refused, or gave up, for its size.
     pub(crate) was_cramped: bool,
+    /// A stop, if only at a board's time limit, has left some board unfinished.
+    pub(super) was_stopped: bool,
     /// What the run should end with: contradictions, or else a file that could not be written, or else the stop.
     pub(crate) error: Option<Error>,
     /// Results that are not in the file that they were meant for, as CSV.
@@ -70,9 +72,8 @@ impl<'a> Night<'a> {
     ) -> Result<Ending> {
         let Self { planner, context, .. } = *self;
         // Even if it is stopped before its first search.
-        if jobs.iter().any(|job| job.method() != Some(Method::Hashed)) {
-            context.progress.mark_resumable();
-        }
+        let keeps_checkpoints = jobs.iter().any(|job| job.method() != Some(Method::Hashed));
+        context.progress.set_resumable(keeps_checkpoints && context.checkpoint_dir().is_some());
         let mut queue: Vec<(f64, &Job)> =
             jobs.iter().filter(|job| !job.tasks.is_empty()).map(|job| (job.weight(), job)).collect();
         queue.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -108,10 +109,14 @@ impl<'a> Night<'a> {
             let entered = conclusions.and_then(|mut conclusions| {
                 let mut troubles = conclusions.iter().flat_map(|conclusion| &conclusion.troubles);
                 let is_cramped = troubles.any(|(_, trouble)| matches!(trouble, Error::TooLarge(_)));
+                let is_stopped = conclusions.iter().any(Conclusion::is_stopped);
                 let is_finished = enter(job, &mut conclusions)?;
+                ending.was_stopped |= is_stopped && !is_finished;
                 ending.was_cramped |= is_cramped && !is_finished;
                 Ok(is_finished)
             });
+            // The searches of an unfinished board keep their checkpoints.
+            context.default_dir.as_ref().map(|default| default.take_searches());
             match entered {
                 Ok(true) => agenda.strike_off(at),
                 Ok(false) => ending.unfinished += 1,
@@ -127,7 +132,13 @@ impl<'a> Night<'a> {
         let stop = planner.crew.check_stop(context).err().filter(|_| ending.unfinished > 0);
         let contradiction = (!contradictions.is_empty())
             .then(|| Error::Contradiction(format!("results contradict each other on {}", contradictions.join(", "))));
-        Ok(Ending { error: contradiction.or(stop), ..ending })
+        Ok(Ending { was_stopped: ending.was_stopped || stop.is_some(), error: contradiction.or(stop), ..ending })
+    }
+
+    /// For a task that a job turns out to need as well. It has a board's time limit of its own.
+    pub(super) fn conclude_more(&self, job: &Job, task: &Task) -> Result<Conclusion> {
+        self.planner.crew.turn_to(job.number);
+        self.planner.answer(job.puzzle, task, &self.context.within(self.board_time_limit))
     }
 
     fn conclude(&self, job: &Job) -> Result<Vec<Conclusion>> {

@@ -3,16 +3,15 @@
 use std::cmp::Reverse;
 use std::str::FromStr;
 
-use super::job::Job;
-use crate::puzzle::Puzzle;
-use crate::solvers::{Engine, Kernel, Method, Planner, Task};
-use crate::system::control::Context;
-use crate::system::storage::Alone;
+use num_traits::ToPrimitive;
 
-/// A bit array for more configurations than this is taken to be skipped.
-const LARGEST_SEARCHED: u64 = 10_000_000_000_000;
+use crate::puzzle::Puzzle;
+use crate::solvers::{Choice, Task};
+
+/// A search of more configurations than this is taken to be skipped.
+const LARGEST_SEARCHED: u128 = 10_000_000_000_000;
 /// What any board costs at least.
-const BASE_MICROSECONDS: u64 = 5000;
+const BASE_NANOSECONDS: u128 = 5_000_000;
 
 /// One of several parts, written `I/N`.
 #[derive(Clone, Copy, Debug)]
@@ -23,17 +22,11 @@ pub(crate) struct Shard {
 
 impl Shard {
     /// This part's boards, in the order given. The costliest board goes to the lightest part, then the next.
-    /// Nothing about the machine, the budget or the table enters the costs, so all machines split alike.
     pub(crate) fn take<'a>(self, puzzles: Vec<Puzzle>, tasks: impl Fn(&Puzzle) -> Vec<Task<'a>>) -> Vec<Puzzle> {
-        let planner = Planner::new(Engine::new(Kernel::portable(), &Alone), false);
-
         let cost = |puzzle: &Puzzle| {
-            let memory = if puzzle.configurations() <= LARGEST_SEARCHED.into() { u64::MAX } else { 1 << 30 };
-            let job = Job::new(0, puzzle, tasks(puzzle), &planner, &Context::with_memory(memory));
-            let is_by_theorem = |job: &Job| job.method() == Some(Method::Bound) && puzzle.plain_rooks().is_some();
-            BASE_MICROSECONDS + job.ok().filter(|job| !is_by_theorem(job)).map_or(0, |job| (job.weight() * 1e6) as u64)
+            BASE_NANOSECONDS + tasks(puzzle).iter().map(|task| nanoseconds(puzzle, task)).sum::<u128>()
         };
-        let mut by_cost: Vec<(Reverse<u64>, usize)> = puzzles.iter().map(cost).map(Reverse).zip(0..).collect();
+        let mut by_cost: Vec<(Reverse<u128>, usize)> = puzzles.iter().map(cost).map(Reverse).zip(0..).collect();
         by_cost.sort_unstable();
 
         let mut loads = vec![0; self.count.min(puzzles.len())];
@@ -44,6 +37,28 @@ impl Shard {
             is_taken[number] = lightest == self.index;
         }
         puzzles.into_iter().zip(is_taken).filter_map(|(puzzle, is_taken)| is_taken.then_some(puzzle)).collect()
+    }
+}
+
+/// A rough processor time. Every machine must get the same, so it is made of integers alone, and not by the planner,
+/// whose estimates depend on the cores, the memory and the mathematics library.
+fn nanoseconds(puzzle: &Puzzle, Task { choice, question, counts_lines }: &Task) -> u128 {
+    let configurations = puzzle.configurations().to_u128().unwrap_or(u128::MAX);
+    let (pieces, squares) = (puzzle.start().pieces().count() as u128, puzzle.board().area() as u128);
+    let is_exhaustive = match choice {
+        _ if question.census.is_some() => question.census == Some(u32::MAX),
+        Choice::Auto => Choice::auto_prefers_arrays(puzzle),
+        _ => *choice != Choice::Bound,
+    };
+    let wants_facts = *counts_lines || question.census.is_some();
+    match () {
+        // The more crowded the board, the more each configuration costs.
+        () if is_exhaustive && configurations <= LARGEST_SEARCHED => configurations * 6 * pieces / squares,
+        () if is_exhaustive || puzzle.plain_rooks().is_some() && !wants_facts => 0,
+        () if wants_facts || puzzle.start().pieces().any(|(_, piece)| piece.kind.slides()) => {
+            configurations.isqrt().isqrt() * 1_000_000
+        }
+        () => squares * 2_000_000,
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::path::Path;
 
-use super::growing::GrowingFile;
+use super::growing::{GrowingFile, Keeping};
 use super::job::Job;
 use super::night::{Ending, Night};
 use super::proofs::ProofFolder;
@@ -11,7 +11,7 @@ use super::rows::{row_for, swap_of};
 use crate::error::Result;
 use crate::puzzle::Puzzle;
 use crate::solvers::{Choice, Conclusion, Question, Task};
-use crate::table::{Row, Stored, Table, With};
+use crate::table::{Row, Table, With};
 
 /// Past this many configurations the other facts come first, so that a census that takes all night cannot hold them up.
 const QUICK_CENSUS: u64 = 100_000_000;
@@ -62,30 +62,36 @@ impl SweepRun<'_> {
             .collect()
     }
 
-    /// Reads the table, and fails if rows could not be added to it. It writes nothing.
-    pub(crate) fn plan<'n>(&self, night: &Night<'n>) -> Result<Vec<Job<'n>>> {
-        let context = night.context;
+    fn keeping(&self, night: &Night) -> Keeping {
+        let journal = || Keeping::journal(night, (self.choice, self.with, self.proofs));
+        self.table.map_or_else(journal, |path| Keeping::Merged(path.to_owned()))
+    }
 
-        let table = self
-            .table
-            .filter(|table| !night.awaits_folder(table))
-            .map(|path| Table::default().read_to_extend(path, &context.waiter()))
-            .transpose()?
-            .unwrap_or_default();
+    /// A table with no rows, and the columns that are asked for.
+    fn none(&self) -> Table {
+        let mut none = Table::default();
+        none.require(self.with);
+        none
+    }
+
+    /// Reads what is known, and fails if rows could not be added to it. It writes nothing.
+    pub(crate) fn plan<'n>(&self, night: &Night<'n>) -> Result<(Vec<Job<'n>>, Table)> {
+        let (context, table) = (night.context, self.keeping(night).read(&self.none(), night)?);
         table.warnings().iter().for_each(|warning| context.progress.warn(warning));
-        night.plan(|puzzle| {
-            let known = table.get(swap_of(puzzle)?).filter(|_| !self.recompute);
+        let jobs = night.plan(|puzzle| {
+            let known = table.get(swap_of(puzzle)?).filter(|_| !self.recompute || self.table.is_none());
             let has_proof =
                 self.proofs.zip(known).is_some_and(|(folder, row)| ProofFolder(folder).proves(row, context));
             Ok(self.tasks(puzzle, known, has_proof))
-        })
+        })?;
+        Ok((jobs, table))
     }
 
     /// `show` gets each job's number and what was found for it.
     pub(crate) fn run(
         &self,
         night: &Night,
-        jobs: &[Job],
+        (jobs, known): (&[Job], &Table),
         mut show: impl FnMut(usize, &Row) -> Result<()>,
     ) -> Result<Ending> {
         let context = night.context;
@@ -94,12 +100,20 @@ impl SweepRun<'_> {
             ProofFolder(folder).prepare(&unproved.map(|job| swap_of(job.puzzle)).collect::<Result<Vec<_>>>()?)?;
         }
         if let settled @ 1.. = jobs.iter().filter(|job| job.tasks.is_empty()).count() {
-            context.progress.note(&format!("{settled} of {} boards are already settled in the table", jobs.len()));
+            let place = if self.table.is_some() { "the table" } else { "the work folder" };
+            context.progress.note(&format!("{settled} of {} boards are already settled in {place}", jobs.len()));
         }
-        let mut none = Table::default();
-        none.require(self.with);
+        let known_of = |job: &Job| known.get(job.puzzle.swap()?).cloned();
+        // What is printed is all that is known. A table's file has that itself.
+        let mut show = |number: usize, row: &Row| match known_of(&jobs[number]).filter(|_| self.table.is_none()) {
+            Some(known) => show(number, &known.merged_with(row.clone())?),
+            None => show(number, row),
+        };
+        for job in jobs.iter().filter(|job| job.tasks.is_empty()) {
+            known_of(job).map(|row| show(job.number, &row)).transpose()?;
+        }
         let table_of = |rows: &mut dyn Iterator<Item = Row>| {
-            let mut table = none.clone();
+            let mut table = self.none();
             for row in rows {
                 table.merge_row(row)?;
             }
@@ -108,7 +122,7 @@ impl SweepRun<'_> {
         let parts = split_off_censuses(jobs, night)?;
         let mut halves: BTreeMap<usize, Row> = BTreeMap::new();
         let mut leftovers = Leftovers { night, jobs, waiting: VecDeque::new() };
-        let mut work = |mut file: Option<&mut GrowingFile<Table>>| {
+        let work = |file: &mut GrowingFile<Table>| {
             night.work(&parts, |job, conclusions| {
                 let (row, is_finished) = row_for(job, self.proofs, self.with, conclusions, context)?;
                 match halves.remove(&job.number) {
@@ -118,20 +132,15 @@ impl SweepRun<'_> {
                     }
                     None => show(job.number, &row)?,
                 }
-                let (place, safe) = match &mut file {
-                    Some(file) => (file.add(table_of(&mut [row].into_iter())?), file.safe()),
-                    None => (0, 0),
-                };
+                let (place, safe) = (file.add(table_of(&mut [row].into_iter())?, is_finished), file.safe());
                 let whole = conclusions.iter().filter(|conclusion| conclusion.troubles.is_empty());
                 leftovers.waiting.extend(whole.map(|conclusion| (place, job.number, conclusion.outline())));
                 leftovers.tidy(safe);
                 Ok(is_finished)
             })
         };
-        let has_work = jobs.iter().any(|job| !job.tasks.is_empty());
-        let Some(path) = self.table.filter(|path| has_work || !path.exists()) else { return work(None) };
-        let own = |known: &Table| table_of(&mut jobs.iter().filter_map(|job| known.get(job.puzzle.swap()?).cloned()));
-        let (ending, safe) = GrowingFile::during(path, &none, own, &context.waiter(), |file| work(Some(file)))?;
+        let own = table_of(&mut jobs.iter().filter_map(known_of))?;
+        let (ending, safe) = GrowingFile::during(&self.keeping(night), own, context, work)?;
         leftovers.tidy(safe);
         Ok(ending)
     }

@@ -1,19 +1,19 @@
 //! `rookswap census`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::board_args::BoardArgs;
 use super::destination::{self, Content};
 use super::exit::Exit;
 use super::in_order::InOrder;
-use super::list::{ListWriter, parse_listed};
+use super::list::{self, ListWriter, parse_listed};
 use super::night_args::{self, NightArgs};
 use super::output::{Output, is_standard_output};
 use super::plan;
 use super::puzzle_args::PuzzleArgs;
 use super::reporter::Reporter;
 use super::stream;
-use crate::batch::{CensusRun, Keeping};
+use crate::batch::CensusRun;
 use crate::error::{Error, Result};
 use crate::puzzle::Puzzle;
 use crate::solvers::{Choice, Listed, Listing, Sighting};
@@ -22,7 +22,7 @@ use crate::table::{Schema, census_header};
 
 const EXAMPLES: &str = "Example:
   rookswap census 4x5 --out 4x5.csv
-  rookswap census --piece all --rows 3-5 --cols 2-4 --append --out censuses.csv
+  rookswap census --piece all --rows 3-5 --cols 2-4 --out censuses.csv
   rookswap census 8x8 --max-ply 4
   rookswap census 5x3 --list farthest";
 
@@ -48,13 +48,17 @@ pub(super) struct CensusArgs {
     #[arg(long, value_enum, default_value = "auto")]
     method: CensusMethod,
 
-    /// Write the CSV to this file. One that exists is replaced only if every board is finished, and kept as FILE.bak if it has other rows
+    /// A CSV file to merge each board into as soon as it is done. What it has is not computed again
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
 
-    /// Merge each board into --out as soon as it is done, and skip those that it has
-    #[arg(long, requires = "out")]
+    /// Add to --out, as is the default
+    #[arg(long, requires = "out", overrides_with_all = ["replace", "append"])]
     append: bool,
+
+    /// Start --out afresh. The old file is kept as FILE.bak if it has anything else
+    #[arg(long, requires = "out", overrides_with_all = ["replace", "append"])]
+    replace: bool,
 
     /// Print one board's configurations instead: the farthest, the unreachable ones, or those at one ply. FILE.svg, FILE.png and FILE.pdf draw them
     #[arg(long, value_name = "farthest|unreachable|PLY", value_parser = parse_listed, allow_negative_numbers = true)]
@@ -128,13 +132,12 @@ impl CensusArgs {
         }
     }
 
-    fn keeping(&self) -> Result<Keeping<'_>> {
-        Ok(match self.out.as_deref().filter(|path| !is_stream(path) && !self.only_lists()) {
-            Some(path) if self.append => Keeping::Appended(path),
-            Some(path) => Keeping::Replacing(path),
-            None if self.append => return Err(Error::input("--append needs a file as --out")),
-            None => Keeping::Nowhere,
-        })
+    /// The file that the censuses grow.
+    fn file(&self) -> Result<Option<&Path>> {
+        match self.out.as_deref().filter(|path| !is_stream(path) && !self.only_lists()) {
+            None if self.append => Err(Error::input("--append needs a file as --out")),
+            file => Ok(file),
+        }
     }
 }
 
@@ -150,43 +153,45 @@ pub(super) fn run(args: &CensusArgs, reporter: &Reporter) -> Result<Exit> {
         },
         max_ply: args.max_ply()?,
         schema: Schema::of_census(args.summary),
-        keeping: args.keeping()?,
+        out: args.file()?,
+        replaces: args.replace,
         puzzle_name: name.as_deref(),
         listing: None,
         recompute: args.night.recompute,
     };
     let share = || args.boards.share(puzzles, |_| vec![census.task()]);
-    args.night.run(share, reporter, |night| {
+    args.night.run(share, args.out.as_deref(), reporter, |night| {
         if args.night.dry_run {
-            return plan::print(&census.plan(night)?, None, night);
+            return plan::print(&census.plan(night)?.0, None, night);
         }
         // Every output is opened now, so that a bad path costs no night.
-        let file = match census.keeping {
-            Keeping::Appended(path) | Keeping::Replacing(path) => Some(path),
-            Keeping::Nowhere => None,
-        };
+        let file = census.out;
         let open = |path, content| Output::open(path, content, inputs, reporter.waiter());
         let content = Content::Results(census.schema);
         file.map(|file| destination::check(file, content, inputs)).transpose()?;
         let output = (!args.only_lists() && file.is_none()).then(|| open(args.out.as_deref(), content)).transpose()?;
-        let open_list = |puzzle| -> Result<_> {
+        let open_list = |(which, puzzle)| -> Result<_> {
             let path = args.list_out.as_deref().or(args.out.as_deref());
             let image = path.and_then(destination::image);
             let output = open(path, image.map_or(Content::List, |_| Content::Picture))?;
+            path.filter(|_| image.is_none() && !args.replace)
+                .map(|path| list::check_alike(path, puzzle, which))
+                .transpose()?;
             Ok(ListWriter::new(output, image, puzzle, args.limit))
         };
-        let list = args.list.and(night.puzzles.first()).map(open_list).transpose()?;
+        let list = args.list.zip(night.puzzles.first()).map(open_list).transpose()?;
 
         let take = |sighting: &Sighting| list.as_ref().map_or(Ok(false), |list| list.add(sighting));
         let census = CensusRun { listing: args.list.map(|which| Listing { which, take: &take }), ..census };
-        let jobs = census.plan(night)?;
-        let mut stream = output.map(|output| InOrder::new(output, &census_header(census.schema))).transpose()?;
-        let ending = census.run(night, &jobs, |number, found| {
+        let (jobs, known) = census.plan(night)?;
+        let header = census_header(census.schema, name.is_some());
+        let mut stream = output.map(|output| InOrder::new(output, &header)).transpose()?;
+        let ending = census.run(night, (&jobs, &known), |number, found| {
             let text = found.map(|found| found.csv_lines(census.schema)).unwrap_or_default();
             stream.as_mut().map_or(Ok(()), |stream| stream.print(number, text))
         })?;
         stream.map(InOrder::finish).transpose()?;
-        list.filter(|_| ending.unfinished == 0).map(|list| list.finish(reporter)).transpose()?;
-        night_args::conclude(ending, file, night)
+        let listed = list.filter(|_| ending.unfinished == 0).map(|list| list.finish(args.replace, reporter));
+        night_args::conclude(ending, file, night).and_then(|exit| listed.transpose().map(|_| exit))
     })
 }

@@ -35,7 +35,11 @@ pub(super) struct CheckArgs {
 
 /// A check keeps nothing in a work folder, but scripts pass the same flags to every command.
 fn hide_if_unused(arg: clap::Arg) -> clap::Arg {
-    if matches!(arg.get_long(), Some("work-dir" | "checkpoint-every" | "disk")) { arg.hide(true) } else { arg }
+    if matches!(arg.get_long(), Some("work-dir" | "no-work-dir" | "checkpoint-every" | "disk")) {
+        arg.hide(true)
+    } else {
+        arg
+    }
 }
 
 pub(super) fn run(args: &CheckArgs, reporter: &Reporter) -> Result<Exit> {
@@ -59,6 +63,6 @@ pub(super) fn run(args: &CheckArgs, reporter: &Reporter) -> Result<Exit> {
         });
         Ok(())
     };
-    args.search.run(reporter, |context| checker.run(exhibits, context, tell))?;
+    args.search.run(None, reporter, |context| checker.run(exhibits, context, tell))?;
     output.finish().map(|()| exit)
 }

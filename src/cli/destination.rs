@@ -2,14 +2,12 @@
 //!
 //! Links, permissions and owners are the business of `files::durable`, since they hold for work folders too.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use crate::error::{Error, Result};
 use crate::plot::Image;
 use crate::proof::Proof;
-use crate::system::files::{durable, place};
+use crate::system::files::{durable, place, text};
 use crate::table::{self, Schema};
 
 /// Programs open these as something other than text.
@@ -42,6 +40,7 @@ impl Content {
 
 pub(super) const NAME_IT_CSV: &str =
     "a CSV table: name it FILE.csv, and lay it out with: rookswap show FILE.csv --format ... (or draw it with plot)";
+pub(super) const LIST_HEADER: &str = "ply,to_play,position";
 pub(super) const NO_INPUTS: &[&Path] = &[];
 
 /// Fails if the file would be mislabelled, could not be written, or holds something that must not be lost.
@@ -59,6 +58,8 @@ pub(super) fn check(out: &Path, content: Content, inputs: &[impl AsRef<Path>]) -
         (Some(old), Content::Results(new)) if (old == Schema::Table) == (new == Schema::Table) => Ok(()),
         (Some(Schema::Table), Content::TableUnderAnyName) => Ok(()),
         (Some(old), _) => Err(would_be_lost(out, &old.to_string())),
+        // A list is held to the one that it replaces.
+        (None, _) if content != Content::List && is_list(out) => Err(would_be_lost(out, "a list")),
         (None, _) => stored_work(out).map_or(Ok(()), |what| Err(would_be_lost(out, what))),
     }
 }
@@ -81,12 +82,26 @@ fn check_name(out: &Path, content: Content) -> Result<()> {
     Err(Error::input(format!("{} would be {what}", out.display())))
 }
 
+/// Of positions, perhaps with other columns or with the quotes of another program.
+pub(super) fn is_list(path: &Path) -> bool {
+    let head = text::head(path).unwrap_or_default();
+    let header = String::from_utf8_lossy(head.split(|&byte| byte == b'\n').next().unwrap_or_default());
+    LIST_HEADER.split(',').all(|column| header.contains(column))
+}
+
 fn stored_work(path: &Path) -> Option<&'static str> {
-    let mut head = Vec::new();
-    File::open(path).ok()?.take(4096).read_to_end(&mut head).ok()?;
-    match String::from_utf8_lossy(&head) {
+    let sets_start =
+        |line: &str| line.split_once('=').is_some_and(|(key, _)| key.trim().trim_matches(['"', '\'']) == "start");
+    let is_of_kind = |head: &str, kind| {
+        head.strip_prefix(&format!("rookswap {kind} ")).is_some_and(|rest| rest.starts_with(char::is_numeric))
+    };
+    match String::from_utf8_lossy(&text::head(path)?) {
         head if Proof::is_proof(&head) => Some("a proof"),
-        head => head.starts_with("rookswap checkpoint ").then_some("a checkpoint"),
+        head if head.split(['\n', '\r']).any(sets_start) => Some("a puzzle file"),
+        head => ["checkpoint", "bound", "climb", "strata"]
+            .into_iter()
+            .any(|kind| is_of_kind(&head, kind))
+            .then_some("a checkpoint"),
     }
 }
 

@@ -1,7 +1,6 @@
 //! Exit statuses.
 
-use std::io::{self, Write};
-
+use super::log;
 use crate::error::Error;
 use crate::system::control::StopReason;
 
@@ -49,6 +48,6 @@ pub(super) fn report(error: &Error) -> Exit {
     if error.is_broken_pipe() {
         return Exit::Signal(SIGPIPE);
     }
-    let _ = writeln!(io::stderr(), "error: {error}");
+    log::line(&format!("error: {error}"));
     error.into()
 }

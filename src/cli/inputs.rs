@@ -54,7 +54,7 @@ struct Filter {
     #[arg(hide_possible_values = true, help_heading = CHOOSING)]
     safe: Option<bool>,
 
-    /// Keep only the census of the puzzle of this name
+    /// Keep only the census of the puzzle of this name or fingerprint
     #[arg(long, value_name = "NAME", conflicts_with_all = ["piece", "home_rows"], help_heading = CHOOSING)]
     puzzle: Option<String>,
 }
@@ -62,21 +62,24 @@ struct Filter {
 const CHOOSING: &str = "Choosing rows";
 
 impl Filter {
-    fn keeps(&self, Subject { origin, board, rule, .. }: &Subject) -> bool {
+    fn keeps_size(&self, Subject { board, .. }: &Subject) -> bool {
         let is_in =
             |range: &Option<RangeInclusive<usize>>, side| range.as_ref().is_none_or(|range| range.contains(&side));
+        is_in(&self.rows, board.rows()) && is_in(&self.cols, board.cols())
+    }
+
+    fn keeps_kind(&self, Subject { origin, rule, fingerprint, .. }: &Subject) -> bool {
+        let is_fingerprint = |text: &String| fingerprint.is_some_and(|hash| *text == format!("p{hash:016x}"));
         let (army, name, safe) = match origin {
             Origin::Swap(army) => (Some(army), None, Some(army.safe)),
             Origin::Puzzle { name, safe } => (None, Some(name), Some(*safe)),
             Origin::Unknown => (None, None, None),
         };
         self.rule.or(self.free.then_some(Rule::Free)).is_none_or(|wanted| wanted == *rule)
-            && is_in(&self.rows, board.rows())
-            && is_in(&self.cols, board.cols())
             && (self.piece.is_empty() || army.is_some_and(|army| self.piece.concat().contains(&army.piece)))
             && self.home_rows.is_none_or(|wanted| army.is_some_and(|army| army.home_rows == usize::from(wanted)))
             && (self.safe.is_none() || self.safe == safe)
-            && (self.puzzle.is_none() || self.puzzle.as_ref() == name)
+            && self.puzzle.as_ref().is_none_or(|wanted| Some(wanted) == name || is_fingerprint(wanted))
     }
 }
 
@@ -84,12 +87,45 @@ impl Inputs {
     /// All that the files hold.
     pub(super) fn read(&self, reporter: &Reporter) -> Result<Data> {
         stream::reading(&self.files, &reporter.waiter(), || Data::read(&self.files))
-            .inspect(|data| data.warnings().iter().for_each(|warning| reporter.warn(warning)))
+            .inspect(|data| data.warnings().iter().chain(data.refuted()).for_each(|warning| reporter.warn(warning)))
     }
 
     pub(super) fn narrow(&self, mut data: Data) -> Data {
-        data.retain(|subject| self.filter.keeps(subject));
+        data.retain(|subject| self.filter.keeps_kind(subject) && self.filter.keeps_size(subject));
         data
+    }
+
+    /// What the grids or the b-file show: one origin under one rule, for each piece that was asked for. Where the flags
+    /// leave a choice it is made from all that the files hold, so that the sizes asked for do not change it.
+    pub(super) fn views(&self, data: &Data) -> Result<Vec<(Origin, Rule)>> {
+        let mut of_kind = data.subjects();
+        of_kind.retain(|subject| self.filter.keeps_kind(subject));
+        let is_of = |subject: &Subject, piece: Option<Kind>| {
+            piece.is_none_or(|piece| matches!(subject.origin, Origin::Swap(army) if army.piece == piece))
+        };
+        let view = |piece: Option<Kind>| {
+            let all = of_kind.iter().filter(|subject| is_of(subject, piece));
+            let sized = all.clone().filter(|subject| self.filter.keeps_size(subject));
+            if sized.clone().next().is_none() {
+                return Err(piece.map_or(self.no_rows(), |piece| Error::input(format!("{piece}: {}", self.no_rows()))));
+            }
+            let origin = Origin::choose(all.clone().map(|subject| &subject.origin));
+            let origin =
+                origin.or_else(|_| Origin::choose(sized.clone().map(|it| &it.origin))).map_err(advise_choosing)?;
+            let rule =
+                all.filter(|subject| subject.origin == *origin).map(|subject| subject.rule).min().unwrap_or_default();
+            if sized.clone().any(|subject| (&subject.origin, subject.rule) == (origin, rule)) {
+                return Ok((origin.clone(), rule));
+            }
+            Err(advise_choosing(format_args!("these sizes have rows, but none for {origin} under the {rule} rule")))
+        };
+        // `all` asks for the pieces that are there.
+        let is_wanted = |piece: &Kind| {
+            let is_there = of_kind.iter().any(|it| is_of(it, Some(*piece)) && self.filter.keeps_size(it));
+            self.filter.piece.iter().any(|listed| *listed == [*piece] || is_there && listed.contains(piece))
+        };
+        let pieces: Vec<_> = Kind::ALL.into_iter().filter(is_wanted).map(Some).collect();
+        if pieces.is_empty() { vec![None] } else { pieces }.into_iter().map(view).collect()
     }
 
     /// The error for when nothing is left to draw or list.

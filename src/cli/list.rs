@@ -1,16 +1,19 @@
 //! What `census --list` prints or draws.
 
+use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
+use super::destination::{LIST_HEADER, is_list, would_be_lost};
 use super::output::Output;
+use super::reporter::Reporter;
 use crate::error::{IoContext, Result};
 use crate::notation;
 use crate::plot::{self, Image};
-use crate::puzzle::{Puzzle, Side};
+use crate::puzzle::{Puzzle, Rule, Side};
 use crate::solvers::{Listed, Sighting};
 use crate::system::control::Progress;
+use crate::system::files::text;
 
-const HEADER: &str = "ply,to_play,position\n";
 const ROWS_AT_A_TIME: u64 = 1024;
 
 pub(super) fn parse_listed(text: &str) -> Result<Listed, &'static str> {
@@ -24,6 +27,19 @@ pub(super) fn parse_listed(text: &str) -> Result<Listed, &'static str> {
             .map(Listed::Ply)
             .ok_or("write farthest, unreachable or a ply, such as 4"),
     }
+}
+
+/// Fails if the file is a list that its first row shows to be of something else. [`ListWriter::finish`] finds the rest.
+pub(super) fn check_alike(path: &Path, puzzle: &Puzzle, which: Listed) -> Result<()> {
+    let head = text::head(path).filter(|head| head.starts_with(LIST_HEADER.as_bytes())).unwrap_or_default();
+    let Some(Ok(row)) = csv::Reader::from_reader(&head[..]).into_records().next() else { return Ok(()) };
+    let is_alike = row[1].is_empty() == (puzzle.rule() == Rule::Free)
+        && notation::read_fen(&row[2], puzzle).is_ok()
+        && match which {
+            Listed::Ply(ply) => row[0] == ply.to_string(),
+            _ => row[0].is_empty() == (which == Listed::Unreachable),
+        };
+    if is_alike { Ok(()) } else { Err(would_be_lost(path, "a list of something else")) }
 }
 
 pub(super) struct ListWriter<'a> {
@@ -55,7 +71,7 @@ impl<'a> ListWriter<'a> {
         let (waiting, most) = match image {
             // One more than is drawn shows that the list goes on.
             Some(image) => (Waiting::Picture(image, Vec::new()), most_drawn(puzzle) as u64 + 1),
-            None => (Waiting::Csv(Box::new(csv::Writer::from_writer(HEADER.into()))), u64::MAX),
+            None => (Waiting::Csv(Box::new(csv::Writer::from_writer(format!("{LIST_HEADER}\n").into()))), u64::MAX),
         };
         Self { puzzle, limit: limit.unwrap_or(most).min(most), page: Mutex::new(ListPage { output, waiting, rows: 0 }) }
     }
@@ -82,15 +98,21 @@ impl<'a> ListWriter<'a> {
         Ok(*rows < self.limit)
     }
 
-    pub(super) fn finish(self, progress: &dyn Progress) -> Result<()> {
+    /// Unless it `replaces`, it takes the place of another list only if it has all the rows of that.
+    pub(super) fn finish(self, replaces: bool, reporter: &Reporter) -> Result<()> {
         let ListPage { mut output, waiting, .. } = self.page.into_inner().unwrap_or_else(PoisonError::into_inner);
         match waiting {
-            Waiting::Csv(mut waiting) => flush(&mut output, &mut waiting)?,
+            Waiting::Csv(mut waiting) => {
+                flush(&mut output, &mut waiting)?;
+                if !replaces && output.replaced().is_some_and(is_list) {
+                    return output.finish_losing_nothing("a list with other rows", reporter.waiter());
+                }
+            }
             Waiting::Picture(image, sightings) => {
                 let drawn = sightings.len().min(most_drawn(self.puzzle));
                 let has_more = drawn < sightings.len();
                 if has_more {
-                    progress.warn(&format!("only the first {drawn} are drawn; a CSV file takes the whole list"));
+                    reporter.warn(&format!("only the first {drawn} are drawn; a CSV file takes the whole list"));
                 }
                 output.print(image.encode(plot::list(self.puzzle, &sightings[..drawn], has_more))?)?;
             }

@@ -28,6 +28,7 @@ pub(super) struct MergeArgs {
 pub(super) fn run(args: &MergeArgs, reporter: &Reporter) -> Result<Exit> {
     let waiter = reporter.waiter();
     let mut merged = stream::reading(&args.files, &waiter, || Data::read(&args.files))?;
+    merged.check_theorem()?;
     let content = Content::Results(merged.schema());
     if let Some(path) = args.out.as_deref().filter(|path| !is_stream(path)) {
         destination::check(path, content, NO_INPUTS)?;

@@ -9,6 +9,7 @@ mod exit;
 mod in_order;
 mod inputs;
 mod list;
+mod log;
 mod merge;
 mod night_args;
 mod output;
@@ -99,7 +100,7 @@ impl Command {
 
 /// Runs the command line.
 pub fn main() -> ExitCode {
-    platform::restart_if_address_space_is_limited();
+    platform::spare_a_limited_address_space();
     let matches = Cli::command().get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     // The clock starts here, so that it also ends a wait for an input or an output.

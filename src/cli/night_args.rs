@@ -4,6 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::exit::Exit;
+use super::log;
 use super::output::Output;
 use super::reporter::Reporter;
 use super::search_args::{Role, SearchArgs, advise_room, parse_time};
@@ -44,6 +45,7 @@ impl NightArgs {
     pub(super) fn run(
         &self,
         puzzles: impl FnOnce() -> Vec<Puzzle>,
+        out: Option<&Path>,
         reporter: &Reporter,
         work: impl FnOnce(&Night) -> Result<Exit>,
     ) -> Result<Exit> {
@@ -51,7 +53,7 @@ impl NightArgs {
         let in_team = |team: &dyn Team, local_processes| {
             reporter.set_muted(!team.is_leader());
             let role = Role { owns_folder: team.is_leader() && !self.dry_run, local_processes };
-            self.search.run_as(role, reporter, |context| {
+            self.search.run_as(role, self.search.default_dir(out), reporter, |context| {
                 // The others wait until the leader has the folder.
                 team.wait();
                 if !self.dry_run {
@@ -69,6 +71,7 @@ impl NightArgs {
 /// Prints what did not reach `file`, so that no finished board is lost, and gives the exit status.
 pub(super) fn conclude(ending: Ending, file: Option<&Path>, night: &Night) -> Result<Exit> {
     if let Some((unsaved, file)) = ending.unsaved.zip(file) {
+        log::make_way_for_results();
         night
             .context
             .progress

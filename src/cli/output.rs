@@ -1,11 +1,13 @@
 //! Where results go: standard output, or a file that is replaced only on success.
 
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::fs::File;
+use std::io::{self, BufReader, BufWriter, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::destination::{self, Content};
+use super::log;
 use super::stream::{self, Stream};
-use crate::error::{Error, Result};
+use crate::error::{Error, IoContext, Result};
 use crate::system::control::{Silent, Waiter};
 use crate::system::files::durable::Replacement;
 use crate::system::files::place;
@@ -47,7 +49,10 @@ impl<'a> Output<'a> {
         inputs: &[impl AsRef<Path>],
         waiter: Waiter<'a>,
     ) -> Result<Self> {
-        let Some(path) = path.filter(|path| !is_standard_output(path)) else { return Self::standard(waiter) };
+        let Some(path) = path.filter(|path| !is_standard_output(path)) else {
+            log::make_way_for_results();
+            return Self::standard(waiter);
+        };
         destination::check(path, content, inputs)?;
         let (name, path) = (path.display().to_string(), path.to_owned());
         let sink = if place::is_stream(&path) {
@@ -74,6 +79,37 @@ impl<'a> Output<'a> {
 
     pub(super) fn print(&mut self, text: impl AsRef<[u8]>) -> Result<()> {
         self.with(|out| out.write_all(text.as_ref()))
+    }
+
+    /// The file that `finish` would replace, if there is one.
+    pub(super) fn replaced(&self) -> Option<&Path> {
+        match self.sink.get_ref() {
+            Sink::Stream(_) => None,
+            Sink::Unwritten(path) => Some(path.as_path()),
+            Sink::File(replacement) => Some(replacement.target()),
+        }
+        .filter(|path| path.is_file())
+    }
+
+    /// As `finish`, if what was printed begins with all that the old file has. Otherwise that file, which is `what`,
+    /// stays, the new text goes to standard output, and it is an error.
+    pub(super) fn finish_losing_nothing(self, what: &str, waiter: Waiter) -> Result<()> {
+        let Some(path) = self.replaced() else { return self.finish() };
+        let new = || -> io::Result<Box<dyn Read>> {
+            let Sink::File(replacement) = self.sink.get_ref() else { return Ok(Box::new(io::empty())) };
+            Ok(Box::new(File::open(replacement.path())?))
+        };
+        let keeps_all = || -> io::Result<bool> {
+            let (old, mut new) = (BufReader::new(File::open(path)?), BufReader::new(new()?).bytes());
+            Ok(old.bytes().all(|byte| byte.is_ok_and(|byte| new.next().is_some_and(|it| it.ok() == Some(byte)))))
+        };
+        if keeps_all().on("read", path)? {
+            return self.finish();
+        }
+        if destination::image(path).is_none() {
+            Output::standard(waiter)?.with(|out| io::copy(&mut new()?, out).map(drop))?;
+        }
+        Err(destination::would_be_lost(path, what))
     }
 
     pub(super) fn finish(self) -> Result<()> {

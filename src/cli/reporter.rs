@@ -1,6 +1,6 @@
 //! Progress on standard error: one bar for the whole run on a terminal, and plain lines in a log.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
@@ -8,6 +8,7 @@ use std::time::Duration;
 use bytesize::ByteSize;
 use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
 
+use super::log;
 use crate::puzzle::Puzzle;
 use crate::system::control::{BoardStart, Forecast, Level, Prognosis, Progress, Stop, Waiter};
 use crate::system::storage::work_dir::Activity;
@@ -109,8 +110,7 @@ impl Reporter {
         if self.muted.load(Relaxed) {
             return;
         }
-        // A closed or full log must not end a search.
-        let _ = self.bar.suspend(|| io::stderr().write_all(format!("{text}\n").as_bytes()));
+        self.bar.suspend(|| log::line(text));
     }
 }
 
@@ -152,8 +152,8 @@ impl Progress for Reporter {
         self.verbosity == Verbosity::EveryLevel
     }
 
-    fn mark_resumable(&self) {
-        self.resumable.store(true, Relaxed);
+    fn set_resumable(&self, is_resumable: bool) {
+        self.resumable.store(is_resumable, Relaxed);
     }
 
     fn begin_level(&self, ply: u32, steps: u64) {
@@ -210,7 +210,7 @@ impl Progress for Reporter {
     }
 
     fn note(&self, message: &str) {
-        if self.verbosity != Verbosity::Quiet {
+        if self.verbosity == Verbosity::EveryLevel || self.verbosity == Verbosity::Usual && !log::is_in_results_file() {
             self.line(message);
         }
     }

@@ -1,6 +1,7 @@
 //! The flags that every search takes, and the surroundings that they set up.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use bytesize::ByteSize;
@@ -8,9 +9,11 @@ use clap::Args;
 
 use super::reporter::Reporter;
 use crate::error::{Error, IoContext, Result};
-use crate::system::control::{Context, Progress};
+use crate::system::control::{Context, DefaultDir, Progress};
+use crate::system::files::place;
 use crate::system::platform;
-use crate::system::storage::work_dir::Lock;
+use crate::system::storage::remove_searches;
+use crate::system::storage::work_dir::{self, Activity};
 
 const MAX_THREADS: u16 = 4096;
 const ALWAYS_USEFUL_THREADS: usize = 16;
@@ -26,13 +29,18 @@ pub(super) struct SearchArgs {
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     memory: Option<u64>,
 
-    /// Folder for arrays that exceed --memory, and for the checkpoints from which the bit-array and bound searches resume
-    #[arg(long, value_name = "DIR")]
+    /// Folder for checkpoints, and for arrays that exceed --memory [default: FILE.work beside --out, or else rookswap.work, for the checkpoints of long searches only]
+    #[arg(long, value_name = "DIR", overrides_with = "no_work_dir")]
     work_dir: Option<PathBuf>,
+
+    /// Keep no checkpoints
+    #[arg(long, overrides_with = "work_dir")]
+    no_work_dir: bool,
 
     /// The most that the work folder may hold, such as 60GB [default: what is free, less a margin]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     disk: Option<u64>,
+
     /// Time between checkpoints; 0s means every level [default: as often as costs about 5% of the run, and at least every 5m]
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     checkpoint_every: Option<Duration>,
@@ -52,14 +60,26 @@ pub(super) struct Role {
 }
 
 impl SearchArgs {
+    /// The folder for checkpoints, if none is named or refused. `out` is where the results go.
+    pub(super) fn default_dir(&self, out: Option<&Path>) -> Option<DefaultDir> {
+        (self.work_dir.is_none() && !self.no_work_dir)
+            .then(|| DefaultDir::beside(out.filter(|out| !place::is_stream(out))))
+    }
+
     /// Sets up the threads, the signals and the work folder, and runs `work` among them.
-    pub(super) fn run<T>(&self, reporter: &Reporter, work: impl FnOnce(&Context) -> Result<T>) -> Result<T> {
-        self.run_as(Role { owns_folder: true, local_processes: 1 }, reporter, work)
+    pub(super) fn run<T>(
+        &self,
+        default_dir: Option<DefaultDir>,
+        reporter: &Reporter,
+        work: impl FnOnce(&Context) -> Result<T>,
+    ) -> Result<T> {
+        self.run_as(Role { owns_folder: true, local_processes: 1 }, default_dir, reporter, work)
     }
 
     pub(super) fn run_as<T>(
         &self,
         role: Role,
+        default_dir: Option<DefaultDir>,
         reporter: &Reporter,
         work: impl FnOnce(&Context) -> Result<T>,
     ) -> Result<T> {
@@ -70,29 +90,32 @@ impl SearchArgs {
             signal_hook::flag::register_usize(signal, stop.signal_slot(), signal as usize).doing("handle signals")?;
         }
 
-        if self.checkpoint_every.is_some() && self.work_dir.is_none() {
-            reporter.warn("nothing is checkpointed without --work-dir");
-        }
         let folder = self.work_dir.as_deref().filter(|_| role.owns_folder);
-        let lock = folder.map(|folder| Lock::acquire(folder, reporter)).transpose()?;
-        reporter.leave_traces_in(lock.as_ref().map(Lock::activity).transpose()?);
+        let lock = folder.map(|folder| work_dir::lock(folder, &reporter.waiter())).transpose()?;
+        reporter.leave_traces_in(lock.as_ref().map(Activity::of).transpose()?);
         let default_memory = || platform::default_memory() / role.local_processes;
-        let outcome = work(&Context {
+        let context = Context {
             memory: self.memory.unwrap_or_else(default_memory),
             work_dir: self.work_dir.clone(),
+            default_dir: default_dir.map(Arc::new),
             disk: self.disk,
             checkpoint_every: self.checkpoint_every,
             stop,
             progress: reporter,
-        });
-        if matches!(outcome, Err(Error::Stopped(_))) && !reporter.has_given_up_waiting() {
-            reporter.warn(match (reporter.can_resume(), &self.work_dir) {
-                (false, _) => "this search keeps no checkpoints, so the next run starts it again and needs more time",
-                (true, Some(_)) => "run the same command again to go on from the last checkpoint",
-                (true, None) => {
-                    "run the same command again to go on; with --work-dir DIR a search resumes where it stopped"
-                }
-            });
+        };
+        let outcome = work(&context);
+        match (&outcome, context.checkpoint_dir().filter(|_| reporter.can_resume())) {
+            (Ok(_), _) => {
+                let default_dir = context.default_dir.as_ref().filter(|_| role.owns_folder);
+                default_dir.inspect(|default| remove_searches(default, &default.take_searches(), &context.waiter()));
+            }
+            (Err(Error::Stopped(_)), _) if reporter.has_given_up_waiting() => {}
+            (Err(Error::Stopped(_)), Some(folder)) => reporter
+                .warn(&format!("run the same command again to go on from the last checkpoint in {}", folder.display())),
+            (Err(Error::Stopped(_)), None) => {
+                reporter.warn("this search keeps no checkpoints, so it needs more time in one run")
+            }
+            _ => {}
         }
         outcome
     }

@@ -10,10 +10,10 @@ use super::inputs::{Inputs, advise_choosing};
 use super::output::Output;
 use super::reporter::Reporter;
 use crate::error::{Error, Result};
-use crate::puzzle::Army;
+use crate::puzzle::Rule;
 use crate::system::control::Progress;
 use crate::system::files::place;
-use crate::table::{self, Along, Column, Data, Format, Measure, Origin, Schema, Sequence, Slice};
+use crate::table::{self, Along, Census, Column, Data, Format, Measure, Origin, Schema, Sequence, Slice};
 
 const EXAMPLES: &str = "Example:
   rookswap show table.csv --grid --column w,b --format latex
@@ -68,25 +68,37 @@ pub(super) fn run(args: &ShowArgs, reporter: &Reporter) -> Result<Exit> {
     }
     let text = match args.b_file {
         Some(along) => {
-            let Sequence { text, stop } = args.sequence(&data, along, reporter)?;
+            let (title, Sequence { text, stop }) = args.sequence(&data, along, args.only_view(&all, "a b-file")?)?;
             if text.is_empty() {
                 let reason = stop.as_deref().unwrap_or("no board on that line has a solution in the table");
                 reporter.warn(&format!("the sequence has no exact term: {reason}"));
                 return Ok(Exit::Incomplete);
             }
             stop.iter().for_each(|reason| reporter.note(&format!("the sequence stops early: {reason}")));
-            text.into_bytes()
+            format!("# {}\n{text}", Format::Text.escape(&title)).into_bytes()
         }
         None if args.grid => {
-            let (slice, measures) = args.slice_and_measures(&data, reporter)?;
-            slice.grid(&measures, args.never, &table::published(), format).into_bytes()
+            let views = if format == Format::Csv {
+                vec![args.only_view(&all, "a CSV grid")?]
+            } else {
+                args.inputs.views(&all)?
+            };
+            let grid = |view| {
+                let (slice, measures) = args.slice_and_measures(&data, view)?;
+                Ok(slice.grid(&measures, args.never, &table::published(), format))
+            };
+            views.into_iter().map(grid).collect::<Result<Vec<_>>>()?.join("\n").into_bytes()
         }
+        None if args.column.is_empty() && format == Format::Csv => data.csv()?,
         None if args.column.is_empty() => data.render(format),
         None => data.list(&args.measures(&data, false)?, format),
     };
     output.print(text)?;
     if let Some(backup) = last_copy.map(|out| all.back_up_what_it_lacks(out)).transpose()?.flatten() {
-        reporter.warn(&format!("the old file has notes that the inputs lack, and is kept as {}", backup.display()));
+        reporter.note(&format!(
+            "the old file has text of its own that the inputs lack, and is kept as {}",
+            backup.display()
+        ));
     }
     output.finish().map(|()| Exit::Answered)
 }
@@ -96,12 +108,20 @@ impl ShowArgs {
         self.column.iter().map(|name| data.measure(name, by_board)).collect()
     }
 
-    /// Of an army with both rules, the alternating one.
-    fn slice_and_measures<'a>(&self, data: &'a Data, reporter: &Reporter) -> Result<(Slice<'a>, Vec<Measure>)> {
-        let mut slices = data.slices()?;
-        let origin = self.choose(slices.iter().map(|slice| &slice.origin).collect(), reporter)?;
-        slices.retain(|slice| slice.origin == origin);
-        let (slice, mut measures) = (slices.swap_remove(0), self.measures(data, true)?);
+    fn only_view(&self, data: &Data, what: &str) -> Result<(Origin, Rule)> {
+        let mut views = self.inputs.views(data)?;
+        let pieces = views.len();
+        let error = || Error::input(format!("{what} shows one piece, and --piece names {pieces}"));
+        views.pop().filter(|_| pieces == 1).ok_or_else(error)
+    }
+
+    fn slice_and_measures<'a>(
+        &self,
+        data: &'a Data,
+        (origin, rule): (Origin, Rule),
+    ) -> Result<(Slice<'a>, Vec<Measure>)> {
+        let slice = data.slices()?.into_iter().find(|slice| (&slice.origin, slice.rule) == (&origin, rule));
+        let (slice, mut measures) = (slice.ok_or_else(|| self.inputs.no_rows())?, self.measures(data, true)?);
         if measures.is_empty() {
             measures.push(data.usual_measure());
         }
@@ -109,22 +129,15 @@ impl ShowArgs {
         Ok((slice, measures))
     }
 
-    fn choose(&self, origins: Vec<&Origin>, reporter: &Reporter) -> Result<Origin> {
-        if origins.is_empty() {
-            return Err(self.inputs.no_rows());
-        }
-        let chosen = Origin::choose(origins.iter().copied()).map_err(advise_choosing)?;
-        if *chosen != Origin::Swap(Army::PLAIN_ROOKS) && origins.iter().any(|origin| *origin != chosen) {
-            reporter.note(&format!("showing: {chosen}"));
-        }
-        Ok(chosen.clone())
-    }
-
-    fn sequence(&self, data: &Data, along: Along, reporter: &Reporter) -> Result<Sequence> {
+    /// With its title.
+    fn sequence(&self, data: &Data, along: Along, view: (Origin, Rule)) -> Result<(String, Sequence)> {
         if along != Along::Plies {
-            let (slice, measures) = self.slice_and_measures(data, reporter)?;
+            let (slice, measures) = self.slice_and_measures(data, view)?;
             let [measure] = &measures[..] else { return Err(Error::input("a b-file takes one --column")) };
-            return Ok(slice.sequence(measure, along, self.never));
+            return Ok((
+                format!("{}, along {along}", slice.title(&measures)),
+                slice.sequence(measure, along, self.never)?,
+            ));
         }
         let censuses = match data {
             Data::Censuses(censuses) if censuses.schema() == Schema::ByPly => censuses.all(),
@@ -138,11 +151,12 @@ impl ShowArgs {
         if self.measures(data, false)?.iter().any(|measure| *measure != Measure::Ours(Column::Count)) {
             return Err(Error::input("--b-file plies writes the column count, and no other"));
         }
-        let origin = self.choose(censuses.iter().map(|census| &census.subject.origin).collect(), reporter)?;
-        let of_origin = censuses.iter().filter(|census| census.subject.origin == origin);
-        let rule = of_origin.clone().map(|census| census.subject.rule).min();
-        match of_origin.filter(|census| Some(census.subject.rule) == rule).collect::<Vec<_>>()[..] {
-            [census] => Ok(census.sequence()),
+        let is_shown = |census: &&Census| (&census.subject.origin, census.subject.rule) == (&view.0, view.1);
+        match censuses.iter().filter(is_shown).collect::<Vec<_>>()[..] {
+            [census] => {
+                let title = format!("count by ply: {} {}, {} rule", census.subject.board, view.0, view.1);
+                Ok((title, census.sequence()))
+            }
             ref several => {
                 Err(advise_choosing(format_args!("a b-file takes one census, and there are {}", several.len())))
             }

@@ -90,7 +90,7 @@ pub(super) fn run(args: &SolveArgs, reporter: &Reporter) -> Result<Exit> {
     if !is_plain_swap && args.format != Some(LineFormat::Json) {
         reporter.note(&format!("solving for the goal {}", notation::goal_fen(&puzzle)));
     }
-    args.search.run(reporter, |context| {
+    args.search.run(args.search.default_dir(args.out.as_deref()), reporter, |context| {
         let lines = if args.all { Lines::All } else { Lines::One };
         let inquiry = Inquiry { choice: args.method, to_play: args.to_play, lines, counts_lines: args.count };
         let mut solution = Solution::find(&puzzle, inquiry, &Planner::new(Engine::default(), false), context)?;
@@ -153,7 +153,13 @@ fn print<'a>(
     } else {
         write_text(&mut output, LineWriter::new(puzzle, outcome, format, args.all), solution, &count, context)?;
     }
-    output.finish()?;
+    match outcome {
+        // JSON says that there is no line. The other formats would leave next to nothing in the place of one.
+        LineOutcome::Unreachable(_) if format != LineFormat::Json => {
+            output.finish_losing_nothing("the answer to another question", context.waiter())?
+        }
+        _ => output.finish()?,
+    }
     // This format holds nothing but moves. The count was asked for, so --quiet does not hide it.
     if let (LineFormat::Moves, Solutions::Exactly(count)) = (format, &count) {
         writeln!(io::stderr(), "shortest lines: {count}").doing("write the count")?;

@@ -11,13 +11,13 @@ use super::reporter::Reporter;
 use crate::batch::Agenda;
 use crate::error::{Error, Result};
 use crate::solvers::{self, SavedSearch};
-use crate::system::storage::work_dir::Lock;
+use crate::system::storage::work_dir;
 
 /// Show what is running in a work folder, what remains, and how old its checkpoints are
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  rookswap status work")]
 pub(super) struct StatusArgs {
-    /// The --work-dir of a run
+    /// The work folder of a run: its --work-dir, FILE.work beside its --out, or rookswap.work
     #[arg(value_name = "DIR")]
     folder: PathBuf,
 }
@@ -25,7 +25,8 @@ pub(super) struct StatusArgs {
 pub(super) fn run(StatusArgs { folder }: &StatusArgs, reporter: &Reporter) -> Result<Exit> {
     let searches = solvers::saved_searches(folder)
         .map_err(|error| Error::input(format!("cannot read the work folder {}: {error}", folder.display())))?;
-    let mut lines = vec![Lock::holder(folder).map_or("not running".to_owned(), |doing| format!("running: {doing}"))];
+    let mut lines: Vec<_> = work_dir::holders(folder).iter().map(|doing| format!("running: {doing}")).collect();
+    lines.extend(lines.is_empty().then(|| "not running".to_owned()));
     let mut exit = Exit::Answered;
     match Agenda::of(folder) {
         Ok(agenda) => lines.extend(agenda.as_ref().map(remaining)),

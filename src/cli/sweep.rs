@@ -74,17 +74,17 @@ pub(super) fn run(args: &SweepArgs, reporter: &Reporter) -> Result<Exit> {
     };
     let puzzles = args.boards.puzzles(args.free)?;
     let share = || args.boards.share(puzzles, |puzzle| sweep.tasks(puzzle, None, true));
-    args.night.run(share, reporter, |night| {
+    args.night.run(share, sweep.table, reporter, |night| {
         if let Some(path) = sweep.table.filter(|_| !args.night.dry_run) {
             destination::check(path, table_content(args.format)?, NO_INPUTS)?;
         }
-        let jobs = sweep.plan(night)?;
+        let (jobs, known) = sweep.plan(night)?;
         if args.night.dry_run {
             return plan::print(&jobs, args.format, night);
         }
         let ending = match sweep.table {
-            Some(_) => sweep.run(night, &jobs, |_, _| Ok(()))?,
-            None => print(args, &sweep, night, &jobs)?,
+            Some(_) => sweep.run(night, (&jobs, &known), |_, _| Ok(()))?,
+            None => print(args, &sweep, night, (&jobs, &known))?,
         };
         night_args::conclude(ending, sweep.table, night)
     })
@@ -99,16 +99,16 @@ fn table_content(format: Option<Format>) -> Result<Content> {
 }
 
 /// CSV goes out row by row. The other layouts need all rows first.
-fn print(args: &SweepArgs, sweep: &SweepRun, night: &Night, jobs: &[Job]) -> Result<Ending> {
+fn print(args: &SweepArgs, sweep: &SweepRun, night: &Night, plan: (&[Job], &Table)) -> Result<Ending> {
     let mut output = Output::open(args.out.as_deref(), Content::Text, NO_INPUTS, night.context.waiter())?;
     let format = args.format.unwrap_or(if output.is_terminal() { Format::Text } else { Format::Csv });
     if format == Format::Csv {
         let mut stream = InOrder::new(output, &table::csv_header(sweep.with))?;
-        let ending = sweep.run(night, jobs, |number, row| stream.print(number, row.csv_line(sweep.with)))?;
+        let ending = sweep.run(night, plan, |number, row| stream.print(number, row.csv_line(sweep.with)))?;
         return stream.finish().map(|()| ending);
     }
     let mut table = Table::default();
     table.require(sweep.with);
-    let ending = sweep.run(night, jobs, |_, row| table.merge_row(row.clone()))?;
+    let ending = sweep.run(night, plan, |_, row| table.merge_row(row.clone()))?;
     output.print(table.render(format)).and_then(|()| output.finish()).map(|()| ending)
 }

@@ -92,7 +92,7 @@ pub(super) fn run(args: &VerifyArgs, reporter: &Reporter) -> Result<Exit> {
     let verdict = notation::judge(&puzzle, &transcript, naming)?;
     let is_valid = verdict.failure.is_none();
     let optimum = if is_valid || args.format == VerdictFormat::Json {
-        args.search.run(reporter, |context| optimum(&puzzle, &verdict, context))?
+        args.search.run(None, reporter, |context| optimum(&puzzle, &verdict, context))?
     } else {
         None
     };

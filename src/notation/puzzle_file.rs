@@ -18,7 +18,7 @@ const MAX_BYTES: u64 = 64 << 10;
 const MAX_SQUARES: usize = 256;
 
 pub(crate) fn read_puzzle(path: &Path) -> Result<Puzzle> {
-    parse_puzzle(&text::read(path, MAX_BYTES)?, &text::name(path))
+    text::parse(path, MAX_BYTES, parse_puzzle)
 }
 
 /// `name` is the file's, for messages.

@@ -23,7 +23,7 @@ const MAX_SQUARES_REPLAYED: usize = 100_000_000;
 
 impl Transcript {
     pub(crate) fn read(path: &Path, puzzle: &Puzzle, naming: Naming) -> Result<Self> {
-        Self::parse(&text::read(path, MAX_BYTES)?, &text::name(path), puzzle, naming)
+        text::parse(path, MAX_BYTES, |text, name| Self::parse(text, name, puzzle, naming))
     }
 
     /// `name` is the file's, for messages.

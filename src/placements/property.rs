@@ -8,7 +8,6 @@ use crate::puzzle::Square;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Property {
     /// Unchanged by a quarter turn
-    #[value(aliases = ["pinwheels", "quarter-turn"])]
     Pinwheel,
     /// Unchanged by a half turn
     HalfTurn,

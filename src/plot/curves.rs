@@ -39,10 +39,13 @@ pub(crate) fn by_ply(censuses: &[Census], title: Option<&str>) -> Result<Spread<
     let rule = Some(censuses[0].subject.rule).filter(|&rule| censuses.iter().all(|it| it.subject.rule == rule));
     let is_one_origin = censuses.iter().all(|it| it.subject.origin == censuses[0].subject.origin);
     let curve = |(look, census): (usize, &Census)| {
-        let (origin, board, _) = census.subject.key();
+        let (origin, board, _, fingerprint) = census.subject.key();
         let points: Vec<_> = census.points().filter(|&(_, count)| count > 0.0).collect();
         let is_partial = census.is_partial(Schema::ByPly);
         let shares_board = |other: &&Census| (other.subject.board, other.subject.rule) == (board, census.subject.rule);
+        let is_namesake = |other: &Census| {
+            shares_board(&other) && other.subject.origin == *origin && other.subject.fingerprint != fingerprint
+        };
         let name = match origin {
             Origin::Swap(Army::PLAIN_ROOKS) if is_one_origin => None,
             Origin::Unknown if is_one_origin && censuses.iter().filter(shares_board).count() == 1 => None,
@@ -53,10 +56,11 @@ pub(crate) fn by_ply(censuses: &[Census], title: Option<&str>) -> Result<Spread<
             Some(format!("{}×{}", board.rows(), board.cols())),
             rule.is_none().then(|| census.subject.rule.to_string()),
             name,
+            fingerprint.filter(|_| censuses.iter().any(is_namesake)).map(|hash| format!("p{hash:016x}")),
             is_partial.then(|| "(partial)".to_owned()),
         ];
         let label = parts.into_iter().flatten().collect::<Vec<_>>().join(" ");
-        Curve { label, look, runs: vec![points], is_partial, goal: census.goal_ply }
+        Curve { label, look, runs: vec![points], is_partial, goal: census.goal.ply }
     };
     let curves: Vec<_> = censuses.iter().enumerate().map(curve).collect();
     let points = curves.iter().flat_map(|curve| &curve.runs[0]);

@@ -82,7 +82,7 @@ impl Conclusion {
         Self { all_lines: None, ..self }
     }
 
-    pub(super) fn is_stopped(&self) -> bool {
+    pub(crate) fn is_stopped(&self) -> bool {
         self.troubles.iter().any(|(_, trouble)| matches!(trouble, Error::Stopped(_)))
     }
 

@@ -27,9 +27,7 @@ impl Turn {
     /// The question and the surroundings for this turn. One that is measured in positions is not worth saving.
     pub(super) fn limit<'q, 'c>(self, question: Question<'q>, context: &Context<'c>) -> (Question<'q>, Context<'c>) {
         match self {
-            Self::Effort(effort) => {
-                (Question { effort: Some(effort), ..question }, Context { work_dir: None, ..context.clone() })
-            }
+            Self::Effort(effort) => (Question { effort: Some(effort), ..question }, context.without_folder()),
             Self::Time(limit) => (question, context.within(Some(limit))),
             Self::Unlimited => (question, context.clone()),
         }
@@ -48,7 +46,13 @@ pub(super) struct Itinerary {
 
 impl Itinerary {
     /// `has_begun` says that the bit array has a checkpoint, so the others have had their turns on an earlier night.
-    pub(super) fn new(puzzle: &Puzzle, question: &Question, costs: &[(Method, Cost)], has_begun: bool) -> Self {
+    pub(super) fn new(
+        puzzle: &Puzzle,
+        question: &Question,
+        costs: &[(Method, Cost)],
+        has_begun: bool,
+        time_left: Option<Duration>,
+    ) -> Self {
         let seconds = |&(method, cost): &(Method, Cost)| Some((method, cost.core_seconds?));
         let mut sure: Vec<(Method, f64)> = costs.iter().filter_map(seconds).collect();
         let mut open_ended: Vec<Method> =
@@ -58,8 +62,11 @@ impl Itinerary {
         }
         sure.sort_by(|a, b| a.1.total_cmp(&b.1));
         // A whole census reaches nearly everything, unless the board is cramped or the pieces must keep apart.
-        let share = if question.census == Some(u32::MAX) && !puzzle.is_safe() { 0.02 } else { 0.3 };
-        let allowance = sure.first().map_or(f64::INFINITY, |&(_, seconds)| share * seconds);
+        let is_wide = question.census == Some(u32::MAX) && !puzzle.is_safe();
+        // The hash search keeps no checkpoint, so its turns must not take up every run that has a time limit.
+        let most = time_left.filter(|_| is_wide).map_or(f64::INFINITY, |left| 0.3 * left.as_secs_f64());
+        let share = if is_wide { 0.02 } else { 0.3 };
+        let allowance = sure.first().map_or(f64::INFINITY, |&(_, seconds)| most.min(share * seconds));
         let allowance =
             if has_begun && !sure.is_empty() { allowance.min(FIRST_TIMED_SECONDS / 2.0) } else { allowance };
         Self { sure: sure.into_iter().map(|(method, _)| method).collect(), open_ended, allowance, turns: 0 }
@@ -114,7 +121,7 @@ mod tests {
         let puzzle = Swap::new("5x5".parse().unwrap(), Kind::Queen, Rule::Free).unwrap().puzzle();
         let mut costs = vec![(Method::Bound, Cost::default()), (Method::Hashed, Cost::default())];
         costs.extend(bfs_seconds.map(|seconds| (Method::Bfs, Cost { core_seconds: Some(seconds), ..Cost::default() })));
-        Itinerary::new(&puzzle, &Question::shortest(Rule::Free), &costs, false)
+        Itinerary::new(&puzzle, &Question::shortest(Rule::Free), &costs, false, None)
     }
 
     #[test]

@@ -71,7 +71,7 @@ impl<'a> Planner<'a> {
         let (puzzle, mut prospects) = (&with_white_first(puzzle), Vec::new());
         for (stage, question) in task.stages(self.processes()) {
             let Estimates { costs, mut refusals } = self.estimates(puzzle, &question, task.choice, context)?;
-            if let Some((method, rivals)) = Itinerary::new(puzzle, &question, &costs, false).outline() {
+            if let Some((method, rivals)) = Itinerary::new(puzzle, &question, &costs, false, None).outline() {
                 let cost = costs.iter().find(|entry| entry.0 == method).map(|entry| entry.1).unwrap_or_default();
                 prospects.push(Prospect { method, cost: Ok(cost), rivals: rivals.to_vec() });
                 // It gives the rest on its way.
@@ -168,7 +168,7 @@ impl<'a> Planner<'a> {
             }
         }
         let has_begun = costs.len() > 1 && self.crew.0.has_begun(puzzle, &question, context);
-        let mut itinerary = Itinerary::new(puzzle, &question, &costs, has_begun);
+        let mut itinerary = Itinerary::new(puzzle, &question, &costs, has_begun, context.stop.time_left());
         while let round @ [_, ..] = &itinerary.next_round()[..] {
             for &(method, turn) in round {
                 conclusion.all_lines.take_if(|_| task.question.lines != Lines::All);

@@ -30,12 +30,12 @@ pub(crate) fn reserve(file: &File, bytes: u64) -> io::Result<()> {
     if file.metadata()?.len() < bytes { file.set_len(bytes) } else { Ok(()) }
 }
 
-/// Whether a lock or a sync failed because the file system does not offer it.
+/// Whether a sync failed because the file system does not offer it.
 pub(crate) fn is_unsupported(error: &io::Error) -> bool {
     #[cfg(unix)]
     {
         use rustix::io::Errno;
-        let refusals = [Errno::NOTSUP, Errno::OPNOTSUPP, Errno::NOTTY, Errno::NOLCK];
+        let refusals = [Errno::NOTSUP, Errno::OPNOTSUPP, Errno::NOTTY];
         if Errno::from_io_error(error).is_some_and(|errno| refusals.contains(&errno)) {
             return true;
         }
@@ -60,20 +60,21 @@ pub(crate) fn copy_owner(_from: &Metadata, _to: &File) {
     }
 }
 
-/// Whether [`is_still_at`] can ever say no.
-pub(crate) const TELLS_FILES_APART: bool = cfg!(unix);
-
-/// Whether an open file is the one that a path names now.
-#[cfg(unix)]
-pub(crate) fn is_still_at(file: &File, path: &Path) -> io::Result<bool> {
-    use std::os::unix::fs::MetadataExt;
-    let (held, named) = (file.metadata()?, std::fs::metadata(path)?);
-    Ok((held.dev(), held.ino()) == (named.dev(), named.ino()))
+/// Tells this process from every other, on any machine and at any time. It has no dot, and names no host.
+pub(crate) fn process_identity() -> String {
+    #[cfg(target_os = "linux")]
+    if let Some((machine, (id, started))) = linux::machine().zip(linux::living_process("self")) {
+        return format!("{machine}-{id}-{started}");
+    }
+    std::process::id().to_string()
 }
 
-#[cfg(not(unix))]
-pub(crate) fn is_still_at(_: &File, _: &Path) -> io::Result<bool> {
-    Ok(true)
+/// Whether the process with this [`process_identity`] lives. `None` if this machine cannot tell.
+pub(crate) fn is_alive(_identity: &str) -> Option<bool> {
+    #[cfg(target_os = "linux")]
+    return linux::is_alive(_identity);
+    #[cfg(not(target_os = "linux"))]
+    None
 }
 
 /// The bytes that can still be written in a folder, where the system says.
@@ -147,23 +148,30 @@ fn slurm_memory(variable: impl Fn(&str) -> Option<String>) -> Option<u64> {
     number("SLURM_MEM_PER_NODE").or_else(by_cpu).map(|mebibytes| mebibytes.saturating_mul(1 << 20))
 }
 
-/// Under `ulimit -v`, starts the program again with few malloc arenas. glibc reserves 64 MiB of address space for each
-/// thread's, and reads the setting only at the start. If that fails, the program goes on as it is.
-pub(crate) fn restart_if_address_space_is_limited() {
+/// Under `ulimit -v`, keeps to few malloc arenas: glibc reserves 64 MiB of address space for each thread's.
+#[cfg_attr(all(target_os = "linux", target_env = "gnu"), expect(unsafe_code, reason = "a call into glibc"))]
+pub(crate) fn spare_a_limited_address_space() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    if let Some(limit) = rustix::process::getrlimit(rustix::process::Resource::As).current
+        && std::env::var_os("MALLOC_ARENA_MAX").is_none()
     {
-        use std::os::unix::process::CommandExt;
-        use std::{env, process};
-
-        const SETTING: &str = "MALLOC_ARENA_MAX";
-        const LIMIT_PER_ARENA: u64 = 1 << 30;
-        let limit = rustix::process::getrlimit(rustix::process::Resource::As).current;
-        if let (Some(limit), None, Ok(program)) = (limit, env::var_os(SETTING), env::current_exe()) {
-            let (arenas, mut args) = ((limit / LIMIT_PER_ARENA).max(1), env::args_os());
-            let name = args.next().unwrap_or_default();
-            let _ = process::Command::new(program).arg0(name).args(args).env(SETTING, arenas.to_string()).exec();
-        }
+        // SAFETY: It takes two integers, and is called before any other thread starts.
+        unsafe { libc::mallopt(libc::M_ARENA_MAX, (limit >> 30).clamp(1, 1024) as i32) };
     }
+}
+
+/// Whether standard output and standard error are one file or pipe, as under `nohup` or `2>&1`. Gives its type.
+pub(crate) fn shared_output() -> Option<std::fs::FileType> {
+    #[cfg(unix)]
+    {
+        use std::os::fd::{AsFd, BorrowedFd};
+        use std::os::unix::fs::MetadataExt;
+        let behind = |stream: BorrowedFd| File::from(stream.try_clone_to_owned().ok()?).metadata().ok();
+        let (out, log) = (behind(io::stdout().as_fd())?, behind(io::stderr().as_fd())?);
+        ((out.dev(), out.ino()) == (log.dev(), log.ino())).then(|| out.file_type())
+    }
+    #[cfg(not(unix))]
+    None
 }
 
 #[test]
@@ -178,14 +186,19 @@ fn the_budget_leaves_out_memory_in_use_and_keeps_to_slurms_grant() {
     assert_eq!([granted(&[]), granted(&[("SLURM_MEM_PER_NODE", "0")])], [None, None]);
 }
 
-/// The signals that ask a run to stop. SIGHUP is left out if `nohup` has it ignored.
+/// The signals that ask a run to stop, or that `ulimit -t` and schedulers send before a kill. SIGHUP is left out if
+/// `nohup` has it ignored.
 pub(crate) fn stop_signals() -> Vec<i32> {
     use signal_hook::consts::signal;
     let hangup: Option<i32> = None;
     // Elsewhere there is no safe way to ask, and SIGHUP keeps whatever action it has.
     #[cfg(target_os = "linux")]
     let hangup = hangup.or(Some(signal::SIGHUP).filter(|&number| !linux::is_ignored(number)));
-    [signal::SIGINT, signal::SIGTERM].into_iter().chain(hangup).collect()
+    #[cfg(unix)]
+    let signals = [signal::SIGINT, signal::SIGTERM, signal::SIGXCPU, signal::SIGUSR1, signal::SIGUSR2];
+    #[cfg(not(unix))]
+    let signals = [signal::SIGINT, signal::SIGTERM];
+    signals.into_iter().chain(hangup).collect()
 }
 
 /// Makes a write past `ulimit -f` an error like any other, where it would kill the process.
@@ -200,7 +213,33 @@ mod linux {
     use std::fs;
     use std::path::Path;
 
-    use rustix::process::{Resource, getrlimit};
+    use rustix::process::{Pid, Resource, getrlimit, test_kill_process};
+
+    /// Names the set of process ids that this process sees: its machine's, since it was booted, or its container's.
+    pub(super) fn machine() -> Option<String> {
+        let [boot, host] = ["random/boot_id", "hostname"].map(|name| fs::read(format!("/proc/sys/kernel/{name}")).ok());
+        let ids = fs::read_link("/proc/self/ns/pid").ok()?.into_os_string().into_encoded_bytes();
+        Some(format!("{:x}", xxhash_rust::xxh3::xxh3_64(&[boot?, host?, ids].concat())))
+    }
+
+    /// Its id, and the time of its start, which tells it from a later process with that id.
+    pub(super) fn living_process(id: &str) -> Option<(String, String)> {
+        let stat = fs::read_to_string(format!("/proc/{id}/stat")).ok()?;
+        // By proc_pid_stat(5), the state is the first field after the name, and the start the twentieth.
+        let fields: Vec<_> = stat.rsplit_once(')')?.1.split_whitespace().collect();
+        let (id, started) = (stat.split_once(' ')?.0, *fields.get(19)?);
+        (!matches!(fields[0], "Z" | "X")).then(|| (id.to_owned(), started.to_owned()))
+    }
+
+    pub(super) fn is_alive(identity: &str) -> Option<bool> {
+        let (id, started) = identity.strip_prefix(&(machine()? + "-"))?.split_once('-')?;
+        match living_process(id) {
+            Some(process) => Some(process.1 == started),
+            // /proc may hide the processes of other users.
+            None if test_kill_process(Pid::from_raw(id.parse().ok()?)?) == Err(rustix::io::Errno::PERM) => None,
+            None => Some(false),
+        }
+    }
 
     /// The value on the line of `text` that starts with `key`.
     fn field<'a>(text: &'a str, key: &str) -> Option<&'a str> {

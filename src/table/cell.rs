@@ -4,8 +4,10 @@ use num_bigint::BigUint;
 
 use crate::error::Error;
 use crate::puzzle::answer::Span;
+use crate::system::files::text::encoding_advice;
 
-const GROUP_MARKS: [char; 9] = [',', '.', ' ', '\'', '’', '_', '\u{a0}', '\u{202f}', '\u{2009}'];
+/// The last is what becomes of a no-break space in a one-byte encoding.
+const GROUP_MARKS: [char; 10] = [',', '.', ' ', '\'', '’', '_', '\u{a0}', '\u{202f}', '\u{2009}', '\u{fffd}'];
 
 /// The text of a cell, or `None` for any usual way to write that it has no value.
 pub(super) fn content(cell: &str) -> Option<&str> {
@@ -20,7 +22,7 @@ pub(super) fn missing(column: &str) -> Error {
 
 pub(super) fn malformed(column: &str, text: &str, expected: &str) -> Error {
     let shown: String = text.chars().take(40).collect();
-    Error::input(format!("{column} is {shown:?}, which is not {expected}"))
+    Error::input(format!("{column} is {shown:?}, which is not {expected}{}", encoding_advice(text)))
 }
 
 /// A number that is not negative: `digits` times ten to the `exponent`.
@@ -50,13 +52,24 @@ impl Decimal {
 
     /// Takes thousands set apart by one kind of mark, and then perhaps a fraction.
     pub(super) fn parse_grouped(text: &str) -> Option<Self> {
-        let mark = text.chars().find(|c| GROUP_MARKS.contains(c))?;
+        let mark = text.chars().find(|c| GROUP_MARKS.contains(c)).filter(|_| !text.contains(['e', 'E']))?;
         let (whole, fraction) = text.split_once(|c| matches!(c, '.' | ',') && c != mark).unwrap_or((text, ""));
         let groups: Vec<_> = whole.split(mark).collect();
         let is_grouped = (1..=3).contains(&groups[0].len())
             && !groups[0].starts_with('0')
             && groups[1..].iter().all(|group| group.len() == 3);
         is_grouped.then(|| Self::parse(&format!("{}.{fraction}", groups.concat())))?
+    }
+
+    /// With a decimal mark, and with thousands set apart. Only the likes of `1.234` and `1,234` have both.
+    pub(super) fn readings(text: &str) -> impl Iterator<Item = Self> {
+        Self::parse(text).into_iter().chain(Self::parse_grouped(text))
+    }
+
+    /// The one reading that is whole. `1,234` has one, and `1,000` has two.
+    pub(super) fn only_whole(text: &str) -> Option<Self> {
+        let mut whole = Self::readings(text).filter(|number| number.whole().is_some());
+        whole.next().filter(|_| whole.next().is_none())
     }
 
     pub(super) fn whole(&self) -> Option<BigUint> {
@@ -76,19 +89,55 @@ fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// A small whole number, such as `18`, `18.0` or `18,00`.
+pub(super) fn has_two_readings(text: &str) -> bool {
+    text.len() <= "999,999".len() && text.contains(['.', ',']) && Decimal::readings(text).count() == 2
+}
+
+/// The decimal mark of the numbers that have one reading, if they agree on one.
+pub(super) fn decimal_mark(cells: impl Iterator<Item = impl AsRef<str>>) -> Option<char> {
+    let mut marks = cells.filter_map(|cell| {
+        let text = content(cell.as_ref())?.trim_start_matches('-');
+        let last = text.chars().rfind(|c| matches!(c, '.' | ','))?;
+        match (Decimal::parse(text), Decimal::parse_grouped(text)) {
+            (Some(_), None) => Some(last),
+            (None, Some(_)) if text.matches(last).count() == 1 => Some(last),
+            (None, Some(_)) => Some(if last == '.' { ',' } else { '.' }),
+            _ => None,
+        }
+    });
+    marks.next().filter(|first| marks.all(|mark| mark == *first))
+}
+
+/// Writes a number that has two readings so that it has the one that `mark` gives it. Without a mark it is an error.
+pub(super) fn disambiguate(column: &str, text: &str, mark: Option<char>) -> Result<String, Error> {
+    let (decimal, thousands) = (text.replace(',', ".") + "0", text.replace(['.', ','], ""));
+    match mark {
+        Some(mark) => Ok(if text.contains(mark) { decimal } else { thousands }),
+        None => {
+            let decimal = decimal.strip_suffix(".0000").unwrap_or(&decimal);
+            Err(Error::input(format!(
+                "{column} is {text:?}, which can be read two ways: write {decimal} or {thousands}"
+            )))
+        }
+    }
+}
+
+/// A whole number that is never as large as 1000, such as `18`, `18.0` or `18,000`.
 pub(super) fn whole<T: TryFrom<u64>>(text: &str) -> Option<T> {
     text.parse().ok().or_else(|| u64::try_from(Decimal::parse(text)?.whole()?).ok())?.try_into().ok()
 }
 
+/// `1.234` is a fraction here, since times are written with three decimals.
 pub(super) fn real(text: &str) -> Option<f64> {
-    let number = Decimal::parse(text).or_else(|| Decimal::parse_grouped(text))?;
-    Some(number.value()).filter(|value| value.is_finite())
+    Some(Decimal::readings(text).next()?.value()).filter(|value| value.is_finite())
 }
 
 /// A length. Far below the end of `u32`, so that sums cannot overflow.
 pub(super) fn plies(text: &str) -> Option<u32> {
-    whole(text).filter(|&plies| plies <= 1_000_000)
+    text.parse()
+        .ok()
+        .or_else(|| Decimal::only_whole(text)?.whole()?.try_into().ok())
+        .filter(|&plies| plies <= 1_000_000)
 }
 
 /// A length or a range of them, as the tables for people write it.
@@ -129,7 +178,7 @@ mod tests {
         for text in ["18", "018", "+18", "18.0", "18,00", "18.", "1.8e1", "1.800000000000000000e+01"] {
             assert_eq!(plies(text), Some(18), "{text}");
         }
-        for text in ["18.5", "-18", "1 8", "18x", "e1", ".", "1e99999999999", "1e300", "4294967295"] {
+        for text in ["18.5", "-18", "1 8", "18x", "e1", ".", "1e99999999999", "1e300", "4294967295", "4,000"] {
             assert_eq!(plies(text), None, "{text}");
         }
     }

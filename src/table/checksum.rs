@@ -1,4 +1,4 @@
-//! Tells a count that truly ends in zeros from one that a spreadsheet rounded, by a remainder in the same line.
+//! The remainders beside counts, which tell a true count from one that was rounded or changed.
 
 use num_bigint::BigUint;
 
@@ -10,33 +10,48 @@ const LEAST_DIGITS_OF_A_FACT: u32 = 10;
 /// One true count in 10,000 of ten digits looks rounded, so the many counts of a census are doubted only from the length
 /// at which spreadsheets always round.
 const LEAST_DIGITS_OF_A_COUNT: u32 = 12;
+const MEND: &str = "restore the line, or remove it to have it computed again";
 
 impl Cells {
-    /// Doubts the counts that look rounded, unless a remainder vouches for them.
-    pub(super) fn weigh_counts(&mut self) {
-        let is_intact = self.census_check.is_some_and(|check| check == self.census_remainder());
-        let facts = [&mut self.reachable, &mut self.antipodes, &mut self.solutions];
-        facts.into_iter().flatten().for_each(|fact| fact.doubt_if_round(LEAST_DIGITS_OF_A_FACT));
-        self.count.iter_mut().for_each(|count| count.doubt_if_round(LEAST_DIGITS_OF_A_COUNT));
-        if let Some((solutions, remainder)) = self.solutions.as_mut().zip(self.solutions_check) {
-            solutions.weigh(remainder);
+    /// Doubts the counts that look rounded, unless a remainder vouches for them. Gives the fault of one that does not
+    /// fit, where rounding cannot be the cause.
+    pub(super) fn check_counts(&mut self) -> Option<String> {
+        let has_census = self.census_counts().next().is_some();
+        let census = self.census_check.filter(|_| has_census).map(|check| (check, self.census_remainder()));
+        for (count, least_digits) in self.census_counts() {
+            count.doubt_if_round(least_digits);
+            count.doubt.take_if(|doubt| *doubt == Doubt::Rounded && census.is_some_and(|(check, due)| check == due));
         }
-        for count in [&mut self.reachable, &mut self.antipodes, &mut self.count].into_iter().flatten() {
-            count.doubt.take_if(|doubt| is_intact && *doubt == Doubt::Digits);
+        if let Some(count) = &mut self.solutions {
+            count.doubt_if_round(LEAST_DIGITS_OF_A_FACT);
+            let fits = self.solutions_check.map(|check| check == Count::remainder(&count.value));
+            count.doubt.take_if(|doubt| *doubt == Doubt::Rounded && fits == Some(true));
+            if let (Some(check), Some(false), None) = (self.solutions_check, fits, count.doubt) {
+                return Some(format!("solutions is {count}, which does not fit its solutions_check {check}; {MEND}"));
+            }
         }
+        let (check, _) = census.filter(|(check, due)| check != due)?;
+        Some(format!("the counts do not fit their census_check {check}; {MEND}"))
     }
 
     /// Fills `census_check` if the line's counts are exact, and would be doubted without it.
-    pub(super) fn vouched_for(self) -> Self {
-        let counts = [
-            (&self.reachable, LEAST_DIGITS_OF_A_FACT),
-            (&self.antipodes, LEAST_DIGITS_OF_A_FACT),
-            (&self.count, LEAST_DIGITS_OF_A_COUNT),
-        ];
-        let counts = || counts.iter().filter_map(|&(count, digits)| Some((count.as_ref()?, digits)));
-        let is_needed = counts().any(|(count, digits)| count.would_be_doubted(digits))
-            && counts().all(|(count, _)| count.doubt.is_none());
+    pub(super) fn vouched_for(mut self) -> Self {
+        let would_be_doubted = |(count, least_digits): (&mut Count, u32)| {
+            Count::read(&count.to_string()).is_none_or(|mut read| {
+                read.doubt_if_round(least_digits);
+                read.doubt.is_some()
+            })
+        };
+        let is_exact = self.census_counts().all(|(count, _)| count.doubt.is_none());
+        let is_needed = is_exact && self.census_counts().any(would_be_doubted);
         Self { census_check: is_needed.then(|| self.census_remainder()), ..self }
+    }
+
+    /// Each with the fewest digits at which it can look rounded.
+    fn census_counts(&mut self) -> impl Iterator<Item = (&mut Count, u32)> {
+        let facts = [&mut self.reachable, &mut self.antipodes].into_iter().flatten();
+        let count = self.count.iter_mut().map(|count| (count, LEAST_DIGITS_OF_A_COUNT));
+        facts.map(|fact| (fact, LEAST_DIGITS_OF_A_FACT)).chain(count)
     }
 
     /// The weight keeps the roundings of two counts from cancelling.

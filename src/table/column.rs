@@ -102,6 +102,7 @@ columns! {
     Count count: Count = COUNT, "Configurations first reached";
     Complete complete: bool = FLAG, "Complete";
     GoalPly goal_ply: u32 = PLIES, "Ply of the goal";
+    GoalFingerprint goal_fingerprint: u64 = FINGERPRINT, "Fingerprint of the goal";
 }
 
 impl fmt::Display for Column {
@@ -109,6 +110,10 @@ impl fmt::Display for Column {
         f.pad(self.name())
     }
 }
+
+/// What a line is about: its swap, its puzzle and its ply.
+pub(super) type LineKey =
+    ((Option<usize>, Option<usize>, Option<Rule>, Army), (Option<String>, Option<u64>), Option<u32>);
 
 impl Cells {
     pub(super) fn naming(board: Board, rule: Rule, army: Option<Army>) -> Self {
@@ -131,6 +136,10 @@ impl Cells {
             home_rows: self.home_rows.unwrap_or(home_rows),
             safe: self.safe.unwrap_or(safe),
         }
+    }
+
+    pub(super) fn key(&self) -> LineKey {
+        ((self.rows, self.cols, self.rule, self.army()), (self.puzzle.clone(), self.fingerprint), self.ply)
     }
 
     pub(super) fn count_mut(&mut self, column: Column) -> Option<&mut Count> {

@@ -11,7 +11,6 @@ use super::schema::Schema;
 use super::sheet::Sheet;
 use crate::error::Result;
 use crate::puzzle::Swap;
-use crate::puzzle::answer::Length;
 
 /// A file that was read to its end, past any false line.
 pub(crate) enum Submission {
@@ -41,6 +40,8 @@ pub(crate) struct Comparison {
     pub(crate) unconfirmed: Vec<Swap>,
     /// The table's rows that the reference does not settle.
     pub(crate) beyond: usize,
+    /// The rows with a fact that was rounded or cut short.
+    pub(crate) inexact: usize,
     pub(crate) warnings: Vec<String>,
     /// Whether the file may have been cut inside its last number.
     pub(crate) is_cut: bool,
@@ -77,6 +78,7 @@ impl Comparison {
             rounded: confirmed.iter().filter(|key| rounded.contains(*key)).count(),
             unconfirmed,
             beyond: table.rows().filter(|row| reference.get(row.swap).filter(is_settled).is_none()).count(),
+            inexact: table.rows().filter(|row| !row.inexact.is_empty()).count(),
             warnings: margin.warnings,
             is_cut,
             table,
@@ -84,27 +86,10 @@ impl Comparison {
     }
 }
 
-/// For each length, the first cell that the reference contradicts; and a wrong count.
+/// A wrong `configs`, and the cells that the reference contradicts, or else the theorem.
 fn false_cells(entry: &Entry, reference: &Table, reference_name: &str) -> Vec<String> {
     let swap = entry.blank.swap;
-    let mut faults: Vec<_> = entry.wrong_configs().into_iter().collect();
-    if let Some(theirs) = reference.get(swap) {
-        faults.extend(Length::ALL.into_iter().filter_map(|length| {
-            let span = length.of(theirs.answer)?;
-            let claim =
-                entry.claims.iter().find(|claim| claim.length == length && claim.span.intersect(span).is_none())?;
-            Some(format!("{}, but {reference_name} has {span}", claim.wording))
-        }));
-        // Cells that each fit the reference may still not fit it together.
-        if let (true, Ok(ours)) = (faults.is_empty(), entry.to_row()) {
-            faults.extend(match ours.answer.intersect(theirs.answer) {
-                None => Some(format!("\"{}\", but {reference_name} has \"{}\"", ours.answer, theirs.answer)),
-                Some(answer) => {
-                    let cause = theirs.facts.merged_with(&ours.facts).and_then(|facts| facts.check(swap, answer)).err();
-                    cause.map(|cause| format!("{cause} in {reference_name}"))
-                }
-            });
-        }
-    }
-    faults.into_iter().map(|fault| format!("{swap}: {fault}")).collect()
+    let faults = reference.get(swap).map(|theirs| entry.against(theirs, reference_name));
+    let faults = faults.filter(|faults| !faults.is_empty()).unwrap_or_else(|| entry.against_theorem());
+    entry.wrong_configs().map(|fault| format!("{swap}: {fault}")).into_iter().chain(faults).collect()
 }

@@ -18,10 +18,8 @@ pub(super) struct Count {
 /// Why a count is not taken as exact.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Doubt {
-    /// An exponent hides its last digits.
-    Exponent,
-    /// Its last digits are those that a spreadsheet or a double would give it.
-    Digits,
+    /// An exponent hides its last digits, or they are those that a spreadsheet or a double would give it.
+    Rounded,
     /// The file may have been cut inside it.
     Cut,
 }
@@ -33,86 +31,67 @@ impl<T: Into<BigUint>> From<T> for Count {
 }
 
 impl Count {
-    /// `1,000` is a thousand here: a count is whole, and nothing writes it with three decimals.
     pub(super) fn read(text: &str) -> Option<Self> {
         if is_overflow(text) {
-            return Some(Self { value: power_of_ten(f64::MAX_10_EXP as u32), doubt: Some(Doubt::Exponent) });
+            return Some(Self { value: overflow(), doubt: Some(Doubt::Rounded) });
         }
         let floor = cell::after_at_least(text);
-        let text = floor.unwrap_or(text);
-        let number = Decimal::parse_grouped(text).or_else(|| Decimal::parse(text))?;
+        let number = Decimal::only_whole(floor.unwrap_or(text))?;
         let value = number.whole()?;
         let is_long = value >= power_of_ten(SPREADSHEET_DIGITS as u32);
-        let doubt = match () {
-            () if floor.is_some() => Some(Doubt::Cut),
-            () if number.exponent > 0 || (is_long && text.contains(['e', 'E'])) => Some(Doubt::Exponent),
-            () => (is_long && looks_rounded(&value)).then_some(Doubt::Digits),
-        };
-        Some(Self { value, doubt })
+        let is_rounded = number.exponent > 0 || is_long && (text.contains(['e', 'E']) || looks_rounded(&value));
+        Some(Self { value, doubt: floor.map(|_| Doubt::Cut).or(is_rounded.then_some(Doubt::Rounded)) })
     }
 
     pub(super) fn exact(&self) -> Option<&BigUint> {
         self.doubt.is_none().then_some(&self.value)
     }
 
-    /// What is written beside a count, so that one that truly ends in zeros can be told from one that was rounded.
+    /// What is written beside a count, so that it can be told from one that was rounded or changed.
     pub(super) fn remainder(value: &BigUint) -> u32 {
         const PRIME: u32 = 999_983;
         (value % PRIME).to_u32().unwrap_or(0)
     }
 
-    /// Settles by its remainder whether it was rounded.
-    pub(super) fn weigh(&mut self, remainder: u32) {
-        let is_intact = Self::remainder(&self.value) == remainder;
-        let ends_in_zeros = self.value >= power_of_ten(9) && &self.value % 1000_u32 == BigUint::ZERO;
-        match self.doubt {
-            Some(Doubt::Digits) if is_intact => self.doubt = None,
-            None if !is_intact && ends_in_zeros => self.doubt = Some(Doubt::Digits),
-            _ => {}
-        }
-    }
-
-    /// Whether it has the six digits that a spreadsheet shows of a long number, and then only zeros.
-    fn is_round(&self, least_digits: u32) -> bool {
-        const SHOWN_DIGITS: usize = 6;
-        self.value >= power_of_ten(least_digits - 1)
-            && self.value.to_string().trim_end_matches('0').len() <= SHOWN_DIGITS
-    }
-
+    /// Doubts it if it has the six digits that a spreadsheet shows of a long number, and then only zeros.
     pub(super) fn doubt_if_round(&mut self, least_digits: u32) {
-        if self.doubt.is_none() && self.is_round(least_digits) {
-            self.doubt = Some(Doubt::Digits);
+        const SHOWN_DIGITS: usize = 6;
+        if self.value >= power_of_ten(least_digits - 1)
+            && self.value.to_string().trim_end_matches('0').len() <= SHOWN_DIGITS
+        {
+            self.doubt.get_or_insert(Doubt::Rounded);
         }
     }
 
-    /// Whether it would be taken for rounded if it were written out and read again.
-    pub(super) fn would_be_doubted(&self, least_digits: u32) -> bool {
-        self.is_round(least_digits) || Self::read(&self.value.to_string()).is_none_or(|read| read.doubt.is_some())
-    }
-
-    /// Whether both are exact, and not the same.
+    /// Whether one is exact, and the other is neither that nor what rounding or cutting left of it.
     pub(super) fn contradicts(&self, other: &Self) -> bool {
-        self.exact().zip(other.exact()).is_some_and(|(ours, theirs)| ours != theirs)
+        (self.doubt.is_none() && !other.stems_from(self)) || (other.doubt.is_none() && !self.stems_from(other))
     }
 
     /// Whether this is `other`, or what rounding or cutting left of it.
     pub(super) fn stems_from(&self, other: &Self) -> bool {
         match (self.doubt, other.exact()) {
-            (Some(Doubt::Cut), Some(truth)) => truth.to_string().starts_with(&self.value.to_string()),
-            (Some(_), Some(truth)) => fit(&self.to_string(), truth) != Some(Fit::Wrong),
+            (Some(Doubt::Cut), Some(truth)) => self.value <= *truth,
+            (Some(Doubt::Rounded), Some(truth)) => fit(&self.to_string(), truth) != Some(Fit::Wrong),
             _ => self == other,
         }
     }
 }
 
-/// Reads back with the same doubt.
+/// Stands for a count past the largest double.
+fn overflow() -> BigUint {
+    power_of_ten(f64::MAX_10_EXP as u32)
+}
+
+/// Reads back with the same doubt, which any reader can see.
 impl fmt::Display for Count {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let digits = self.value.to_string();
         match self.doubt {
-            None | Some(Doubt::Digits) => f.write_str(&digits),
+            None => f.write_str(&digits),
             Some(Doubt::Cut) => write!(f, ">={digits}"),
-            Some(Doubt::Exponent) => {
+            Some(Doubt::Rounded) if self.value == overflow() => f.write_str("inf"),
+            Some(Doubt::Rounded) => {
                 let mantissa = format!("{}.{}", &digits[..1], digits[1..].trim_end_matches('0'));
                 write!(f, "{}e{}", mantissa.trim_end_matches('.'), digits.len() - 1)
             }
@@ -128,8 +107,8 @@ mod tests {
     fn a_count_keeps_its_doubt_through_a_file() {
         let cases = [
             (None, &["1,234", "1234.0", "1.234e3", "594748067020800", "12572792540498389201"][..]),
-            (Some(Doubt::Exponent), &["1.23E+05", "1.2572792540498388e+16", "inf"]),
-            (Some(Doubt::Digits), &["12572792540498300000", "12572792540498388992", "12572792540498390000"]),
+            (Some(Doubt::Rounded), &["1.23E+05", "1.2572792540498388e+16", "inf"]),
+            (Some(Doubt::Rounded), &["12572792540498300000", "12572792540498388992", "12572792540498390000"]),
             (Some(Doubt::Cut), &[">=116021"]),
         ];
         for (doubt, texts) in cases {
@@ -138,6 +117,6 @@ mod tests {
                 assert_eq!(Count::read(&count.to_string()), Some(count));
             }
         }
-        assert_eq!(Count::read("12.5"), None);
+        assert_eq!(["12.5", "48.000", "1,000"].map(Count::read), [None, None, None]);
     }
 }

@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use super::census::{Censuses, Subject};
 use super::column::Cells;
-use super::notes::{Margin, Note};
+use super::margin::Margin;
+use super::notes::Note;
 use super::row::Row;
 use super::rows::Table;
 use super::schema::{Schema, With};
 use super::sheet::Sheet;
-use super::store::{self, Stored};
+use super::store::Stored;
 use super::style::Format;
 use crate::error::{Error, Result};
 use crate::system::control::Waiter;
@@ -65,10 +66,28 @@ impl Data {
         &self.margin().warnings
     }
 
+    /// The lines that the rook theorem refutes.
+    pub(crate) fn refuted(&self) -> &[String] {
+        &self.margin().refuted
+    }
+
+    /// Fails if there is such a line.
+    pub(crate) fn check_theorem(&self) -> Result<()> {
+        self.margin().check_theorem()
+    }
+
     fn margin(&self) -> &Margin {
         match self {
             Self::Table(table) => &table.margin,
             Self::Censuses(censuses) => &censuses.margin,
+        }
+    }
+
+    /// What its rows, or its censuses, are of.
+    pub(crate) fn subjects(&self) -> Vec<Subject> {
+        match self {
+            Self::Table(table) => table.rows().map(|row| Subject::naming(row.swap)).collect(),
+            Self::Censuses(censuses) => censuses.all().iter().map(|census| census.subject.clone()).collect(),
         }
     }
 
@@ -86,12 +105,12 @@ impl Data {
         }
     }
 
-    /// For a stream, so without a byte order mark. Fails if no file could hold it.
+    /// For a stream, so without a byte order mark. Fails if it could not be read again.
     pub(crate) fn csv(&self) -> Result<Vec<u8>> {
-        if let Self::Censuses(censuses) = self {
-            censuses.check_distinct()?;
+        match self {
+            Self::Table(table) => table.readable_csv("the result"),
+            Self::Censuses(censuses) => censuses.readable_csv("the result"),
         }
-        Ok(self.render(Format::Csv))
     }
 
     pub(super) fn lines(&self) -> Vec<Cells> {
@@ -112,16 +131,16 @@ impl Data {
     /// Whether it has every result that the file at `path` has. Notes do not count.
     pub(crate) fn has_results_of(&self, path: &Path) -> bool {
         match self {
-            Self::Table(table) => store::has_results_of(path, table),
-            Self::Censuses(censuses) => store::has_results_of(path, censuses),
+            Self::Table(table) => table.has_results_of(path),
+            Self::Censuses(censuses) => censuses.has_results_of(path),
         }
     }
 
     /// If the file at `path` holds anything that this lacks, copies it and names the copy.
     pub(crate) fn back_up_what_it_lacks(&self, path: &Path) -> Result<Option<PathBuf>> {
         match self {
-            Self::Table(table) => store::back_up_unless_known(path, table),
-            Self::Censuses(censuses) => store::back_up_unless_known(path, censuses),
+            Self::Table(table) => table.back_up_what_it_lacks(path),
+            Self::Censuses(censuses) => censuses.back_up_what_it_lacks(path),
         }
     }
 

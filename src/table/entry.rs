@@ -2,13 +2,15 @@
 
 use super::column::{Cells, Column};
 use super::facts::Facts;
-use super::notes::Margin;
+use super::inexact::InexactFacts;
+use super::margin::Margin;
 use super::readout::{ReadLine, Readout};
 use super::rounding::{self, Fit, RoundedCells};
 use super::row::Row;
 use super::schema::{Schema, With};
 use super::sheet::Sheet;
 use super::status::Status;
+use super::theorem;
 use crate::error::Result;
 use crate::puzzle::answer::{Answer, Length, Span};
 use crate::puzzle::{Rule, Swap};
@@ -29,6 +31,7 @@ pub(super) struct Entry {
     configs: Option<(String, Fit)>,
     pub(super) claims: Vec<Assertion>,
     status: Option<Status>,
+    damage: Option<String>,
 }
 
 /// What a table has beside its lines.
@@ -41,32 +44,36 @@ pub(super) struct Entries {
 impl Entries {
     /// Hands each line to `take`, up to the first that is malformed.
     pub(super) fn read(sheet: &Sheet, mut take: impl FnMut(&Entry)) -> Result<Self> {
-        let mut rounded = RoundedCells::default();
+        let (mut rounded, mut refuted) = (RoundedCells::default(), Vec::new());
         let Readout { columns, mut margin, is_cut } = Readout::new(sheet, Schema::Table, |line, columns| {
             let entry = Entry::read(line, columns)?;
             entry.rounded_configs().into_iter().for_each(|text| rounded.add(entry.line, text));
+            let place = |fault| format!("{}, line {}: {fault}", sheet.name, entry.line);
+            refuted.extend(entry.against_theorem().into_iter().take(1).map(place));
             take(&entry);
             Ok(())
         })?;
         margin.warnings.extend(rounded.warning(&sheet.name, Column::Configs));
+        margin.refuted = refuted;
         Ok(Self { with: With::among(&columns), margin, is_cut })
     }
 }
 
 impl Entry {
-    fn read(ReadLine { number, board, rule, cells }: &ReadLine, columns: &[Column]) -> Result<Self> {
+    fn read(ReadLine { number, board, rule, cells, damage }: &ReadLine, columns: &[Column]) -> Result<Self> {
         let swap = Swap::of(cells.army(), *board, *rule)?;
         let blank = Row {
             method: cells.method,
             seconds: cells.seconds,
             threads: cells.threads,
             version: cells.version.clone(),
+            inexact: InexactFacts::of_cells(cells),
             notes: cells.notes.clone(),
             ..Row::of_facts(swap, Facts::of_cells(cells))
         };
         let fit = |text: &String| (text.clone(), rounding::fit(text, &swap.configurations()).unwrap_or(Fit::Wrong));
         let (configs, claims) = (cells.configs.as_ref().map(fit), claims(cells, *rule, columns));
-        Ok(Self { line: *number, blank, configs, claims, status: cells.status })
+        Ok(Self { line: *number, blank, configs, claims, status: cells.status, damage: damage.clone() })
     }
 
     pub(super) fn rounded_configs(&self) -> Option<&str> {
@@ -78,10 +85,39 @@ impl Entry {
         Some(format!("configs is {text}, but the board has {}", self.blank.swap.configurations()))
     }
 
+    /// For each length, the first cell that `theirs` contradicts. `name` is of where that row is from.
+    pub(super) fn against(&self, theirs: &Row, name: &str) -> Vec<String> {
+        let false_cell = |length: Length| {
+            let span = length.of(theirs.answer)?;
+            let claim =
+                self.claims.iter().find(|claim| claim.length == length && claim.span.intersect(span).is_none())?;
+            Some(format!("{}, but {name} has {span}", claim.wording))
+        };
+        let mut faults: Vec<_> = Length::ALL.into_iter().filter_map(false_cell).collect();
+        // Cells that each fit that row may still not fit it together.
+        if let (true, Ok(ours)) = (faults.is_empty(), self.to_row()) {
+            faults.extend(match ours.answer.intersect(theirs.answer) {
+                None => Some(format!("\"{}\", but {name} has \"{}\"", ours.answer, theirs.answer)),
+                Some(answer) => {
+                    let facts = theirs.facts.merged_with(&ours.facts);
+                    facts
+                        .and_then(|facts| facts.check(ours.swap, answer))
+                        .err()
+                        .map(|cause| format!("{cause} in {name}"))
+                }
+            });
+        }
+        faults.into_iter().map(|fault| format!("{}: {fault}", theirs.swap)).collect()
+    }
+
+    pub(super) fn against_theorem(&self) -> Vec<String> {
+        theorem::row(self.blank.swap).map_or(Vec::new(), |theirs| self.against(&theirs, theorem::NAME))
+    }
+
     /// `Error::Contradiction` if the cells cannot all be true.
     pub(super) fn to_row(&self) -> Result<Row> {
         let contradiction = |cause: String| self.blank.contradiction(&cause);
-        self.wrong_configs().map(contradiction).map_or(Ok(()), Err)?;
+        self.wrong_configs().or(self.damage.clone()).map(contradiction).map_or(Ok(()), Err)?;
         let answer = self.answer().map_err(contradiction)?;
         let status = match (self.status, Status::of(answer)) {
             (Some(Status::Exact), Status::Unreachable) => {

@@ -53,7 +53,6 @@ impl Facts {
             solutions_check: self.solutions.as_ref().map(Count::remainder),
             ..cells
         }
-        .vouched_for()
     }
 
     pub(crate) fn has_census(&self) -> bool {

@@ -73,7 +73,7 @@ pub(super) const RULE: Form<Rule> = Form::word("alternating or free", |text| tex
 pub(super) const PIECE: Form<Kind> = Form::word("rook, knight, bishop, queen or king", |text| text.parse().ok());
 pub(super) const STATUS: Form<Status> = Form::word("exact, unreachable, bounded, skipped or failed", Status::named);
 pub(super) const METHOD: Form<Method> = Form::word("bfs, bound, hashed or both", |text| text.parse().ok());
-pub(super) const FLAG: Form<bool> = Form::word("true or false", cell::flag);
+pub(super) const FLAG: Form<bool> = Form::word("true or false (or yes or no, or 1 or 0)", cell::flag);
 pub(super) const TEXT: Form<String> =
     Form { write: |text, format| format.escape(text), ..Form::word("", |text| Some(text.to_owned())) };
 

@@ -1,11 +1,22 @@
-//! Tells our columns from those that a user added, even where they bear one of our names.
+//! Tells our columns from those that a user added.
+//!
+//! A column with one of our names is ours, and a cell that does not fit it is an error. The exception is a file that
+//! shows itself to be older than the name.
 
-use super::cell;
 use super::column::{Cells, Column};
 use super::notes::Note;
-use super::schema::{ARMY, Schema, With};
-use super::sheet::Sheet;
+use super::schema::{ARMY, Schema};
+use super::sheet::{Record, Sheet};
+use super::status::Status;
+use super::{cell, theorem};
 use crate::error::{Error, Result};
+use crate::puzzle::answer::{Length, Span};
+use crate::puzzle::{Army, Rule, Swap};
+
+/// Marks a column as the user's own.
+const OWN_SUFFIX: &str = "_note";
+/// What the first release wrote in the column `version`.
+const FIRST_VERSION: &str = "0.1.0";
 
 /// The columns of a sheet, each with its place.
 #[derive(Default)]
@@ -20,39 +31,42 @@ pub(super) struct Heading {
 
 impl Heading {
     pub(super) fn read(sheet: &Sheet, schema: Schema) -> Result<Self> {
-        let has_all = |columns: &[Column]| columns.iter().all(|column| sheet.has(column.name()));
-        let mut heading = Self { is_full: has_all(schema.first_columns()), ..Self::default() };
-        let (known, names_armies) = ([schema.columns(With::ALL), vec![Column::CensusCheck]].concat(), has_all(&ARMY));
-        for (at, key) in sheet.keys.iter().enumerate() {
-            let name = sheet.header().cell(at).trim();
-            let Some(&column) = known.iter().find(|column| column.name() == key) else {
-                let is_blank = name.is_empty() && sheet.filled_cells(at).next().is_none();
-                if !(is_blank || is_index(sheet, at) || (key == "board" && !sheet.has_sides())) {
-                    heading.add_own(at, if name.is_empty() { Note::new(b"column") } else { sheet.header().note(at) });
+        let is_full = schema.first_columns().iter().all(|column| sheet.has(column.name()));
+        let (mut heading, known) = (Self { is_full, ..Self::default() }, schema.all_columns());
+        let is_first_version = match schema {
+            Schema::Table => is_full && is_first_table(sheet),
+            _ => !sheet.has(Column::Piece.name()) && !sheet.has(Column::Puzzle.name()),
+        };
+        for (at, key) in sheet.keys.iter().enumerate().skip(sheet.index_columns) {
+            let name = &sheet.header[at];
+            let is_own = |column: Column| match column {
+                _ if schema.first_columns().contains(&column) => false,
+                // One that says "plain rooks" in every row is true either way.
+                _ if schema == Schema::Table && ARMY.contains(&column) => {
+                    is_first_version && sheet.records().any(|record| says(column, &record.cell(at)) != Says::Usual)
                 }
-                continue;
+                Column::GoalFingerprint => sheet.records().any(|it| says(column, &it.cell(at)) == Says::Nonsense),
+                _ => is_first_version,
             };
-            let reason = match () {
-                () if schema.first_columns().contains(&column) => None,
-                () if heading.is_full && !names_armies => Some("the file is older than that column".to_owned()),
-                () => foreign_cell(sheet, at, column, names_armies && schema.needs(column)),
-            };
-            match reason {
-                Some(reason) => {
-                    let kept = heading.add_own(at, Note::new(format!("{name}_note").as_bytes())).text();
+            match known.iter().copied().find(|column| column.name() == key) {
+                None if key == "board" && !sheet.has_sides() => {}
+                None if !name.trim_ascii().is_empty() => drop(heading.add_own(at, name)),
+                None if sheet.is_filled[at] => drop(heading.add_own(at, b"column")),
+                None => {}
+                Some(column) if is_own(column) => {
+                    let kept = heading.add_own(at, &[name.trim_ascii(), OWN_SUFFIX.as_bytes()].concat()).text();
+                    let reason = format!("the file is older than that column, so it is yours, and is kept as {kept}");
+                    heading.warnings.push(format!("{}: {column} is no result: {reason}", sheet.name));
+                }
+                Some(column) if heading.has(column) => {
                     let file = &sheet.name;
-                    heading.warnings.push(format!(
-                        "{file}: {column} is taken for a column of your own, and kept as {kept}: {reason}"
-                    ));
+                    return Err(Error::input(format!("{file} has two columns named {column}; rename or remove one")));
                 }
-                None if heading.has(column) => {
-                    return Err(Error::input(format!(
-                        "{} has two columns named {column}; rename or remove one",
-                        sheet.name
-                    )));
-                }
-                None => heading.ours.push((at, column)),
+                Some(column) => heading.ours.push((at, column)),
             }
+        }
+        if !is_first_version {
+            heading.check_naming(sheet, schema)?;
         }
         Ok(heading)
     }
@@ -62,30 +76,117 @@ impl Heading {
     }
 
     /// Gives the name that it got.
-    fn add_own(&mut self, at: usize, mut name: Note) -> Note {
+    fn add_own(&mut self, at: usize, name: &[u8]) -> Note {
+        let mut name = Note::new(name);
         while self.own.iter().any(|(_, taken)| *taken == name) {
             name = Note::new(&[&name.0[..], format!("_{}", at + 1).as_bytes()].concat());
         }
         self.own.push((at, name.clone()));
         name
     }
+
+    /// Where a column that names the swap is missing, its usual value holds. Fails if the file says otherwise.
+    fn check_naming(&self, sheet: &Sheet, schema: Schema) -> Result<()> {
+        let refuse = |record: &Record, cause: String| Err(sheet.at(record.line, Error::input(cause)));
+        if self.is_full && schema == Schema::Table && !self.has(Column::Piece) && army_columns(sheet) > 0 {
+            let is_plain =
+                |record: &Record| ARMY.iter().all(|&it| says(it, &cell_of(sheet, record, it)) == Says::Usual);
+            if let Some(record) = sheet.records().find(|it| !is_plain(it) || rook_plies(sheet, it).is_none()) {
+                return refuse(&record, "this is no plain rook swap, and the column piece is gone; put it back".into());
+            }
+        }
+        let missing = [Column::Rule, Column::Puzzle].into_iter().chain(ARMY).filter(|&column| match column {
+            // We never wrote a puzzle's row, and a census without a puzzle's name claims nothing.
+            Column::Puzzle => schema == Schema::Table && !self.is_full,
+            _ => !self.has(column),
+        });
+        for column in missing {
+            let stem = column.name().replace('_', "");
+            let is_named_alike = |at: usize| sheet.keys[at].replace('_', "").contains(stem.trim_end_matches('s'));
+            // `1` and `yes` may mean anything, but `king` and `free` mean one thing.
+            let is_telling = matches!(column, Column::Piece | Column::Rule);
+            let own = self.own.iter().map(|&(at, _)| at).filter(|&at| !sheet.keys[at].ends_with(OWN_SUFFIX));
+            let mut suspects: Vec<_> = own.filter(|&at| is_telling || is_named_alike(at)).collect();
+            for record in sheet.records().take(if suspects.is_empty() { 0 } else { usize::MAX }) {
+                suspects.retain(|&at| is_named_alike(at) || says(column, &record.cell(at)) != Says::Nonsense);
+            }
+            for record in sheet.records().take(if suspects.is_empty() { 0 } else { usize::MAX }) {
+                let Some(&at) = suspects.iter().find(|&&at| says(column, &record.cell(at)) == Says::Other) else {
+                    continue;
+                };
+                let (name, text) = (Note::new(sheet.header[at].trim_ascii()).text(), record.cell(at));
+                let remedy = match column {
+                    Column::Puzzle => "a table holds only swaps".to_owned(),
+                    _ => format!("if that is the swap's {column}, name the column {column}"),
+                };
+                return refuse(&record, format!("{name} is {text:?}: {remedy}; {}", own_column_remedy(&name)));
+            }
+        }
+        Ok(())
+    }
 }
 
-/// Says which cell shows that the column is not ours. With `is_likely_ours`, bad cells among good ones are left to be
-/// errors: one slip must not turn every knight into a rook.
-fn foreign_cell(sheet: &Sheet, at: usize, column: Column, is_likely_ours: bool) -> Option<String> {
-    let mut scratch = Cells::default();
-    let mut is_value = |text: &str| column.read(text, &mut scratch).is_some();
-    let foreign = sheet.filled_cells(at).find(|text| !is_value(text))?;
-    let is_slip = is_likely_ours && (sheet.filled_cells(at).any(is_value) || sheet.open_end() == Some(at));
-    (!is_slip).then(|| cell::malformed("a cell", foreign, column.expected()).to_string())
+pub(super) fn own_column_remedy(name: &str) -> String {
+    format!("if the column is your own, name it {name}{OWN_SUFFIX}")
 }
 
-/// Whether a column holds the row numbers that pandas or R put first.
-pub(super) fn is_index(sheet: &Sheet, at: usize) -> bool {
-    let name = sheet.header().cell(at);
-    let is_ours = |key: &String| Schema::Table.first_columns().iter().any(|column| column.name() == key);
-    (name.trim().is_empty() || sheet.keys[at].starts_with("unnamed:") || ["X", "...1"].contains(&name))
-        && !sheet.keys[..at].iter().any(is_ours)
-        && sheet.filled_cells(at).all(|cell| cell::whole::<u64>(cell).is_some())
+/// How a cell reads as one of a column that names the swap.
+#[derive(PartialEq)]
+enum Says {
+    /// Nothing, or what holds without that column.
+    Usual,
+    Other,
+    Nonsense,
+}
+
+fn says(column: Column, text: &str) -> Says {
+    let mut cells = Cells::default();
+    if cell::content(text).is_some_and(|text| column.read(text, &mut cells).is_none()) {
+        return Says::Nonsense;
+    }
+    let is_usual = cells.army() == Army::PLAIN_ROOKS && cells.rule != Some(Rule::Free) && cells.puzzle.is_none();
+    if is_usual { Says::Usual } else { Says::Other }
+}
+
+fn cell_of(sheet: &Sheet, record: &Record, column: Column) -> String {
+    sheet.place(column.name()).map(|at| record.cell(at).into_owned()).unwrap_or_default()
+}
+
+fn army_columns(sheet: &Sheet) -> usize {
+    ARMY.iter().filter(|column| sheet.has(column.name())).count()
+}
+
+/// `None` if the rook theorem refutes the line's lengths. Otherwise its `plies`, if it has a number there.
+fn rook_plies(sheet: &Sheet, record: &Record) -> Option<Option<u32>> {
+    let rule = cell::content(&cell_of(sheet, record, Column::Rule))?.parse().ok()?;
+    let answer = theorem::answer(Swap::of(Army::PLAIN_ROOKS, sheet.board(record).ok()?, rule).ok()?)?;
+    let mut cells = Cells::default();
+    for column in [Column::W, Column::B, Column::Plies, Column::Status] {
+        cell::content(&cell_of(sheet, record, column)).and_then(|text| column.read(text, &mut cells));
+    }
+    let is_unreachable = cells.status == Some(Status::Unreachable);
+    let plies = cells.plies.or(is_unreachable.then_some(Span::Impossible));
+    for (length, stated) in Length::ALL.into_iter().zip([cells.w, cells.b, plies]) {
+        stated.map_or(Some(()), |stated| stated.intersect(length.of(answer)?).map(drop))?;
+    }
+    Some(plies.and_then(|plies| plies.value()))
+}
+
+/// Whether the first release wrote this table, so that any later name in its header is the user's.
+///
+/// That release knew only plain rooks. The next wrote the same `version`, but with three more columns, of which a user
+/// may have deleted two. So the lengths decide: a line that seems to name another swap must have the rooks' own.
+fn is_first_table(sheet: &Sheet) -> bool {
+    if army_columns(sheet) > 1 || sheet.has(Column::SolutionsCheck.name()) {
+        return false;
+    }
+    let (mut names_other_swaps, mut is_disproved) = (false, false);
+    for record in sheet.records() {
+        let is_old = cell::content(&cell_of(sheet, &record, Column::Version)).is_none_or(|it| it == FIRST_VERSION);
+        let Some(plies) = rook_plies(sheet, &record).filter(|_| is_old) else { return false };
+        if ARMY.iter().any(|&column| says(column, &cell_of(sheet, &record, column)) == Says::Other) {
+            (names_other_swaps, is_disproved) = (true, is_disproved || plies.is_some());
+        }
+    }
+    !names_other_swaps || is_disproved
 }

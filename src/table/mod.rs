@@ -10,16 +10,15 @@ mod column;
 mod compare;
 mod count;
 mod data;
-mod dialect;
 mod entry;
 mod facts;
 mod form;
 mod heading;
-mod keys;
+mod inexact;
+mod margin;
 mod notes;
 mod number;
 mod readout;
-mod record;
 mod rounding;
 mod row;
 mod rows;
@@ -30,6 +29,7 @@ mod store;
 mod style;
 #[cfg(test)]
 mod tests;
+mod theorem;
 mod views;
 
 pub(crate) use census::{Census, CensusFile, Censuses, Origin, Subject, census_header};

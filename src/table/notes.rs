@@ -1,9 +1,7 @@
 //! The columns that users add.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
-
-use crate::system::files::text;
 
 /// A user's text. It is kept as bytes, since no file says which of the old one-byte encodings it is in.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,7 +13,7 @@ impl Note {
     }
 
     pub(super) fn text(&self) -> String {
-        text::letters(&self.0).replace("\r\n", "\n")
+        String::from_utf8_lossy(&self.0).replace("\r\n", "\n")
     }
 
     /// Whether `part` is one or more of the notes that were joined into this one.
@@ -43,68 +41,5 @@ impl Notes {
                 *cell = Note::new(&[&cell.0[..], b"; ", &note.0].concat());
             }
         }
-    }
-}
-
-/// Whether a file starts with one. Spreadsheets need it to take the file for UTF-8.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum ByteOrderMark {
-    #[default]
-    Unwanted,
-    /// Its text comes from a file that had one, or from UTF-16.
-    IfNeeded,
-    Kept,
-}
-
-impl ByteOrderMark {
-    pub(super) fn of(file: &[u8]) -> Self {
-        match text::utf_16(file) {
-            Some(_) => Self::IfNeeded,
-            None if file.starts_with(text::BYTE_ORDER_MARK) => Self::Kept,
-            None => Self::Unwanted,
-        }
-    }
-}
-
-/// What a file has beside its results.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Margin {
-    /// The names of the user's columns, in the order in which they were met.
-    pub(super) own_columns: Vec<Note>,
-    /// What the reader passed over or mended, for the user to hear of.
-    pub(super) warnings: Vec<String>,
-    /// `own_columns` again, to look one up.
-    known_columns: BTreeSet<Note>,
-    mark: ByteOrderMark,
-}
-
-impl Margin {
-    pub(super) fn new(warnings: Vec<String>, mark: ByteOrderMark) -> Self {
-        Self { warnings, mark, ..Self::default() }
-    }
-
-    /// Puts the byte order mark, if it wants one, before the CSV of a file.
-    pub(super) fn marked(&self, csv: Vec<u8>) -> Vec<u8> {
-        let is_wanted = match self.mark {
-            ByteOrderMark::Unwanted => false,
-            ByteOrderMark::IfNeeded => !csv.is_ascii() && str::from_utf8(&csv).is_ok(),
-            ByteOrderMark::Kept => true,
-        };
-        if is_wanted { [text::BYTE_ORDER_MARK, &csv].concat() } else { csv }
-    }
-
-    pub(super) fn add_columns<'a>(&mut self, names: impl IntoIterator<Item = &'a Note>) {
-        for name in names {
-            if self.known_columns.insert(name.clone()) {
-                self.own_columns.push(name.clone());
-            }
-        }
-    }
-
-    pub(super) fn join(&mut self, other: &Self) {
-        self.add_columns(&other.own_columns);
-        self.mark = self.mark.max(other.mark.min(ByteOrderMark::IfNeeded));
-        self.warnings.retain(|warning| !other.warnings.contains(warning));
-        self.warnings.extend_from_slice(&other.warnings);
     }
 }

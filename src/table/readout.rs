@@ -1,16 +1,17 @@
 //! From a sheet's text to the values of its cells, for tables and censuses alike.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
-use super::cell;
+use super::cell::{self, Decimal};
 use super::column::{Cells, Column};
 use super::count::Doubt;
-use super::heading::Heading;
-use super::notes::{Margin, Note};
-use super::record::Record;
+use super::heading::{Heading, own_column_remedy};
+use super::margin::Margin;
+use super::notes::Note;
 use super::rounding::RoundedCells;
 use super::schema::Schema;
-use super::sheet::Sheet;
+use super::sheet::{Line, Record, Sheet};
 use crate::error::{Error, Result};
 use crate::puzzle::{Board, Rule};
 
@@ -25,6 +26,8 @@ pub(super) struct ReadLine {
     pub(super) board: Board,
     pub(super) rule: Rule,
     pub(super) cells: Cells,
+    /// How its check digits fail to fit.
+    pub(super) damage: Option<String>,
 }
 
 pub(super) struct Readout {
@@ -47,96 +50,132 @@ impl Readout {
             return Err(Error::input(format!("{} is {found}, not {schema}", sheet.name)));
         }
         let heading = Heading::read(sheet, schema)?;
-        check_number_of_notes(sheet, &heading)?;
-        let mut reading = Self {
-            columns: heading.ours.iter().map(|&(_, column)| column).collect(),
-            margin: Margin::new([&sheet.warnings[..], &heading.warnings].concat(), sheet.mark),
-            is_cut: false,
-        };
-        reading.margin.add_columns(heading.own.iter().map(|(_, name)| name));
+        if !heading.own.is_empty()
+            && sheet.records().map(|it| notes_of(&heading, &it).count()).sum::<usize>() > MAX_NOTES
+        {
+            return Err(sheet.past_limit(&format!("{MAX_NOTES} notes")));
+        }
+        let mut margin = Margin::default();
+        margin.add_columns(heading.own.iter().map(|(_, name)| name));
+        (margin.warnings, margin.comments.titles) = (heading.warnings.clone(), sheet.titles());
+        margin.needs_mark = sheet.has_byte_order_mark && !sheet.is_ascii();
+        let mut reading = Self { columns: heading.ours.iter().map(|it| it.1).collect(), margin, is_cut: false };
+
         let last_needed = heading.ours.iter().rfind(|(_, column)| schema.needs(*column)).map_or(0, |&(at, _)| at);
+        let decimal_mark = LazyCell::new(|| decimal_mark(sheet, &heading));
         let (mut rounded, mut noted) = (vec![RoundedCells::default(); heading.ours.len()], BTreeMap::new());
-        for (count, record) in (1..).zip(sheet.records()) {
-            if record.width() <= last_needed {
-                return Err(sheet.wrong_length(record));
+        let mut first_caption = None;
+        for line in sheet.lines() {
+            if let Line::Caption(record) = &line {
+                first_caption.get_or_insert(record.line);
             }
-            let placed = |error| sheet.at(record.line(), error);
-            let mut line = read_line(sheet, &heading, record).map_err(placed)?;
+            let record = match line {
+                Line::Data(record) if record.width() <= last_needed => return Err(sheet.wrong_length(&record)),
+                Line::Data(record) => record,
+                Line::Comment(record) | Line::Caption(record) => {
+                    reading.margin.comments.below.extend(sheet.text_of(&record));
+                    continue;
+                }
+            };
+            let placed = |error| sheet.at(record.line, error);
+            let mut line = read_line(sheet, (&heading, schema), &record, &|| *decimal_mark).map_err(placed)?;
             // A table that was typed by hand often lacks its last line end.
-            if count == sheet.records().len() && (heading.is_full || schema != Schema::Table) {
-                reading.doubt_last_cell(&mut line, sheet, &heading, schema);
+            if heading.is_full || schema != Schema::Table {
+                reading.doubt_last_cell(&mut line, sheet, &heading, schema).map_err(placed)?;
             }
             for (&(at, column), rounded) in heading.ours.iter().zip(&mut rounded) {
-                if line.cells.count_mut(column).and_then(|count| count.doubt).is_some_and(|doubt| doubt != Doubt::Cut) {
+                if line.cells.count_mut(column).is_some_and(|count| count.doubt == Some(Doubt::Rounded)) {
                     rounded.add(line.number, record.cell(at).trim());
                 }
             }
-            if !line.cells.notes.0.is_empty() {
-                let row = (line.board, line.rule, line.cells.army(), line.cells.puzzle.clone(), line.cells.ply);
-                if *noted.entry(row).and_modify(|lines| *lines += 1).or_insert(1) > MAX_NOTED_LINES_OF_A_ROW {
-                    let limit = format!("the limit of {MAX_NOTED_LINES_OF_A_ROW} different lines with notes");
-                    return Err(placed(Error::input(format!("one row of {} has more than {limit}", line.board))));
-                }
+            if !line.cells.notes.0.is_empty()
+                && *noted.entry(line.cells.key()).and_modify(|lines| *lines += 1).or_insert(1)
+                    > MAX_NOTED_LINES_OF_A_ROW
+            {
+                let limit = format!("the limit of {MAX_NOTED_LINES_OF_A_ROW} lines with notes");
+                return Err(placed(Error::input(format!("one row of {} has more than {limit}", line.board))));
+            }
+            let comments = &mut reading.margin.comments;
+            if !comments.below.is_empty() {
+                comments.between.entry(line.cells.key()).or_default().append(&mut comments.below);
             }
             take(&line, &reading.columns).map_err(placed)?;
         }
-        let warnings = reading.columns.iter().zip(rounded).map(|(column, cells)| cells.warning(&sheet.name, column));
-        reading.margin.warnings.extend(warnings.flatten());
+        let caption = first_caption.map(|line| format!("{}, line {line}: taken for text, not for a row", sheet.name));
+        let rounded = reading.columns.iter().zip(rounded).map(|(column, cells)| cells.warning(&sheet.name, column));
+        reading.margin.warnings.extend(rounded.flatten().chain(caption));
         Ok(reading)
     }
 
-    fn doubt_last_cell(&mut self, line: &mut ReadLine, sheet: &Sheet, heading: &Heading, schema: Schema) {
-        let Some(&(_, column)) = heading.ours.iter().find(|&&(at, _)| Some(at) == sheet.open_end()) else { return };
+    fn doubt_last_cell(&mut self, line: &mut ReadLine, sheet: &Sheet, heading: &Heading, schema: Schema) -> Result<()> {
+        let last = heading.ours.iter().find(|&&(at, _)| Some((line.number, at)) == sheet.open_end);
+        let Some(&(_, column)) = last else { return Ok(()) };
+        let cause = format!("the file stops without a line end, so {column} may be cut short");
+        let remedy = "if it is whole, add the line end";
         let is_max_ply = column == Column::MaxPly && line.cells.max_ply.is_some();
         match line.cells.count_mut(column) {
             Some(count) => count.doubt = count.doubt.or(Some(Doubt::Cut)),
-            // The census's other lines have it too.
-            None if column == Column::GoalPly => return line.cells.goal_ply = None,
-            None if !is_max_ply => return,
+            // The census's other lines have these too.
+            None if column == Column::GoalPly => {
+                line.cells.goal_ply = None;
+                return Ok(());
+            }
+            None if !is_max_ply => return Ok(()),
+            None if schema == Schema::ByPly => line.cells.max_ply = None,
             None if schema == Schema::Summary => line.cells.complete = Some(false),
-            None => line.cells.max_ply = None,
+            None => return Err(Error::input(format!("{cause}; {remedy}"))),
         }
         self.is_cut = true;
-        self.margin.warnings.push(format!(
-            "{}, line {}: the file stops without a line end, so {column} may be cut short and is not taken as exact; \
-             if it is whole, add the line end",
-            sheet.name, line.number
-        ));
+        let place = format!("{}, line {}", sheet.name, line.number);
+        self.margin.warnings.push(format!("{place}: {cause} and is not taken as exact; {remedy}"));
+        Ok(())
     }
 }
 
-fn notes_of<'a>(heading: &'a Heading, record: Record<'a>) -> impl Iterator<Item = &'a (usize, Note)> {
-    heading
-        .own
-        .iter()
-        .take_while(move |(at, _)| *at < record.width())
-        .filter(move |(at, _)| !record.cell(*at).is_empty())
+fn notes_of<'a>(heading: &'a Heading, record: &Record) -> impl Iterator<Item = &'a (usize, Note)> {
+    heading.own.iter().take_while(|(at, _)| *at < record.width()).filter(|(at, _)| !record.bytes(*at).is_empty())
 }
 
-fn check_number_of_notes(sheet: &Sheet, heading: &Heading) -> Result<()> {
-    match sheet.records().flat_map(|record| notes_of(heading, record)).nth(MAX_NOTES) {
-        Some(_) => Err(Error::input(format!("{} has more than the limit of {MAX_NOTES} notes", sheet.name))),
-        None => Ok(()),
-    }
+/// The one that the numbers in our columns agree on.
+fn decimal_mark(sheet: &Sheet, heading: &Heading) -> Option<char> {
+    let numbers = |record: Record| -> Vec<String> {
+        heading.ours.iter().filter(|(_, column)| column.is_numeric()).map(|&(at, _)| record.cell(at).into()).collect()
+    };
+    cell::decimal_mark(sheet.records().flat_map(numbers))
 }
 
-fn read_line(sheet: &Sheet, heading: &Heading, record: Record) -> Result<ReadLine> {
-    let board = sheet.board(|at| record.cell(at))?;
+fn read_line(
+    sheet: &Sheet,
+    (heading, schema): (&Heading, Schema),
+    record: &Record,
+    decimal_mark: &dyn Fn() -> Option<char>,
+) -> Result<ReadLine> {
+    let board = sheet.board(record)?;
     let mut cells = Cells::default();
     for &(at, column) in heading.ours.iter().filter(|(_, column)| *column != Column::Puzzle) {
-        if let Some(text) = cell::content(record.cell(at)) {
-            column.read(text, &mut cells).ok_or_else(|| cell::malformed(column.name(), text, column.expected()))?;
+        let text = record.cell(at);
+        let Some(text) = cell::content(&text).filter(|text| column.read(text, &mut cells).is_none()) else { continue };
+        let is_ambiguous = cell::has_two_readings(text) && Decimal::only_whole(text).is_none();
+        if !is_ambiguous || column.read(&cell::disambiguate(column.name(), text, decimal_mark())?, &mut cells).is_none()
+        {
+            let error = cell::malformed(column.name(), text, column.expected());
+            let may_be_own = !schema.first_columns().contains(&column);
+            return Err(if may_be_own {
+                Error::input(format!("{error}; {}", own_column_remedy(column.name())))
+            } else {
+                error
+            });
         }
     }
     // A puzzle may be called `NA` or `none`. Its line has `safe` and no piece.
     let is_puzzle = cells.piece.is_none() && cells.safe.is_some();
-    let name = heading.ours.iter().find(|(_, column)| *column == Column::Puzzle).map(|&(at, _)| record.cell(at).trim());
-    if let Some(name) = name.filter(|name| cell::content(name).is_some() || (is_puzzle && !name.is_empty())) {
-        Column::Puzzle.read(name, &mut cells);
+    let name = heading.ours.iter().find(|(_, column)| *column == Column::Puzzle).map(|&(at, _)| record.cell(at));
+    if let Some(name) = name.filter(|name| cell::content(name).is_some() || (is_puzzle && !name.trim().is_empty())) {
+        Column::Puzzle.read(name.trim(), &mut cells);
     }
-    cells.notes.0.extend(notes_of(heading, record).map(|(at, name)| (name.clone(), record.note(*at))));
+    cells.notes.0.extend(notes_of(heading, record).map(|(at, name)| (name.clone(), Note::new(record.bytes(*at)))));
     let rule =
         if heading.has(Column::Rule) { cells.rule.ok_or_else(|| cell::missing("rule"))? } else { Rule::default() };
-    cells.weigh_counts();
-    Ok(ReadLine { number: record.line(), board, rule, cells })
+    (cells.rows, cells.cols, cells.rule) = (Some(board.rows()), Some(board.cols()), Some(rule));
+    Ok(ReadLine { number: record.line, board, rule, damage: cells.check_counts(), cells })
 }

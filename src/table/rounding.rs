@@ -89,7 +89,7 @@ pub(super) fn fit(text: &str, truth: &BigUint) -> Option<Fit> {
         };
         if is_rounded { Fit::Rounded } else { Fit::Wrong }
     };
-    Decimal::parse(text).into_iter().chain(Decimal::parse_grouped(text)).map(fit_of).min()
+    Decimal::readings(text).map(fit_of).min()
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use super::column::Cells;
 use super::facts::Facts;
+use super::inexact::InexactFacts;
 use super::notes::Notes;
 use super::rounding::log10;
 use super::schema::{self, Schema, With};
@@ -23,6 +24,7 @@ pub(crate) struct Row {
     pub(crate) threads: Option<usize>,
     pub(crate) version: Option<String>,
     pub(crate) facts: Facts,
+    pub(super) inexact: InexactFacts,
     pub(super) notes: Notes,
 }
 
@@ -54,6 +56,7 @@ impl Row {
             threads: None,
             version: None,
             facts,
+            inexact: InexactFacts::default(),
             notes: Notes::default(),
         }
     }
@@ -76,7 +79,7 @@ impl Row {
         let configs = self.swap.configurations();
         let is_known = self.answer != Answer::unknown(self.swap.rule());
         let [w, b, plies] = Length::ALL.map(|length| length.of(self.answer).filter(|_| is_known));
-        self.facts.fill(Cells {
+        let cells = self.facts.fill(Cells {
             configs: Some(configs.to_string()),
             log10_configs: Some(log10(&configs)),
             w,
@@ -95,12 +98,14 @@ impl Row {
             version: self.version.clone(),
             notes: self.notes.clone(),
             ..Cells::naming(self.swap.board(), self.swap.rule(), Some(self.swap.army()))
-        })
+        });
+        self.inexact.fill(cells).vouched_for()
     }
 
     /// Fails if its facts are at odds with each other or with its answer.
-    pub(super) fn checked(self) -> Result<Self> {
-        self.facts.check(self.swap, self.answer).map_err(|cause| self.contradiction(&cause))?;
+    pub(super) fn checked(mut self) -> Result<Self> {
+        let outcome = self.facts.check(self.swap, self.answer).and_then(|()| self.inexact.settle(&self.facts));
+        outcome.map_err(|cause| self.contradiction(&cause))?;
         Ok(self)
     }
 
@@ -116,7 +121,7 @@ impl Row {
             );
         };
         let facts = self.facts.merged_with(&newer.facts).map_err(|cause| self.contradiction(&cause))?;
-        let mut notes = self.notes.clone();
+        let (inexact, mut notes) = (self.inexact.or(&newer.inexact), self.notes.clone());
         notes.join(&newer.notes);
         let seconds_of_both = self.seconds.into_iter().chain(newer.seconds).reduce(|a, b| a + b);
         let source = match (self.answer == answer, newer.answer == answer) {
@@ -135,7 +140,7 @@ impl Row {
                 Self { answer, status: Status::of(answer), method, seconds: seconds_of_both, ..newer }
             }
         };
-        Self { facts, notes, ..source }.checked()
+        Self { facts, inexact, notes, ..source }.checked()
     }
 
     /// Orders rows that prove the same by how much they say about it.

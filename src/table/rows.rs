@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::entry::Entries;
-use super::notes::Margin;
+use super::margin::Margin;
 use super::row::Row;
 use super::schema::{self, Schema, With};
 use super::sheet::Sheet;
@@ -105,7 +105,8 @@ impl Stored for Table {
     }
 
     fn csv(&self) -> Result<Vec<u8>> {
-        Ok(self.margin.marked(self.render(Format::Csv)))
+        let lines: Vec<_> = self.rows().map(Row::cells).collect();
+        Ok(self.margin.csv(&Schema::Table.columns_for(self.with, &lines, Format::Csv), &lines))
     }
 }
 

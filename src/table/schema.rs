@@ -1,11 +1,10 @@
 //! The three kinds of file, and the columns of each in order.
 
+use std::collections::BTreeMap;
 use std::fmt;
-use std::path::Path;
 
 use super::column::Cells;
 use super::column::Column::{self, *};
-use super::dialect::Separator;
 use super::notes::Note;
 use super::sheet::Sheet;
 use super::style::{Format, csv_bytes, csv_line};
@@ -58,11 +57,6 @@ impl Schema {
         }
     }
 
-    /// What the file is, if it is a CSV table or census, such as may have taken nights to fill.
-    pub(crate) fn kept_at(path: &Path) -> Option<Self> {
-        Self::of(&Sheet::read(path).ok().filter(|sheet| matches!(sheet.dialect, Separator::Delimited(_)))?).ok()
-    }
-
     /// The columns of the first version. Their names have never been free for a user's own.
     #[rustfmt::skip]
     pub(super) fn first_columns(self) -> &'static [Column] {
@@ -86,6 +80,12 @@ impl Schema {
         [self.first_columns(), &ARMY, more, last].concat()
     }
 
+    /// Every column that a file of this kind may have.
+    pub(super) fn all_columns(self) -> Vec<Column> {
+        [self.columns(With::ALL), vec![CensusCheck], if self == Self::ByPly { vec![GoalFingerprint] } else { vec![] }]
+            .concat()
+    }
+
     /// Without these, a line that ends early would say something else.
     pub(super) fn needs(self, column: Column) -> bool {
         matches!(column, Rows | Cols | Configs | W | B | Plies | Rule | Status | Ply | Count)
@@ -100,14 +100,15 @@ impl Schema {
         let mut columns = self.columns(with);
         if self != Self::Table && !lines.is_empty() && ![Piece, Puzzle, Complete].into_iter().any(is_filled) {
             columns.truncate(self.first_columns().len());
-        } else if lines.iter().any(|cells| cells.census_check.is_some()) {
-            columns.push(CensusCheck);
+        } else {
+            columns.extend([GoalFingerprint, CensusCheck].into_iter().filter(|&column| is_filled(column)));
         }
         if format != Format::Csv {
             let is_plain = lines.iter().all(|cells| cells.army() == crate::puzzle::Army::PLAIN_ROOKS);
             columns.retain(|&column| match column {
                 WMin | WMax | BMin | BMax | PliesMin | PliesMax | Log10Configs | Threads | Version => false,
-                SolutionsCheck | CensusCheck | Fingerprint => false,
+                SolutionsCheck | CensusCheck | GoalFingerprint => false,
+                Fingerprint => has_namesakes(lines),
                 Piece | HomeRows | Safe => self != Self::Table || !is_plain,
                 Puzzle | GoalPly => is_filled(column),
                 MaxPly => self != Self::ByPly,
@@ -116,6 +117,12 @@ impl Schema {
         }
         columns
     }
+}
+
+/// Whether two puzzles have one name.
+pub(super) fn has_namesakes(lines: &[Cells]) -> bool {
+    let mut fingerprints = BTreeMap::new();
+    lines.iter().any(|cells| *fingerprints.entry(&cells.puzzle).or_insert(cells.fingerprint) != cells.fingerprint)
 }
 
 impl fmt::Display for Schema {
@@ -138,20 +145,29 @@ pub(super) fn line(columns: &[Column], cells: &Cells) -> String {
     csv_line(&columns.iter().map(|column| column.write(cells, Format::Csv)).collect::<Vec<_>>())
 }
 
-/// In CSV the user's notes have the bytes that they had. The other formats are UTF-8.
-pub(super) fn render(columns: &[Column], own_columns: &[Note], lines: &[Cells], format: Format) -> Vec<u8> {
-    let own = |note: Option<&Note>| match (note, format) {
+/// The header's cells, and then each line's. In CSV the user's notes have the bytes that they had.
+pub(super) fn cells(
+    columns: &[Column],
+    own_columns: &[Note],
+    lines: &[Cells],
+    format: Format,
+) -> impl Iterator<Item = Vec<Vec<u8>>> {
+    let own = move |note: Option<&Note>| match (note, format) {
         (None, _) => Vec::new(),
         (Some(note), Format::Csv) => note.0.to_vec(),
         (Some(note), _) => format.escape(&note.text()).into_bytes(),
     };
     let names = columns.iter().map(|column| format.escape(column.name()).into_bytes());
     let header: Vec<_> = names.chain(own_columns.iter().map(|name| own(Some(name)))).collect();
-    let body = lines.iter().map(|cells| {
+    let body = lines.iter().map(move |cells| {
         let ours = columns.iter().map(|column| column.write(cells, format).into_bytes());
         ours.chain(own_columns.iter().map(|name| own(cells.notes.0.get(name)))).collect()
     });
-    let all = [header].into_iter().chain(body);
+    [header].into_iter().chain(body)
+}
+
+pub(super) fn render(columns: &[Column], own_columns: &[Note], lines: &[Cells], format: Format) -> Vec<u8> {
+    let all = cells(columns, own_columns, lines, format);
     if format == Format::Csv {
         return all.flat_map(|cells| csv_bytes(&cells)).collect();
     }

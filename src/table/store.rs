@@ -1,19 +1,21 @@
 //! A file of results that several processes add to.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
-use super::dialect::Separator;
-use super::heading::is_index;
-use super::notes::Margin;
+use bytesize::ByteSize;
+
+use super::margin::{Comments, Margin};
 use super::schema::Schema;
-use super::sheet::{MAX_BYTES, Sheet};
+use super::sheet::{Dialect, MAX_BYTES, Sheet};
 use crate::error::{Error, IoContext, Result};
 use crate::system::control::Waiter;
 use crate::system::files::durable::{self, Replacement};
-use crate::system::files::lock::EditLock;
+use crate::system::files::lock::Lock;
 use crate::system::files::text;
+
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// The bytes of a file as it was last saved, and what they say. While it has them, it need not be parsed again.
 pub(crate) type LastSave<T> = Option<(Vec<u8>, T)>;
@@ -30,16 +32,31 @@ pub(crate) trait Stored: Clone {
 
     fn margin(&mut self) -> &mut Margin;
 
+    /// With the titles and comments of the file that it was read from.
     fn csv(&self) -> Result<Vec<u8>>;
+
+    /// The same, but fails unless that can be read again. Messages call it `name`.
+    fn readable_csv(&self, name: &str) -> Result<Vec<u8>> {
+        let csv = self.csv()?;
+        check_size(&csv, name)?;
+        match Sheet::parse(&csv[..], name).and_then(|sheet| self.like(Some(&sheet))) {
+            Ok(_) => Ok(csv),
+            Err(error) => Err(Error::input(format!("{name} could not be read again once it is written: {error}"))),
+        }
+    }
 
     /// What the file holds, which must be of the same kind as this. Nothing if there is no file yet.
     fn read_like(&self, path: &Path) -> Result<Self> {
         self.like(sheet_if_filled(&bytes_if_any(path)?, path)?.as_ref())
     }
 
-    /// Likewise, but fails unless results could be merged into it.
+    /// Likewise, but fails unless results with the columns of this could be merged into it.
     fn read_to_extend(&self, path: &Path, waiter: &Waiter) -> Result<Self> {
-        edit(path, self, waiter, None, |_| Ok(false)).map(|(_, kept)| kept)
+        let check = |kept: &mut Self| {
+            kept.absorb(self);
+            kept.readable_csv(&text::name(path)).map(|_| false)
+        };
+        edit(path, self, waiter, None, check).map(|(_, kept)| kept)
     }
 
     /// Merges this into the file, and gives all that it then holds.
@@ -61,26 +78,47 @@ pub(crate) trait Stored: Clone {
         Ok(clashes)
     }
 
+    /// Puts this in place of the file. If that holds anything else, it is first copied, and the copy named.
+    fn replace(&self, path: &Path, waiter: &Waiter) -> Result<Option<PathBuf>> {
+        loop {
+            let (lock, backup) = (lock(path, waiter)?, self.back_up_what_it_lacks(path)?);
+            if lock.replace(path, &self.csv()?)? {
+                return Ok(backup);
+            }
+        }
+    }
+
+    /// Whether it has all that the file holds, the user's own text included.
+    fn has_all_of(&self, path: &Path) -> bool {
+        self.read_like(path)
+            .is_ok_and(|mut old| old.margin().comments == Comments::default() && adds_nothing(&old, self))
+    }
+
+    /// Whether it has every result that the file has.
+    fn has_results_of(&self, path: &Path) -> bool {
+        let (old, known) = (self.read_like(path).and_then(Self::without_notes), self.clone().without_notes());
+        old.is_ok_and(|old| known.is_ok_and(|known| adds_nothing(&old, &known)))
+    }
+
+    /// If the file holds anything that this lacks, copies it and names the copy.
+    fn back_up_what_it_lacks(&self, path: &Path) -> Result<Option<PathBuf>> {
+        (!self.has_all_of(path)).then(|| back_up(path)).transpose()
+    }
+
     /// Its results, without the user's columns.
     fn without_notes(mut self) -> Result<Self> {
         if std::mem::take(&mut self.margin().own_columns).is_empty() {
             return Ok(self);
         }
-        self.like(Some(&Sheet::decode(&self.csv()?, Path::new("its results"))?))
+        self.like(Some(&Sheet::parse(self.csv()?, "its results")?))
     }
 }
 
-/// What the file is, if it is a CSV table or census, such as may have taken nights to fill. One that is damaged or too
-/// large to read is known by its header.
+/// What the file is, if it is a CSV table or census, such as may have taken nights to fill. It is known by its header,
+/// and so even if it is damaged or too large to read.
 pub(crate) fn kind_at(path: &Path) -> Option<Schema> {
-    const LONGEST_HEADER: u64 = 64 << 10;
-    let by_header = || {
-        let mut header = Vec::new();
-        BufReader::new(File::open(path).ok()?.take(LONGEST_HEADER)).read_until(b'\n', &mut header).ok()?;
-        let sheet = Sheet::decode(&header, path).ok()?;
-        Schema::of(&sheet).ok().filter(|_| matches!(sheet.dialect, Separator::Delimited(_)))
-    };
-    path.is_file().then(|| by_header().or_else(|| Schema::kept_at(path)))?
+    let sheet = Sheet::parse_header(text::head(path)?, "").ok()?;
+    Schema::of(&sheet).ok().filter(|_| matches!(sheet.dialect, Dialect::Delimited(_)))
 }
 
 fn contradiction_in(path: &Path, error: &Error) -> Error {
@@ -92,58 +130,48 @@ fn edit<T: Stored>(
     path: &Path,
     kind: &T,
     waiter: &Waiter,
-    last: LastSave<T>,
-    change: impl FnOnce(&mut T) -> Result<bool>,
+    mut last: LastSave<T>,
+    mut change: impl FnMut(&mut T) -> Result<bool>,
 ) -> Result<(Vec<u8>, T)> {
-    let _lock = lock(path, waiter)?;
-    let old = bytes_if_any(path)?;
-    let mut kept = match last.filter(|(bytes, _)| *bytes == old) {
-        Some((_, kept)) => kept,
-        None => {
-            let sheet = sheet_if_filled(&old, path)?;
-            let warnings = sheet.as_ref().map(losses_in_rewriting).transpose()?;
-            let mut kept = kind.like(sheet.as_ref())?;
-            kept.margin().warnings.extend(warnings.into_iter().flatten());
-            kept
+    let name = text::name(path);
+    loop {
+        let (lock, old) = (lock(path, waiter)?, bytes_if_any(path)?);
+        let last = last.take().filter(|(bytes, _)| *bytes == old);
+        let is_ours = last.is_some();
+        let mut kept = last.map_or_else(|| read_to_rewrite(&old, path, kind), |(_, kept)| Ok(kept))?;
+        if !change(&mut kept)? {
+            return Ok((old, kept));
         }
-    };
-    if !change(&mut kept)? {
-        return Ok((old, kept));
+        // What a run adds to a file that it has just written can only make it too large.
+        let csv = if is_ours { kept.csv()? } else { kept.readable_csv(&name)? };
+        let is_marked = kept.margin().needs_mark || old.starts_with(BYTE_ORDER_MARK);
+        let new = if is_marked { [BYTE_ORDER_MARK, &csv].concat() } else { csv };
+        check_size(&new, &name)?;
+        if new == old || lock.replace(path, &new)? {
+            return Ok((new, kept));
+        }
     }
-    let new = kept.csv()?;
-    if new != old {
-        durable::replace(path, &new)?;
+}
+
+fn read_to_rewrite<T: Stored>(bytes: &[u8], path: &Path, kind: &T) -> Result<T> {
+    let sheet = sheet_if_filled(bytes, path)?;
+    if sheet.as_ref().is_some_and(|sheet| sheet.dialect == Dialect::Markdown) {
+        let cause = "is a document, not a table, and writing CSV over it would spoil it; choose another file";
+        return Err(Error::input(format!("{} {cause}", path.display())));
     }
-    Ok((new, kept))
+    let mut kept = kind.like(sheet.as_ref())?;
+    kept.margin().check_theorem().map(|()| kept)
 }
 
-/// No temporary file is there during the wait, so a kill leaves none.
-fn lock(path: &Path, waiter: &Waiter) -> Result<EditLock> {
-    durable::try_out(path).and_then(|()| EditLock::acquire(path, waiter))
+fn check_size(csv: &[u8], name: &str) -> Result<()> {
+    if csv.len() as u64 > MAX_BYTES {
+        return Err(Error::input(format!("{name} would be larger than the limit of {}", ByteSize(MAX_BYTES))));
+    }
+    Ok(())
 }
 
-/// Puts `new` in place of the file. Unless `is_spare` says so of what it held, that is first copied, and the copy named.
-pub(super) fn replace<T: Stored>(
-    path: &Path,
-    new: &T,
-    waiter: &Waiter,
-    is_spare: impl FnOnce(T) -> bool,
-) -> Result<Option<PathBuf>> {
-    let _lock = lock(path, waiter)?;
-    let mut replacement = Replacement::new(path)?;
-    replacement.write_all(&new.csv()?).on("write", path)?;
-    let backup = if new.read_like(path).is_ok_and(is_spare) { None } else { Some(back_up(path)?) };
-    replacement.commit().map(|()| backup)
-}
-
-pub(super) fn has_results_of<T: Stored>(path: &Path, known: &T) -> bool {
-    let (old, known) = (known.read_like(path).and_then(T::without_notes), known.clone().without_notes());
-    old.is_ok_and(|old| known.is_ok_and(|known| adds_nothing(&old, &known)))
-}
-
-/// Copies the file, and names the copy, unless `known` has all that it holds.
-pub(super) fn back_up_unless_known<T: Stored>(path: &Path, known: &T) -> Result<Option<PathBuf>> {
-    if known.read_like(path).is_ok_and(|old| adds_nothing(&old, known)) { Ok(None) } else { back_up(path).map(Some) }
+fn lock(path: &Path, waiter: &Waiter) -> Result<Lock> {
+    durable::check_replaceable(path).and_then(|_| Lock::for_editing(path, waiter))
 }
 
 fn adds_nothing<T: Stored>(old: &T, known: &T) -> bool {
@@ -167,26 +195,6 @@ fn bytes_if_any(path: &Path) -> Result<Vec<u8>> {
 }
 
 fn sheet_if_filled(bytes: &[u8], path: &Path) -> Result<Option<Sheet>> {
-    let is_blank = text::decode(bytes).is_some_and(|text| text.trim().is_empty());
-    (!is_blank).then(|| Sheet::decode(bytes, path)).transpose()
-}
-
-/// Only cells are written back, so a document that merely holds a table is refused.
-fn losses_in_rewriting(sheet: &Sheet) -> Result<Vec<String>> {
-    const MAX_LINES_OF_TEXT: usize = 5;
-    let name = &sheet.name;
-    if sheet.dialect == Separator::Markdown || sheet.lines_of_text > MAX_LINES_OF_TEXT {
-        return Err(Error::input(format!(
-            "{name} is a document, not a table, and writing CSV over it would lose its text; choose another file"
-        )));
-    }
-    let mut losses = Vec::new();
-    if sheet.lines_of_text > 0 {
-        losses.push(format!("{name}: titles and comments are dropped when the table is written"));
-    }
-    if (0..sheet.keys.len()).any(|at| is_index(sheet, at) && sheet.filled_cells(at).next().is_some()) {
-        let advice = "give it a name to keep it";
-        losses.push(format!("{name}: the column of row numbers is dropped when the table is written; {advice}"));
-    }
-    Ok(losses)
+    let is_blank = text::transcode(bytes, path)?.trim_ascii().is_empty();
+    (!is_blank).then(|| Sheet::decode(bytes, path).map(Sheet::keeping_its_index)).transpose()
 }

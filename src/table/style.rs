@@ -19,7 +19,7 @@ pub(crate) enum Format {
 
 impl Format {
     /// Makes `text` mean only itself.
-    pub(super) fn escape(self, text: &str) -> String {
+    pub(crate) fn escape(self, text: &str) -> String {
         let mut escaped = String::new();
         for c in text.chars() {
             match (self, c) {

@@ -58,8 +58,7 @@ fn a_failed_run_never_replaces_the_file() {
 
     run_in(folder.path(), "census 3x3 --out c.csv --time-limit 0s").exits(3);
     run_in(folder.path(), "census 1x3 --out c.csv").exits(2);
-    let partial = run_in(folder.path(), "census 3x3 5x6 --memory 64MiB --out c.csv").exits(3).says("left as it was");
-    assert_eq!(partial.stdout, run("census 3x3").stdout);
+    run_in(folder.path(), "census 3x3 --out c.csv --replace --time-limit 0s").exits(3);
     assert_eq!(saved(), before);
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }
@@ -87,7 +86,7 @@ fn a_work_folder_remembers_counts_until_told_to_recompute() {
 #[test]
 fn censuses_grow_night_after_night_whatever_becomes_of_other_boards() {
     let folder = tempdir().unwrap();
-    let append = |args: &str| run_in(folder.path(), &format!("census {args} --append --out c.csv"));
+    let append = |args: &str| run_in(folder.path(), &format!("census {args} --out c.csv"));
     let saved = || fs::read_to_string(folder.path().join("c.csv")).unwrap();
     append("3x3 5x6 --memory 64MiB").exits(3);
     assert_eq!(saved(), run("census 3x3").stdout);
@@ -108,7 +107,7 @@ fn censuses_grow_night_after_night_whatever_becomes_of_other_boards() {
 fn a_partial_census_never_passes_for_a_whole_one_and_a_longer_one_replaces_it() {
     let folder = tempdir().unwrap();
     let append = |flags: &str| {
-        let log = run_in(folder.path(), &format!("census 3x3 {flags} --append --out c.csv")).exits(0).stderr;
+        let log = run_in(folder.path(), &format!("census 3x3 {flags} --out c.csv")).exits(0).stderr;
         let complete = column(&fs::read_to_string(folder.path().join("c.csv")).unwrap(), "complete");
         (complete.len(), complete[0] == "true", log.contains("already"))
     };
@@ -131,10 +130,11 @@ fn the_first_plies_of_any_board_are_counted() {
 fn a_census_that_is_replaced_is_kept_if_it_had_other_rows() {
     let folder = tempdir().unwrap();
     let read = |name| fs::read_to_string(folder.path().join(name)).ok();
-    for boards in ["3x2", "3x2 3x3"] {
-        assert!(!run_in(folder.path(), &format!("census {boards} --out c.csv")).exits(0).stderr.contains("warning"));
+    for args in ["3x2", "3x3 --replace --append", "3x2 3x3 --replace"] {
+        run_in(folder.path(), &format!("census {args} --out c.csv")).exits(0);
     }
     let before = read("c.csv");
-    run_in(folder.path(), "census 4x2 --out c.csv").exits(0).says("warning").says("c.csv.bak");
-    assert_eq!((read("c.csv.bak"), read("c.csv")), (before, Some(run("census 4x2").stdout)));
+    assert_eq!((&before, read("c.csv.bak")), (&Some(run("census 3x2 3x3").stdout), None));
+    run_in(folder.path(), "census 4x2 4x3 --out c.csv --append --replace").exits(0).says("c.csv.bak");
+    assert_eq!((read("c.csv.bak"), read("c.csv")), (before, Some(run("census 4x2 4x3").stdout)));
 }

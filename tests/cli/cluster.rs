@@ -221,3 +221,25 @@ fn a_team_sweeps_every_piece_with_its_facts_and_lists() {
         assert_eq!(mpirun(folder.path(), 2, args).exits(0).stdout, run(args).exits(0).stdout, "{args}");
     }
 }
+
+#[test]
+fn the_default_folder_keeps_a_teams_checkpoints_and_never_fails_it() {
+    let (folder, args) = (tempdir().unwrap(), "census 5x4 --checkpoint-every 0s --verbose");
+    let (expected, work) = (run("census 5x4").stdout, folder.path().join("rookswap.work"));
+    assert_eq!(mpirun(folder.path(), 3, args).exits(0).says("checkpoint saved").stdout, expected);
+    for (damaged, words) in [(None, "resuming from"), (Some("8.3"), "starts afresh"), (Some("8.4"), "starts afresh")] {
+        assert!(!work.exists());
+        let stored = crate::released::copy_of(&["checkpoint-v2"]);
+        fs::create_dir(&work).unwrap();
+        for name in fs::read_dir(&stored).unwrap().map(|entry| entry.unwrap().file_name()) {
+            if name.to_string_lossy().starts_with("5x4-alternating") {
+                fs::copy(stored.path().join(&name), work.join(&name)).unwrap();
+            }
+        }
+        damaged.map(|band| fs::write(work.join(format!("5x4-alternating-census.{band}.tiles")), "").unwrap());
+        assert_eq!(mpirun(folder.path(), 2, args).exits(0).says(words).stdout, expected);
+    }
+    let apart = finish(start(folder.path(), 2, "mkdir $OMPI_COMM_WORLD_RANK; cd $OMPI_COMM_WORLD_RANK", args));
+    assert_eq!(apart.exits(0).says("goes on without a checkpoint").stdout, expected);
+    assert_eq!(fs::read_dir(folder.path().join("0")).unwrap().count(), 0);
+}

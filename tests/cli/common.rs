@@ -31,6 +31,11 @@ impl Run {
         self
     }
 
+    /// The b-file that it printed, without its title.
+    pub fn terms(&self) -> &str {
+        self.stdout.strip_prefix("# ").unwrap().split_once('\n').unwrap().1
+    }
+
     /// Checks that `text` was printed, on either stream.
     #[track_caller]
     pub fn says(self, text: &str) -> Self {

@@ -105,7 +105,7 @@ fn only_the_searchs_own_arrays_are_removed() {
     for name in foreign {
         assert_eq!(fs::read_to_string(folder.path().join(name)).unwrap(), name);
     }
-    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), foreign.len() + ["manifest", "lock"].len());
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), foreign.len() + 1, "the manifest stays");
 }
 
 #[cfg(unix)]

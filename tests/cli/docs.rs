@@ -10,7 +10,7 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 fn pages() -> Vec<PathBuf> {
     let docs = fs::read_dir(Path::new(ROOT).join("docs")).unwrap().map(|entry| entry.unwrap().path());
     let docs = docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
-    docs.chain(["README.md", "results/README.md"].map(|name| Path::new(ROOT).join(name))).collect()
+    docs.chain(["README.md", "CHANGELOG.md", "results/README.md"].map(|name| Path::new(ROOT).join(name))).collect()
 }
 
 #[cfg(unix)]

@@ -20,7 +20,7 @@ use crate::common::{Run, column, command, run, run_in};
 fn survive_kills(args: &str, seed: u64, check: impl Fn(&Path, Run)) {
     let wanted: usize = env::var("ROOKSWAP_KILLS").map_or(12, |kills| kills.parse().unwrap());
     let interval = if args.contains("--checkpoint-every") { "" } else { "--checkpoint-every 0s" };
-    let args = format!("{args} --work-dir work {interval} --verbose");
+    let args = format!("{args} {interval} --verbose");
     let mut random = fastrand::Rng::with_seed(seed);
     let (mut kills, mut resumes, mut endings) = (0, 0, 0);
     while kills < wanted {
@@ -48,7 +48,8 @@ fn survive_kills(args: &str, seed: u64, check: impl Fn(&Path, Run)) {
         };
         check(folder.path(), finished);
         endings += 1;
-        let mut left = fs::read_dir(folder.path().join("work")).unwrap().map(|entry| entry.unwrap().path());
+        let left = fs::read_dir(folder.path().join("work")).into_iter().flatten();
+        let mut left = left.map(|entry| entry.unwrap().path());
         assert_eq!(
             left.find(|path| path.extension().is_some_and(|extension| extension == "bits" || extension == "tiles")),
             None
@@ -61,28 +62,38 @@ fn survive_kills(args: &str, seed: u64, check: impl Fn(&Path, Run)) {
 #[test]
 fn a_census_in_memory_survives_kills() {
     let expected = run("census 4x4").exits(0).stdout;
-    survive_kills("census 4x4", 1, |_, found| assert_eq!(found.stdout, expected));
+    survive_kills("census 4x4 --work-dir work", 1, |_, found| assert_eq!(found.stdout, expected));
+}
+
+#[test]
+fn a_run_that_names_no_work_folder_survives_kills_and_leaves_none() {
+    for (census, interval) in [("census 5x4", "1ms"), ("census 4x4 --free", "0s")] {
+        let expected = run(census).exits(0).stdout;
+        survive_kills(&format!("{census} --checkpoint-every {interval}"), 7, |folder, found| {
+            assert_eq!((found.stdout, fs::read_dir(folder).unwrap().count()), (expected.clone(), 0));
+        });
+    }
 }
 
 #[test]
 fn a_census_on_disk_survives_kills() {
     run("census 5x4 --memory 1MiB --work-dir work --dry-run").exits(0).says("arrays on disk");
     let expected = run("census 5x4").exits(0).stdout;
-    survive_kills("census 5x4 --memory 1MiB", 2, |_, found| assert_eq!(found.stdout, expected));
+    survive_kills("census 5x4 --memory 1MiB --work-dir work", 2, |_, found| assert_eq!(found.stdout, expected));
 }
 
 #[test]
 fn a_census_that_is_saved_within_its_levels_survives_kills() {
     for (census, memory) in [("census 5x4", "1MiB"), ("census 4x4 --free", "1GiB")] {
         let expected = run(census).exits(0).stdout;
-        let args = format!("{census} --memory {memory} --checkpoint-every 1ms");
+        let args = format!("{census} --memory {memory} --checkpoint-every 1ms --work-dir work");
         survive_kills(&args, 6, |_, found| assert_eq!(found.stdout, expected));
     }
 }
 
 #[test]
 fn a_sweep_and_its_table_survive_kills() {
-    survive_kills("sweep 3x3 3x4 4x4 --method bfs --out t.csv", 3, |folder, _| {
+    survive_kills("sweep 3x3 3x4 4x4 --method bfs --out t.csv --work-dir work", 3, |folder, _| {
         let table = fs::read_to_string(folder.join("t.csv")).unwrap();
         assert_eq!(column(&table, "w"), ["16", "20", "18"]);
         assert_eq!(column(&table, "b"), ["17", "19", "19"]);
@@ -96,7 +107,7 @@ fn a_sweep_with_both_facts_survives_kills() {
         crate::pieces::by_swap(csv, &["w", "b", "status", "reachable", "max_ply", "antipodes", "solutions"])
     };
     let expected = facts(&run(sweep).exits(0).stdout);
-    survive_kills(&format!("{sweep} --out t.csv"), 4, |folder, _| {
+    survive_kills(&format!("{sweep} --out t.csv --work-dir work"), 4, |folder, _| {
         assert_eq!(facts(&fs::read_to_string(folder.join("t.csv")).unwrap()), expected);
     });
 }
@@ -104,10 +115,14 @@ fn a_sweep_with_both_facts_survives_kills() {
 #[test]
 fn a_growing_census_and_a_list_survive_kills() {
     let (census, list) = (run("census 4x4").exits(0).stdout, run("census 4x4 --list farthest").exits(0).stdout);
-    survive_kills("census 4x4 --append --out c.csv --list farthest --list-out far.csv", 5, |folder, _| {
-        let read = |name| fs::read_to_string(folder.join(name)).unwrap();
-        assert_eq!((&read("c.csv"), &read("far.csv")), (&census, &list));
-    });
+    survive_kills(
+        "census 4x4 --append --out c.csv --list farthest --list-out far.csv --work-dir work",
+        5,
+        |folder, _| {
+            let read = |name| fs::read_to_string(folder.join(name)).unwrap();
+            assert_eq!((&read("c.csv"), &read("far.csv")), (&census, &list));
+        },
+    );
 }
 
 /// A run whose log is full, so that it waits at its first line until it is released.

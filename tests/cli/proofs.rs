@@ -70,12 +70,12 @@ fn every_row_of_the_results_has_a_proof_that_holds() {
 fn files_that_are_checked_together_must_agree() {
     let folder = tempfile::tempdir().unwrap();
     let run = |args| run_in(folder.path(), args);
-    run("sweep 3x3 8x8 --method bound --proofs . --out right.csv").exits(0);
-    fs::write(folder.path().join("typo.csv"), "rows,cols,w,b\n3,3,16,17\n8,8,32,31\n").unwrap();
-    run("check right.csv 8x8-alternating.proof").exits(0).says("confirm 1 of 2 settled rows");
-    run("check typo.csv 8x8-alternating.proof").exits(1).says("has w 34, b 33, but typo.csv has w 32, b 31");
-    run("check 8x8-alternating.proof typo.csv").exits(1).says("confirm 0 of 2");
-    run("check right.csv typo.csv").exits(1).says("8x8 alternating: typo.csv has w 32");
+    run("sweep 3x3 8x8 --piece king --method bound --proofs . --out right.csv").exits(0);
+    fs::write(folder.path().join("typo.csv"), "rows,cols,piece,w,b\n3,3,king,12,13\n8,8,king,110,111\n").unwrap();
+    run("check right.csv 8x8-king-alternating.proof").exits(0).says("confirm 1 of 2 settled rows");
+    run("check typo.csv 8x8-king-alternating.proof").exits(1).says("has w 112, b 113, but typo.csv has w 110, b 111");
+    run("check 8x8-king-alternating.proof typo.csv").exits(1).says("confirm 0 of 2");
+    run("check right.csv typo.csv").exits(1).says("8x8 king alternating: typo.csv has w 110");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Going on from what release c16775a stored.
+//! Going on from what earlier releases stored.
 
 use std::fs;
 use std::path::Path;

@@ -17,7 +17,7 @@ fn rewritten(census: &str) -> String {
 }
 
 /// A folder with a copy of one of `tests/data/tables/awkward` as `t.csv`.
-fn awkward(name: &str) -> TempDir {
+pub fn awkward(name: &str) -> TempDir {
     let folder = folder_with(&[]);
     let original = format!("{}/tests/data/tables/awkward/{name}", env!("CARGO_MANIFEST_DIR"));
     fs::copy(original, folder.path().join("t.csv")).unwrap();
@@ -32,8 +32,9 @@ fn the_second_version_of_each_file_still_opens_whole() {
     run("check tests/stored/table-v2.csv tests/stored/census-v2.csv tests/stored/summary-v2.csv").exits(0);
     // A puzzle's fingerprint must stay what it was.
     let counted = run("census --puzzle puzzles/guarini.toml").exits(0).stdout;
-    assert!(counted.lines().count() > 10);
-    assert!(counted.lines().all(|line| CENSUS.contains(line.rsplit_once(',').unwrap().0)), "{counted}");
+    assert!(counted.lines().all(|line| CENSUS.contains(line.rsplitn(3, ',').last().unwrap())), "{counted}");
+    assert_eq!(counted, include_str!("../stored/census-v4.csv"));
+    assert_eq!(run("merge tests/stored/census-v4.csv").exits(0).stdout, counted);
 }
 
 #[test]
@@ -56,7 +57,7 @@ fn a_note_keeps_its_bytes() {
             assert!(notes.iter().all(|note| saved.windows(note.len()).any(|window| window == *note)), "{name}");
         }
     }
-    run_in(awkward("notes-mixed.csv").path(), "show t.csv").says("größer ≥ 5").says("café");
+    run_in(awkward("notes-mixed.csv").path(), "show t.csv").says("größer ≥ 5").says("caf\u{fffd}");
 }
 
 #[test]
@@ -68,8 +69,8 @@ fn a_users_column_never_passes_for_a_result() {
     assert!(again.stdout.ends_with(",piece,home_rows,safe,piece_note,solutions_note\n3,3,3360,16,17,16,alternating,exact,16,16,17,17,16,16,3.5263,bfs,0.001,2,0.1.0,rook,1,false,king,2\n"));
     assert_eq!(again.stderr, "");
 
-    let merged = run_in(awkward("own-piece-column.csv").path(), "merge t.csv").exits(0).says("piece_note").stdout;
-    assert_eq!([column(&merged, "piece"), column(&merged, "piece_note")], [["rook", "rook"], ["for section 2", ""]]);
+    let refused = run_in(awkward("own-piece-column.csv").path(), "merge t.csv").exits(2);
+    refused.says("line 2: piece is \"for section 2\"").says("name it piece_note");
 }
 
 #[test]
@@ -181,7 +182,10 @@ fn any_numeric_column_of_any_army_is_shown() {
     let own = "size,piece,w,score,note\n3x3,king,12,-1.5,x\n3x3,knight,8,7,\n";
     let folder = folder_with(&[("t.csv", TABLE), ("s.csv", SUMMARY), ("c.csv", CENSUS), ("own.csv", own)]);
     let show = |args: &str| run_in(folder.path(), &format!("show {args}"));
-    let grid = |args: &str| show(&format!("{args} --grid --format csv")).exits(0).stdout;
+    let grid = |args: &str| {
+        let labelled = show(&format!("{args} --grid --format csv")).exits(0).stdout;
+        "rows".to_owned() + labelled.split_once(" rule)").unwrap().1
+    };
     assert_eq!(grid("t.csv --column solutions"), "rows,2,3\n3,4,48\n");
     assert_eq!(grid("t.csv --piece king --column plies,antipodes"), "rows,3\n3,12/20\n");
     assert_eq!(grid("t.csv --piece knight --column b --never -1"), "rows,3\n3,-1\n");
@@ -208,11 +212,12 @@ fn b_files_run_along_antidiagonals_and_plies() {
     let folder = folder_with(&[("t.csv", table), ("c.csv", CENSUS)]);
     let show = |args: &str| run_in(folder.path(), &format!("show {args}"));
     let terms = show("t.csv --b-file antidiagonals --never 0").exits(0).says("no board 3x5").stdout;
-    assert_eq!(terms, "1 0\n2 14\n3 0\n4 18\n5 15\n6 9\n");
+    assert_eq!(terms, "# plies: rook, free rule, along antidiagonals\n1 0\n2 14\n3 0\n4 18\n5 15\n6 9\n");
     show("t.csv --b-file antidiagonals").exits(3).says("3x2 is impossible");
-    assert_eq!(show("t.csv --b-file 3xn --never -1").stdout, "2 -1\n3 14\n4 18\n");
-    assert_eq!(show("c.csv --b-file plies --piece king").says("partial").stdout, "0 1\n1 7\n2 32\n");
-    assert_eq!(show("c.csv --b-file plies").exits(0).stdout.lines().count(), 14);
+    assert_eq!(show("t.csv --b-file 3xn --never -1").stdout, "# plies: rook, free rule, along 3xn\n2 -1\n3 14\n4 18\n");
+    let kings = show("c.csv --b-file plies --piece king").says("partial").stdout;
+    assert_eq!(kings, "# count by ply: 3x3 king, alternating rule\n0 1\n1 7\n2 32\n");
+    assert_eq!(show("c.csv --b-file plies").exits(0).stdout.lines().count(), 1 + 14);
     show("c.csv --b-file nxn --piece king").exits(3).says("at least 2");
     show("t.csv --b-file plies").exits(2).says("needs a census by ply");
     run("show results/census/3x2-alternating.csv results/census/3x3-alternating.csv --b-file plies")
@@ -247,7 +252,7 @@ fn padding_takes_no_memory() {
     let row = "rows,cols,w,b\n3,3,16,17";
     for (start, padding, code) in [
         ("rows,cols,w", ",", 2),
-        (row, ",", 0),
+        (row, ",", 2),
         (row, "\n", 0),
         (row, "\n#", 0),
         (row, "\n3,3,16,17", 0),

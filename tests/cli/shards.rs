@@ -46,10 +46,12 @@ fn shards_are_balanced_by_cost() {
 
 #[test]
 fn the_split_does_not_depend_on_the_machine() {
-    let split = |flags| -> Vec<_> {
-        plans(&format!("sweep --rows 3-7 --cols 2-6 {flags}"), 3).iter().map(|plan| boards(plan)).collect()
-    };
-    assert_eq!(split("--memory 16MiB --threads 1 --kernel portable"), split("--memory 1T --threads 7"));
+    for args in ["sweep --rows 3-7 --cols 2-6", "census --rows 5-7 --cols 3-3 --home-rows 2 --piece all"] {
+        let split = |flags| -> Vec<_> {
+            plans(&format!("{args} {flags}"), 2).iter().map(|plan| (boards(plan), column(plan, "piece"))).collect()
+        };
+        assert_eq!(split("--memory 16MiB --threads 1 --kernel portable"), split("--memory 1T --threads 16"));
+    }
 }
 
 #[test]

@@ -138,14 +138,14 @@ fn the_table_grows_and_keeps_what_the_user_added() {
 #[test]
 fn a_row_that_contradicts_the_table_is_left_out_and_the_others_are_saved() {
     let folder = tempdir().unwrap();
-    let wrong = "rows,cols,w,b\n3,3,18,17\n";
+    let wrong = "rows,cols,piece,w,b\n3,3,king,14,13\n";
     fs::write(folder.path().join("t.csv"), wrong).unwrap();
-    run_in(folder.path(), "sweep 3x3 --out t.csv --recompute").exits(1).says("3x3").says("t.csv");
+    run_in(folder.path(), "sweep 3x3 --piece king --out t.csv --recompute").exits(1).says("3x3").says("t.csv");
     assert_eq!(fs::read_to_string(folder.path().join("t.csv")).unwrap(), wrong);
 
-    run_in(folder.path(), "sweep 3x3 4x4 --out t.csv --recompute").exits(1);
+    run_in(folder.path(), "sweep 3x3 4x4 --piece king --out t.csv --recompute").exits(1);
     let table = fs::read_to_string(folder.path().join("t.csv")).unwrap();
-    assert_eq!(column(&table, "b"), ["17", "19"]);
+    assert_eq!(column(&table, "w"), ["14", "24"]);
 }
 
 #[test]
@@ -228,11 +228,12 @@ fn recompute_sets_aside_what_the_bound_method_has_stored() {
 }
 
 #[test]
-fn a_table_is_not_named_like_another_format_and_loses_no_column_unannounced() {
+fn a_table_is_not_named_like_another_format_and_loses_no_column() {
     let folder = tempdir().unwrap();
     run_in(folder.path(), "sweep 3x3 --out t.xlsx").exits(2).says("would be a CSV table");
     fs::write(folder.path().join("t.csv"), ",rows,cols,w,b\n4711,3,3,16,17\n").unwrap();
-    run_in(folder.path(), "sweep 3x2 --out t.csv").exits(0).says("row numbers is dropped");
+    run_in(folder.path(), "sweep 3x2 --out t.csv").exits(0);
+    assert_eq!(column(&fs::read_to_string(folder.path().join("t.csv")).unwrap(), "column"), ["", "4711"]);
 }
 
 #[test]

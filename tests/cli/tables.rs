@@ -137,9 +137,17 @@ fn processes_that_merge_into_one_file_lose_no_row() {
 fn a_grid_comes_in_every_style() {
     let folder = folder_with(&[("t.csv", "size,w,b\n3x3,16,17\n3x8,>=32,33..35\n9x3,14,13\n")]);
     let grid = |format: &str| run_in(folder.path(), &format!("show t.csv --grid {format}")).exits(0).stdout;
-    assert_eq!(grid(""), "rows/cols   3       8\n        3  16  32..35\n        9  13       -\n");
-    assert_eq!(grid("--format csv --column w,b"), "rows,3,8\n3,16/17,>=32/33..35\n9,14/13,\n");
+    assert_eq!(
+        grid(""),
+        "plies: rook, alternating rule\nrows/cols   3       8\n        3  16  32..35\n        9  13       -\n"
+    );
+    assert_eq!(
+        grid("--format csv --column w,b"),
+        "rows (w/b: rook alternating rule),3,8\n3,16/17,>=32/33..35\n9,14/13,\n"
+    );
     let markdown = [
+        "plies: rook, alternating rule",
+        "",
         "| rows/cols |      3 |     8 |",
         "| --------: | -----: | ----: |",
         "|         3 | **16** | 32–35 |",
@@ -149,7 +157,8 @@ fn a_grid_comes_in_every_style() {
     grid("--out grid.tex --column w");
     let latex = fs::read_to_string(folder.path().join("grid.tex")).unwrap();
     assert!(
-        latex.starts_with("\\begin{tabular}{rrr}\n") && latex.contains(r"3 & \textbf{16} & $\geq$32 \\"),
+        latex.starts_with("% w: rook, alternating rule\n\\begin{tabular}{rrr}\n")
+            && latex.contains(r"3 & \textbf{16} & $\geq$32 \\"),
         "{latex}"
     );
 }
@@ -164,9 +173,9 @@ fn a_users_text_stays_text() {
 #[test]
 fn a_b_file_stops_at_the_first_term_that_is_not_exact() {
     let b_file = |args: &str| run(&format!("show data/published.csv --b-file {args}"));
-    assert_eq!(b_file("nxn").exits(0).stdout, "3 16\n4 18\n5 21\n");
-    assert_eq!(b_file("4xn --column b").stdout, "2 11\n3 15\n4 19\n5 23\n6 27\n");
-    assert_eq!(b_file("nx5 --column configs").stdout, "3 1513512\n4 93117024\n5 1647455040\n");
+    assert_eq!(b_file("nxn").exits(0).terms(), "3 16\n4 18\n5 21\n");
+    assert_eq!(b_file("4xn --column b").terms(), "2 11\n3 15\n4 19\n5 23\n6 27\n");
+    assert_eq!(b_file("nx5 --column configs").terms(), "3 1513512\n4 93117024\n5 1647455040\n");
     b_file("9xn").exits(3).says("no exact term");
     b_file("nxn --free").exits(2).says("no rows");
     b_file("4x4").exits(2).says("4xn");
@@ -174,8 +183,8 @@ fn a_b_file_stops_at_the_first_term_that_is_not_exact() {
     let table =
         "size,rule,plies\n2x2,free,never\n3x3,free,14\n4x4,free,16..18\n5x5,free,22\n3x2,free,10\n3x5,free,22\n";
     let folder = folder_with(&[("t.csv", table)]);
-    assert_eq!(run_in(folder.path(), "show t.csv --b-file nxn").exits(0).says("4x4 is 16 to 18").stdout, "3 14\n");
-    assert_eq!(run_in(folder.path(), "show t.csv --b-file 3xn").says("n = 4").stdout, "2 10\n3 14\n");
+    assert_eq!(run_in(folder.path(), "show t.csv --b-file nxn").exits(0).says("4x4 is 16 to 18").terms(), "3 14\n");
+    assert_eq!(run_in(folder.path(), "show t.csv --b-file 3xn").says("n = 4").terms(), "2 10\n3 14\n");
     run_in(folder.path(), "show t.csv --b-file nxn --column w").exits(2).says("no turns");
 }
 

@@ -7,7 +7,9 @@ use std::io::{BufRead, BufReader, Read};
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::sync::mpsc;
 use std::thread;
+use std::time::{Duration, SystemTime};
 
 use rustix::process::{Pid, Signal, kill_process};
 use tempfile::tempdir;
@@ -31,10 +33,18 @@ fn once_it_says(mut child: Child, words: &str, then: impl FnOnce(&Child)) -> i32
     status.code().unwrap_or_else(|| 128 + status.signal().unwrap())
 }
 
-fn hold_lock(folder: &Path, name: &str) -> File {
-    let lock = File::create(folder.join(format!(".{name}.rookswap-lock"))).unwrap();
-    lock.lock().unwrap();
-    lock
+/// As a living process on another machine does, until it is dropped.
+fn hold_lock(folder: &Path, name: &str) -> mpsc::Sender<()> {
+    let lock = folder.join(format!(".{name}.lock"));
+    fs::create_dir(&lock).unwrap();
+    let (file, (holding, released)) = (File::create(lock.join("elsewhere.1")).unwrap(), mpsc::channel());
+    thread::spawn(move || {
+        while released.recv_timeout(Duration::from_millis(100)) == Err(mpsc::RecvTimeoutError::Timeout) {
+            file.set_modified(SystemTime::now()).unwrap();
+        }
+        let _ = fs::remove_dir_all(lock);
+    });
+    holding
 }
 
 #[test]
@@ -80,6 +90,6 @@ fn a_run_goes_on_once_the_lock_is_free() {
     let folder = tempdir().unwrap();
     let lock = hold_lock(folder.path(), "t.csv");
     let child = start(folder.path(), "sweep 3x3 --out t.csv");
-    assert_eq!(once_it_says(child, "waiting for the lock on t.csv", |_| lock.unlock().unwrap()), 0);
+    assert_eq!(once_it_says(child, "waiting for the lock on t.csv", |_| drop(lock)), 0);
     assert_eq!(column(&fs::read_to_string(folder.path().join("t.csv")).unwrap(), "w"), ["16"]);
 }

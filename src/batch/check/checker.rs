@@ -27,7 +27,7 @@ pub(crate) struct Exhibit {
 }
 
 enum Content {
-    Results(Submission),
+    Results(Box<Submission>),
     Proof(Proof),
 }
 
@@ -43,10 +43,10 @@ impl Checker {
 
     pub(crate) fn read(&self, path: &Path) -> Result<Vec<Exhibit>> {
         let (bytes, name) = (text::read_bytes(path, table::MAX_BYTES)?, text::name(path));
-        let text = text::decode_file(&bytes, path)?;
+        let text = text::decode(&bytes, path)?;
         if !Proof::is_proof(&text) {
             let submission = Submission::decode(&bytes, path, &self.reference, &self.reference_name)?;
-            return Ok(vec![Exhibit { name, content: Content::Results(submission) }]);
+            return Ok(vec![Exhibit { name, content: Content::Results(submission.into()) }]);
         }
         let proofs = Proof::parse_all(&text, &name)?;
         let is_alone = proofs.len() == 1;
@@ -73,17 +73,19 @@ impl Checker {
         });
         for exhibit in exhibits {
             let ruling = exhibit.and_then(|Exhibit { name, content }| match content {
-                Content::Results(Submission::Table(comparison)) => {
-                    warn(&comparison.warnings);
-                    evidence.add_table(&name, &comparison.table);
-                    Ok(self.judge_table(&name, &comparison))
-                }
-                Content::Results(Submission::Censuses(file)) => {
-                    warn(file.warnings());
-                    let ruling = self.judge_censuses(&name, &file);
-                    file.censuses.into_iter().for_each(|census| evidence.add_census(census));
-                    Ok(ruling)
-                }
+                Content::Results(submission) => Ok(match *submission {
+                    Submission::Table(comparison) => {
+                        warn(&comparison.warnings);
+                        evidence.add_table(&name, &comparison.table);
+                        self.judge_table(&name, &comparison)
+                    }
+                    Submission::Censuses(file) => {
+                        warn(file.warnings());
+                        let ruling = self.judge_censuses(&name, &file);
+                        file.censuses.into_iter().for_each(|census| evidence.add_census(census));
+                        ruling
+                    }
+                }),
                 Content::Proof(proof) => self.judge_proof(&name, &proof, &mut evidence, context),
             });
             match ruling {
@@ -115,6 +117,7 @@ impl Checker {
             );
             ruling.add(Grade::Holds, counted("rows beyond those boards", *beyond));
         }
+        ruling.add(self.if_complete(), counted("rows with counts that are not exact", comparison.inexact));
         ruling.add(Grade::Incomplete, comparison.is_cut.then(|| CUT.to_owned()));
         ruling
     }
@@ -128,6 +131,7 @@ impl Checker {
             ruling
                 .add(Grade::Refuted, error.map(|error| format!("{name} contradicts {}: {error}", self.reference_name)));
         }
+        ruling.add(Grade::Refuted, file.refuted().to_vec());
         if ruling.grade == Grade::Holds {
             let grade = if censuses.is_empty() { Grade::Incomplete } else { Grade::Holds };
             ruling.add(grade, [format!("{name}: censuses that agree with themselves: {}", censuses.len())]);

@@ -105,7 +105,7 @@ pub(super) fn run(args: &PlacementsArgs, reporter: &Reporter) -> Result<Exit> {
         output.print(write::description(&args.placement(words)?))?;
     } else if let Some(sides) = args.sides.clone() {
         placements::check_side(*sides.end())?;
-        args.search.run(reporter, |context| {
+        args.search.run(None, reporter, |context| {
             if context.work_dir.is_some() {
                 reporter.warn("placements keeps no checkpoints, so --work-dir is not used");
             }

@@ -41,7 +41,7 @@ pub(super) struct RollArgs {
     map: bool,
 
     /// Squares that the die cannot enter, such as b2,d4-e6, where d4-e6 is a rectangle
-    #[arg(long, value_name = "SQUARES", alias = "hole")]
+    #[arg(long, value_name = "SQUARES")]
     holes: Vec<String>,
 
     /// The number on top at the start

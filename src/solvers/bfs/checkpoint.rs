@@ -15,14 +15,14 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::stored::Arrays;
-use super::tally::{Purpose, Tally};
+use super::tally::{Aim, Purpose, Tally};
 use super::wave::Wave;
 use crate::error::{Error, Result};
 use crate::puzzle::Puzzle;
-use crate::system::control::{Context, Producer, Stop};
+use crate::system::control::{Context, Producer, Stop, WORTH_SAVING};
 use crate::system::files::record::Record;
 use crate::system::files::{self, durable};
-use crate::system::storage::{Stem, Team};
+use crate::system::storage::{Claim, Stem, Team, work_dir};
 
 const EXTENSION: &str = "checkpoint";
 
@@ -30,7 +30,6 @@ const EXTENSION: &str = "checkpoint";
 const ASSUMED_BYTES_PER_SECOND: f64 = 300e6;
 /// By default a search works this many times as long as it saves.
 const WORK_PER_SAVE: u32 = 20;
-const SHORTEST_DEFAULT_INTERVAL: Duration = Duration::from_secs(10);
 /// A kill costs no more work than this.
 const LONGEST_DEFAULT_INTERVAL: Duration = Duration::from_secs(300);
 /// A checkpoint that is quicker than this may run past the time limit.
@@ -60,10 +59,6 @@ impl Record for Manifest {
     const KIND: &str = "checkpoint";
     /// Covers the layout of the arrays too.
     const VERSION: u32 = 2;
-
-    fn version(&self) -> u32 {
-        if self.arrays.tiles.is_some() { 2 } else { 1 }
-    }
 }
 
 /// What a manifest says, for people.
@@ -89,9 +84,33 @@ pub(crate) fn saved_searches(folder: &Path) -> io::Result<Vec<Result<SavedSearch
     Ok(paths.iter().filter_map(read).collect())
 }
 
+/// The names of a search's files. `None` if the run keeps no checkpoints.
+pub(super) fn stem(puzzle: &Puzzle, aim: Aim, suffix: &str, context: &Context) -> Option<Stem> {
+    let is_copy = context.work_dir.is_none();
+    let asked = match aim {
+        // A finished search leaves the default folder, and must not take a deeper one's checkpoint along.
+        Aim::Ply(ply) if is_copy && ply < u32::MAX => format!("census{suffix}-to-{ply}"),
+        Aim::Ply(_) => format!("census{suffix}"),
+        Aim::Lengths(_) => format!("shortest{suffix}"),
+    };
+    let hash = xxh3_64(format!("{}\n{}\n{}", puzzle.start(), puzzle.goal(), puzzle.is_safe()).as_bytes());
+    let name = format!("{}-{}-{asked}-{hash:016x}", puzzle.board(), puzzle.rule());
+    let by_hash = Stem { folder: context.checkpoint_dir()?.to_owned(), name, is_copy };
+    // A swap that was begun from a puzzle file may have been saved under its hash.
+    Some(match puzzle.swap().filter(|_| is_copy || !manifest_path(&by_hash).exists()) {
+        Some(swap) => Stem { name: format!("{}-{asked}", swap.file_stem()), ..by_hash },
+        None => by_hash,
+    })
+}
+
+pub(super) fn manifest_path(stem: &Stem) -> PathBuf {
+    stem.folder.join(format!("{}.{EXTENSION}", stem.name))
+}
+
 pub(super) struct Checkpoints<'a> {
     path: PathBuf,
     pub(super) stem: Stem,
+    claim: Claim,
     team: &'a dyn Team,
     subject: Searched,
     /// What the manifest on disk says.
@@ -104,46 +123,40 @@ pub(super) struct Checkpoints<'a> {
 }
 
 impl<'a> Checkpoints<'a> {
-    /// `suffix` sets a search apart from another of the same puzzle and purpose.
+    /// `None` if the run keeps none. `suffix` sets a search apart from another of the same puzzle and aim.
     pub(super) fn open(
-        folder: &Path,
         puzzle: &Puzzle,
-        question: Purpose,
+        aim: Aim,
         suffix: &str,
+        context: &Context,
         team: &'a dyn Team,
-    ) -> Result<Self> {
+    ) -> Result<Option<Self>> {
+        let Some(stem) = stem(puzzle, aim, suffix, context) else { return Ok(None) };
+        let Some(claim) = Claim::new(stem.name.clone(), context, team) else { return Ok(None) };
+        let (path, question) = (manifest_path(&stem), aim.purpose());
         let (start, goal, rule) = (puzzle.start().to_string(), puzzle.goal().to_string(), puzzle.rule().to_string());
-        let asked = format!("{question:?}{suffix}").to_lowercase();
-        let hash = xxh3_64(format!("{start}\n{goal}\n{}", puzzle.is_safe()).as_bytes());
-        let by_hash = format!("{}-{rule}-{asked}-{hash:016x}", puzzle.board());
-        let path_of = |name: &str| folder.join(format!("{name}.{EXTENSION}"));
-        // A swap that was begun from a puzzle file may have been saved under its hash.
-        let name = puzzle
-            .swap()
-            .filter(|_| !path_of(&by_hash).exists())
-            .map_or(by_hash, |swap| format!("{}-{asked}", swap.file_stem()));
-        let path = path_of(&name);
         let subject = Searched { start, goal, rule, safe: puzzle.is_safe(), question };
-        let mut saved = Manifest::load(&path)?;
-        saved.iter_mut().for_each(|manifest| manifest.tally.watches_goal |= question == Purpose::Shortest);
-        if saved.as_ref().is_some_and(|manifest| manifest.subject != subject) {
-            return Err(Error::damaged(&path, "is the checkpoint of another puzzle; move it away"));
-        }
+        let mut saved = None;
+        let mut load = || {
+            saved = claim.is_held().then(|| Manifest::load(&path)).transpose()?.flatten();
+            match saved.as_ref().is_some_and(|manifest: &Manifest| manifest.subject != subject) {
+                true => Err(Error::damaged(&path, "is the checkpoint of another puzzle; move it away")),
+                false => Ok(()),
+            }
+        };
         // Nobody may replace the manifest while another process has yet to read it.
-        team.wait();
-        let stem = Stem { folder: folder.to_owned(), name };
+        let loaded = stem.in_step(team, load());
+        saved.iter_mut().for_each(|manifest| manifest.tally.watches_goal |= question == Purpose::Shortest);
         let (saved_at, most_reserve, bytes_per_second) = (Instant::now(), Duration::ZERO, ASSUMED_BYTES_PER_SECOND);
-        Ok(Self {
-            path,
-            stem,
-            team,
-            subject,
-            saved,
-            saved_at,
-            most_reserve,
-            bytes_per_second,
-            last_save: Duration::ZERO,
-        })
+        let last_save = Duration::ZERO;
+        let mut opened =
+            Self { path, stem, claim, team, subject, saved, saved_at, most_reserve, bytes_per_second, last_save };
+        loaded.or_else(|error| opened.start_afresh(error, context)).map(|()| Some(opened))
+    }
+
+    /// Drops a checkpoint in the default folder that could not be taken up. In a named folder that is an error.
+    pub(super) fn start_afresh(&mut self, error: Error, context: &Context) -> Result<()> {
+        self.claim.start_afresh(error, context, self.team).map(|()| self.saved = None)
     }
 
     fn has_arrays(&self) -> bool {
@@ -155,7 +168,8 @@ impl<'a> Checkpoints<'a> {
         // Every run keeps half its time for the search, so that it gets further than the last.
         self.most_reserve = context.stop.time_left().unwrap_or_default() / 2;
         // The last run may have died between renaming the manifest and syncing its name.
-        durable::sync_folder_of(&self.path)
+        let synced = if self.claim.is_held() { durable::sync_folder_of(&self.path) } else { Ok(()) };
+        synced.or_else(|error| self.claim.forgive(error, context))
     }
 
     /// Says what can be done about damage.
@@ -175,8 +189,7 @@ impl<'a> Checkpoints<'a> {
     /// When the next checkpoint is due, unless there is more to save by then.
     pub(super) fn due_at(&self, wave: &Wave, context: &Context) -> Option<Instant> {
         let default = || {
-            (self.time_to_save(wave).max(self.last_save) * WORK_PER_SAVE)
-                .clamp(SHORTEST_DEFAULT_INTERVAL, LONGEST_DEFAULT_INTERVAL)
+            (self.time_to_save(wave).max(self.last_save) * WORK_PER_SAVE).clamp(WORTH_SAVING, LONGEST_DEFAULT_INTERVAL)
         };
         self.saved_at.checked_add(context.checkpoint_every.unwrap_or_else(default))
     }
@@ -195,7 +208,23 @@ impl<'a> Checkpoints<'a> {
 
     /// Saves all that is done, however long that takes: a kill meanwhile leaves the last checkpoint.
     pub(super) fn save(&mut self, wave: &mut Wave, context: &Context, seconds: f64) -> Result<()> {
-        let (started, Some(bytes)) = (Instant::now(), wave.field.unsaved_bytes()) else { return Ok(()) };
+        let Some(bytes) = wave.field.unsaved_bytes() else { return Ok(()) };
+        let outcome = self.claim.hold(context, self.team).and_then(|()| self.write(wave, bytes, context, seconds));
+        self.saved_at = Instant::now();
+        outcome.or_else(|error| self.claim.forgive(error, context))
+    }
+
+    fn write(&mut self, wave: &mut Wave, bytes: u64, context: &Context, seconds: f64) -> Result<()> {
+        let started = Instant::now();
+        if self.claim.is_default() {
+            // A full disk could cost the results their file.
+            let (needed, room) = (self.team.collect(bytes).into_iter().sum(), work_dir::room(context, 0));
+            self.team.agree(if needed > room {
+                Err(Error::no_space(needed, &self.stem.folder, room))
+            } else {
+                Ok(())
+            })?;
+        }
         let (arrays, had_blocks) =
             (wave.field.save()?, self.saved.as_ref().is_some_and(|saved| saved.arrays.blocks.is_some()));
         let drops_blocks = had_blocks && arrays.blocks.is_none();
@@ -208,7 +237,8 @@ impl<'a> Checkpoints<'a> {
         if started.elapsed() > GRACE {
             self.bytes_per_second = (bytes as f64 / started.elapsed().as_secs_f64()).max(1e6);
         }
-        (self.saved_at, self.last_save) = (Instant::now(), started.elapsed());
+        self.last_save = started.elapsed();
+        context.progress.set_resumable(true);
         context.progress.checkpointed();
         Ok(())
     }
@@ -216,17 +246,19 @@ impl<'a> Checkpoints<'a> {
     fn commit(&mut self, tally: &Tally, seconds: f64, arrays: Arrays) -> Result<()> {
         let producer = Producer::this_run(self.team.size());
         let manifest = Manifest { subject: self.subject.clone(), tally: tally.clone(), seconds, producer, arrays };
-        if self.team.is_leader() {
-            manifest.save(&self.path)?;
-        }
         // Nobody may touch the old files while the manifest still names them.
-        self.team.wait();
+        self.stem.in_step(self.team, if self.team.is_leader() { manifest.save(&self.path) } else { Ok(()) })?;
         self.saved = Some(manifest);
         Ok(())
     }
 
     /// Keeps the answer and removes the arrays. A census that ends early and has a checkpoint keeps one, for a longer one.
     pub(super) fn finish(&mut self, wave: &mut Wave, context: &Context, seconds: f64) -> Result<()> {
+        if self.claim.is_default() {
+            // The answer is for a run that is stopped in what follows, and that can do without it.
+            let _ = self.claim.is_held().then(|| self.commit(&wave.tally, seconds, Arrays::default()));
+            return self.release();
+        }
         match (wave.could_go_on(), self.has_arrays()) {
             (true, true) => return self.save(wave, context, seconds),
             (true, false) => self.team.wait(),
@@ -237,19 +269,29 @@ impl<'a> Checkpoints<'a> {
 
     /// Removes all that was saved.
     pub(super) fn discard(self) -> Result<()> {
+        if self.claim.is_default() {
+            self.claim.clear(self.team);
+            return Ok(());
+        }
         durable::remove(&self.path)?;
         self.release()
     }
 
     /// Gives back the space of the search's files, unless a checkpoint is in them.
     pub(super) fn release(&self) -> Result<()> {
-        // After a failed commit it is the file, not `saved`, that knows.
-        if self.team.is_leader() && Manifest::load(&self.path)?.is_none_or(|manifest| manifest.arrays.are_gone()) {
-            durable::sync_folder_of(&self.path)?;
-            self.stem.remove_bits()?;
-            self.stem.remove_tiles(&[])?;
+        let release = || {
+            // After a failed commit it is the file, not `saved`, that knows.
+            if Manifest::load(&self.path)?.is_none_or(|manifest| manifest.arrays.are_gone()) {
+                durable::sync_folder_of(&self.path)?;
+                self.stem.remove_bits()?;
+                self.stem.remove_tiles(&[])?;
+            }
+            Ok(())
+        };
+        match (self.team.is_leader() && self.claim.is_held()).then(release) {
+            Some(Err(error)) if !self.claim.is_default() => Err(error),
+            _ => Ok(()),
         }
-        Ok(())
     }
 
     /// Removes the manifest of a finished search.

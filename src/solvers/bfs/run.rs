@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::checkpoint::{Checkpoints, Manifest};
+use super::checkpoint::{self, Checkpoints, Manifest};
 use super::engine::Engine;
 use super::field::Outset;
 use super::layers::{Layers, check_room};
@@ -30,7 +30,8 @@ impl Solver for Engine<'_> {
         let plan =
             |own_bytes| Plan::new(self, puzzle, aim(question), context, &Given { own_bytes, ..Given::default() });
         // The room that it lacks may be taken by its own checkpoint.
-        let mut cost = plan(0).or_else(|_| plan(self.saved_bytes(puzzle, question, context)))?.cost;
+        let saved_bytes = || checkpoint::stem(puzzle, aim(question), "", context).map_or(0, |stem| stem.bytes());
+        let mut cost = plan(0).or_else(|_| plan(saved_bytes()))?.cost;
         if question.lines != Lines::None && question.census.is_none() {
             let least = question.hint.and_then(|hint| question.length_of_lines().of(hint)?.min()).unwrap_or(0);
             let tracing = Plan::new(self, puzzle, Aim::Ply(u32::MAX), context, &Given::default())?;
@@ -61,8 +62,9 @@ impl Solver for Engine<'_> {
         Ok(finding)
     }
 
-    /// An unfinished search keeps its checkpoint.
+    /// An unfinished search keeps its checkpoint. So does all in the default folder, which is of an unfinished run.
     fn forget(&self, puzzle: &Puzzle, question: &Question, context: &Context) -> Result<()> {
+        let context = &Context { default_dir: None, ..context.clone() };
         self.checkpoints(puzzle, question, context)?.iter().try_for_each(Checkpoints::forget_answer)
     }
 }
@@ -70,22 +72,12 @@ impl Solver for Engine<'_> {
 impl Engine<'_> {
     /// Whether the work folder has a manifest for the question.
     pub(crate) fn has_begun(&self, puzzle: &Puzzle, question: &Question, context: &Context) -> bool {
-        let alone = self.alone();
-        !alone.checkpoints(puzzle, question, context).is_ok_and(|all| all.is_none_or(|found| found.saved.is_none()))
+        checkpoint::stem(puzzle, aim(question), "", context)
+            .is_some_and(|stem| checkpoint::manifest_path(&stem).exists())
     }
 
-    fn saved_bytes(&self, puzzle: &Puzzle, question: &Question, context: &Context) -> u64 {
-        self.alone().checkpoints(puzzle, question, context).ok().flatten().map_or(0, |found| found.stem.bytes())
-    }
-
-    fn checkpoints<'a>(
-        &'a self,
-        puzzle: &Puzzle,
-        question: &Question,
-        context: &'a Context,
-    ) -> Result<Option<Checkpoints<'a>>> {
-        let open = |folder| Checkpoints::open(folder, puzzle, aim(question).purpose(), "", self.team);
-        context.work_dir.as_deref().map(open).transpose()
+    fn checkpoints(&self, puzzle: &Puzzle, question: &Question, context: &Context) -> Result<Option<Checkpoints<'_>>> {
+        Checkpoints::open(puzzle, aim(question), "", context, self.team)
     }
 }
 
@@ -126,10 +118,7 @@ impl Pursuit<'_> {
             let aim = Aim::Ply(lister.last_ply());
             context.progress.note(&format!("{}: searching again for the list", puzzle.title()));
             // Under a name of its own, so that the census keeps its checkpoint.
-            let open = || {
-                let open = |folder| Checkpoints::open(folder, puzzle, Purpose::Census, "-again", engine.team);
-                context.work_dir.as_deref().map(open).transpose()
-            };
+            let open = || Checkpoints::open(puzzle, aim, "-again", context, engine.team);
             let is_too_far = |saved: &Manifest| {
                 let is_within_level = saved.arrays.tiles.as_ref().is_some_and(|tiles| tiles.is_within_level);
                 saved.arrays.are_gone() || lister.is_too_late(saved.tally.ply(), is_within_level)
@@ -183,20 +172,29 @@ impl Pursuit<'_> {
             }
         }
         let seconds = || earlier_seconds + started.elapsed().as_secs_f64();
-        let scratch = || context.work_dir.clone().map(|folder| Stem { folder, name: SCRATCH.to_owned() });
+        let scratch =
+            || context.work_dir.clone().map(|folder| Stem { folder, name: SCRATCH.to_owned(), is_copy: false });
         let stem = checkpoints.as_ref().map(|checkpoints| checkpoints.stem.clone()).or_else(scratch);
         given.own_bytes = stem.as_ref().map_or(0, Stem::bytes);
         let plan = Plan::new(engine, puzzle, aim, context, &given)?;
         plan.check_disk()?;
         context.progress.begin(&format!("{title} bfs"), Some(plan.last_ply));
-        context.progress.mark_resumable();
+        context.progress.set_resumable(checkpoints.is_some());
 
         let outset = Outset { stem, is_kept: checkpoints.is_some(), arrays: &given.arrays, tally: &tally };
         let wave = checkpoints.iter_mut().try_for_each(|checkpoints| checkpoints.start(context));
-        let mut outcome = wave.and_then(|()| Wave::new(&plan, aim, outset)).and_then(|mut wave| {
-            if let Some(checkpoints) = checkpoints.as_ref().filter(|_| !wave.is_consistent) {
-                return Err(checkpoints.inconsistent());
-            }
+        let wave = wave.and_then(|()| Wave::new(&plan, aim, outset)).and_then(|wave| match &checkpoints {
+            Some(checkpoints) if !wave.is_consistent => Err(checkpoints.inconsistent()),
+            _ => Ok(wave),
+        });
+        let wave = match (wave, &mut checkpoints) {
+            (Err(error), Some(saved)) if !given.arrays.are_gone() => match saved.start_afresh(error, context) {
+                Ok(()) => return self.wave(aim, checkpoints),
+                Err(error) => Err(error),
+            },
+            (wave, _) => wave,
+        };
+        let mut outcome = wave.and_then(|mut wave| {
             let sees_every_level = aim.purpose() == Purpose::Census && given.arrays.are_gone();
             let mut layers =
                 self.traced.filter(|_| sees_every_level && self.lines.is_none()).map(|_| Layers::new(&wave));

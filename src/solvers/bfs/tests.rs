@@ -6,11 +6,12 @@ use std::time::Duration;
 
 use super::engine::Tuning;
 use super::*;
+use crate::error::Error;
 use crate::puzzle::answer::{Answer, Length};
 use crate::puzzle::{Kind, Puzzle, Swap};
 use crate::solvers::solver::{Finding, Lines, Listed, Question, Solver};
 use crate::solvers::tests::{CENSUS, listed};
-use crate::system::control::Context;
+use crate::system::control::{Context, DefaultDir};
 use crate::system::storage::Alone;
 
 use crate::puzzle::Rule;
@@ -297,6 +298,31 @@ fn fail_at_every_step(tuning: Tuning, interval: Duration, home: fn(&Engine, &Puz
     });
 }
 
+#[test]
+fn no_failure_of_the_default_folder_fails_a_search_or_the_next() {
+    rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(|| {
+        let case = Case::new(swap("3x2", Rule::Alternating));
+        for (engine, loss) in
+            [(SMALL_TILES, Loss::Nothing), (SMALL_TILES, Loss::UnsyncedData), (BLOCKS, Loss::UnsyncedRenames)]
+        {
+            for step in 0.. {
+                let (folder, progress) = (quick_folder(), StopAtPly { ply: 9, after: true, stop: Stop::default() });
+                let default_dir = Some(DefaultDir::beside(Some(&folder.path().join("c.csv"))).into());
+                let context = Context { default_dir, checkpoint_every: Some(Duration::ZERO), ..roomy() };
+                let stopping = Context { stop: progress.stop.clone(), progress: &progress, ..context.clone() };
+                let (finding, failed) =
+                    fail_at(step, loss, || tuned(engine).run(&case.puzzle, &CENSUS, &stopping).unwrap());
+                assert!(matches!(finding.cut_short, Some(Error::Stopped(_))), "{loss:?} at step {step}");
+                assert_eq!(counts(run(&tuned(engine), &case.puzzle, CENSUS, &context)), case.counts);
+                if !failed {
+                    assert!(step > 40);
+                    break;
+                }
+            }
+        }
+    });
+}
+
 /// In memory where the system has such a place: these tests sync thousands of times, and model the disk themselves.
 fn quick_folder() -> tempfile::TempDir {
     tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir()).unwrap()
@@ -318,7 +344,7 @@ impl<'a> Watchman<'a> {
     fn over(&self, context: &Context) -> Context<'_> {
         let Context { memory, disk, .. } = *context;
         let work_dir = Some(self.folder.to_owned());
-        Context { memory, disk, work_dir, checkpoint_every: None, stop: self.stop.clone(), progress: self }
+        Context { disk, work_dir, stop: self.stop.clone(), progress: self, ..Context::with_memory(memory) }
     }
 }
 

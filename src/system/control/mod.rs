@@ -1,5 +1,6 @@
 //! What every search is given: its budget, a way to be stopped, and someone to report to.
 
+mod default_dir;
 mod forecast;
 mod producer;
 mod progress;
@@ -7,9 +8,11 @@ mod stop;
 mod tasks;
 mod wait;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
+pub(crate) use default_dir::{DefaultDir, WORTH_SAVING};
 pub(crate) use forecast::{Forecast, Prognosis};
 pub(crate) use producer::Producer;
 pub(crate) use progress::{BoardStart, Level, Progress, Silent};
@@ -24,8 +27,10 @@ pub(crate) use crate::error::StopReason;
 pub(crate) struct Context<'a> {
     /// The most bytes that the search may hold in memory.
     pub(crate) memory: u64,
-    /// A folder that exists and that this process has locked. Without one, nothing is checkpointed.
+    /// A folder that was named, for checkpoints and for what exceeds the memory. It exists, and this run has locked it.
     pub(crate) work_dir: Option<PathBuf>,
+    /// Where checkpoints go if no folder was named.
+    pub(crate) default_dir: Option<Arc<DefaultDir>>,
     /// The most bytes that the work folder may hold. `None` is what is free, less a margin.
     pub(crate) disk: Option<u64>,
     /// `None` leaves the pace to the search.
@@ -39,6 +44,16 @@ impl<'a> Context<'a> {
         Waiter { stop: self.stop.clone(), progress: self.progress }
     }
 
+    /// `None` if nothing is checkpointed.
+    pub(crate) fn checkpoint_dir(&self) -> Option<&Path> {
+        self.work_dir.as_deref().or(self.default_dir.as_ref().map(|default| default.path.as_path()))
+    }
+
+    /// The same, for work that is to keep no files.
+    pub(crate) fn without_folder(&self) -> Self {
+        Self { work_dir: None, default_dir: None, ..self.clone() }
+    }
+
     /// The same, with a stop that also comes `limit` from now.
     pub(crate) fn within(&self, limit: Option<Duration>) -> Self {
         Self { stop: self.stop.within(limit), ..self.clone() }
@@ -48,6 +63,7 @@ impl<'a> Context<'a> {
 impl Context<'static> {
     /// In memory, silent, and never stopped.
     pub(crate) fn with_memory(memory: u64) -> Self {
-        Self { memory, work_dir: None, disk: None, checkpoint_every: None, stop: Stop::default(), progress: &Silent }
+        let (work_dir, default_dir, disk, checkpoint_every, stop) = Default::default();
+        Self { memory, work_dir, default_dir, disk, checkpoint_every, stop, progress: &Silent }
     }
 }

@@ -39,8 +39,8 @@ pub(crate) trait Progress: Sync {
 
     /// A search starts. `title` is like `4x6 alternating bfs`; `last_ply` is where it is expected to end.
     fn begin(&self, _title: &str, _last_ply: Option<u32>) {}
-    /// The search that has just begun would resume from a work folder. Others would start again.
-    fn mark_resumable(&self) {}
+    /// Whether the search under way would go on from a checkpoint in the next run. At its beginning it would not.
+    fn set_resumable(&self, _is_resumable: bool) {}
     /// Work on `ply` starts, in `steps` steps.
     fn begin_level(&self, _ply: u32, _steps: u64) {}
     /// Called from any thread, at most some thousand times a second.

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use bytesize::ByteSize;
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
 
 use super::operation::Operation;
 use super::{before, place};
@@ -28,11 +28,38 @@ impl Replacement {
         let target = place::target(path);
         // Opened by hand, since tempfile's own files are private to their owner whatever the umask.
         let open = |name: &Path| File::options().read(true).write(true).create_new(true).open(name);
-        let temporary =
-            tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(folder_of(&target), open).on("write", path)?;
+        // Named after its file, so that whoever removes a search's files finds it too.
+        let start: String = target.file_name().unwrap_or_default().to_string_lossy().chars().take(100).collect();
+        let prefix = format!("{TEMPORARY_PREFIX}{}", start.replace(|c: char| !c.is_ascii(), "_"));
+        let temporary = tempfile::Builder::new().prefix(&prefix).make_in(folder_of(&target), open).on("write", path)?;
+        Ok(Self::of(temporary, target, existing))
+    }
+
+    /// One that is written in `file`, which is empty, is at `at`, and is on the same file system.
+    pub(super) fn using(file: File, at: &Path, path: &Path) -> Result<Self> {
+        let temporary = NamedTempFile::from_parts(file, TempPath::try_from_path(at).on("write", path)?);
+        Ok(Self::of(temporary, place::target(path), check_replaceable(path)?))
+    }
+
+    fn of(temporary: NamedTempFile, target: PathBuf, existing: Option<Metadata>) -> Self {
         let replacement = Self { temporary, target };
         existing.inspect(|existing| replacement.take_after(existing));
-        Ok(replacement)
+        replacement
+    }
+
+    /// Commits it with these contents.
+    pub(super) fn fill(mut self, contents: &[u8]) -> Result<()> {
+        self.write_all(contents).on("write", &self.target)?;
+        self.commit()
+    }
+
+    pub(crate) fn target(&self) -> &Path {
+        &self.target
+    }
+
+    /// Where it is until it is committed.
+    pub(crate) fn path(&self) -> &Path {
+        self.temporary.path()
     }
 
     /// Gives it the owner and the permissions of another file, as far as the user and the file system can.
@@ -115,9 +142,7 @@ fn sync(file: &File) -> io::Result<()> {
 }
 
 pub(crate) fn replace(path: &Path, contents: &[u8]) -> Result<()> {
-    let mut replacement = Replacement::new(path)?;
-    replacement.write_all(contents).on("write", path)?;
-    replacement.commit()
+    Replacement::new(path)?.fill(contents)
 }
 
 /// Writes over a file from its start, in space that it already has. Only `sync` makes the contents count.

@@ -71,7 +71,7 @@ pub(super) fn before(step: Operation) -> io::Result<()> {
     if let Some((_, number)) = REFUSAL.get().filter(|(is_refused, _)| is_refused(step)) {
         return Err(io::Error::from_raw_os_error(number));
     }
-    if matches!(step, Operation::FullSync | Operation::Lock) {
+    if matches!(step, Operation::FullSync) {
         return Ok(());
     }
     MACHINE.with_borrow_mut(|machine| {
@@ -97,7 +97,7 @@ pub(super) fn before(step: Operation) -> io::Result<()> {
             }
             Operation::SyncFolder => machine.undo.clear(),
             Operation::Remove(path) => machine.unsynced.retain(|(written, _)| written != path),
-            Operation::Write | Operation::FullSync | Operation::Lock => {}
+            Operation::Write | Operation::FullSync => {}
         }
         Ok(())
     })

@@ -1,81 +1,176 @@
-//! Taking turns at a file that is replaced whole.
+//! A lock that needs only what every file system has: making a folder, and making, renaming and removing a file.
+//!
+//! The lock is a folder, and its holder has the only file in it. That file is named after the holder's process, so on
+//! the same machine it is known at once whether the holder lives. For other machines the holder touches it every
+//! second, and a file that stays untouched for a [`LEASE`] is removed.
+//!
+//! A holder that was only asleep has then lost its lock. It cannot harm a table, since it replaces one by renaming that
+//! very file.
 
-use std::collections::BTreeSet;
-use std::fs::{self, File, TryLockError};
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::hash::{BuildHasher, RandomState};
+use std::io::ErrorKind::{AlreadyExists, DirectoryNotEmpty, NotFound, StaleNetworkFileHandle};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::time::{Duration, Instant, SystemTime};
 use std::{io, thread};
 
-use super::before;
-use super::durable::folder_of;
-use super::operation::Operation;
+use super::durable::{self, Replacement};
 use super::place;
-use crate::error::{IoContext, Result};
-use crate::system::control::{Progress, Waiter};
+use crate::error::{Error, IoContext, Result};
+use crate::system::control::Waiter;
 use crate::system::platform;
 
-/// As [`File::try_lock`], but on a file system that has no locks it succeeds, with one warning for each folder.
-pub(crate) fn try_lock(file: &File, path: &Path, progress: &dyn Progress) -> Result<(), TryLockError> {
-    static WARNED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
-    match before(Operation::Lock).map_err(TryLockError::Error).and_then(|()| file.try_lock()) {
-        Err(TryLockError::Error(error)) if platform::is_unsupported(&error) => {
-            let folder = folder_of(path);
-            if WARNED.lock().unwrap_or_else(PoisonError::into_inner).insert(folder.to_owned()) {
-                let advice = "let only one run at a time write there";
-                progress.warn(&format!("files in {} cannot be locked ({error}); {advice}", folder.display()));
-            }
-            Ok(())
-        }
-        outcome => outcome,
-    }
-}
+const HEARTBEAT: Duration = Duration::from_millis(if cfg!(test) { 20 } else { 1000 });
+const LEASE: Duration = HEARTBEAT.saturating_mul(20);
 
-/// A lock on a second file beside it: a lock on the file itself would stay with the contents that are replaced.
-///
-/// The holder removes the lock file before it lets go. A waiter may thus win one that is gone, and then tries again.
-pub(crate) struct EditLock {
+pub(crate) struct Lock {
     path: PathBuf,
-    _file: File,
+    file: File,
+    /// Dropping it ends the heartbeat.
+    _beating: Sender<()>,
 }
 
-impl EditLock {
-    pub(crate) fn acquire(edited: &Path, waiter: &Waiter) -> Result<Self> {
-        let mut path = place::target(edited);
-        path.set_file_name(format!(".{}.rookswap-lock", path.file_name().unwrap_or_default().display()));
-        let awaited = format!("the lock on {}, which another process holds", edited.display());
-        let attempt = |pause| {
-            let outcome = Self::try_acquire(&path, waiter.progress).transpose();
-            if outcome.is_none() {
+enum Attempt {
+    Acquired(Lock),
+    Held,
+    /// Another attempt will tell.
+    Undecided,
+}
+
+/// The files of holders on other machines: when each was last touched, and since when that has been watched.
+type Watched = BTreeMap<PathBuf, (SystemTime, Instant)>;
+
+impl Lock {
+    /// `None` if a living process holds the lock at `folder`. Messages call what it guards `guarded`.
+    pub(crate) fn acquire(folder: &Path, guarded: &Path, waiter: &Waiter) -> Result<Option<Self>> {
+        let mut watched = Watched::new();
+        let attempt = |pause| match Self::attempt(folder, &mut watched) {
+            Ok(Attempt::Undecided) => {
                 thread::sleep(pause);
+                None
             }
-            outcome
+            Ok(Attempt::Held) => Some(Ok(None)),
+            Ok(Attempt::Acquired(lock)) => Some(Ok(Some(lock))),
+            Err(error) => Some(Err(error)),
         };
-        waiter.until(&awaited, attempt)?.on("lock", edited)
+        waiter.until(&awaited(guarded), attempt)?.on("lock", guarded)
     }
 
-    fn try_acquire(path: &Path, progress: &dyn Progress) -> io::Result<Option<Self>> {
-        let opened = File::options().write(true).create(true).truncate(false).open(path);
-        // Another user's lock file can only be read, which is enough.
-        let file = opened.or_else(|error| File::open(path).map_err(|_| error))?;
-        let locked = try_lock(&file, path, progress).map_err(io::Error::from);
-        match locked.and_then(|()| platform::is_still_at(&file, path)) {
-            Ok(true) => Ok(Some(Self { path: path.to_owned(), _file: file })),
-            Err(error) if !is_worth_retrying(&error) => Err(error),
-            _ => Ok(None),
+    /// Waits for the turn at a file that is replaced whole.
+    pub(crate) fn for_editing(edited: &Path, waiter: &Waiter) -> Result<Self> {
+        let (target, mut watched) = (place::target(edited), Watched::new());
+        let folder = target.with_file_name(format!(".{}.lock", target.file_name().unwrap_or_default().display()));
+        let attempt = |pause| match Self::attempt(&folder, &mut watched) {
+            Ok(Attempt::Acquired(lock)) => Some(Ok(lock)),
+            Ok(_) => {
+                thread::sleep(pause);
+                None
+            }
+            Err(error) => Some(Err(error)),
+        };
+        waiter.until(&awaited(edited), attempt)?.on("lock", edited)
+    }
+
+    fn attempt(folder: &Path, watched: &mut Watched) -> io::Result<Attempt> {
+        let outcome = match fs::create_dir(folder) {
+            Ok(()) => Self::enter(folder),
+            Err(error) if error.kind() == AlreadyExists => clear_if_dead(folder, watched),
+            Err(error) => return Err(error),
+        };
+        match outcome {
+            // Another process was quicker.
+            Err(error) if matches!(error.kind(), NotFound | DirectoryNotEmpty | StaleNetworkFileHandle) => {
+                Ok(Attempt::Undecided)
+            }
+            outcome => outcome,
         }
     }
+
+    fn enter(folder: &Path) -> io::Result<Attempt> {
+        // Whoever may write beside the lock must be able to clear it.
+        let _ = fs::metadata(durable::folder_of(folder)).and_then(|it| fs::set_permissions(folder, it.permissions()));
+        let path = folder.join(format!("{}.{:x}", platform::process_identity(), RandomState::new().hash_one(0)));
+        let file = File::create_new(&path).inspect_err(|_| _ = fs::remove_dir(folder))?;
+        let ((beating, ended), touched) = (mpsc::channel(), path.clone());
+        let lock = Self { path, file, _beating: beating };
+        thread::Builder::new().stack_size(64 << 10).spawn(move || {
+            while ended.recv_timeout(HEARTBEAT) == Err(RecvTimeoutError::Timeout) {
+                let _ = File::options().write(true).open(&touched).and_then(|it| it.set_modified(SystemTime::now()));
+            }
+        })?;
+        // While it was still empty, the folder may have been cleared away and made again by another.
+        Ok(if holders(folder)?.len() == 1 { Attempt::Acquired(lock) } else { Attempt::Undecided })
+    }
+
+    /// Puts `contents` in place of the file that the lock guards. Says `false`, and does nothing, if the lock was lost.
+    pub(crate) fn replace(self, edited: &Path, contents: &[u8]) -> Result<bool> {
+        let file = self.file.try_clone().on("write", edited)?;
+        let outcome = Replacement::using(file, &self.path, edited).and_then(|new| new.fill(contents));
+        match outcome {
+            Err(Error::Io { cause, .. }) if matches!(cause.kind(), NotFound | StaleNetworkFileHandle) => Ok(false),
+            outcome => outcome.map(|()| true),
+        }
+    }
+
+    /// The holder's file, for a line that [`Self::holder`] gives to others.
+    pub(crate) fn file(&self) -> &File {
+        &self.file
+    }
+
+    /// What the living holder of the lock at `folder` has written, if there is one. It changes nothing.
+    pub(crate) fn holder(folder: &Path) -> Option<String> {
+        let is_fresh = |path: &Path| touched_at(path).is_ok_and(|at| at.elapsed().unwrap_or_default() < LEASE);
+        let holder = holders(folder).ok()?.into_iter().find(|path| is_alive(path).unwrap_or_else(|| is_fresh(path)))?;
+        Some(fs::read_to_string(holder).unwrap_or_default().trim().to_owned())
+    }
 }
 
-fn is_worth_retrying(error: &io::Error) -> bool {
-    use io::ErrorKind::{Interrupted, NotFound, StaleNetworkFileHandle, WouldBlock};
-    matches!(error.kind(), WouldBlock | Interrupted | NotFound | StaleNetworkFileHandle)
-}
-
-impl Drop for EditLock {
+impl Drop for Lock {
     fn drop(&mut self) {
-        if platform::TELLS_FILES_APART {
-            // One that stays behind blocks nobody.
-            let _ = fs::remove_file(&self.path);
-        }
+        // What stays behind is cleared by the next process that wants the lock.
+        let _ = fs::remove_file(&self.path);
+        let _ = fs::remove_dir(durable::folder_of(&self.path));
     }
+}
+
+fn awaited(guarded: &Path) -> String {
+    format!("the lock on {}, which another process holds", guarded.display())
+}
+
+fn holders(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect()
+}
+
+/// `None` if this machine cannot tell.
+fn is_alive(holder: &Path) -> Option<bool> {
+    platform::is_alive(holder.file_stem()?.to_str()?)
+}
+
+fn touched_at(holder: &Path) -> io::Result<SystemTime> {
+    // Opening it makes an NFS client ask the server.
+    File::open(holder).and_then(|file| file.metadata()).or_else(|_| fs::metadata(holder))?.modified()
+}
+
+fn clear_if_dead(folder: &Path, watched: &mut Watched) -> io::Result<Attempt> {
+    for holder in holders(folder)? {
+        if is_alive(&holder) == Some(true) {
+            return Ok(Attempt::Held);
+        }
+        if is_alive(&holder).is_none() {
+            // Only a change counts, since the clocks of two machines need not agree.
+            let (touched, now) = (touched_at(&holder)?, Instant::now());
+            let (before, since) = *watched.entry(holder.clone()).or_insert((touched, now));
+            if touched != before {
+                watched.remove(&holder);
+                return Ok(Attempt::Held);
+            }
+            if now - since < LEASE {
+                return Ok(Attempt::Undecided);
+            }
+        }
+        fs::remove_file(holder)?;
+    }
+    fs::remove_dir(folder).map(|()| Attempt::Undecided)
 }

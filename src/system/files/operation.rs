@@ -19,5 +19,4 @@ pub(crate) enum Operation<'a> {
     Remove(&'a Path),
     /// The first try of a sync, which on macOS asks more than some file systems offer.
     FullSync,
-    Lock,
 }

@@ -19,14 +19,9 @@ pub(crate) trait Record: Serialize + DeserializeOwned {
     /// The latest. Every earlier one is read as it is.
     const VERSION: u32;
 
-    /// The earliest version whose readers understand this record.
-    fn version(&self) -> u32 {
-        Self::VERSION
-    }
-
     fn to_text(&self) -> String {
         let body = serde_json::to_string_pretty(self).expect("records hold only plain data") + "\n";
-        format!("rookswap {} {} {:016x}\n{body}", Self::KIND, self.version(), xxh3_64(body.as_bytes()))
+        format!("rookswap {} {} {:016x}\n{body}", Self::KIND, Self::VERSION, xxh3_64(body.as_bytes()))
     }
 
     fn save(&self, path: &Path) -> Result<()> {

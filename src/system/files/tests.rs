@@ -2,39 +2,38 @@
 
 use std::fs::{self, File};
 use std::io::Read;
-use std::sync::Mutex;
 
 use rustix::io::Errno;
 
 use super::durable::{self, Overwrite};
 use super::faults::refusing;
-use super::lock::EditLock;
+use super::lock::Lock;
 use super::operation::Operation;
-use crate::system::control::{Progress, Waiter};
-use crate::system::storage::work_dir::Lock;
+use crate::system::control::Waiter;
 
-#[derive(Default)]
-struct Warnings(Mutex<Vec<String>>);
-
-impl Progress for Warnings {
-    fn warn(&self, message: &str) {
-        self.0.lock().unwrap().push(message.to_owned());
-    }
+#[test]
+fn a_lock_has_one_living_holder_and_leaves_nothing_behind() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("lock");
+    let acquire = || Lock::acquire(&path, &path, &Waiter::default()).unwrap();
+    let held = acquire().unwrap();
+    assert!(acquire().is_none() && Lock::holder(&path).is_some());
+    drop(held);
+    assert!(Lock::holder(&path).is_none() && acquire().is_some());
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
 }
 
 #[test]
-fn a_file_system_without_locks_gets_one_warning_and_other_errors_stay_errors() {
-    for (errno, goes_on) in [(Errno::NOSYS, true), (Errno::NOLCK, true), (Errno::NOTSUP, true), (Errno::IO, false)] {
-        let (folder, warnings) = (tempfile::tempdir().unwrap(), Warnings::default());
-        let waiter = Waiter { progress: &warnings, ..Waiter::default() };
-        let edit = || EditLock::acquire(&folder.path().join("t.csv"), &waiter).is_ok();
-        let work = || Lock::acquire(&folder.path().join("work"), &warnings).is_ok();
-        let outcomes = refusing(|step| matches!(step, Operation::Lock), errno.into(), || [edit(), edit(), work()]);
-        assert_eq!(outcomes, [goes_on; 3], "{errno}");
-        let warnings = warnings.0.into_inner().unwrap();
-        assert_eq!(warnings.len(), if goes_on { 2 } else { 0 }, "{warnings:?}");
-        assert!(warnings.iter().all(|warning| warning.contains("cannot be locked")));
-    }
+fn a_silent_holder_on_another_machine_loses_its_lock_and_cannot_write() {
+    let folder = tempfile::tempdir().unwrap();
+    let (table, locked) = (folder.path().join("t.csv"), folder.path().join(".t.csv.lock"));
+    let asleep = Lock::for_editing(&table, &Waiter::default()).unwrap();
+    // Under this name no machine knows it, and its heartbeat misses it.
+    fs::rename(fs::read_dir(&locked).unwrap().next().unwrap().unwrap().path(), locked.join("elsewhere.1")).unwrap();
+    let awake = Lock::for_editing(&table, &Waiter::default()).unwrap();
+    assert!(!asleep.replace(&table, b"stale").unwrap());
+    assert!(awake.replace(&table, b"new").unwrap());
+    assert_eq!((fs::read(&table).unwrap(), locked.exists()), (b"new".to_vec(), false));
 }
 
 #[test]

@@ -1,26 +1,28 @@
-//! The one reader of text files: any usual encoding and line ending comes out as clean UTF-8.
+//! The one reader of text files.
 
-use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
 use bytesize::ByteSize;
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::error::{Error, Result};
-
-/// That of UTF-8.
-pub(crate) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// What messages call the input at `path`.
 pub(crate) fn name(path: &Path) -> String {
     if path == Path::new("-") { "standard input".to_owned() } else { path.display().to_string() }
 }
 
-/// Reads a file of at most `limit` bytes, or standard input for `-`, and cleans it as [`decode`] does.
+/// Reads a file of at most `limit` bytes, or standard input for `-`, as [`decode`] gives it.
 pub(crate) fn read(path: &Path, limit: u64) -> Result<String> {
-    decode_file(&read_bytes(path, limit)?, path)
+    decode(&read_bytes(path, limit)?, path)
+}
+
+/// Hands `parse` the text of a file and its name.
+pub(crate) fn parse<T>(path: &Path, limit: u64, parse: impl FnOnce(&str, &str) -> Result<T>) -> Result<T> {
+    let text = read(path, limit)?;
+    parse(&text, &name(path)).map_err(|error| Error::input(format!("{error}{}", encoding_advice(&text))))
 }
 
 pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
@@ -39,76 +41,54 @@ pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-pub(crate) fn decode_file(bytes: &[u8], path: &Path) -> Result<String> {
-    decode(bytes).ok_or_else(|| not_text(path))
+/// The start of a regular file, by which to tell what it is, even if it is damaged further on.
+pub(crate) fn head(path: &Path) -> Option<Vec<u8>> {
+    const BYTES: u64 = 1 << 20;
+    let mut text = Vec::new();
+    decoder(File::open(Some(path).filter(|path| path.is_file())?).ok()?.take(BYTES)).read_to_end(&mut text).ok()?;
+    Some(text)
 }
 
-pub(crate) fn not_text(path: &Path) -> Error {
-    Error::input(format!("{} is not a text file", name(path)))
+fn decoder(source: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
 }
 
-/// Decodes UTF-8, UTF-16 or Windows-1252, drops a byte order mark, and ends lines with `\n`.
-/// Gives `None` for binary data.
-pub(crate) fn decode(bytes: &[u8]) -> Option<String> {
-    let plain = plain_bytes(bytes)?;
-    let text = if bytes.starts_with(BYTE_ORDER_MARK) { String::from_utf8_lossy(&plain) } else { letters(&plain) };
-    Some(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() })
+/// The text, with `\n` for every line end, and U+FFFD for each byte that is not UTF-8.
+pub(crate) fn decode(bytes: &[u8], path: &Path) -> Result<String> {
+    Ok(String::from_utf8_lossy(&transcode(bytes, path)?).replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-/// The bytes of a text without its byte order mark, and otherwise as they are, but that UTF-16 becomes UTF-8.
-/// Gives `None` for binary data.
-pub(crate) fn plain_bytes(bytes: &[u8]) -> Option<Cow<'_, [u8]>> {
-    // DOS editors end a file with Ctrl-Z.
-    let length = |text: &[u8]| text.iter().rposition(|&byte| byte != 0x1a).map_or(0, |last| last + 1);
-    let plain: Cow<[u8]> = match utf_16(bytes) {
-        Some(encoding) => {
-            let mut text = encoding.decode_with_bom_removal(bytes).0.into_owned().into_bytes();
-            text.truncate(length(&text));
-            text.into()
-        }
-        None => {
-            let text = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes);
-            text[..length(text)].into()
-        }
-    };
-    (!plain.contains(&0)).then_some(plain)
-}
-
-pub(crate) fn utf_16(bytes: &[u8]) -> Option<&'static Encoding> {
-    match bytes {
-        [0xff, 0xfe, ..] | [1..=255, 0, ..] => Some(UTF_16LE),
-        [0xfe, 0xff, ..] | [0, 1..=255, ..] => Some(UTF_16BE),
-        _ => None,
+/// Drops a byte order mark, and makes UTF-8 of the UTF-16 that one announces. Other bytes stay as they are.
+pub(crate) fn transcode(bytes: &[u8], path: &Path) -> Result<Vec<u8>> {
+    let mut text = Vec::with_capacity(bytes.len());
+    match decoder(bytes).read_to_end(&mut text) {
+        Ok(_) if !text.contains(&0) => Ok(text),
+        _ => Err(Error::input(format!(
+            "{} is not a text file, or is UTF-16 without a byte order mark; {SAVE_AS_UTF_8}",
+            name(path)
+        ))),
     }
 }
 
-/// As UTF-8, or else as Windows-1252, which has a letter for every byte.
-pub(crate) fn letters(bytes: &[u8]) -> Cow<'_, str> {
-    str::from_utf8(bytes).map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::Borrowed)
+const SAVE_AS_UTF_8: &str = "save it as UTF-8";
+
+/// What to add to an error about this decoded text, if its encoding may be the cause.
+pub(crate) fn encoding_advice(text: &str) -> String {
+    let advice = format!("; the file has a letter in another encoding: {SAVE_AS_UTF_8}");
+    if text.contains(char::REPLACEMENT_CHARACTER) { advice } else { String::new() }
 }
 
-/// Undoes [`letters`] for bytes that were not UTF-8.
-pub(crate) fn one_byte_each(text: &str) -> Cow<'_, [u8]> {
-    WINDOWS_1252.encode(text).0
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_encoding_reads_alike() {
-        let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
-        for bytes in [
-            "3×7\nb\n".as_bytes().to_vec(),
-            "\u{feff}3×7\r\nb\r\n".as_bytes().to_vec(),
-            b"3\xd77\rb\r".to_vec(),
-            utf16("\u{feff}3×7\r\nb\r\n", u16::to_le_bytes),
-            utf16("3×7\nb\n", u16::to_le_bytes),
-            utf16("\u{feff}3×7\nb\n", u16::to_be_bytes),
-        ] {
-            assert_eq!(decode(&bytes).as_deref(), Some("3×7\nb\n"));
-        }
-        assert_eq!(decode(b"PK\x03\x04\0\0\0\0"), None);
+#[test]
+fn a_byte_order_mark_names_the_encoding() {
+    let decode = |bytes: &[u8]| decode(bytes, Path::new("t")).map_err(|error| error.to_string());
+    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
+    for bytes in [
+        "3×7\rb\r".as_bytes().to_vec(),
+        "\u{feff}3×7\r\nb\r\n".as_bytes().to_vec(),
+        utf16("\u{feff}3×7\r\nb\r\n", u16::to_le_bytes),
+        utf16("\u{feff}3×7\nb\n", u16::to_be_bytes),
+    ] {
+        assert_eq!(decode(&bytes).as_deref(), Ok("3×7\nb\n"));
     }
+    assert!(decode(&utf16("3×7", u16::to_le_bytes)).unwrap_err().contains("UTF-16 without a byte order mark"));
 }

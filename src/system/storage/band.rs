@@ -29,6 +29,8 @@ pub(super) struct Band {
     pub(super) path: PathBuf,
     pub(super) held: Vec<Parcel>,
     pub(super) filed: Filed,
+    /// Where the file is only a copy, it has the first so many of `held`.
+    pub(super) copied: usize,
     /// How much of the file is synced. If any is, a checkpoint may name it.
     pub(super) synced: u64,
 }
@@ -86,13 +88,22 @@ impl Band {
     }
 
     pub(super) fn is_slow_to_open(&self) -> bool {
-        self.filed.bytes > 0 || self.held.iter().any(Parcel::is_compressed)
+        self.has_parcels_on_file_only() || self.held.iter().any(Parcel::is_compressed)
+    }
+
+    pub(super) fn has_parcels_on_file_only(&self) -> bool {
+        self.filed.bytes > 0 && self.copied == 0
     }
 
     /// Every parcel, plain and checked.
     pub(super) fn open(&self) -> Result<Vec<Parcel>> {
-        let mut parcels =
-            self.held.iter().cloned().map(Parcel::plain).collect::<io::Result<Vec<_>>>().doing("unpack a parcel")?;
+        let filed = if self.has_parcels_on_file_only() { self.read_file()? } else { Vec::new() };
+        self.held.iter().cloned().chain(filed).map(Parcel::plain).collect::<io::Result<_>>().doing("unpack a parcel")
+    }
+
+    /// The parcels as they were filed, checked.
+    pub(super) fn read_file(&self) -> Result<Vec<Parcel>> {
+        let mut parcels = Vec::new();
         if self.filed.bytes > 0 && !read(&self.path, self.filed, &mut parcels).on("read", &self.path)? {
             return Err(Error::damaged(&self.path, "damaged (its checksum does not match)"));
         }
@@ -113,7 +124,7 @@ fn read(path: &Path, Filed { bytes: mut left, mut digest }: Filed, parcels: &mut
         if xxh3_64(&bytes) != checksum {
             return Ok(false);
         }
-        parcels.push(Parcel(bytes[..].into()).plain()?);
+        parcels.push(Parcel(bytes[..].into()));
         (left, digest) = (rest, digest.wrapping_sub(checksum));
     }
     Ok((left, digest) == (0, 0))

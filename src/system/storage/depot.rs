@@ -156,7 +156,7 @@ impl<'a> Depot<'a> {
         let [current, next] =
             [generation, generation + 1].map(|number| Generation::new(number, &bounds, stem.as_ref()));
         let dispatch = Dispatch {
-            stock: Stock::new(allowance, stem.as_ref().map(|stem| stem.folder.clone())),
+            stock: Stock::new(allowance, stem.as_ref()),
             next,
             process: team.process(),
             outgoing: (0..team.size()).map(|_| Mutex::default()).collect(),
@@ -179,21 +179,21 @@ impl<'a> Depot<'a> {
         if saved.files.each_ref().map(Vec::len) != sizes || saved.done.len() != sizes[0] {
             return Err(Error::damaged(&stem.tiles(saved.generation, 0), "has the wrong size for this puzzle"));
         }
-        let mut named = Vec::new();
+        let (mut named, mut own) = (Vec::new(), Vec::new());
         for (generation, files) in generations.into_iter().zip(&saved.files) {
             for (number, (band, &filed)) in generation.bands.iter().zip(files).enumerate() {
                 named.extend((filed.bytes > 0).then(|| lock(band).path.clone()));
-                if depot.owns(number) {
-                    lock(band).adopt(filed)?;
-                    depot.dispatch.stock.count_adopted(&lock(band));
-                }
+                own.extend(depot.owns(number).then_some((band, filed)));
             }
         }
-        depot.bands().try_for_each(|band| lock(band).trim())?;
-        if team.is_leader() {
-            stem.remove_tiles(&named)?;
-        }
-        team.wait();
+        let stock = &depot.dispatch.stock;
+        let take_up = || {
+            own.into_par_iter().try_for_each(|(band, filed)| stock.adopt(&mut lock(band), filed))?;
+            depot.bands().try_for_each(|band| lock(band).trim())?;
+            if team.is_leader() { stem.remove_tiles(&named) } else { Ok(()) }
+        };
+        stem.in_step(team, take_up())?;
+        depot.fail_if(stock.has_overflowed.load(Relaxed))?;
         depot.done = saved.done.iter().map(|&done| done as usize).collect();
         Ok(depot)
     }
@@ -307,10 +307,13 @@ impl<'a> Depot<'a> {
     /// Once this returns, every process has written and synced all that it holds. No file is written twice.
     pub(crate) fn save(&mut self) -> Result<SavedDepot> {
         let stock = &self.dispatch.stock;
-        self.bands().collect::<Vec<_>>().into_par_iter().try_for_each(|band| stock.save(&mut lock(band)))?;
+        if let Some(stem) = &self.stem {
+            let saved =
+                self.bands().collect::<Vec<_>>().into_par_iter().try_for_each(|band| stock.save(&mut lock(band)));
+            stem.in_step(self.team, saved.and_then(|()| durable::sync_folder_of(&stem.tiles(0, 0))))?;
+        }
         self.fail_if(stock.has_overflowed.load(Relaxed))?;
         stock.unsynced.store(0, Relaxed);
-        self.stem.iter().try_for_each(|stem| durable::sync_folder_of(&stem.tiles(0, 0)))?;
         // Each band has one owner, so a sum gathers them.
         let files = [&self.current, &self.dispatch.next].map(|generation| {
             let mut numbers: Vec<_> =
@@ -367,7 +370,7 @@ impl<'a> Pass<'a> {
         let mut mail = lock(&self.opened[band]);
         if mail.is_none() && self.left[band].load(Relaxed) > 0 {
             let band = lock(&self.current.bands[band]).clone();
-            self.stock.bytes_in.fetch_add(band.filed.bytes, Relaxed);
+            self.stock.bytes_in.fetch_add(if band.has_parcels_on_file_only() { band.filed.bytes } else { 0 }, Relaxed);
             *mail = Some(Arc::new(Mail(band.open()?)));
         }
         Ok(mail.clone())

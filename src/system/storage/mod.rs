@@ -1,6 +1,7 @@
 //! Where a search keeps its bits: in memory, in files, or spread over processes. Nothing here knows what they mean.
 
 mod band;
+mod claim;
 mod depot;
 pub(crate) mod mapping;
 #[cfg(feature = "mpi")]
@@ -13,6 +14,7 @@ mod stock;
 mod team;
 pub(crate) mod work_dir;
 
+pub(crate) use claim::{Claim, remove_searches};
 pub(crate) use depot::{Depot, Mail, Outbox, SavedDepot};
 pub(crate) use parcel::Letter;
 pub(crate) use shelf::Shelf;

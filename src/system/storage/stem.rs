@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
+use super::team::Team;
 use crate::error::Result;
 use crate::system::files::durable;
 
@@ -13,6 +14,8 @@ pub(super) const SLOTS: [char; 2] = ['a', 'b'];
 pub(crate) struct Stem {
     pub(crate) folder: PathBuf,
     pub(crate) name: String,
+    /// The files are only a copy of what the search holds in memory, so that it can go on whatever becomes of them.
+    pub(crate) is_copy: bool,
 }
 
 impl Stem {
@@ -35,6 +38,12 @@ impl Stem {
         };
         let paths = fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|entry| entry.path());
         paths.filter(move |path| path.extension().is_some_and(|found| found == extension) && is_own(path) == Some(true))
+    }
+
+    /// Returns once every process has its `outcome`. A team can go on after a copy has failed, so it fails together.
+    /// Any other failure ends it at once.
+    pub(crate) fn in_step(&self, team: &dyn Team, outcome: Result<()>) -> Result<()> {
+        if self.is_copy { team.agree(outcome) } else { outcome.map(|()| team.wait()) }
     }
 
     pub(crate) fn bytes(&self) -> u64 {

@@ -6,8 +6,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use bytesize::ByteSize;
 
-use super::band::{Band, ParcelRecord, RECORD_HEADER};
+use super::band::{Band, Filed, ParcelRecord, RECORD_HEADER};
 use super::parcel::Parcel;
+use super::stem::Stem;
 use crate::error::{Error, IoContext, Result};
 use crate::system::files::durable;
 
@@ -38,8 +39,10 @@ pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 pub(super) struct Stock {
     pub(super) allowance: Allowance,
-    /// The work folder, if there is one.
+    /// The work folder, if there is one that takes what exceeds the memory.
     folder: Option<PathBuf>,
+    /// Of `held`, what the files have a copy of.
+    copied: AtomicU64,
     /// In memory. Parcels count as large as their records.
     held: AtomicU64,
     /// In files, the spent ones included.
@@ -55,22 +58,51 @@ pub(super) struct Stock {
 }
 
 impl Stock {
-    pub(super) fn new(allowance: Allowance, folder: Option<PathBuf>) -> Self {
-        let (held, filed, spent, spent_bytes, has_overflowed, unsynced, bytes_in, bytes_out) = Default::default();
-        Self { allowance, folder, held, filed, spent, spent_bytes, has_overflowed, unsynced, bytes_in, bytes_out }
+    pub(super) fn new(allowance: Allowance, stem: Option<&Stem>) -> Self {
+        let (held, copied, filed, spent, spent_bytes, has_overflowed, unsynced, bytes_in, bytes_out) =
+            Default::default();
+        let folder = stem.filter(|stem| !stem.is_copy).map(|stem| stem.folder.clone());
+        Self {
+            allowance,
+            folder,
+            copied,
+            held,
+            filed,
+            spent,
+            spent_bytes,
+            has_overflowed,
+            unsynced,
+            bytes_in,
+            bytes_out,
+        }
     }
 
-    pub(super) fn count_adopted(&self, band: &Band) {
-        self.filed.fetch_add(band.filed.bytes, Relaxed);
+    /// Takes up a band's file: where it is, or if it is only a copy, into memory.
+    pub(super) fn adopt(&self, band: &mut Band, filed: Filed) -> Result<()> {
+        band.adopt(filed)?;
+        if self.folder.is_some() {
+            self.filed.fetch_add(filed.bytes, Relaxed);
+            return Ok(());
+        }
+        for parcel in band.read_file()? {
+            let parcel = self.fitted(parcel)?;
+            self.has_overflowed.fetch_or(!take(&self.held, record_size(&parcel), self.allowance.memory), Relaxed);
+            if !self.has_overflowed.load(Relaxed) {
+                self.copied.fetch_add(record_size(&parcel), Relaxed);
+                band.held.push(parcel);
+            }
+        }
+        band.copied = band.held.len();
+        Ok(())
     }
 
     /// What the next checkpoint would leave in the work folder, before any of it is compressed.
     fn live(&self) -> u64 {
-        (self.held.load(Relaxed) + self.filed.load(Relaxed)).saturating_sub(self.spent_bytes.load(Relaxed))
+        self.held.load(Relaxed) + self.filed.load(Relaxed).saturating_sub(self.spent_bytes.load(Relaxed))
     }
 
     pub(super) fn unsaved(&self) -> u64 {
-        self.held.load(Relaxed) + self.unsynced.load(Relaxed)
+        self.held.load(Relaxed) - self.copied.load(Relaxed) + self.unsynced.load(Relaxed)
     }
 
     /// Whether a checkpoint might not fit after a few more tasks. One that is taken now frees the spent files.
@@ -94,15 +126,17 @@ impl Stock {
         })
     }
 
-    /// Keeps a parcel. Compressing costs about as much as searching, so it waits until room is short.
-    pub(super) fn put(&self, band: &Mutex<Band>, mut parcel: Parcel) -> Result<()> {
+    /// Compressing costs about as much as searching, so it waits until room is short.
+    fn fitted(&self, parcel: Parcel) -> Result<Parcel> {
         let Allowance { memory, disk, under_way, .. } = self.allowance;
         let room = if self.folder.is_some() { disk.saturating_sub(under_way) } else { memory };
-        if self.live() > room / 4 * 3 {
-            parcel = parcel.compressed().doing("pack a parcel")?;
-        }
-        let size = parcel.size() + RECORD_HEADER;
-        if take(&self.held, size, memory) {
+        if self.live() > room / 4 * 3 { parcel.compressed().doing("pack a parcel") } else { Ok(parcel) }
+    }
+
+    pub(super) fn put(&self, band: &Mutex<Band>, parcel: Parcel) -> Result<()> {
+        let parcel = self.fitted(parcel)?;
+        let size = record_size(&parcel);
+        if take(&self.held, size, self.allowance.memory) {
             lock(band).held.push(parcel);
             return Ok(());
         }
@@ -121,10 +155,15 @@ impl Stock {
         fits
     }
 
-    /// Moves all of a band to its file, and syncs that.
+    /// Moves or copies all of a band to its file, and syncs that. A copy that fails loses nothing.
     pub(super) fn save(&self, band: &mut Band) -> Result<()> {
-        while let Some(parcel) = band.held.pop() {
-            let size = parcel.size() + RECORD_HEADER;
+        while let Some(record) = band.held.get(band.copied).filter(|_| self.folder.is_none()).map(ParcelRecord::new) {
+            band.file(&record)?;
+            self.copied.fetch_add(record_size(&band.held[band.copied]), Relaxed);
+            band.copied += 1;
+        }
+        while let Some(parcel) = band.held.pop_if(|_| self.folder.is_some()) {
+            let size = record_size(&parcel);
             self.held.fetch_sub(size, Relaxed);
             if self.take_disk(size) {
                 band.file(&ParcelRecord::new(&parcel))?;
@@ -135,7 +174,12 @@ impl Stock {
 
     /// Lets go of a band whose receivers have all had their letters.
     pub(super) fn retire(&self, band: Band) -> Result<()> {
-        self.held.fetch_sub(band.held.iter().map(|parcel| parcel.size() + RECORD_HEADER).sum(), Relaxed);
+        self.held.fetch_sub(band.held.iter().map(record_size).sum(), Relaxed);
+        if self.folder.is_none() {
+            self.copied.fetch_sub(band.held[..band.copied].iter().map(record_size).sum(), Relaxed);
+            lock(&self.spent).extend((band.filed.bytes > 0).then_some(band.path));
+            return Ok(());
+        }
         self.unsynced.fetch_sub(band.filed.bytes - band.synced, Relaxed);
         if band.synced > 0 {
             self.spent_bytes.fetch_add(band.filed.bytes, Relaxed);
@@ -153,6 +197,10 @@ impl Stock {
         self.filed.fetch_sub(self.spent_bytes.swap(0, Relaxed), Relaxed);
         Ok(())
     }
+}
+
+fn record_size(parcel: &Parcel) -> u64 {
+    parcel.size() + RECORD_HEADER
 }
 
 /// Adds to a gauge, unless that would pass its limit.

@@ -54,6 +54,17 @@ impl dyn Team + '_ {
         }
     }
 
+    /// Fails in every process if `outcome` is an error in any, so that they stay in step.
+    pub(crate) fn agree<T>(&self, outcome: Result<T>) -> Result<T> {
+        match self.collect(outcome.is_err().into()).iter().position(|&has_failed| has_failed == 1) {
+            Some(process) if outcome.is_ok() => Err(Error::Io {
+                action: "use the work folder".to_owned(),
+                cause: std::io::Error::other(format!("process {process} has failed to")),
+            }),
+            _ => outcome,
+        }
+    }
+
     /// Whether work can go on after this error. A team meets a stop or a refusal together; after any other error
     /// its processes are out of step.
     pub(crate) fn survives(&self, error: &Error) -> bool {

@@ -1,19 +1,16 @@
 //! The censuses of one file, or of several.
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
 
 use super::read::CensusFile;
-use super::subject::{Origin, Subject};
+use super::subject::{Key, Origin, Subject};
 use super::tally::Census;
 use crate::error::{Error, Result};
-use crate::puzzle::{Board, Rule};
-use crate::system::control::Waiter;
 use crate::table::column::Cells;
-use crate::table::notes::Margin;
+use crate::table::margin::Margin;
 use crate::table::schema::{self, Schema, With};
 use crate::table::sheet::Sheet;
-use crate::table::store::{self, Stored};
+use crate::table::store::Stored;
 use crate::table::style::Format;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -46,10 +43,6 @@ impl Censuses {
         &self.all
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
-        self.all.is_empty()
-    }
-
     /// What the reader passed over or mended, for the user to hear of.
     pub(crate) fn warnings(&self) -> &[String] {
         &self.margin.warnings
@@ -59,17 +52,14 @@ impl Censuses {
         self.all.retain(|census| is_wanted(&census.subject));
     }
 
-    fn places(&self, key: (&Origin, Board, Rule)) -> Range<usize> {
+    fn places(&self, key: Key) -> Range<usize> {
         self.all.partition_point(|it| it.subject.key() < key)..self.all.partition_point(|it| it.subject.key() <= key)
     }
 
-    /// Whether it has the census of `subject` as far as `max_ply`, which for a whole one is `u32::MAX`. Fails if it has
-    /// that of another puzzle of the same name.
-    pub(crate) fn has(&self, subject: &Subject, max_ply: u32) -> Result<bool> {
-        let Some(census) = self.all[self.places(subject.key())].first() else { return Ok(false) };
-        let named = |error| Error::Contradiction(format!("{error} in {}; rename the puzzle file", census.source));
-        census.subject.merged_with(subject).map_err(named)?;
-        Ok(subject.origin != Origin::Unknown && census.reaches(max_ply, self.schema))
+    /// The census of `subject`, if it has that as far as `max_ply`, which for a whole one is `u32::MAX`.
+    pub(crate) fn reaching(&self, subject: &Subject, max_ply: u32) -> Option<&Census> {
+        let census = self.all[self.places(subject.key())].first();
+        census.filter(|census| subject.origin != Origin::Unknown && census.reaches(max_ply, self.schema))
     }
 
     /// After an `Error::Contradiction` all is as it was.
@@ -84,7 +74,7 @@ impl Censuses {
             census = self.all[places.start].merged_with(&census)?;
             self.all.remove(places.start);
         }
-        let unknown = self.places((&Origin::Unknown, census.subject.board, census.subject.rule));
+        let unknown = self.places((&Origin::Unknown, census.subject.board, census.subject.rule, None));
         let joined: Vec<_> = self.all.extract_if(unknown, |unknown| census.repeats(unknown)).collect();
         joined.iter().for_each(|unknown| census.take_notes(unknown));
         self.all.insert(self.places(census.subject.key()).end, census);
@@ -109,15 +99,6 @@ impl Censuses {
         };
         Err(one.contradiction(&format!("{} and {} differ, and one file cannot hold both", one.source, other.source)))
     }
-
-    /// Writes these in place of the file at `path`. If that drops anything, gives the name that the old file is kept under.
-    pub(crate) fn replace(&self, path: &Path, waiter: &Waiter) -> Result<Option<PathBuf>> {
-        store::replace(path, self, waiter, |old| {
-            let mut both = self.clone();
-            old.all.into_iter().all(|census| census.notes.is_empty() && both.add(census).is_ok())
-                && both.render(Format::Csv) == self.render(Format::Csv)
-        })
-    }
 }
 
 impl Stored for Censuses {
@@ -139,6 +120,8 @@ impl Stored for Censuses {
     }
 
     fn csv(&self) -> Result<Vec<u8>> {
-        self.check_distinct().map(|()| self.margin.marked(self.render(Format::Csv)))
+        let lines = self.lines();
+        let columns = self.schema.columns_for(With::default(), &lines, Format::Csv);
+        self.check_distinct().map(|()| self.margin.csv(&columns, &lines))
     }
 }

@@ -20,16 +20,6 @@ impl Census {
         exact.clone().sum::<BigUint>() + (self.last_ply as usize + 1).saturating_sub(exact.count())
     }
 
-    /// The goal's ply, given another statement of it.
-    pub(super) fn goal_ply_with(&self, other: Option<u32>) -> Result<Option<u32>> {
-        match self.goal_ply.zip(other) {
-            Some((earlier, ply)) if earlier != ply => {
-                Err(self.contradiction(&format!("goal_ply {ply} contradicts the earlier {earlier}")))
-            }
-            _ => Ok(self.goal_ply.or(other)),
-        }
-    }
-
     /// Fails if no search could have given it.
     pub(super) fn check(&self) -> Result<()> {
         let fail = |cause: String| Err(self.contradiction(&cause));
@@ -45,7 +35,7 @@ impl Census {
                 _ => {}
             }
         }
-        if let Some(goal) = self.goal_ply.filter(|&goal| self.has_ended && goal > self.last_ply) {
+        if let Some(goal) = self.goal.ply.filter(|&goal| self.has_ended && goal > self.last_ply) {
             return fail(format!("goal_ply is {goal}, but max_ply is {}", self.last_ply));
         }
         let (least, stated) = (self.least_total(), self.stated_total.as_ref().and_then(Count::exact));
@@ -95,15 +85,14 @@ impl Census {
             }
             _ => {}
         }
+        let stated = shorter.stated_total.as_ref().zip(longer.stated_total.as_ref()).filter(|_| further == 0);
+        if let Some((one, other)) = stated.filter(|(one, other)| one.contradicts(other)) {
+            return fail(format!("one census reaches {one} configurations by ply {ply}, but the other {other}"));
+        }
         let totals = longer.stated_total.iter().chain(shorter.stated_total.iter().filter(|_| further == 0));
-        let goal_ply = match subject.origin {
-            // A puzzle's file may have got another goal, which changes no count.
-            Origin::Puzzle { .. } => longer.goal_ply,
-            _ => self.goal_ply_with(newer.goal_ply)?,
-        };
         let mut merged = Self {
             subject,
-            goal_ply,
+            goal: self.goal_with(newer)?,
             counts,
             last_ply: longer.last_ply,
             stated_total: totals.min_by_key(|total| total.doubt.is_some()).cloned(),
@@ -138,7 +127,7 @@ impl Census {
         row.merged_with(Row::of_facts(row.swap, self.facts()))?;
         let fail = |cause: String| Err(self.contradiction(&cause));
         let plies = row.answer.plies();
-        if let Some(goal) = self.goal_ply.filter(|&goal| plies.intersect(Span::exactly(goal)).is_none()) {
+        if let Some(goal) = self.goal.ply.filter(|&goal| plies.intersect(Span::exactly(goal)).is_none()) {
             return fail(format!("goal_ply is {goal}, but the fewest plies are {plies}"));
         }
         let reached = self.total_up_to(self.last_ply).unwrap_or_else(|| self.least_total());

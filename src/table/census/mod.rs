@@ -1,6 +1,7 @@
 //! Censuses: how many configurations are first reached at each ply.
 
 mod collection;
+mod goal;
 mod judge;
 mod read;
 mod subject;

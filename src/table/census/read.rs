@@ -2,17 +2,19 @@
 
 use std::collections::BTreeMap;
 
+use super::goal::GoalPly;
 use super::subject::{Origin, Subject};
 use super::tally::Census;
 use crate::error::{Error, Result};
 use crate::table::cell::missing;
 use crate::table::column::Column;
 use crate::table::count::Doubt;
-use crate::table::notes::Margin;
+use crate::table::margin::Margin;
 use crate::table::readout::{ReadLine, Readout};
 use crate::table::rounding::{Fit, RoundedCells};
 use crate::table::schema::Schema;
 use crate::table::sheet::Sheet;
+use crate::table::theorem;
 
 /// What a file says, and what is wrong with it.
 pub(crate) struct CensusFile {
@@ -42,7 +44,8 @@ impl CensusFile {
         let (mut drafts, mut rounded, mut faults) = (BTreeMap::new(), RoundedCells::default(), vec![]);
         let Readout { margin, is_cut, .. } = Readout::new(sheet, schema, |line, columns| {
             let subject = Subject::read(line)?;
-            let draft = drafts.entry((subject.origin.clone(), line.board, line.rule)).or_insert_with(|| Draft {
+            let key = (subject.origin.clone(), line.board, line.rule, subject.fingerprint);
+            let draft = drafts.entry(key).or_insert_with(|| Draft {
                 census: Census { source: sheet.name.clone(), ..Census::blank(subject.clone().completed()) },
                 first_line: line.number,
                 end: None,
@@ -51,7 +54,8 @@ impl CensusFile {
                 Schema::Summary => draft.add_summary(line, subject, &mut rounded),
                 _ => draft.add_ply(line, &subject, columns.contains(&Column::MaxPly)),
             };
-            match added {
+            let damage = line.damage.as_deref().map(|cause| draft.census.contradiction(cause));
+            match added.and(damage.map_or(Ok(()), Err)) {
                 Err(error @ Error::Contradiction(_)) => faults.push(sheet.at(line.number, error)),
                 other => other?,
             }
@@ -71,6 +75,10 @@ impl CensusFile {
         if let Some(ply) = census.first_gap().filter(|_| self.schema == Schema::ByPly) {
             self.gaps.push(format!("{}: the census of {} lacks ply {ply}", sheet.name, census.subject));
         }
+        let proved = census.subject.as_swap().and_then(theorem::row);
+        let refuted = proved.and_then(|row| census.check_against(&row).err());
+        let place = format!("{}, line {first_line}", sheet.name);
+        self.margin.refuted.extend(refuted.map(|error| format!("{place}: {error} by {}", theorem::NAME)));
         // One of unknown origin is only held to this by `strict_faults`, so that whatever opened once still opens.
         match census.check() {
             Err(error) if census.subject.origin != Origin::Unknown => self.faults.push(sheet.at(first_line, error)),
@@ -80,6 +88,11 @@ impl CensusFile {
 
     pub(crate) fn warnings(&self) -> &[String] {
         &self.margin.warnings
+    }
+
+    /// The censuses that the rook theorem refutes.
+    pub(crate) fn refuted(&self) -> &[String] {
+        &self.margin.refuted
     }
 
     /// The faults, with those of the censuses of unknown origin.
@@ -106,7 +119,19 @@ impl Draft {
             _ => drop(census.counts.insert(ply, count.clone())),
         }
         census.last_ply = census.last_ply.max(ply);
-        census.goal_ply = census.goal_ply_with(cells.goal_ply)?;
+        // Each line says it of the whole census, and an empty cell may have been cut off.
+        let (earlier, fingerprint) = (census.goal, cells.goal_fingerprint.filter(|_| cells.puzzle.is_some()));
+        if earlier.fingerprint.zip(fingerprint).is_some_and(|(earlier, goal)| earlier != goal) {
+            return Err(census.contradiction("goal_fingerprint was another on an earlier line"));
+        }
+        if let Some((earlier, ply)) = earlier.ply.zip(cells.goal_ply).filter(|(earlier, ply)| earlier != ply) {
+            return Err(census.contradiction(&format!("goal_ply {ply} contradicts the earlier {earlier}")));
+        }
+        census.goal = GoalPly {
+            ply: earlier.ply.or(cells.goal_ply),
+            fingerprint: earlier.fingerprint.or(fingerprint),
+            ..earlier
+        };
         if !cells.notes.0.is_empty() {
             census.notes.entry(ply).or_default().join(&cells.notes);
         }
@@ -130,7 +155,7 @@ impl Draft {
             last_ply,
             stated_total: cells.reachable.clone(),
             has_ended,
-            goal_ply: None,
+            goal: GoalPly::default(),
             notes: [(0, cells.notes.clone())].into_iter().filter(|(_, notes)| !notes.0.is_empty()).collect(),
             source: self.census.source.clone(),
             subject: subject.completed(),
@@ -142,7 +167,7 @@ impl Draft {
                 return Err(self.census.contradiction(&format!("configs is {text}, but the board has {configs}")));
             }
             Some(Fit::Rounded) => rounded.add(line.number, text),
-            None if configs.doubt == Some(Doubt::Exponent) => rounded.add(line.number, text),
+            None if configs.doubt == Some(Doubt::Rounded) => rounded.add(line.number, text),
             _ => {}
         }
         Ok(())

@@ -6,6 +6,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::error::{Error, Result};
 use crate::puzzle::{Army, Board, Puzzle, Rule, Swap};
+use crate::table::cell;
 use crate::table::column::Cells;
 use crate::table::count::Count;
 use crate::table::readout::ReadLine;
@@ -39,9 +40,12 @@ pub(crate) struct Subject {
     pub(crate) board: Board,
     pub(crate) rule: Rule,
     pub(super) configs: Option<Count>,
-    /// Tells two puzzles of one name apart.
-    fingerprint: Option<u64>,
+    /// Tells two puzzles of one name apart, such as a file before and after an edit.
+    pub(crate) fingerprint: Option<u64>,
 }
+
+/// What names a subject in a file, and orders it there.
+pub(crate) type Key<'a> = (&'a Origin, Board, Rule, Option<u64>);
 
 impl Subject {
     pub(crate) fn swap(swap: Swap) -> Self {
@@ -84,8 +88,10 @@ impl Subject {
             (None, Some(_)) => Origin::Swap(Swap::of(cells.army(), *board, *rule)?.army()),
             (None, None) => Origin::Unknown,
         };
-        let configs = cells.configs.as_deref().and_then(Count::read).filter(|_| cells.piece.is_none());
-        Ok(Self { origin, board: *board, rule: *rule, configs, fingerprint: cells.fingerprint })
+        let count = |text| Count::read(text).ok_or_else(|| cell::malformed("configs", text, "one whole number"));
+        let configs = cells.configs.as_deref().filter(|_| cells.piece.is_none()).map(count).transpose()?;
+        let fingerprint = cells.fingerprint.filter(|_| cells.puzzle.is_some());
+        Ok(Self { origin, board: *board, rule: *rule, configs, fingerprint })
     }
 
     /// Adds what the formula says, which takes too long to do for each line.
@@ -102,21 +108,18 @@ impl Subject {
         Swap::of(army, self.board, self.rule).ok()
     }
 
-    /// What names it in a file, and orders it there.
-    pub(crate) fn key(&self) -> (&Origin, Board, Rule) {
-        (&self.origin, self.board, self.rule)
+    pub(crate) fn key(&self) -> Key<'_> {
+        (&self.origin, self.board, self.rule, self.fingerprint)
     }
 
     /// All that is known of a subject with the same key, unless that is another puzzle.
     pub(super) fn merged_with(&self, newer: &Self) -> Result<Self> {
         let configs = self.configs.as_ref().zip(newer.configs.as_ref());
-        if self.fingerprint.zip(newer.fingerprint).is_some_and(|(old, new)| old != new)
-            || configs.is_some_and(|(old, new)| old.contradicts(new))
-        {
+        if configs.is_some_and(|(old, new)| old.contradicts(new)) {
             return Err(Error::Contradiction(format!("{self}: another puzzle has that name")));
         }
         let configs = self.configs.iter().chain(&newer.configs).min_by_key(|count| count.doubt.is_some()).cloned();
-        Ok(Self { configs, fingerprint: self.fingerprint.or(newer.fingerprint), ..self.clone() })
+        Ok(Self { configs, ..self.clone() })
     }
 
     pub(super) fn cells(&self) -> Cells {

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use super::goal::GoalPly;
 use super::subject::{Origin, Subject};
-use crate::puzzle::answer::Answer;
 use crate::solvers::Counts;
-use crate::table::column::Cells;
+use crate::table::column::{Cells, Column};
 use crate::table::count::Count;
 use crate::table::facts::Facts;
 use crate::table::notes::Notes;
@@ -26,17 +26,21 @@ pub(crate) struct Census {
     pub(super) stated_total: Option<Count>,
     /// Whether nothing lies beyond `last_ply`.
     pub(super) has_ended: bool,
-    /// The ply that first reaches the goal, if that is known.
-    pub(crate) goal_ply: Option<u32>,
+    pub(crate) goal: GoalPly,
     /// By ply. A summary's stand at 0.
     pub(super) notes: BTreeMap<u32, Notes>,
     /// The name of the file that it was read from.
     pub(crate) source: String,
 }
 
-/// With its newline.
-pub(crate) fn census_header(schema: Schema) -> String {
-    schema::header(&schema.columns(With::default()))
+/// With its newline, for censuses that are printed one by one: those of a puzzle file, or of swaps.
+pub(crate) fn census_header(schema: Schema, is_puzzle: bool) -> String {
+    schema::header(&streamed_columns(schema, is_puzzle))
+}
+
+fn streamed_columns(schema: Schema, is_puzzle: bool) -> Vec<Column> {
+    let goal = (is_puzzle && schema == Schema::ByPly).then_some(Column::GoalFingerprint);
+    schema.columns(With::default()).into_iter().chain(goal).collect()
 }
 
 impl Census {
@@ -49,14 +53,13 @@ impl Census {
         }
     }
 
-    /// With what its search has proved of the shortest line.
-    pub(crate) fn meeting(self, answer: Answer) -> Self {
-        Self { goal_ply: answer.plies().value().filter(|&ply| ply <= self.last_ply), ..self }
+    pub(super) fn blank(subject: Subject) -> Self {
+        let (counts, goal, notes, source) = Default::default();
+        Self { subject, counts, last_ply: 0, stated_total: None, has_ended: false, goal, notes, source }
     }
 
-    pub(super) fn blank(subject: Subject) -> Self {
-        let (counts, notes, source) = Default::default();
-        Self { subject, counts, last_ply: 0, stated_total: None, has_ended: false, goal_ply: None, notes, source }
+    pub(crate) fn last_ply(&self) -> u32 {
+        self.last_ply
     }
 
     /// The first ply up to the last that has no count.
@@ -125,7 +128,7 @@ impl Census {
 
     /// Each with its newline.
     pub(crate) fn csv_lines(&self, schema: Schema) -> String {
-        let columns = schema.columns(With::default());
+        let columns = streamed_columns(schema, self.subject.as_swap().is_none());
         self.cells(schema).iter().map(|cells| schema::line(&columns, cells)).collect()
     }
 
@@ -152,7 +155,8 @@ impl Census {
             ply: Some(ply),
             count: Some(count.clone()),
             max_ply,
-            goal_ply: self.goal_ply,
+            goal_ply: self.goal.ply,
+            goal_fingerprint: self.goal.fingerprint,
             notes: notes(ply),
             ..common.clone()
         };

@@ -34,7 +34,7 @@ fn csv(censuses: &Censuses) -> String {
 }
 
 fn text(schema: Schema, census: &Census) -> String {
-    census_header(schema) + &census.csv_lines(schema)
+    census_header(schema, census.subject.as_swap().is_none()) + &census.csv_lines(schema)
 }
 
 fn read(text: &str) -> Result<Censuses> {
@@ -70,9 +70,9 @@ fn the_longest_census_wins_in_any_order_and_in_either_kind_of_file() {
             let merged = read(&(text(schema, &all[a]) + &all[b].csv_lines(schema))).unwrap();
             assert_eq!(csv(&merged), text(schema, &all[a.max(b)]));
             assert_eq!(csv(&of(schema, [all[a].clone(), all[b].clone()]).unwrap()), csv(&merged));
-            let has = [1, 4, 5, WHOLE].map(|ply| merged.has(&kings(), ply).unwrap());
+            let has = [1, 4, 5, WHOLE].map(|ply| merged.reaching(&kings(), ply).is_some());
             assert_eq!(has, [true, a.max(b) > 0, a.max(b) == 2, a.max(b) == 2]);
-            assert!(!merged.has(&Subject::swap(swap(Kind::Rook)), 0).unwrap());
+            assert!(merged.reaching(&Subject::swap(swap(Kind::Rook)), 0).is_none());
         }
     }
 }
@@ -102,7 +102,7 @@ fn a_file_that_was_cut_or_filtered_never_passes_for_whole() {
         let gaps = (1..lines.len()).map(|at| [&lines[..at], &lines[at + 1..]].concat().concat());
         for damaged in cuts.chain(gaps) {
             let Ok(read) = read(&damaged) else { continue };
-            if read.has(&kings(), WHOLE).unwrap() || read.all().iter().any(|it| it.facts().has_census()) {
+            if read.reaching(&kings(), WHOLE).is_some() || read.all().iter().any(|it| it.facts().has_census()) {
                 assert_eq!(read.all()[0].facts().reachable, Some(444_u32.into()), "{damaged}");
                 assert_eq!(csv(&read), whole, "{damaged}");
             }
@@ -112,11 +112,11 @@ fn a_file_that_was_cut_or_filtered_never_passes_for_whole() {
 
 #[test]
 fn a_rounded_count_is_searched_for_again_and_then_replaced() {
-    let large = Subject::swap(Swap::new("6x6".parse().unwrap(), Kind::Rook, Rule::Free).unwrap());
+    let large = Subject::swap(Swap::new("6x6".parse().unwrap(), Kind::King, Rule::Free).unwrap());
     let exact = census(large.clone(), &[1, 123_456_789_012, 5], true);
     for (schema, count) in [(Schema::ByPly, "123456789012"), (Schema::Summary, "123456789018")] {
         let mut kept = read(&text(schema, &exact).replace(count, "1.23457E+11")).unwrap();
-        assert!(kept.warnings()[0].contains("rounded") && !read(&csv(&kept)).unwrap().has(&large, WHOLE).unwrap());
+        assert!(kept.warnings()[0].contains("rounded") && read(&csv(&kept)).unwrap().reaching(&large, WHOLE).is_none());
         kept.add(exact.clone()).unwrap();
         assert_eq!(csv(&kept), text(schema, &exact));
     }
@@ -124,13 +124,15 @@ fn a_rounded_count_is_searched_for_again_and_then_replaced() {
 
 #[test]
 fn a_count_that_truly_ends_in_zeros_is_not_searched_for_again() {
-    let large = Subject::swap(Swap::new("6x6".parse().unwrap(), Kind::Rook, Rule::Free).unwrap());
+    let large = Subject::swap(Swap::new("6x6".parse().unwrap(), Kind::King, Rule::Free).unwrap());
     for schema in [Schema::ByPly, Schema::Summary] {
         let written = csv(&of(schema, [census(large.clone(), &[1, 999_999, 123_456_000_000], true)]).unwrap());
         let kept = read(&written).unwrap();
-        assert!(kept.has(&large, WHOLE).unwrap() && kept.warnings().is_empty() && csv(&kept) == written);
-        let rounded = read(&written.replace("123456000000", "123000000000")).unwrap();
-        assert!(!rounded.has(&large, WHOLE).unwrap() && rounded.warnings()[0].contains("rounded"));
+        assert!(kept.reaching(&large, WHOLE).is_some() && kept.warnings().is_empty() && csv(&kept) == written);
+        let shortened = read(&written.replace("123456000000", "1.23456E+11")).unwrap();
+        assert_eq!(csv(&shortened), written);
+        let changed = read(&written.replace("123456000000", "123000000000")).unwrap_err();
+        assert!(matches!(changed, Error::Contradiction(cause) if cause.contains("census_check")));
     }
 }
 
@@ -140,10 +142,10 @@ fn a_census_of_unknown_origin_joins_only_its_twin() {
         [(&COUNTS[..], true, 1), (&COUNTS[..3], false, 2), (&[1, 4, 12, 30, 8], true, 2)]
     {
         let mut kept = read(&unnamed(&COUNTS)).unwrap();
-        assert!(!kept.has(&Subject::swap(swap(Kind::Rook)), 0).unwrap());
+        assert!(kept.reaching(&Subject::swap(swap(Kind::Rook)), 0).is_none());
         kept.add(census(kings(), counts, complete)).unwrap();
         let again = read(&csv(&kept)).unwrap();
-        assert_eq!((again.all().len(), again.has(&kings(), WHOLE).unwrap()), (censuses, complete));
+        assert_eq!((again.all().len(), again.reaching(&kings(), WHOLE).is_some()), (censuses, complete));
         assert_eq!(csv(&again), csv(&kept));
     }
 }
@@ -156,9 +158,12 @@ fn a_puzzle_keeps_any_name_and_is_told_from_its_namesake() {
         for schema in [Schema::ByPly, Schema::Summary] {
             let written = text(schema, &census(Subject::puzzle(name, &puzzle), &COUNTS, true));
             let kept = read(&written).unwrap();
-            assert!(kept.has(&Subject::puzzle(name, &puzzle), WHOLE).unwrap() && !written.contains(",="), "{written}");
-            assert!(!kept.has(&Subject::swap(swap(Kind::Knight).with_safe(true)), 0).unwrap());
-            assert!(rivals.iter().all(|rival| kept.has(&Subject::puzzle(name, rival), 0).is_err()));
+            assert!(
+                kept.reaching(&Subject::puzzle(name, &puzzle), WHOLE).is_some() && !written.contains(",="),
+                "{written}"
+            );
+            assert!(kept.reaching(&Subject::swap(swap(Kind::Knight).with_safe(true)), 0).is_none());
+            assert!(rivals.iter().all(|rival| kept.reaching(&Subject::puzzle(name, rival), 0).is_none()));
         }
     }
 }
@@ -181,7 +186,7 @@ fn appending_keeps_the_notes_and_refuses_the_other_kind() {
     assert!(kept.warnings()[0].contains("complete_note"));
     assert!(fs::read(&path).unwrap().ends_with(b"3,3,alternating,1,4,king,1,false,,true,1,,,caf\xe9\n"));
 
-    let mixed = [census(kings(), &[1, 5], true), census(Subject::swap(swap(Kind::Rook)), &[1, 3], false)];
+    let mixed = [census(kings(), &[1, 5], true), census(Subject::swap(swap(Kind::Queen)), &[1, 3], false)];
     assert_eq!(
         of(Schema::ByPly, mixed).unwrap().merge_agreeing_into(&path, &Waiter::default(), &mut None).unwrap().len(),
         1

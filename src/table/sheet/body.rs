@@ -1,166 +1,148 @@
-//! Sorts the lines below the header into data and the rest. Only data takes memory, and a repeated line takes none.
+//! Sorts the lines below the header into data and text, and holds the data to the header.
 
 use std::collections::HashSet;
 
-use rustc_hash::FxHashMap;
-
-use super::Sheet;
+use super::dialect::{Dialect, Record, is_line_end};
+use super::{MAX_COLUMNS, Sheet, header};
 use crate::error::{Error, Result};
 use crate::table::cell;
-use crate::table::dialect::{STRAY_QUOTE, Separator, count_line_ends, first_line};
-use crate::table::keys::keys_of;
-use crate::table::record::{Extent, Record};
+use crate::table::style::csv_bytes;
 
 /// More than fit into the largest file that we write.
-const MAX_DIFFERENT_LINES: usize = 2_000_000;
-const MAX_LINES_WARNED_OF: usize = 10;
+const MAX_RECORDS: usize = 2_000_000;
 
-#[derive(Clone, Copy)]
-enum Role {
-    /// Its places among the records. A merge depends on the first of equal lines and on the last, but on none between.
-    Data { first: u32, last: u32 },
-    /// A caption or a comment.
-    Text,
-    /// A rule, empty cells, or the header of a second file that was appended.
-    Layout,
+pub(crate) enum Line<'a> {
+    Data(Record<'a>),
+    /// A line that starts with `#`.
+    Comment(Record<'a>),
+    /// Other text that fills one cell.
+    Caption(Record<'a>),
 }
 
 impl Sheet {
-    /// `rest` starts at the end of the header, in line number `line`.
-    pub(super) fn read_body(&mut self, mut rest: &[u8], mut line: u32) -> Result<()> {
-        let mut seen: FxHashMap<&[u8], Role> = FxHashMap::default();
-        let (mut opens_with_quote, mut passed_over) = (None, 0);
-        while let Some(gap) = rest.iter().position(|&byte| byte != b'\n' && byte != b'\r') {
-            (line, rest) = (line + count_line_ends(&rest[..gap]), &rest[gap..]);
-            let mut written = first_line(rest);
-            let (start, mut new) = (line, None);
-            if !seen.contains_key(written) {
-                let split = self.dialect.split(rest, line, &mut self.pool);
-                let (extent, all) = split.map_err(|error| self.at(line as usize, error))?;
-                line += count_line_ends(&all[written.len()..]);
-                (written, new) = (all, Some(extent));
+    /// Without rules, lines of empty cells, and the header of a second file that was appended.
+    pub(crate) fn lines(&self) -> impl Iterator<Item = Line<'_>> {
+        self.all_records().skip(1).filter_map(|record| {
+            // A note in a first column may look like a comment.
+            if self.board(&record).is_ok() {
+                return Some(Line::Data(record));
             }
-            let role = match (seen.get_mut(written), new) {
-                (None, Some(extent)) => *seen.entry(written).or_insert(self.admit(extent)),
-                (role, new) => {
-                    new.into_iter().for_each(|extent| self.pool.forget(extent));
-                    role.map_or(Role::Layout, |role| self.repeat(role, start))
+            let mut filled = record.cells.iter().map(<[u8]>::trim_ascii).filter(|cell| !cell.is_empty());
+            let is_rule = filled.clone().all(|cell| cell.iter().all(|byte| b"=-:+_`\x1a".contains(byte)));
+            let first = filled.next()?;
+            let is_formula_error = first.len() <= 8 && b"!?#".contains(first.last()?) && !first.contains(&b' ');
+            match first[0] {
+                _ if is_rule || self.keys[self.row_names(&record)..] == header::keys(&record.cells) => None,
+                b'#' if !(is_formula_error || first == b"#N/A") || filled.clone().next().is_none() => {
+                    Some(Line::Comment(record))
                 }
-            };
-            if seen.len() > MAX_DIFFERENT_LINES {
-                let limit = format!("the limit of {MAX_DIFFERENT_LINES} different lines");
-                return Err(Error::input(format!("{} has more than {limit}", self.name)));
+                start if filled.next().is_none() && !start.is_ascii_digit() => Some(Line::Caption(record)),
+                _ => Some(Line::Data(record)),
             }
-            rest = &rest[written.len()..];
-            match role {
-                Role::Data { .. } => {
-                    opens_with_quote.get_or_insert(written[0] == b'"');
-                    self.has_open_end = rest.is_empty() && written.last().is_some_and(u8::is_ascii_alphanumeric);
-                }
-                Role::Text if passed_over < MAX_LINES_WARNED_OF => {
-                    self.warnings.push(format!("{}, line {start}: passed over a line of text", self.name));
-                }
-                Role::Text | Role::Layout => {}
-            }
-            passed_over += usize::from(matches!(role, Role::Text));
-        }
-        self.lines_of_text += passed_over;
-        if passed_over > MAX_LINES_WARNED_OF {
-            self.warnings.push(format!("{}: passed over {passed_over} lines of text in all", self.name));
-        }
-        drop(seen);
-        self.records.sort_by_key(|extent| extent.line);
-        self.fit_to_header(opens_with_quote == Some(true))
+        })
     }
 
-    /// Keeps the newest line of the pool if it is data.
-    fn admit(&mut self, extent: Extent) -> Role {
-        let role = self.role_of(self.pool.record(extent));
-        match role {
-            Role::Data { .. } => self.records.push(extent),
-            Role::Text | Role::Layout => self.pool.forget(extent),
-        }
-        role
+    /// 1 if the header has got a cell for row names that this line lacks.
+    fn row_names(&self, record: &Record) -> usize {
+        usize::from(record.width() + 1 == self.keys.len() && self.keys[0].is_empty())
     }
 
-    fn repeat(&mut self, role: &mut Role, line: u32) -> Role {
-        if let Role::Data { first, last } = role {
-            if first == last {
-                *last = self.records.len() as u32;
-                self.records.push(self.records[*first as usize]);
-            }
-            self.records[*last as usize].line = line;
-        }
-        *role
+    pub(crate) fn records(&self) -> impl Iterator<Item = Record<'_>> {
+        self.lines().filter_map(|line| if let Line::Data(record) = line { Some(record) } else { None })
     }
 
-    fn role_of(&self, record: Record) -> Role {
-        let data = Role::Data { first: self.records.len() as u32, last: self.records.len() as u32 };
-        let mut filled = record.cells().map(str::trim).filter(|cell| !cell.is_empty());
-        if filled.clone().all(|cell| cell.chars().all(|c| "=-:+_`".contains(c))) {
-            return Role::Layout;
-        }
-        // A note in a first column may look like a comment.
-        if self.board(|at| record.cell(at)).is_ok() {
-            return data;
-        }
-        let first = filled.next().unwrap_or_default();
-        let is_formula_error = first.ends_with(['!', '?', '#']) || first == "#N/A";
-        let is_comment = first.starts_with('#') && !is_formula_error;
-        match () {
-            () if record.width() == self.keys.len() && keys_of(record) == self.keys => Role::Layout,
-            () if is_comment || (filled.next().is_none() && !first.starts_with(char::is_numeric)) => Role::Text,
-            () => data,
+    /// A comment or a caption, with its line end, as it will again be one among commas.
+    pub(crate) fn text_of(&self, record: &Record) -> Vec<u8> {
+        let written = self.without_padding(record.written);
+        let mut filled = record.cells.iter().filter(|cell| !cell.is_empty());
+        match (filled.next(), filled.next()) {
+            _ if written.starts_with(b"#") && !written.contains(&b'"') => [written, b"\n"].concat(),
+            (Some(only), None) => csv_bytes(&[only]),
+            _ => csv_bytes(&[written]),
         }
     }
 
-    fn fit_to_header(&mut self, opens_with_quote: bool) -> Result<()> {
-        let width = self.keys.len();
-        if self.has_row_names(opens_with_quote) {
-            self.records.iter_mut().for_each(Extent::drop_first);
+    /// Fails if the lines do not fit the header or the limits. Notes what the readers of cells need to know.
+    pub(super) fn check_body(&mut self) -> Result<()> {
+        if self.keys.len() > MAX_COLUMNS {
+            return Err(self.past_limit(&format!("{MAX_COLUMNS} columns")));
         }
-        for record in self.records() {
-            self.check_quotes(record)?;
-            if record.cells().skip(width).any(|cell| !cell.trim().is_empty()) {
-                return Err(self.wrong_length(record));
+        self.all_records().try_for_each(|record| self.check_quotes(&record))?;
+        if self.has_row_names() {
+            self.set_header([&b""[..]].into_iter().chain(&self.header).collect());
+        }
+        let (mut is_filled, mut open_end) = (vec![false; self.keys.len()], None);
+        let is_index_name = |(name, key): &(&[u8], &String)| {
+            key.is_empty() || key.starts_with("unnamed:") || [&b"X"[..], b"...1"].contains(name)
+        };
+        let mut index_columns = self.header.iter().zip(&self.keys).take_while(is_index_name).count();
+        for (count, record) in self.records().enumerate() {
+            if count == MAX_RECORDS {
+                return Err(self.past_limit(&format!("{MAX_RECORDS} lines of data")));
             }
+            for (at, _) in record.cells.iter().enumerate().filter(|(_, cell)| !cell.trim_ascii().is_empty()) {
+                *is_filled.get_mut(at).ok_or_else(|| self.wrong_length(&record))? = true;
+            }
+            let is_number =
+                |&at: &usize| cell::content(&record.cell(at)).is_none_or(|it| cell::whole::<u64>(it).is_some());
+            index_columns = (0..index_columns).take_while(is_number).count();
+            let is_open = self.header_start + record.end == self.text.len()
+                && record.written.last().is_some_and(u8::is_ascii_alphanumeric);
+            open_end = is_open.then(|| (record.line, record.width() - 1));
         }
-        self.records.iter_mut().for_each(|extent| extent.truncate(width));
+        (self.is_filled, self.open_end, self.index_columns) = (is_filled, open_end, index_columns);
         Ok(())
     }
 
+    /// For a file that is to be written back: its row numbers are a column like any other, unless they have no name and
+    /// only count the lines.
+    pub(crate) fn keeping_its_index(self) -> Self {
+        let counts_lines = |at: usize| {
+            let number = |record: Record| cell::whole::<usize>(record.cell(at).trim());
+            [0, 1].into_iter().any(|first| self.records().map(number).zip(first..).all(|(it, due)| it == Some(due)))
+        };
+        let is_spare = |&at: &usize| self.header[at].trim_ascii().is_empty() && counts_lines(at);
+        Self { index_columns: (0..self.index_columns).take_while(is_spare).count(), ..self }
+    }
+
     /// R's write.table and a printed data frame put a row name before each row, and nothing above them.
-    fn has_row_names(&self, opens_with_quote: bool) -> bool {
+    fn has_row_names(&self) -> bool {
         let width = self.keys.len();
-        let names = || self.records().map(|record| record.cell(0));
+        let names = || self.records().map(|record| cell::whole::<u64>(&record.cell(0)));
         // What is left of the numbers once rows were sorted or filtered. Between commas, a cell too many is more
         // likely half a note.
         let are_row_numbers = || {
             let mut numbers = HashSet::new();
-            names().all(|name| cell::whole::<u64>(name).is_some_and(|number| numbers.insert(number)))
+            names().all(|name| name.is_some_and(|number| numbers.insert(number)))
         };
         self.records().all(|record| record.width() == width + 1)
-            && self.records().any(|record| !record.cell(width).is_empty())
-            && (self.dialect == Separator::Aligned
-                || opens_with_quote
+            && self.records().any(|record| !record.bytes(width).is_empty())
+            && (self.dialect == Dialect::Aligned
+                || self.records().all(|record| record.written.starts_with(b"\""))
                 // No swap has one row.
-                || names().any(|name| name == "1")
-                || self.dialect == Separator::Delimited(b'\t') && are_row_numbers())
+                || names().any(|name| name == Some(1))
+                || self.dialect == Dialect::Delimited(b'\t') && are_row_numbers())
     }
 
-    /// Refuses a cell that holds whole rows: two stray quotes make one long note of all that stands between them.
-    fn check_quotes(&self, record: Record) -> Result<()> {
-        let Separator::Delimited(delimiter) = self.dialect else { return Ok(()) };
-        let may_hold_rows = |cell: &str| cell.contains(char::from(delimiter)) && cell.contains(['\n', '\r']);
-        for (column, cell) in record.cells().enumerate().filter(|(_, cell)| may_hold_rows(cell)) {
-            let is_row = |(number, piece): (usize, &str)| {
-                let (before, parts) = (if number == 0 { column } else { 0 }, piece.split(char::from(delimiter)));
-                let cell_at = |at: usize| at.checked_sub(before).and_then(|at| parts.clone().nth(at)).unwrap_or("");
-                !piece.is_empty() && before + parts.clone().count() > column.max(2) && self.board(cell_at).is_ok()
-            };
-            if cell.split(['\n', '\r']).enumerate().any(is_row) {
-                return Err(self.at(record.line(), Error::input(STRAY_QUOTE)));
-            }
+    /// Refuses a quote that stays open, and two stray ones, which make one long note of all the rows between them.
+    fn check_quotes(&self, record: &Record) -> Result<()> {
+        let Dialect::Delimited(delimiter) = self.dialect else { return Ok(()) };
+        if !record.cells.as_slice().iter().any(is_line_end) {
+            return Ok(());
+        }
+        let holds_a_row = |(column, cell): (usize, &[u8])| {
+            cell.split(is_line_end).enumerate().any(|(number, piece)| {
+                let (before, parts) = (if number == 0 { column } else { 0 }, piece.split(|&byte| byte == delimiter));
+                let cell_at = |at: usize| at.checked_sub(before).and_then(|at| parts.clone().nth(at)).unwrap_or(b"");
+                cell.contains(&delimiter)
+                    && before + parts.clone().count() > column.max(2)
+                    && self.board_among(cell_at).is_ok()
+            })
+        };
+        let is_open = record.written.iter().filter(|&&byte| byte == b'"').count() % 2 == 1;
+        if is_open || record.cells.iter().enumerate().any(|cell| cell.1.iter().any(is_line_end) && holds_a_row(cell)) {
+            let cause = "a quote opens here and swallows the rows below; remove it, or close it on this line";
+            return Err(self.at(record.line, Error::input(cause)));
         }
         Ok(())
     }

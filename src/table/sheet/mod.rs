@@ -1,38 +1,47 @@
 //! The header and the cells of a table or census, whatever program saved it.
+//!
+//! A sheet holds only the text, and splits it anew for each pass over its lines.
 
 mod body;
+mod dialect;
+mod header;
 
 use std::path::Path;
 
 use bytesize::ByteSize;
+use csv::ByteRecord;
 
 use super::cell;
-use super::dialect::{Separator, count_line_ends};
-use super::keys::{MAX_HEADER_BYTES, find_header, keys_of};
-use super::notes::ByteOrderMark;
-use super::record::{CellPool, Extent, MAX_COLUMNS, Record};
 use crate::error::{Error, Result};
 use crate::puzzle::Board;
 use crate::system::files::text;
+pub(super) use body::Line;
+pub(super) use dialect::{Dialect, Record};
+use dialect::{count_line_ends, is_line_end};
+use header::MAX_HEADER_BYTES;
 
 /// The largest file that is read. A table of every board under both rules takes 2 MiB for each piece.
 pub(crate) const MAX_BYTES: u64 = 64 << 20;
+const MAX_COLUMNS: usize = 1000;
+/// A spreadsheet may pad each line to its 16,384 columns.
+const MAX_SEPARATORS: usize = 1 << 16;
 
 pub(crate) struct Sheet {
     pub(super) name: String,
+    pub(super) header: ByteRecord,
     /// The header in its canonical spelling.
     pub(super) keys: Vec<String>,
-    pub(super) warnings: Vec<String>,
-    pub(super) dialect: Separator,
-    /// Titles, captions and comments.
-    pub(super) lines_of_text: usize,
-    pub(super) mark: ByteOrderMark,
-    pool: CellPool,
-    header: Extent,
-    /// None is longer than the header. Of equal lines it has only the first and the last.
-    records: Vec<Extent>,
+    /// For each column, whether any cell has text.
+    pub(super) is_filled: Vec<bool>,
+    /// How many columns at the left hold only the row numbers of pandas or R, and are passed over.
+    pub(super) index_columns: usize,
+    pub(super) dialect: Dialect,
+    pub(super) has_byte_order_mark: bool,
+    /// The line and the column of the last cell, if the file stops there with no line end or quote to show it whole.
+    pub(super) open_end: Option<(usize, usize)>,
+    text: Vec<u8>,
+    header_start: usize,
     board_columns: BoardColumns,
-    has_open_end: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -47,75 +56,84 @@ impl Sheet {
     }
 
     pub(super) fn decode(bytes: &[u8], path: &Path) -> Result<Self> {
-        let plain = text::plain_bytes(bytes).ok_or_else(|| text::not_text(path))?;
-        Ok(Self { mark: ByteOrderMark::of(bytes), ..Self::parse(&plain, &text::name(path))? })
+        let text = text::transcode(bytes, path)?;
+        Ok(Self { has_byte_order_mark: text != bytes, ..Self::parse(text, &text::name(path))? })
     }
 
-    pub(super) fn parse(bytes: impl AsRef<[u8]>, name: &str) -> Result<Self> {
-        let bytes = bytes.as_ref();
-        let Some((line, table, dialect)) = find_header(bytes) else {
-            let what = if bytes.trim_ascii().is_empty() { "is empty" } else { "is not a table" };
+    pub(super) fn parse(text: impl Into<Vec<u8>>, name: &str) -> Result<Self> {
+        let mut sheet = Self::parse_header(text.into(), name)?;
+        sheet.check_body().map(|()| sheet)
+    }
+
+    /// It takes no notice of the lines below, so that a damaged file is still known by its header.
+    pub(super) fn parse_header(text: Vec<u8>, name: &str) -> Result<Self> {
+        let Some((header_start, dialect)) = header::find(&text) else {
+            let what = if text.trim_ascii().is_empty() { "is empty" } else { "is not a table" };
             return Err(Error::input(format!("{name} {what}: no line names the columns rows and cols (or size)")));
         };
-        let mut pool = CellPool::default();
-        let (header, written) =
-            dialect.split(table, line, &mut pool).map_err(|error| at(name, line as usize, error))?;
-        if pool.record(header).width() > MAX_COLUMNS {
-            return Err(Error::input(format!("{name} has more than the limit of {MAX_COLUMNS} columns")));
-        }
-        if written.len() > MAX_HEADER_BYTES {
-            let cause = format!("the header is longer than the limit of {}", ByteSize(MAX_HEADER_BYTES as u64));
-            return Err(at(name, line as usize, Error::input(cause)));
-        }
-        let keys = keys_of(pool.record(header));
-        let place = |key| keys.iter().position(|known| known == key);
-        let board_columns = match place("rows").zip(place("cols")) {
-            Some((rows, cols)) => BoardColumns::Sides { rows, cols },
-            None => BoardColumns::Whole(place("board").unwrap_or_default()),
-        };
-        let titles = bytes[..bytes.len() - table.len()].split(|byte| b"\r\n".contains(byte));
         let mut sheet = Self {
             name: name.to_owned(),
-            keys,
-            warnings: vec![],
+            header: ByteRecord::new(),
+            keys: Vec::new(),
+            is_filled: Vec::new(),
+            index_columns: 0,
             dialect,
-            lines_of_text: titles.filter(|title| text::letters(title).contains(char::is_alphanumeric)).count(),
-            mark: ByteOrderMark::Unwanted,
-            pool,
-            header,
-            records: vec![],
-            board_columns,
-            has_open_end: false,
+            has_byte_order_mark: false,
+            open_end: None,
+            text,
+            header_start,
+            board_columns: BoardColumns::Whole(0),
         };
-        sheet.read_body(&table[written.len()..], line + count_line_ends(written))?;
+        let is_separator = |byte: &&u8| b",;\t| ".contains(byte);
+        if sheet.text.split(is_line_end).any(|line| line.iter().filter(is_separator).nth(MAX_SEPARATORS).is_some()) {
+            return Err(sheet.past_limit(&format!("{MAX_SEPARATORS} separators in a line")));
+        }
+        let Some(Record { line, cells, written, .. }) = sheet.all_records().next() else { return Ok(sheet) };
+        if written.len() > MAX_HEADER_BYTES {
+            let cause = format!("the header is longer than the limit of {}", ByteSize(MAX_HEADER_BYTES as u64));
+            return Err(sheet.at(line, Error::input(cause)));
+        }
+        sheet.set_header(cells);
         Ok(sheet)
     }
 
-    /// As written.
-    pub(super) fn header(&self) -> Record<'_> {
-        self.pool.record(self.header)
+    fn set_header(&mut self, header: ByteRecord) {
+        (self.keys, self.header) = (header::keys(&header), header);
+        self.board_columns = match self.place("rows").zip(self.place("cols")) {
+            Some((rows, cols)) => BoardColumns::Sides { rows, cols },
+            None => BoardColumns::Whole(self.place("board").unwrap_or_default()),
+        };
     }
 
-    pub(super) fn records(&self) -> impl DoubleEndedIterator<Item = Record<'_>> + ExactSizeIterator + Clone {
-        self.records.iter().map(|&extent| self.pool.record(extent))
+    /// From the header on.
+    fn all_records(&self) -> impl Iterator<Item = Record<'_>> {
+        let (titles, rest) = self.text.split_at(self.header_start);
+        self.dialect.records(rest, 1 + count_line_ends(titles))
     }
 
-    /// The place of the last record's last cell, if the file stops there with no line end or quote to show it whole.
-    pub(super) fn open_end(&self) -> Option<usize> {
-        self.records().next_back().filter(|_| self.has_open_end).map(|record| record.width() - 1)
+    /// The lines above the header, each with its end.
+    pub(super) fn titles(&self) -> Vec<u8> {
+        let titles = self.text[..self.header_start].split(is_line_end).map(|title| self.without_padding(title));
+        // `sep=;` tells a spreadsheet of a separator that the file will no longer have.
+        let kept = titles.filter(|title| !title.is_empty() && !title.starts_with(b"sep="));
+        kept.flat_map(|title| [title, b"\n"].concat()).collect()
     }
 
-    pub(super) fn filled_cells(&self, at: usize) -> impl Iterator<Item = &str> + Clone {
-        self.records().map(move |record| record.cell(at)).filter(|cell| !cell.is_empty()).filter_map(cell::content)
+    /// Without the separators with which a spreadsheet fills up a line of text.
+    fn without_padding<'a>(&self, line: &'a [u8]) -> &'a [u8] {
+        &line[..line.iter().rposition(|&byte| self.dialect != Dialect::Delimited(byte)).map_or(0, |last| last + 1)]
+    }
+
+    pub(super) fn is_ascii(&self) -> bool {
+        self.text.is_ascii()
+    }
+
+    pub(super) fn place(&self, key: &str) -> Option<usize> {
+        self.keys.iter().position(|known| known == key)
     }
 
     pub(super) fn has(&self, key: &str) -> bool {
-        self.keys.iter().any(|known| known == key)
-    }
-
-    pub(super) fn wrong_length(&self, record: Record) -> Error {
-        let (found, expected) = (record.width(), self.keys.len());
-        self.at(record.line(), Error::input(format!("the line has {found} cells, and the header has {expected}")))
+        self.place(key).is_some()
     }
 
     /// Whether the board is written as `rows` and `cols`, and not as one cell.
@@ -123,25 +141,35 @@ impl Sheet {
         matches!(self.board_columns, BoardColumns::Sides { .. })
     }
 
-    /// The board of the line that has these cells.
-    pub(super) fn board<'a>(&self, cell_at: impl Fn(usize) -> &'a str) -> Result<Board> {
-        let side = |key, at| {
-            let text = cell::content(cell_at(at)).ok_or_else(|| cell::missing(key))?;
+    pub(super) fn board(&self, record: &Record) -> Result<Board> {
+        self.board_among(|at| record.bytes(at))
+    }
+
+    fn board_among<'a>(&self, cell_at: impl Fn(usize) -> &'a [u8]) -> Result<Board> {
+        let text = |at| String::from_utf8_lossy(cell_at(at));
+        let side = |key, text: &str| {
+            let text = cell::content(text).ok_or_else(|| cell::missing(key))?;
             cell::whole(text).ok_or_else(|| cell::malformed(key, text, "a whole number"))
         };
         match self.board_columns {
-            BoardColumns::Sides { rows, cols } => Board::new(side("rows", rows)?, side("cols", cols)?),
-            BoardColumns::Whole(at) => cell::content(cell_at(at)).unwrap_or_default().parse(),
+            BoardColumns::Sides { rows, cols } => Board::new(side("rows", &text(rows))?, side("cols", &text(cols))?),
+            // Between two sides, a byte that is not UTF-8 can only be some code page's ×.
+            BoardColumns::Whole(at) => cell::content(&text(at).replace('\u{fffd}', "×")).unwrap_or_default().parse(),
         }
+    }
+
+    pub(super) fn wrong_length(&self, record: &Record) -> Error {
+        let (found, expected) = (record.width(), self.keys.len());
+        self.at(record.line, Error::input(format!("the line has {found} cells, and the header has {expected}")))
+    }
+
+    pub(super) fn past_limit(&self, limit: &str) -> Error {
+        Error::input(format!("{} has more than the limit of {limit}", self.name))
     }
 
     /// Names the place of an error, and keeps its kind.
     pub(super) fn at(&self, line: usize, error: Error) -> Error {
-        at(&self.name, line, error)
+        let message = format!("{}, line {line}: {error}", self.name);
+        if matches!(error, Error::Contradiction(_)) { Error::Contradiction(message) } else { Error::Input(message) }
     }
-}
-
-fn at(name: &str, line: usize, error: Error) -> Error {
-    let message = format!("{name}, line {line}: {error}");
-    if matches!(error, Error::Contradiction(_)) { Error::Contradiction(message) } else { Error::Input(message) }
 }

@@ -46,7 +46,9 @@ fn only_row(text: &str) -> Result<Row> {
 fn the_published_table_is_whole_and_has_the_counts_of_the_formula() {
     let table = published();
     assert_eq!((table.rows().len(), table.warnings().len()), (24, 0));
-    assert!(table.rows().all(|row| row.status == Status::Exact && row.method.is_none()));
+    assert!(
+        table.margin.refuted.is_empty() && table.rows().all(|row| row.status == Status::Exact && row.method.is_none())
+    );
     assert_eq!(rooks("2x3", Rule::Free).configurations().to_string(), "20");
     assert_eq!(rooks("64x64", Rule::Alternating).configurations().to_string().len(), 284);
 }
@@ -176,7 +178,7 @@ fn a_malformed_table_names_the_cause_and_the_place() {
         ("rows,cols,w,b\n4,4,18", "line 2: the line has 3 cells"),
         ("rows,cols,configs,w\n4,4,1,801,800,18", "line 2: the line has 6 cells"),
         ("rows,cols,w,W\n4,4,18,18", "two columns named w"),
-        ("rows,cols,w,note\n4,4,18,\"open\n3,3,16,", "line 2: a quote is never closed"),
+        ("rows,cols,w,note\n4,4,18,\"open\n3,3,16,", "line 2: a quote opens here"),
         ("rows,cols,w\n,4,18", "rows is empty"),
         ("rows,cols,w\n#REF!,4,18", "rows is \"#REF!\""),
         ("rows,cols,w\n1,4,18", "one row"),
@@ -213,12 +215,7 @@ fn saving_keeps_the_users_columns_and_leaves_no_litter() {
 fn saving_touches_no_file_that_it_refuses() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("t.csv");
-    for before in [
-        "my thesis\n",
-        "| size | w |\n| 4x4 | 18 |\n",
-        &("text\n".repeat(6) + "size,w\n"),
-        "rows,cols,w,b\n4,4,20,19\n",
-    ] {
+    for before in ["my thesis\n", "| size | w |\n| 4x4 | 18 |\n", "rows,cols,w,b\n4,4,20,19\n"] {
         fs::write(&path, before).unwrap();
         assert!(save(&path, settled(Method::Bfs)).is_err());
         assert_eq!(fs::read_to_string(&path).unwrap(), before);

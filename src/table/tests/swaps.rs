@@ -98,11 +98,10 @@ fn a_count_that_was_rounded_is_unknown_and_one_that_ends_in_zeros_is_not() {
     for (count, roundings) in [
         ("4997280288", &["4.99728E+09", "4997280000"][..]),
         ("594748067020800", &["5.94748E+14", "594748000000000"]),
-        ("4997280000", &["4.99728E+09"]),
-        ("1234567890123450", &["1.23456789012345e15"]),
+        ("1234567890123451", &["1.23456789012345e15"]),
         ("12572792540498389200", &["12572792540498300000", "12572792540498388992", "1.257279254049839e+19"]),
-        ("1000000000000000000000000", &["1e+24"]),
-        (&huge, &["5.153775207320113e+50", "inf"]),
+        ("1000000000000000000000001", &["1e+24"]),
+        (&huge, &["5.153775207320113e+50"]),
     ] {
         let row = Row { facts: solutions(count), ..kings(Method::Bfs) };
         let text = csv_header(BOTH) + &row.csv_line(BOTH);
@@ -111,6 +110,10 @@ fn a_count_that_was_rounded_is_unknown_and_one_that_ends_in_zeros_is_not() {
         for rounded in roundings {
             let mut table = parse(&text.replace(count, rounded)).unwrap();
             assert!(only_row(&table).facts.solutions.is_none() && table.warnings()[0].contains("rounded"), "{rounded}");
+            // It stays in the file with its check digits, and is still not taken as exact.
+            let check = text.rsplit(',').next().unwrap();
+            assert!(csv(&table).ends_with(check) && parse(&csv(&table)).unwrap().warnings().len() == 1, "{rounded}");
+            assert!(table.clone().merge_row(Row { facts: solutions(&format!("{count}1")), ..row.clone() }).is_err());
             table.merge_row(row.clone()).unwrap();
             assert_eq!(csv(&table), text);
         }
@@ -137,8 +140,8 @@ fn a_census_fact_that_truly_ends_in_zeros_is_vouched_for() {
         let text = csv(&table);
         let intact = parse(&text).unwrap();
         assert_eq!((&only_row(&intact).facts, intact.warnings().len(), csv(&intact)), (&facts, 0, text.clone()));
-        let rounded = parse(&text.replace("2498640000", "2498600000").replace("2498640143", "2498640000")).unwrap();
-        assert!(only_row(&rounded).facts.reachable.is_none() && !csv(&rounded).contains("census_check"));
+        let changed = parse(&text.replace("2498640000", "2498600000").replace("2498640143", "2498640144"));
+        assert!(matches!(changed, Err(Error::Contradiction(cause)) if cause.contains("census_check")));
     }
 }
 

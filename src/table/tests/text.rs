@@ -58,7 +58,6 @@ fn a_byte_order_mark_stays_with_its_file_and_follows_text_that_needs_it() {
         (utf_16, table(""), true, ",я\n".as_bytes()),
         (table(""), marked("a"), false, b",a\n"),
         (table(""), marked("я"), true, ",я\n".as_bytes()),
-        (b"size,w,note\n4x4,18,\xff\n".to_vec(), marked("я"), false, b",\xff\n"),
     ] {
         fs::write(&path, old).unwrap();
         read(&new).unwrap().merge_into(&path, &Waiter::default()).unwrap();
@@ -80,7 +79,7 @@ fn markdown_reads_back_as_it_was_written() {
 
 #[test]
 fn a_quote_is_text_or_an_error_and_never_hides_a_row() {
-    assert_eq!(notes(b"size,w,note\n3x3,16,\"5\" tall\n4x4,18,5\" tall\n"), [&b"\"5\" tall"[..], b"5\" tall"]);
+    assert_eq!(notes(b"size,w,note\n3x3,16,5\" tall\n4x4,18,5\" tall\n"), [b"5\" tall"; 2]);
     for end in ["\n", "\r\n", "\r"] {
         for below in ["4,4,18,12\"", "4,4,18,say \"hi\"", "4,4\n5,5,22,\"x\""] {
             let text = format!("rows,cols,w,note\n3,2,12,\"two\nlines\"\n\n3,3,16,\"5 in\n{below}\n");
@@ -108,16 +107,6 @@ fn the_row_names_of_r_are_passed_over() {
         [br#"say "a  b""#]
     );
     assert_refused("rows,cols,w\n3,3,16,18\n4,4,18,20\n", "line 2: the line has 4 cells");
-}
-
-#[test]
-fn of_equal_lines_the_first_and_the_last_count() {
-    let text = "size,w,threads,note\n".to_owned() + &"3x3,16,1,a\n3x3,16,2,b\n# c\n".repeat(2000) + "3x3,16,1,a\n";
-    let sheet = Sheet::parse(&text, "t.csv").unwrap();
-    assert_eq!(sheet.records().map(|record| record.line()).collect::<Vec<_>>(), [2, 3, 6000, 6002]);
-    assert_eq!((sheet.warnings.len(), sheet.lines_of_text), (11, 2000));
-    assert_eq!(read(text.as_bytes()).unwrap().rows().next().unwrap().threads, Some(1));
-    assert_eq!(notes(text.as_bytes()), [b"a; b"]);
 }
 
 #[test]

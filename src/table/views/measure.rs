@@ -15,14 +15,15 @@ use crate::table::style::Format;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Measure {
     Ours(Column),
-    Own(Note),
+    /// With the decimal mark that its cells agree on.
+    Own(Note, Option<char>),
 }
 
 impl Measure {
     pub(crate) fn name(&self) -> String {
         match self {
             Self::Ours(column) => column.name().to_owned(),
-            Self::Own(name) => name.text(),
+            Self::Own(name, _) => name.text(),
         }
     }
 
@@ -57,7 +58,9 @@ impl Measure {
     pub(super) fn of(&self, cells: &Cells) -> Number {
         let number = match self {
             Self::Ours(column) => column.number(cells),
-            Self::Own(name) => cells.notes.0.get(name).and_then(own_number).unwrap_or(Number::Unknown),
+            Self::Own(name, mark) => {
+                cells.notes.0.get(name).and_then(|note| own_number(note, *mark)).unwrap_or(Number::Unknown)
+            }
         };
         match number {
             // The totals of a partial census are lower bounds.
@@ -71,15 +74,23 @@ impl Measure {
     }
 }
 
-/// `None` if it is not numeric.
-fn own_number(note: &Note) -> Option<Number> {
+/// `None` if it is not numeric. One that is not exactly an integer has a point or an exponent in its text.
+fn own_number(note: &Note, mark: Option<char>) -> Option<Number> {
     let text = note.text();
     let Some(text) = cell::content(&text) else { return Some(Number::Unknown) };
-    if text.bytes().all(|byte| byte.is_ascii_digit()) {
-        return Count::read(text).map(|count| Number::Whole(count.value));
-    }
-    let value = text.strip_prefix('-').map_or_else(|| cell::real(text), |size| cell::real(size).map(|size| -size))?;
-    Some(Number::Real(value, value.to_string()))
+    let (sign, size) = text.strip_prefix('-').map_or(("", text), |size| ("-", size));
+    let size = if cell::has_two_readings(size) {
+        cell::disambiguate("", size, mark.or(Some('.'))).ok()?
+    } else {
+        size.to_owned()
+    };
+    let text = match Count::read(&size) {
+        Some(Count { value, doubt: None }) if sign.is_empty() => return Some(Number::Whole(value)),
+        Some(count) => count.to_string(),
+        None => format!("{:?}", cell::real(&size)?),
+    };
+    let text = format!("{sign}{text}");
+    Some(Number::Real(text.parse().ok().filter(|value: &f64| value.is_finite())?, text))
 }
 
 impl Data {
@@ -87,13 +98,22 @@ impl Data {
     pub(crate) fn measure(&self, name: &str, by_board: bool) -> Result<Measure> {
         let schema = if by_board && self.schema() == Schema::ByPly { Schema::Summary } else { self.schema() };
         let lines = self.lines();
-        let is_numeric = |name: &&Note| {
-            schema == self.schema()
-                && lines.iter().filter_map(|cells| cells.notes.0.get(name)).all(|note| own_number(note).is_some())
-        };
+        let notes = |name| lines.iter().filter_map(move |cells| cells.notes.0.get::<Note>(name));
+        let is_numeric =
+            |&name: &_| schema == self.schema() && notes(name).all(|note| own_number(note, None).is_some());
+        let own = |name| Measure::Own(Note::clone(name), cell::decimal_mark(notes(name).map(Note::text)));
         let ours = schema.columns(self.with()).into_iter().filter(|column| column.is_numeric()).map(Measure::Ours);
-        let all: Vec<_> = ours.chain(self.own_columns().iter().filter(is_numeric).cloned().map(Measure::Own)).collect();
-        all.iter().find(|measure| measure.name().trim().eq_ignore_ascii_case(name.trim())).cloned().ok_or_else(|| {
+        let all: Vec<_> = ours.chain(self.own_columns().iter().filter(is_numeric).map(own)).collect();
+        let found = all.iter().find(|measure| measure.name().trim().eq_ignore_ascii_case(name.trim()));
+        if let Some(Measure::Own(column, None)) = found {
+            for cells in &lines {
+                let text = cells.notes.0.get(column).map(Note::text).unwrap_or_default();
+                let size = cell::content(&text).unwrap_or_default().trim_start_matches('-');
+                let place = || format!("{} for {}x{}", column.text(), cells.rows.unwrap_or(0), cells.cols.unwrap_or(0));
+                cell::has_two_readings(size).then(|| cell::disambiguate(&place(), size, None)).transpose()?;
+            }
+        }
+        found.cloned().ok_or_else(|| {
             let names = all.iter().map(Measure::name).collect::<Vec<_>>().join(", ");
             let needs = if schema != Schema::Table && ["w", "b", "plies"].contains(&name) {
                 ", which needs a table"
@@ -111,16 +131,18 @@ impl Data {
 
     /// The columns that say what each line is about, and then these.
     pub(crate) fn list(&self, measures: &[Measure], format: Format) -> Vec<u8> {
-        use Column::{Cols, Complete, HomeRows, Piece, Ply, Puzzle, Rows, Rule, Safe};
+        use Column::{Cols, Complete, Fingerprint, HomeRows, Piece, Ply, Puzzle, Rows, Rule, Safe};
         let lines = self.lines();
         let mut columns = self.schema().columns_for(self.with(), &lines, format);
-        columns
-            .retain(|column| matches!(column, Rows | Cols | Rule | Piece | HomeRows | Safe | Puzzle | Ply | Complete));
+        columns.retain(|column| match column {
+            Fingerprint => schema::has_namesakes(&lines),
+            _ => matches!(column, Rows | Cols | Rule | Piece | HomeRows | Safe | Puzzle | Ply | Complete),
+        });
         let mut own_columns = Vec::new();
         for measure in measures {
             match measure {
                 Measure::Ours(column) if !columns.contains(column) => columns.push(*column),
-                Measure::Own(name) if !own_columns.contains(name) => own_columns.push(name.clone()),
+                Measure::Own(name, _) if !own_columns.contains(name) => own_columns.push(name.clone()),
                 _ => {}
             }
         }

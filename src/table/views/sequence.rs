@@ -1,5 +1,6 @@
 //! OEIS b-files.
 
+use std::fmt;
 use std::str::FromStr;
 
 use super::measure::Measure;
@@ -41,6 +42,18 @@ impl FromStr for Along {
     }
 }
 
+impl fmt::Display for Along {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Squares => f.write_str("nxn"),
+            Self::Rows(rows) => write!(f, "{rows}xn"),
+            Self::Cols(cols) => write!(f, "nx{cols}"),
+            Self::Antidiagonals => f.write_str("antidiagonals"),
+            Self::Plies => f.write_str("plies"),
+        }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Sequence {
     /// A line `n a(n)` for each term.
@@ -65,7 +78,16 @@ impl Sequence {
 
 impl Slice<'_> {
     /// Stops at the first term that is not exact. Without `never`, a line of boards starts after the impossible ones.
-    pub(crate) fn sequence(&self, measure: &Measure, along: Along, never: Option<i64>) -> Sequence {
+    pub(crate) fn sequence(&self, measure: &Measure, along: Along, never: Option<i64>) -> Result<Sequence> {
+        let is_integer = |text: &str| text.strip_prefix('-').unwrap_or(text).bytes().all(|byte| byte.is_ascii_digit());
+        for (board, spot) in &self.spots {
+            if let Number::Real(_, text) = spot.number(measure)
+                && !is_integer(&text)
+            {
+                let cell = format!("{} is {text} for {board}", measure.name());
+                return Err(Error::input(format!("{cell}, and a b-file takes exact integers only")));
+            }
+        }
         let term = |board: Board, spot: &Spot| match (spot.number(measure), spot.row.map(|row| row.status)) {
             (number @ (Number::Whole(_) | Number::Real(..)), _) => Ok(number.text(Format::Csv)),
             (Number::Never, _) => {
@@ -85,7 +107,7 @@ impl Slice<'_> {
                     .ok_or(format!("the table has no board {rows}x{cols}"))
                     .and_then(|(&board, spot)| term(board, spot))
             });
-            return Sequence::of((1..).zip(terms));
+            return Ok(Sequence::of((1..).zip(terms)));
         }
         let index = |board: Board| match along {
             Along::Squares if board.rows() == board.cols() => Some(board.rows()),
@@ -96,10 +118,10 @@ impl Slice<'_> {
         let on_line = self.spots.iter().filter_map(|(&board, spot)| Some((index(board)?, board, spot)));
         let mut next = None;
         let terms = on_line.skip_while(|(.., spot)| never.is_none() && spot.number(measure) == Number::Never);
-        Sequence::of(terms.map(|(n, board, spot)| match next.replace(n + 1) {
+        Ok(Sequence::of(terms.map(|(n, board, spot)| match next.replace(n + 1) {
             Some(expected) if expected != n => (n, Err(format!("the table has no board for n = {expected}"))),
             _ => (n, term(board, spot)),
-        }))
+        })))
     }
 }
 

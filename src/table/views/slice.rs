@@ -35,7 +35,7 @@ pub(crate) struct Slice<'a> {
 }
 
 impl Data {
-    /// By origin, then by rule. Fails if two censuses of unknown origin claim one place.
+    /// By origin, then by rule. Fails if two censuses claim one place.
     pub(crate) fn slices(&self) -> Result<Vec<Slice<'_>>> {
         let mut slices: BTreeMap<(Origin, Rule), BTreeMap<Board, Spot>> = BTreeMap::new();
         let mut add = |origin, board, rule, spot| slices.entry((origin, rule)).or_default().insert(board, spot);
@@ -53,13 +53,12 @@ impl Data {
             Self::Censuses(censuses) => {
                 censuses.check_distinct()?;
                 for census in censuses.all() {
-                    let (origin, board, rule) = census.subject.key();
-                    add(
-                        origin.clone(),
-                        board,
-                        rule,
-                        Spot { row: None, cells: census.cells(Schema::Summary).remove(0) },
-                    );
+                    let (origin, board, rule, _) = census.subject.key();
+                    let spot = Spot { row: None, cells: census.cells(Schema::Summary).remove(0) };
+                    if add(origin.clone(), board, rule, spot).is_some() {
+                        let remedy = "choose one with --puzzle and its fingerprint";
+                        return Err(Error::input(format!("{}: two puzzles have that name; {remedy}", census.subject)));
+                    }
                 }
             }
         }
@@ -97,7 +96,13 @@ impl Slice<'_> {
             .map(|side| self.spots.keys().copied().map(side).collect::<BTreeSet<_>>().into_iter().collect())
     }
 
-    /// A line for each number of rows. Cells that `published` has too are bold, where the format has bold.
+    /// As in `w/b: king, free rule`.
+    pub(crate) fn title(&self, measures: &[Measure]) -> String {
+        let columns: Vec<_> = measures.iter().map(Measure::name).collect();
+        format!("{}: {}, {} rule", columns.join("/"), self.origin, self.rule)
+    }
+
+    /// Its title, and a line for each number of rows. Cells that `published` has too are bold, where the format has bold.
     pub(crate) fn grid(&self, measures: &[Measure], never: Option<i64>, published: &Table, format: Format) -> String {
         let cell = |spot: &Spot| {
             let part = |measure| match (spot.number(measure), never) {
@@ -113,14 +118,21 @@ impl Slice<'_> {
             if is_bold { format.bold(parts.join("/")) } else { parts.join("/") }
         };
         let [rows, cols] = self.sides();
-        let corner = if format == Format::Csv { "rows" } else { "rows/cols" };
-        let mut lines = vec![[corner.to_owned()].into_iter().chain(cols.iter().map(usize::to_string)).collect()];
+        let title = self.title(measures);
+        let (above, corner) = match format {
+            // A line above the header would have to be skipped by whoever loads it.
+            Format::Csv => (String::new(), format!("rows ({})", title.replace(',', ""))),
+            Format::Text => (format!("{}\n", format.escape(&title)), "rows/cols".to_owned()),
+            Format::Markdown => (format!("{}\n\n", format.escape(&title)), "rows/cols".to_owned()),
+            Format::Latex => (format!("% {}\n", Format::Text.escape(&title)), "rows/cols".to_owned()),
+        };
+        let mut lines = vec![[corner].into_iter().chain(cols.iter().map(usize::to_string)).collect()];
         for rows in rows {
             let at = |&cols: &usize| Some(cell(self.spots.get(&Board::new(rows, cols).ok()?)?));
             lines.push(
                 [rows.to_string()].into_iter().chain(cols.iter().map(at).map(Option::unwrap_or_default)).collect(),
             );
         }
-        format.lay_out(&lines)
+        above + &format.lay_out(&lines)
     }
 }

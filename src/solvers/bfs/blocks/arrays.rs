@@ -61,7 +61,8 @@ impl<'a> Blocks<'a> {
             snapshot: outset.arrays.blocks.as_ref().map(|(_, snapshot)| snapshot.clone()),
             saved_ply: ply,
         };
-        blocks.stem.iter().try_for_each(|stem| Snapshot::reserve(stem, words, blocks.snapshot.as_ref()))?;
+        let reserve = |stem| Snapshot::reserve(stem, words, blocks.snapshot.as_ref());
+        blocks.stem.iter().filter(|stem| !stem.is_copy).try_for_each(reserve)?;
         if !blocks.load()? {
             let chunk = blocks.place_start();
             blocks.changes.add(chunk);

@@ -57,7 +57,9 @@ impl<'a> Tiles<'a> {
         let depot = match (&arrays.tiles, stem.clone()) {
             (Some(saved), Some(stem)) => Depot::resume(&saved.depot, bounds, plan.allowance, stem, team)?,
             (_, stem) => {
-                stem.iter().filter(|_| team.is_leader()).try_for_each(|stem| stem.remove_tiles(&[]))?;
+                stem.iter()
+                    .filter(|stem| team.is_leader() && !stem.is_copy)
+                    .try_for_each(|stem| stem.remove_tiles(&[]))?;
                 team.wait();
                 Depot::new(matrix.last_pass(ply), bounds, plan.allowance, stem, team)
             }
@@ -215,7 +217,6 @@ impl Field for Tiles<'_> {
     }
 
     fn save(&mut self) -> Result<Arrays> {
-        self.has_news = false;
         let is_within_level = !self.is_between_levels();
         let tiles = SavedTiles {
             tiling: self.matrix.tiling,
@@ -223,6 +224,7 @@ impl Field for Tiles<'_> {
             harvest: self.harvest,
             depot: self.depot.save()?,
         };
+        self.has_news = false;
         Ok(Arrays { blocks: None, tiles: Some(tiles) })
     }
 

@@ -42,7 +42,8 @@ pub(super) fn settle(rooks: RookSwap, ctx: &Context) -> Result<RookOutcome> {
     let lengths = Length::under(rooks.swap().rule());
     let share = Context { memory: ctx.memory / lengths.len() as u64, ..ctx.clone() };
     ctx.progress.begin(&format!("{} bound", rooks.swap()), None);
-    ctx.progress.mark_resumable();
+    // It is too quick to have use for the default folder.
+    ctx.progress.set_resumable(ctx.checkpoint_dir().is_some());
     let outcomes: Vec<_> = lengths.par_iter().map(|&length| ladder::climb(length, &journal, &share)).collect();
     ctx.progress.end();
 

@@ -65,10 +65,14 @@ impl<'a, const N: usize> Climb<'a, N> {
     /// Settles the lengths. Whatever the outcome, the logbook has all that is proved.
     pub(super) fn run(&mut self) -> Result<()> {
         let outcome = self.rounds();
-        if let (Some((strata, _)), Err(Error::Stopped(_) | Error::TooLarge(_))) = (self.strata.take(), &outcome) {
-            self.logbook.save_strata(&strata, self.budget.context);
+        let (context, is_stopped) = (self.budget.context, matches!(outcome, Err(Error::Stopped(_))));
+        if !self.logbook.is_worth_saving(is_stopped) {
+            return outcome;
         }
-        self.logbook.save(self.budget.context).and(outcome)
+        if let (Some((strata, _)), Err(Error::Stopped(_) | Error::TooLarge(_))) = (self.strata.take(), &outcome) {
+            self.logbook.save_strata(&strata, context);
+        }
+        self.logbook.save(context).and(outcome)
     }
 
     fn rounds(&mut self) -> Result<()> {

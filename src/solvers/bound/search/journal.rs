@@ -9,21 +9,23 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::budget::Budget;
 use super::strata::Strata;
 use super::strata_file;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::proof::Claims;
 use crate::puzzle::{Puzzle, Rule};
 use crate::solvers::bound::damage::damaged;
-use crate::system::control::Context;
+use crate::system::control::{Context, WORTH_SAVING};
 use crate::system::files::durable;
 use crate::system::files::record::Record;
+use crate::system::storage::{Alone, Claim};
 
 pub(crate) const EXTENSION: &str = "climb";
 const STRATA_EXTENSION: &str = "strata";
-const DEFAULT_PACE: Duration = Duration::from_secs(60);
+/// At the default pace, a search is saved when it has doubled its time, and at least this often.
+const LONGEST_PACE: Duration = Duration::from_secs(60);
 /// At the default pace, work goes on this many times as long as the last save took.
 const WORK_PER_SAVE: u32 = 10;
 /// A complete search that holds less is done again in about a second.
-const WORTH_SAVING: u64 = 1 << 20;
+const LEAST_SAVED_BYTES: u64 = 1 << 20;
 
 #[derive(Serialize, Deserialize)]
 struct Page {
@@ -56,7 +58,8 @@ pub(super) struct Logbook {
     puzzle: String,
     earlier_seconds: f64,
     started: Instant,
-    path: Option<PathBuf>,
+    /// With the path of the claims.
+    place: Option<(Claim, PathBuf)>,
     /// A try within an effort neither reads nor replaces the complete search of a longer run.
     keeps_strata: bool,
     /// When the last save ended, and how long it took.
@@ -65,7 +68,11 @@ pub(super) struct Logbook {
 
 impl Logbook {
     pub(super) fn open(puzzle: &Puzzle, keeps_strata: bool, context: &Context) -> Result<Self> {
-        let (started, path) = (Instant::now(), path(puzzle, context));
+        let (started, name) = (Instant::now(), name(puzzle));
+        let place = Claim::new(name.clone(), context, &Alone).map(|claim| {
+            let path = claim.folder().join(format!("{name}.{EXTENSION}"));
+            (claim, path)
+        });
         let mut logbook = Self {
             claims: Claims::empty(puzzle.rule()),
             round: 0,
@@ -73,23 +80,43 @@ impl Logbook {
             puzzle: text(puzzle),
             earlier_seconds: 0.0,
             started,
-            path: path.clone(),
+            place,
             keeps_strata,
             last_save: (started, Duration::ZERO),
         };
-        if let Some(path) = &path
-            && let Some(page) = Page::load(path)?
-        {
-            if page.puzzle != logbook.puzzle {
-                return Err(damaged(path, format!("is about another puzzle, {}", page.title)));
-            }
-            (logbook.claims, logbook.round, logbook.earlier_seconds) = (page.claims(path)?, page.round, page.seconds);
-            logbook.claims.replay(puzzle).map_err(|error| damaged(path, error))?;
-            if keeps_strata {
-                context.progress.note(&format!("{} bound: resuming from {}", logbook.title, logbook.claims.answer()));
-            }
+        logbook.load(puzzle, context).or_else(|error| logbook.start_afresh(error, context)).map(|()| logbook)
+    }
+
+    fn load(&mut self, puzzle: &Puzzle, context: &Context) -> Result<()> {
+        let Some(path) = self.held_path() else { return Ok(()) };
+        let Some(page) = Page::load(&path)? else { return Ok(()) };
+        if page.puzzle != self.puzzle {
+            return Err(damaged(&path, format!("is about another puzzle, {}", page.title)));
         }
-        Ok(logbook)
+        let claims = page.claims(&path)?;
+        claims.replay(puzzle).map_err(|error| damaged(&path, error))?;
+        (self.claims, self.round, self.earlier_seconds) = (claims, page.round, page.seconds);
+        if self.keeps_strata {
+            context.progress.note(&format!("{} bound: resuming from {}", self.title, self.claims.answer()));
+        }
+        Ok(())
+    }
+
+    /// Drops files in the default folder that could not be taken up. In a named folder that is an error.
+    fn start_afresh(&self, error: Error, context: &Context) -> Result<()> {
+        match &self.place {
+            Some((claim, _)) => claim.start_afresh(error, context, &Alone),
+            None => Err(error),
+        }
+    }
+
+    fn held_path(&self) -> Option<PathBuf> {
+        self.place.as_ref().filter(|(claim, _)| claim.is_held()).map(|(_, path)| path.clone())
+    }
+
+    /// For a search that ends. A short one leaves nothing in the default folder.
+    pub(super) fn is_worth_saving(&self, is_stopped: bool) -> bool {
+        self.held_path().is_some() || is_stopped && (self.round > 0 || self.started.elapsed() > WORTH_SAVING / 30)
     }
 
     /// The title and the claims of a file.
@@ -98,8 +125,9 @@ impl Logbook {
     }
 
     pub(super) fn remove(puzzle: &Puzzle, context: &Context) -> Result<()> {
-        let paths = path(puzzle, context).map(|path| [path.with_extension(STRATA_EXTENSION), path]);
-        paths.iter().flatten().try_for_each(|path| durable::remove(path))
+        let Some(folder) = &context.work_dir else { return Ok(()) };
+        let remove = |extension| durable::remove(&folder.join(format!("{}.{extension}", name(puzzle))));
+        [STRATA_EXTENSION, EXTENSION].into_iter().try_for_each(remove)
     }
 
     pub(super) fn seconds(&self) -> f64 {
@@ -107,12 +135,12 @@ impl Logbook {
     }
 
     pub(super) fn save(&mut self, context: &Context) -> Result<()> {
-        let Some(path) = &self.path else { return Ok(()) };
         let (title, puzzle, claims) = (self.title.clone(), self.puzzle.clone(), self.claims.to_string());
         let rule = self.claims.answer().rule().to_string();
-        Page { title, puzzle, rule, seconds: self.seconds(), round: self.round, claims }.save(path)?;
-        context.progress.checkpointed();
-        Ok(())
+        let page = Page { title, puzzle, rule, seconds: self.seconds(), round: self.round, claims };
+        let Some((claim, path)) = &mut self.place else { return Ok(()) };
+        let saved = claim.hold(context, &Alone).and_then(|()| page.save(path));
+        saved.map(|()| context.progress.checkpointed()).or_else(|error| claim.forgive(error, context))
     }
 
     /// Saves the claims alone, which costs little, so that the complete search stays due.
@@ -122,17 +150,20 @@ impl Logbook {
 
     fn is_due(&self, context: &Context) -> bool {
         let (ended, took) = self.last_save;
-        ended.elapsed() >= context.checkpoint_every.unwrap_or(DEFAULT_PACE.max(took * WORK_PER_SAVE))
+        let pace = (ended - self.started).clamp(WORTH_SAVING, LONGEST_PACE).max(took * WORK_PER_SAVE);
+        ended.elapsed() >= context.checkpoint_every.unwrap_or(pace)
     }
 
     fn strata_path(&self) -> Option<PathBuf> {
-        self.path.as_ref().filter(|_| self.keeps_strata).map(|path| path.with_extension(STRATA_EXTENSION))
+        self.held_path().filter(|_| self.keeps_strata).map(|path| path.with_extension(STRATA_EXTENSION))
     }
 
     /// The file may be too large for the disk, and that is no reason to end the search.
-    pub(super) fn save_strata<const N: usize>(&self, strata: &Strata<N>, context: &Context) {
-        let is_worth_it = strata.bytes() >= WORTH_SAVING || context.checkpoint_every.is_some();
-        if let Some(path) = self.strata_path().filter(|_| is_worth_it)
+    pub(super) fn save_strata<const N: usize>(&mut self, strata: &Strata<N>, context: &Context) {
+        let is_worth_it = strata.bytes() >= LEAST_SAVED_BYTES || context.checkpoint_every.is_some();
+        if is_worth_it
+            && self.place.as_mut().is_some_and(|(claim, _)| claim.hold(context, &Alone).is_ok())
+            && let Some(path) = self.strata_path()
             && let Err(error) = strata_file::save(strata, xxh3_64(self.puzzle.as_bytes()), &path)
         {
             context.progress.warn(&format!("{} bound: the search in progress is not saved: {error}", self.title));
@@ -152,7 +183,8 @@ impl Logbook {
     /// Takes `fresh` as far as the saved search got, if that was for the same length.
     pub(super) fn load_strata<const N: usize>(&self, mut fresh: Strata<N>, budget: &Budget) -> Result<Strata<N>> {
         if let Some(path) = self.strata_path() {
-            strata_file::load(&mut fresh, xxh3_64(self.puzzle.as_bytes()), &path, budget)?;
+            let loaded = strata_file::load(&mut fresh, xxh3_64(self.puzzle.as_bytes()), &path, budget);
+            loaded.or_else(|error| self.start_afresh(error, budget.context))?;
         }
         Ok(fresh)
     }
@@ -161,7 +193,8 @@ impl Logbook {
     pub(super) fn drop_strata(&mut self, context: &Context) -> Result<()> {
         let Some(path) = self.strata_path().filter(|path| path.exists()) else { return Ok(()) };
         self.save(context)?;
-        durable::remove(&path)
+        let Some((claim, _)) = &mut self.place else { return Ok(()) };
+        durable::remove(&path).or_else(|error| claim.forgive(error, context))
     }
 }
 
@@ -179,8 +212,8 @@ fn text(puzzle: &Puzzle) -> String {
     )
 }
 
-fn path(puzzle: &Puzzle, context: &Context) -> Option<PathBuf> {
+/// What the names of its files start with.
+fn name(puzzle: &Puzzle) -> String {
     let by_hash = || format!("{}-{}-{:016x}", puzzle.board(), puzzle.rule(), xxh3_64(text(puzzle).as_bytes()));
-    let stem = || puzzle.swap().map_or_else(by_hash, |swap| swap.file_stem());
-    context.work_dir.as_ref().map(|folder| folder.join(format!("{}.{EXTENSION}", stem())))
+    puzzle.swap().map_or_else(by_hash, |swap| swap.file_stem())
 }

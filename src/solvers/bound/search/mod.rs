@@ -82,7 +82,7 @@ pub(super) fn settle(
     }
     let arena = Arena::new(puzzle, troops);
     context.progress.begin(&format!("{} bound", puzzle.title()), None);
-    context.progress.mark_resumable();
+    context.progress.set_resumable(context.checkpoint_dir().is_some());
     let (logbook, outcome) = with_words!(arena, climb(puzzle, question, arena, logbook, context));
     context.progress.end();
     let seconds = logbook.seconds();

@@ -1,0 +1,47 @@
+//! The work folder of a run that was given none.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+use std::{fs, io};
+
+/// Work that took less is not saved unless it is stopped, so that a short run leaves nothing behind.
+pub(crate) const WORTH_SAVING: Duration = Duration::from_secs(3);
+
+/// It holds checkpoints only, and is there only while it does. No failure of it fails a run.
+#[derive(Debug)]
+pub(crate) struct DefaultDir {
+    pub(crate) path: PathBuf,
+    /// The names of the searches that have had files in it since the last [`Self::take_searches`].
+    searches: Mutex<Vec<String>>,
+    started: Instant,
+}
+
+impl DefaultDir {
+    /// `FILE.work` beside the file that the results go to, or else `rookswap.work`.
+    pub(crate) fn beside(out: Option<&Path>) -> Self {
+        let path = out.unwrap_or(Path::new("rookswap")).with_added_extension("work");
+        Self { path, searches: Mutex::default(), started: Instant::now() }
+    }
+
+    /// From then on the run has taken long enough for its results to be worth saving.
+    pub(crate) fn saves_from(&self) -> Instant {
+        self.started + WORTH_SAVING
+    }
+
+    pub(crate) fn create(&self) -> io::Result<()> {
+        fs::create_dir(&self.path).or_else(|error| if self.path.is_dir() { Ok(()) } else { Err(error) })
+    }
+
+    pub(crate) fn remove_if_empty(&self) {
+        let _ = fs::remove_dir(&self.path);
+    }
+
+    pub(crate) fn add_search(&self, name: &str) {
+        self.searches.lock().unwrap_or_else(PoisonError::into_inner).push(name.to_owned());
+    }
+
+    pub(crate) fn take_searches(&self) -> Vec<String> {
+        std::mem::take(&mut self.searches.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}

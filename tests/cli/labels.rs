@@ -1,0 +1,230 @@
+//! A number is read as what it is, or the command says which cell is in doubt.
+
+use std::fs;
+
+use crate::common::{column, run, run_in};
+use crate::results::{TABLE, awkward};
+use crate::tables::folder_with;
+
+/// The CSV without these columns.
+fn without(csv: &str, names: &[&str]) -> String {
+    let header: Vec<_> = csv.lines().next().unwrap().split(',').collect();
+    let kept = |line: &str| {
+        let cells = line.split(',').zip(&header).filter(|(_, name)| !names.contains(name));
+        cells.map(|(cell, _)| cell).collect::<Vec<_>>().join(",") + "\n"
+    };
+    csv.lines().map(kept).collect()
+}
+
+#[test]
+fn a_deleted_column_turns_no_king_into_a_rook() {
+    let kings = run("sweep 2x2 6x6 --piece king").exits(0).stdout;
+    for version in [env!("CARGO_PKG_VERSION"), "0.1.0"] {
+        let kings = kings.replace(env!("CARGO_PKG_VERSION"), version);
+        for deleted in [&["safe"][..], &["home_rows"], &["home_rows", "safe"]] {
+            let folder = folder_with(&[("k.csv", &without(&kings, deleted))]);
+            run_in(folder.path(), "sweep 6x6 --out k.csv").exits(0);
+            let table = fs::read_to_string(folder.path().join("k.csv")).unwrap();
+            assert_eq!(
+                [column(&table, "piece"), column(&table, "plies")],
+                [["rook", "king", "king"], ["25", "", "60"]]
+            );
+        }
+        let folder = folder_with(&[
+            ("some.csv", &without(&kings, &["piece"])),
+            ("none.csv", &without(&kings, &["piece", "home_rows", "safe"])),
+        ]);
+        run_in(folder.path(), "show some.csv").exits(2).says("line 3").says("the column piece is gone");
+        run_in(folder.path(), "sweep 3x2 --out none.csv").exits(1).says("line 3: 6x6 alternating: w is 60");
+    }
+    let census = without(&run("census 3x2 --piece king").stdout, &["safe"]);
+    let merged = run_in(folder_with(&[("c.csv", &census)]).path(), "merge c.csv").exits(0).stdout;
+    assert_eq!(merged, run("census 3x2 --piece king").stdout);
+}
+
+#[test]
+fn a_column_that_may_name_the_swap_is_never_set_aside() {
+    for (text, cause) in [
+        ("rows,cols,piece,plies\n3,3,king,12\n4,3,knigth,16\n", "line 3: piece is \"knigth\""),
+        ("rows,cols,pieces,plies\n3,3,king,12\n4,3,knigth,16\n", "line 2: pieces is \"king\""),
+        ("rows,cols,Figur,plies\n3,3,rook,16\n3,3,king,12\n", "line 3: Figur is \"king\""),
+        ("rows,cols,piece,mode,plies\n3,3,king,free,12\n", "line 2: mode is \"free\""),
+        ("rows,cols,piece,is safe,plies\n5,4,bishop,yes,36\n", "line 2: is safe is \"yes\""),
+        ("rows,cols,piece,HomeRows,plies\n5,2,king,2,20\n", "line 2: HomeRows is \"2\""),
+        ("puzzle,rows,cols,status,plies\nguarini,3,3,exact,16\n", "line 2: puzzle is \"guarini\""),
+        ("rows,cols,plies,solutions\n3,3,16,48\n4,4,18,4o30\n", "line 3: solutions is \"4o30\""),
+    ] {
+        let folder = folder_with(&[("t.csv", text)]);
+        for command in ["merge", "check", "show", "sweep 3x2 --out"] {
+            run_in(folder.path(), &format!("{command} t.csv")).exits(2).says(cause).says("_note");
+        }
+    }
+    let polish = run_in(awkward("polish-booleans.csv").path(), "sweep 5x4 --piece bishop --out t.csv").exits(2);
+    polish.says("line 2: safe is \"FAŁSZ\"").says("true or false");
+    let own = "rows,cols,plies,pieces,piece_note,remark,checked\n3,3,16,6,king,free,yes\n4,4,18,8,,as posted,no\n";
+    run_in(folder_with(&[("t.csv", own)]).path(), "merge t.csv").exits(0).says(",rook,1,false,6,king,free,yes");
+    // The release kept such a column as a note.
+    let stored = TABLE.replace('\n', ",mine\n").replacen("mine", "puzzle", 1);
+    assert_eq!(run_in(folder_with(&[("t.csv", &stored)]).path(), "merge t.csv").exits(0).stdout, stored);
+}
+
+#[test]
+fn every_plain_rook_row_is_held_to_the_theorem() {
+    for rule in ["", "--free"] {
+        let table = run(&format!("sweep --rows 2-9 --cols 1-9 --method bound {rule}")).exits(0).stdout;
+        run_in(folder_with(&[("t.csv", &table)]).path(), "merge t.csv").exits(0);
+    }
+    let census = run("census 3x2").stdout.replace(",12\n", ",11\n");
+    for (text, cause) in [
+        ("rows,cols,w,b\n7,7,28,27\n", "line 2: 7x7 alternating: w is 28, but the rook theorem has 30"),
+        ("rows,cols,rule,plies\n9,2,free,>=10\n", "line 2: 9x2 free: plies is at least 10"),
+        ("rows,cols,plies,status\n9,9,,unreachable\n", "line 2: 9x9 alternating: status is unreachable"),
+        ("rows,cols,plies\n2,5,20\n", "line 2: 2x5 alternating"),
+        ("rows,cols,plies,max_ply\n9,9,,30\n", "max_ply is 30"),
+        (&census, "line 2: 3x2 alternating: goal_ply is 11"),
+    ] {
+        let folder = folder_with(&[("t.csv", text)]);
+        let grow = if text.contains("count") { "census 3x3 --out" } else { "sweep 7x7 --out" };
+        for command in ["check --complete", "merge", grow] {
+            run_in(folder.path(), &format!("{command} t.csv")).exits(1).says(cause);
+        }
+        assert_eq!(fs::read_to_string(folder.path().join("t.csv")).unwrap(), text);
+    }
+}
+
+#[test]
+fn a_number_with_two_readings_is_an_error_unless_its_file_shows_the_decimal_mark() {
+    run_in(awkward("decimal-count.csv").path(), "show t.csv").exits(2).says("line 2: solutions is \"48.000\"");
+    let merged = |text: &str| run_in(folder_with(&[("t.csv", text)]).path(), "merge t.csv");
+    merged("size;piece;plies\n41x50;king;4,000\n").exits(2).says("write 4 or 4000");
+    merged("size,plies,antipodes\n3x3,16,1.000\n").exits(2).says("antipodes is \"1.000\"");
+    for (text, name, value) in [
+        ("size,plies,seconds,solutions\n3x3,16.000,0.004,48.000\n", "solutions", "48"),
+        ("size;piece;plies;seconds\n41x50;king;4.000;0,5\n", "plies", "4000"),
+        ("size;plies;solutions\n4x4;18;4.030\n", "solutions", "4030"),
+    ] {
+        assert_eq!(column(&merged(text).exits(0).stdout, name), [value]);
+    }
+}
+
+#[test]
+fn a_b_file_has_exact_integers_only() {
+    let b_file = |folder: tempfile::TempDir, name: &str| {
+        run_in(folder.path(), &format!("show t.csv --b-file 3xn --column {name}"))
+    };
+    let terms = b_file(awkward("own-column-thousands.csv"), "mine").exits(0).stdout;
+    assert!(terms.ends_with("\n2 176\n3 3344\n4 69252\n5 1513000\n"), "{terms}");
+    b_file(awkward("own-column-exponent.csv"), "mine").exits(2).says("1.23457e15 for 3x2");
+    let own = |cell: &str| folder_with(&[("t.csv", &format!("size;w;seconds;mine\n3x2;12;1;{cell}\n"))]);
+    b_file(own("3,344"), "mine").exits(2).says("mine for 3x2 is \"3,344\", which can be read two ways");
+    b_file(own("-7"), "mine").exits(0).says("\n2 -7\n");
+    for name in ["mine", "seconds", "log10_configs"] {
+        b_file(own("2.5"), name).exits(2).says("exact integers only");
+    }
+}
+
+#[test]
+fn check_digits_that_do_not_fit_are_reported_and_stay() {
+    let changed = TABLE.replace(",48,48", ",49,48");
+    let folder = folder_with(&[("t.csv", &changed)]);
+    for command in ["check t.csv", "merge t.csv --out t.csv", "sweep 3x2 --out t.csv", "show t.csv"] {
+        run_in(folder.path(), command).exits(1).says("line 3").says("solutions is 49, which does not fit");
+    }
+    assert_eq!(fs::read_to_string(folder.path().join("t.csv")).unwrap(), changed);
+
+    let sweep = "sweep 5x3 --piece king --with solutions --out t.csv";
+    let folder = folder_with(&[]);
+    let saved = || fs::read_to_string(folder.path().join("t.csv")).unwrap();
+    run_in(folder.path(), sweep).exits(0);
+    let exact = saved();
+    fs::write(folder.path().join("t.csv"), exact.replace("5730317021742", "5.73032E+12")).unwrap();
+    run_in(folder.path(), "merge t.csv --out t.csv").exits(0).says("rounded");
+    assert_eq!(saved(), exact.replace("5730317021742", "5.73032e12"));
+    run_in(folder.path(), "check t.csv --complete").exits(3).says("not exact: 1");
+    run_in(folder.path(), sweep).exits(0);
+    assert_eq!(saved(), exact);
+}
+
+#[test]
+fn a_goal_ply_belongs_to_its_goal() {
+    let start = "rule = 'free'\nstart = 'n1n/3/N1N'\n";
+    let folder = folder_with(&[]);
+    let census = |goal: &str, args: &str| {
+        fs::write(folder.path().join("p.toml"), format!("{start}{goal}")).unwrap();
+        run_in(folder.path(), &format!("census --puzzle p.toml {args}")).exits(0);
+    };
+    let plies = |csv: &str| {
+        let mut plies = column(csv, "goal_ply");
+        plies.dedup();
+        plies
+    };
+    let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
+    let (quarter, crossed) = ("goal = 'N1n/3/N1n'", "goal = 'N1n/3/n1N'");
+    census("", "--out swapped.csv");
+    for depth in ["", "--max-ply 9"] {
+        for (goal, ply) in [("", if depth.is_empty() { "16" } else { "" }), (quarter, "8"), (crossed, "")] {
+            census(goal, &format!("{depth} --out c.csv"));
+            assert_eq!(plies(&read("c.csv")), [ply], "{goal} {depth}");
+        }
+        fs::rename(folder.path().join("c.csv"), folder.path().join("crossed.csv")).unwrap();
+    }
+    let released = without(&read("swapped.csv"), &["goal_fingerprint"]);
+    fs::write(folder.path().join("released.csv"), released).unwrap();
+    census(crossed, "--out crossed.csv");
+    for files in ["released.csv crossed.csv", "crossed.csv released.csv"] {
+        assert_eq!(plies(&run_in(folder.path(), &format!("merge {files}")).exits(0).stdout), [""]);
+        let both = files.replace("released", "swapped");
+        run_in(folder.path(), &format!("merge {both}")).exits(1).says("two different goals");
+    }
+    census(quarter, "--out released.csv");
+    assert_eq!(plies(&read("released.csv")), ["8"]);
+
+    fs::write(folder.path().join("old.csv"), without(&run("census 3x2").stdout, &["goal_ply"])).unwrap();
+    run_in(folder.path(), "census 3x2 --out old.csv").exits(0);
+    assert_eq!(read("old.csv"), run("census 3x2").stdout);
+}
+
+#[test]
+fn a_goal_with_open_squares_gets_its_ply_or_the_census_is_incomplete() {
+    let census = |flags: &str| run(&format!("census --puzzle tests/data/open-goal.toml --no-work-dir {flags}"));
+    assert_eq!(column(&census("--method bfs").exits(0).stdout, "goal_ply")[0], "16");
+    let cramped = census("--memory 64KiB");
+    assert_eq!(cramped.code, if column(&cramped.stdout, "goal_ply")[0] == "16" { 0 } else { 3 }, "{}", cramped.stderr);
+}
+
+#[test]
+fn the_censuses_of_a_file_before_and_after_an_edit_stand_side_by_side() {
+    let folder = folder_with(&[]);
+    let run = |args: &str| run_in(folder.path(), args);
+    for start in ["n1n/3/N1N", "n2/3/N2", "n1n/3/N1N"] {
+        fs::write(folder.path().join("p.toml"), format!("rule = 'free'\nstart = '{start}'")).unwrap();
+        run("census --puzzle p.toml --out c.csv").exits(0);
+    }
+    let mut fingerprints = column(&run("merge c.csv").exits(0).stdout, "fingerprint");
+    fingerprints.dedup();
+    assert_eq!(fingerprints.len(), 2);
+    run("check c.csv").exits(0);
+    run("plot c.csv --out c.svg").exits(0);
+    run("show c.csv").exits(0).says(&fingerprints[1]);
+    run("show c.csv --grid").exits(2).says("fingerprint");
+    run("show c.csv --grid --column reachable --puzzle p0c784280adc131cd").exits(0).says("280");
+}
+
+#[test]
+fn a_grid_and_a_b_file_say_what_they_show_and_drop_nothing() {
+    let table =
+        "size,rule,piece,plies\n3x3,alternating,rook,16\n3x3,free,rook,14\n5x3,free,rook,13\n3x3,alternating,king,12\n";
+    let folder = folder_with(&[("t.csv", table)]);
+    let show = |args: &str| run_in(folder.path(), &format!("show t.csv {args}"));
+    for view in ["--grid", "--grid --format md", "--grid --format latex", "--grid --format csv", "--b-file nx3"] {
+        show(&format!("{view} --rows 5-6")).exits(2).says("none for rook under the alternating rule");
+        let title = show(&format!("{view} --rows 5-6 --free")).exits(0).stdout.lines().next().unwrap().to_owned();
+        assert!(title.contains("rook") && title.contains("free rule"), "{title}");
+        show(&format!("{view} --piece rook,queen")).exits(2).says("queen: there are no rows");
+    }
+    for pieces in ["king,rook", "all"] {
+        show(&format!("--grid --piece {pieces}")).exits(0).says("rook, alternating").says("king, alternating");
+        show(&format!("--grid --format csv --piece {pieces}")).exits(2).says("shows one piece");
+        show(&format!("--b-file 3xn --piece {pieces}")).exits(2).says("shows one piece");
+    }
+}

@@ -1,0 +1,54 @@
+"""The notebook's loaders read a row as the swap that it is, or raise."""
+
+import tempfile
+import unittest
+from pathlib import Path
+
+import pandas as pd
+from rookswap_csv import plain_rooks, read_censuses, read_table
+
+TESTS = Path(__file__).parent.parent
+STORED = (TESTS / "stored/table-v2.csv").read_text()
+
+
+def table(text):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "t.csv"
+        path.write_text(text)
+        return read_table(path)
+
+
+def without(*columns):
+    return pd.read_csv(TESTS / "stored/table-v2.csv", dtype=str).drop(columns=list(columns)).to_csv(index=False)
+
+
+class Loaders(unittest.TestCase):
+    def test_a_deleted_column_turns_no_piece_into_a_rook(self):
+        for columns in [["safe"], ["home_rows"], ["home_rows", "safe"], ["home_rows", "safe", "solutions_check"]]:
+            self.assertEqual(list(table(without(*columns))["piece"]), list(table(STORED)["piece"]))
+        with self.assertRaisesRegex(ValueError, "line 4: .* no column piece"):
+            table(without("piece"))
+
+    def test_a_cell_in_doubt_is_named(self):
+        for text, cause in [
+            ("rows,cols,piece,plies\n3,3,king,12\n4,3,knigth,16\n", "line 3: piece is 'knigth'"),
+            ("rows,cols,pieces,w_min\n3,3,king,12\n", "line 2: pieces is 'king'"),
+            ("rows,cols,piece,safe,plies\n5,4,bishop,PRAWDA,36\n", "line 2: safe is 'PRAWDA'"),
+            ("puzzle,rows,cols,plies\nguarini,3,3,16\n", "line 2: puzzle is 'guarini'"),
+            ("rows,cols,plies,solutions\n3,3,16,48.000\n", "line 2: solutions is '48.000'"),
+            (STORED.replace(",48,48", ",49,48"), "line 3: solutions 49"),
+        ]:
+            with self.assertRaisesRegex(ValueError, cause):
+                table(text)
+
+    def test_the_first_releases_table_keeps_the_users_columns_apart(self):
+        rooks = plain_rooks(read_table(TESTS / "data/tables/awkward/released-with-own-columns.csv"))
+        self.assertEqual((list(rooks["piece_note"]), "solutions" in rooks), (["king"], False))
+
+    def test_titles_and_comments_are_no_rows(self):
+        self.assertTrue(table(f"Table 2, rows and more\n{STORED}# 3x3 disputed, by A\n").equals(table(STORED)))
+
+    def test_every_stored_file_opens(self):
+        self.assertEqual(len(plain_rooks(read_table(TESTS / "stored/table-v1.csv"))), 7)
+        for path in [*TESTS.glob("stored/census-v*.csv"), TESTS / "stored/summary-v2.csv"]:
+            self.assertEqual(len(read_censuses([path])), len(path.read_text().splitlines()) - 1)
