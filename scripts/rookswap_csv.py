@@ -119,8 +119,8 @@ def _check_naming(path: Path, header: list[str], rows: dict[int, Row]) -> None:
         if not is_ours and row.get("puzzle"):
             raise ValueError(f"{path}, line {line}: puzzle is {row['puzzle']!r}, and a table holds only swaps")
         is_plain = not any(_names_another_swap(row, name) for name in PLAIN_ROOKS)
-        if "piece" not in header and (is_ours and not is_plain or is_plain and not _fits_rook_theorem(row)):
-            raise ValueError(f"{path}, line {line}: this is no plain rook swap, and there is no column piece")
+        if not row.get("piece") and (is_ours and not is_plain or is_plain and not _fits_rook_theorem(row)):
+            raise ValueError(f"{path}, line {line}: this is no plain rook swap, and it names no piece")
     for name in USUAL.keys() - header:
         for column in [column for column in header if column not in FORMS and not column.endswith("_note")]:
             is_named_alike = name.replace("_", "").rstrip("s") in re.sub("[^a-z]", "", column.lower())

@@ -88,12 +88,19 @@ impl Heading {
     /// Where a column that names the swap is missing, its usual value holds. Fails if the file says otherwise.
     fn check_naming(&self, sheet: &Sheet, schema: Schema) -> Result<()> {
         let refuse = |record: &Record, cause: String| Err(sheet.at(record.line, Error::input(cause)));
-        if self.is_full && schema == Schema::Table && !self.has(Column::Piece) && army_columns(sheet) > 0 {
+        if self.is_full && schema == Schema::Table && army_columns(sheet) > 0 {
+            let lacks_piece = |record: &Record| cell::content(&cell_of(sheet, record, Column::Piece)).is_none();
             let is_plain =
                 |record: &Record| ARMY.iter().all(|&it| says(it, &cell_of(sheet, record, it)) == Says::Usual);
-            if let Some(record) = sheet.records().find(|it| !is_plain(it) || rook_plies(sheet, it).is_none()) {
-                return refuse(&record, "this is no plain rook swap, and the column piece is gone; put it back".into());
+            if let Some(record) =
+                sheet.records().filter(lacks_piece).find(|it| !is_plain(it) || rook_plies(sheet, it).is_none())
+            {
+                return refuse(&record, "this is no plain rook swap, and its piece is gone; put it back".into());
             }
+        }
+        // In a table, `configs` would show it.
+        if schema != Schema::Table && self.has(Column::Complete) && !self.has(Column::Rule) {
+            return Err(Error::input(format!("{}: the column rule is gone; put it back", sheet.name)));
         }
         let missing = [Column::Rule, Column::Puzzle].into_iter().chain(ARMY).filter(|&column| match column {
             // We never wrote a puzzle's row, and a census without a puzzle's name claims nothing.

@@ -32,14 +32,19 @@ fn a_deleted_column_turns_no_king_into_a_rook() {
         }
         let folder = folder_with(&[
             ("some.csv", &without(&kings, &["piece"])),
+            ("blank.csv", &kings.replace(",king,", ",,")),
             ("none.csv", &without(&kings, &["piece", "home_rows", "safe"])),
         ]);
-        run_in(folder.path(), "show some.csv").exits(2).says("line 3").says("the column piece is gone");
+        for name in ["some.csv", "blank.csv"] {
+            run_in(folder.path(), &format!("show {name}")).exits(2).says("line 3").says("its piece is gone");
+        }
         run_in(folder.path(), "sweep 3x2 --out none.csv").exits(1).says("line 3: 6x6 alternating: w is 60");
     }
     let census = without(&run("census 3x2 --piece king").stdout, &["safe"]);
     let merged = run_in(folder_with(&[("c.csv", &census)]).path(), "merge c.csv").exits(0).stdout;
     assert_eq!(merged, run("census 3x2 --piece king").stdout);
+    let free = without(&run("census 3x2 --free").stdout, &["rule"]);
+    run_in(folder_with(&[("c.csv", &free)]).path(), "merge c.csv").exits(2).says("the column rule is gone");
 }
 
 #[test]

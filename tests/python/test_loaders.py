@@ -26,7 +26,7 @@ class Loaders(unittest.TestCase):
     def test_a_deleted_column_turns_no_piece_into_a_rook(self):
         for columns in [["safe"], ["home_rows"], ["home_rows", "safe"], ["home_rows", "safe", "solutions_check"]]:
             self.assertEqual(list(table(without(*columns))["piece"]), list(table(STORED)["piece"]))
-        with self.assertRaisesRegex(ValueError, "line 4: .* no column piece"):
+        with self.assertRaisesRegex(ValueError, "line 4: .* names no piece"):
             table(without("piece"))
 
     def test_a_cell_in_doubt_is_named(self):

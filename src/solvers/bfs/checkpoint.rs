@@ -120,6 +120,11 @@ pub(super) struct Checkpoints<'a> {
     most_reserve: Duration,
     bytes_per_second: f64,
     last_save: Duration,
+    /// Whether the next save is due after [`WORTH_SAVING`], whatever it costs. That is so for the first of a run that may
+    /// follow a killed one, so that runs which are all soon killed still get further.
+    saves_early: bool,
+    /// When to lock the search in the default folder. If it is then killed before it saves, the lock tells the next run.
+    locks_at: Option<Instant>,
 }
 
 impl<'a> Checkpoints<'a> {
@@ -148,9 +153,22 @@ impl<'a> Checkpoints<'a> {
         let loaded = stem.in_step(team, load());
         saved.iter_mut().for_each(|manifest| manifest.tally.watches_goal |= question == Purpose::Shortest);
         let (saved_at, most_reserve, bytes_per_second) = (Instant::now(), Duration::ZERO, ASSUMED_BYTES_PER_SECOND);
-        let last_save = Duration::ZERO;
-        let mut opened =
-            Self { path, stem, claim, team, subject, saved, saved_at, most_reserve, bytes_per_second, last_save };
+        let (last_save, saves_early) = (Duration::ZERO, claim.is_held());
+        let locks_at = (!saves_early).then(|| saved_at + WORTH_SAVING);
+        let mut opened = Self {
+            path,
+            stem,
+            claim,
+            team,
+            subject,
+            saved,
+            saved_at,
+            most_reserve,
+            bytes_per_second,
+            last_save,
+            saves_early,
+            locks_at,
+        };
         loaded.or_else(|error| opened.start_afresh(error, context)).map(|()| Some(opened))
     }
 
@@ -186,12 +204,23 @@ impl<'a> Checkpoints<'a> {
         Duration::from_secs_f64(wave.field.unsaved_bytes().unwrap_or(0) as f64 / self.bytes_per_second)
     }
 
+    /// When the search is to pause for [`Self::lock_if_due`] or for a checkpoint.
+    pub(super) fn pause_at(&self, wave: &Wave, context: &Context) -> Option<Instant> {
+        self.due_at(wave, context).into_iter().chain(self.locks_at).min()
+    }
+
+    pub(super) fn lock_if_due(&mut self, context: &Context) -> Result<()> {
+        if self.locks_at.take_if(|&mut time| self.team.any([Instant::now() >= time]) == [true]).is_none() {
+            return Ok(());
+        }
+        self.claim.hold(context, self.team).or_else(|error| self.claim.forgive(error, context))
+    }
+
     /// When the next checkpoint is due, unless there is more to save by then.
-    pub(super) fn due_at(&self, wave: &Wave, context: &Context) -> Option<Instant> {
-        let default = || {
-            (self.time_to_save(wave).max(self.last_save) * WORK_PER_SAVE).clamp(WORTH_SAVING, LONGEST_DEFAULT_INTERVAL)
-        };
-        self.saved_at.checked_add(context.checkpoint_every.unwrap_or_else(default))
+    fn due_at(&self, wave: &Wave, context: &Context) -> Option<Instant> {
+        let cost = if self.saves_early { Duration::ZERO } else { self.time_to_save(wave).max(self.last_save) };
+        let default = (cost * WORK_PER_SAVE).clamp(WORTH_SAVING, LONGEST_DEFAULT_INTERVAL);
+        self.saved_at.checked_add(context.checkpoint_every.unwrap_or(default))
     }
 
     /// Whether that time has come in any process.
@@ -210,7 +239,7 @@ impl<'a> Checkpoints<'a> {
     pub(super) fn save(&mut self, wave: &mut Wave, context: &Context, seconds: f64) -> Result<()> {
         let Some(bytes) = wave.field.unsaved_bytes() else { return Ok(()) };
         let outcome = self.claim.hold(context, self.team).and_then(|()| self.write(wave, bytes, context, seconds));
-        self.saved_at = Instant::now();
+        (self.saved_at, self.saves_early) = (Instant::now(), false);
         outcome.or_else(|error| self.claim.forgive(error, context))
     }
 

@@ -260,9 +260,9 @@ impl Pursuit<'_> {
         }
         while !wave.is_done() {
             let stop = checkpoints.as_ref().map_or(context.stop.clone(), |checkpoints| checkpoints.stop(wave, context));
-            let due_at = checkpoints.as_ref().and_then(|checkpoints| checkpoints.due_at(wave, context));
+            let pause_at = checkpoints.as_ref().and_then(|checkpoints| checkpoints.pause_at(wave, context));
             let pauses = context.checkpoint_every != Some(Duration::ZERO) && !self.will_be_too_late(wave);
-            let has_ended_level = wave.step(&stop, due_at.filter(|_| pauses))?;
+            let has_ended_level = wave.step(&stop, pause_at.filter(|_| pauses))?;
             if has_ended_level {
                 self.observe(wave, plan, layers, &room)?;
             }
@@ -271,6 +271,7 @@ impl Pursuit<'_> {
             }
             let stopped = team.check(&stop);
             if let Some(checkpoints) = &mut checkpoints {
+                checkpoints.lock_if_due(context)?;
                 let is_last_chance = has_ended_level && self.will_be_too_late(wave) && stop.time_left().is_some();
                 let is_due = is_last_chance || (has_ended_level || pauses) && checkpoints.is_due(wave, context);
                 if wave.field.check_room().is_err() || (is_due || stopped.is_err()) && !self.is_too_late_to_save(wave) {
