@@ -4,6 +4,7 @@ pub(crate) mod answer;
 mod board;
 mod count;
 mod goal;
+mod graph;
 mod piece;
 mod position;
 #[cfg(test)]
@@ -18,6 +19,7 @@ use count::arrangements;
 #[cfg(test)]
 pub(crate) use count::big_binomial;
 pub(crate) use goal::Goal;
+pub(crate) use graph::{MoveGraph, Symmetry};
 pub(crate) use piece::Piece;
 pub use piece::{Kind, Side};
 pub(crate) use position::{Cell, Position};

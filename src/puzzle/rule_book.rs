@@ -1,9 +1,12 @@
 //! A puzzle, and which moves it allows.
 
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
 use num_bigint::BigUint;
 
 use super::answer::Length;
-use super::{Board, Cell, Goal, Kind, Move, Position, Rule, Side, Square, arrangements};
+use super::{Board, Cell, Goal, Move, MoveGraph, Position, Rule, Side, Square, arrangements};
 use crate::error::{Error, Result};
 
 /// A start, a goal, and the rules that lead from one to the other.
@@ -15,12 +18,32 @@ pub struct Puzzle {
     safe: bool,
     /// White under the free rule.
     first: Side,
+    graph: CachedGraph,
+}
+
+/// It follows from the start, and so tells no two puzzles apart.
+#[derive(Clone, Default)]
+struct CachedGraph(OnceLock<Arc<MoveGraph>>);
+
+impl PartialEq for CachedGraph {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for CachedGraph {}
+
+impl fmt::Debug for CachedGraph {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("..")
+    }
 }
 
 impl Puzzle {
     /// With alternating moves, white first, and no `safe`. Fails unless the goal has the start's board and pieces.
     pub(crate) fn new(start: Position, goal: impl Into<Goal>) -> Result<Self> {
-        let puzzle = Self { start, goal: goal.into(), rule: Rule::default(), safe: false, first: Side::White };
+        let (rule, safe, graph) = Default::default();
+        let puzzle = Self { start, goal: goal.into(), rule, safe, first: Side::White, graph };
         puzzle.goal.mismatch(&puzzle.start).map_or(Ok(puzzle), |mismatch| Err(Error::Input(mismatch.cause)))
     }
 
@@ -124,11 +147,13 @@ impl Puzzle {
         !self.has_a_move(&self.start, 0)
     }
 
-    /// Whether the shades of the squares leave no line of this length: each move of a knight changes its shade.
+    pub(crate) fn graph(&self) -> &Arc<MoveGraph> {
+        self.graph.0.get_or_init(|| Arc::new(MoveGraph::new(&self.start)))
+    }
+
+    /// Whether parity leaves no line of this length, as each move of a knight changes the shade of its square.
     pub(crate) fn rules_out(&self, length: Length) -> bool {
-        let shades = |position: &Position| position.pieces().map(|(at, _)| (at.row() + at.col()) as u32).sum::<u32>();
-        let has_only_knights = self.start.pieces().all(|(_, piece)| piece.kind == Kind::Knight);
-        has_only_knights && self.goal.position().is_some_and(|goal| !length.admits(shades(&self.start) + shades(goal)))
+        self.goal.position().and_then(|goal| self.graph().parity(&self.start, goal)).is_some_and(|it| !length.admits(it))
     }
 
     /// The ways to place its pieces, times its turns.
@@ -140,6 +165,6 @@ impl Puzzle {
     /// The puzzle upside down, with the colours exchanged: the same but for who moves first. A swap stays a swap.
     pub(crate) fn for_the_other_side(&self) -> Self {
         let (start, goal) = (self.start.colours_exchanged().flipped(), self.goal.for_the_other_side());
-        Self { start, goal, ..*self }.with_first(self.first.other())
+        Self { start, goal, graph: CachedGraph::default(), ..*self }.with_first(self.first.other())
     }
 }

@@ -1,5 +1,6 @@
 //! A puzzle as bit masks: its squares without the holes, and every move that a piece could make on them.
 
+pub(super) use crate::puzzle::Symmetry;
 use crate::puzzle::{Cell, Kind, Piece, Position, Puzzle, Side, Square};
 use crate::ranking::Ranking;
 use crate::ranking::subsets::members;
@@ -27,20 +28,6 @@ impl Pieces {
     pub(super) fn with(side: Side, own: u64, other: u64) -> Self {
         if side == Side::White { Self { white: own, black: other } } else { Self { white: other, black: own } }
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Symmetry {
-    Identity,
-    /// Left to right.
-    Mirror,
-    HalfTurn,
-    /// Top to bottom.
-    Flip,
-}
-
-impl Symmetry {
-    pub(super) const ALL: [Self; 4] = [Self::Identity, Self::Mirror, Self::HalfTurn, Self::Flip];
 }
 
 /// The order in which masks number the open squares. What a checkpoint holds depends on it.
@@ -92,26 +79,6 @@ pub(super) struct Geometry {
     symmetries: [Renumbering; 4],
 }
 
-/// Each square that a piece could move to, with the squares that it passes.
-fn rays(kind: Kind, blank: &Position, from: Square) -> impl Iterator<Item = Vec<Square>> {
-    kind.steps().iter().map(move |&step| {
-        let ray = std::iter::successors(blank.board().step(from, step), |&at| blank.board().step(at, step));
-        ray.take_while(|&at| blank[at] != Cell::Hole).take(if kind.slides() { usize::MAX } else { 1 }).collect()
-    })
-}
-
-/// The open squares, region by region.
-fn regions(kind: Kind, blank: &Position) -> Vec<Vec<Square>> {
-    let mut regions: Vec<Vec<Square>> = Vec::new();
-    for seed in blank.board().squares().filter(|&square| blank[square] != Cell::Hole) {
-        if !regions.iter().flatten().any(|&square| square == seed) {
-            let neighbours = |&square: &Square| rays(kind, blank, square).flatten().collect::<Vec<_>>();
-            regions.push(pathfinding::directed::bfs::bfs_reach(seed, neighbours).collect());
-        }
-    }
-    regions
-}
-
 impl Geometry {
     /// The one kind of piece in a puzzle that is small enough to be ranked, and has no labels.
     pub(super) fn kind(puzzle: &Puzzle) -> Option<Kind> {
@@ -122,15 +89,18 @@ impl Geometry {
 
     /// Whether the mirror takes every level to itself.
     pub(super) fn is_symmetric(puzzle: &Puzzle) -> bool {
-        *puzzle.start() == puzzle.start().mirrored() && puzzle.board().cols() > 1
+        *puzzle.start() == puzzle.start().mirrored() && puzzle.board().cols() > 1 && puzzle.graph().has_symmetry(Symmetry::Mirror)
     }
 
     pub(super) fn new(puzzle: &Puzzle, order: Numbering) -> Option<Self> {
-        let (kind, board, blank) = (Self::kind(puzzle)?, puzzle.board(), puzzle.start().without_pieces());
+        let (kind, board, graph) = (Self::kind(puzzle)?, puzzle.board(), puzzle.graph());
         let (last_row, last_col) = (board.rows() - 1, board.cols() - 1);
-        let mut regions = regions(kind, &blank);
+        let (moves, mut squares) = (graph.of(kind), graph.squares().collect::<Vec<_>>());
+        squares.sort_by_key(|&square| moves.component(square));
+        let are_connected = |a: &Square, b: &Square| moves.component(*a) == moves.component(*b);
+        let mut regions: Vec<_> = squares.chunk_by(are_connected).map(<[_]>::to_vec).collect();
         // Where every move changes the shade, squares of one shade keep the two parities of a set apart.
-        let shade = |square: &Square| kind == Kind::Knight && (square.row() + square.col()) % 2 == 1;
+        let shade = |square: &Square| moves.changes_shade() && (square.row() + square.col()) % 2 == 1;
         let outwards = |square: &Square| {
             let (row, col) = (square.row(), square.col());
             (shade(square), row.abs_diff(last_row - row), row, col.abs_diff(last_col - col), col)
@@ -146,17 +116,15 @@ impl Geometry {
             Pieces { white: of(Side::White), black: of(Side::Black) }
         };
         let mut edges = Vec::new();
-        for (&from, ray) in open.iter().flat_map(|from| rays(kind, &blank, *from).map(move |ray| (from, ray))) {
+        for (&from, ray) in open.iter().flat_map(|from| moves.rays(*from).map(move |ray| (from, ray))) {
             let mut between = 0;
             for to in ray {
                 edges.push(Edge { from: bit(from), to: bit(to), between });
                 between |= bit(to);
             }
         }
-        let symmetries = [(false, false), (false, true), (true, true), (true, false)].map(|(flips, mirrors)| {
-            let row = |square: &Square| if flips { last_row - square.row() } else { square.row() };
-            let col = |square: &Square| if mirrors { last_col - square.col() } else { square.col() };
-            Renumbering::new(&open.iter().map(|square| bit(Square::new(row(square), col(square)))).collect::<Vec<_>>())
+        let symmetries = Symmetry::ALL.map(|symmetry| {
+            Renumbering::new(&open.iter().map(|&square| bit(symmetry.image(board, square))).collect::<Vec<_>>())
         });
         let start = pieces(puzzle.start());
         Some(Self {
@@ -171,7 +139,7 @@ impl Geometry {
             start,
             goal: pieces(puzzle.goal().named()),
             symmetries,
-            blank,
+            blank: graph.blank.clone(),
             open,
         })
     }

@@ -3,7 +3,7 @@
 use super::blocks::BlockPlan;
 use super::engine::Engine;
 use super::field::Setting;
-use super::geometry::{Geometry, Numbering};
+use super::geometry::{Geometry, Numbering, Symmetry};
 use super::stored::{Arrays, Tiling};
 use super::tally::{Aim, Purpose};
 use super::tiles::{TilePlan, waste};
@@ -76,6 +76,7 @@ impl<'a> Plan<'a> {
         }
         let half_depth = aim.purpose() == Purpose::Shortest
             && engine.tuning.half_depth
+            && puzzle.graph().has_symmetry(Symmetry::HalfTurn)
             && puzzle.goal().position() == Some(&puzzle.start().colours_exchanged())
             && puzzle.goal().position() == Some(&puzzle.start().half_turned());
         let half_depth = given.arrays.tiles.as_ref().map_or(half_depth, |saved| saved.tiling.half_depth);

@@ -1,9 +1,10 @@
 //! A puzzle as the search sees it: positions as lists of squares, and their moves.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::terrain::Troop;
-use crate::puzzle::{Board, Cell, Kind, Move, Position, Puzzle, Rule, Side, Square};
+use crate::puzzle::{Board, Cell, Kind, Move, MoveGraph, Position, Puzzle, Rule, Side, Square};
 
 /// A square is a byte.
 pub(super) const MAX_SQUARES: usize = 256;
@@ -54,9 +55,8 @@ pub(super) struct Arena {
     /// The slots of each troop.
     pub(super) runs: Vec<Range<usize>>,
     pub(super) slots: Vec<Slot>,
-    /// The board with its holes, and no pieces.
-    pub(super) bare: Position,
-    /// For each kind and square, where one step in each direction ends.
+    pub(super) graph: Arc<MoveGraph>,
+    /// The graph's steps by kind, square and direction, in a shape that needs no bounds checks.
     steps: Vec<[[u16; 8]; MAX_SQUARES]>,
     /// Spares a division for each move.
     squares: Vec<Square>,
@@ -64,19 +64,15 @@ pub(super) struct Arena {
 
 impl Arena {
     pub(super) fn new(puzzle: &Puzzle, troops: Vec<Troop>) -> Self {
-        let (board, start) = (puzzle.board(), puzzle.start());
-        let bare = Position::from_fn(board, |at| if start[at] == Cell::Hole { Cell::Hole } else { Cell::Empty });
-        Self::on(bare, troops, puzzle.rule(), puzzle.is_safe())
+        Self::on(Arc::clone(puzzle.graph()), troops, puzzle.rule(), puzzle.is_safe())
     }
 
-    pub(super) fn on(bare: Position, troops: Vec<Troop>, rule: Rule, safe: bool) -> Self {
-        let board = bare.board();
+    pub(super) fn on(graph: Arc<MoveGraph>, troops: Vec<Troop>, rule: Rule, safe: bool) -> Self {
+        let board = graph.blank.board();
         let mut steps = vec![[[EDGE as u16; 8]; MAX_SQUARES]; Kind::ALL.len()];
-        for (kind, from) in Kind::ALL.into_iter().flat_map(|kind| board.squares().map(move |from| (kind, from))) {
-            for (direction, &step) in kind.steps().iter().enumerate() {
-                if let Some(to) = board.step(from, step).filter(|&to| bare[to] != Cell::Hole) {
-                    steps[kind as usize][board.index(from)][direction] = board.index(to) as u16;
-                }
+        for ((kind, moves), from) in graph.kinds().flat_map(|kind| (0..board.area()).map(move |from| (kind, from))) {
+            for direction in 0..moves.directions() {
+                steps[kind as usize][from][direction] = moves.step(from, direction).unwrap_or(EDGE) as u16;
             }
         }
         let (mut runs, mut slots) = (Vec::new(), Vec::new());
@@ -84,7 +80,7 @@ impl Arena {
             runs.push(slots.len()..slots.len() + start.len());
             slots.extend(start.iter().map(|_| Slot { troop, side: piece.side, kind: piece.kind }));
         }
-        Self { board, rule, safe, troops, runs, slots, bare, steps, squares: board.squares().collect() }
+        Self { board, rule, safe, troops, runs, slots, graph, steps, squares: board.squares().collect() }
     }
 
     #[inline]
@@ -109,7 +105,7 @@ impl Arena {
     }
 
     pub(super) fn position<const N: usize>(&self, spots: &Spots<N>) -> Position {
-        let mut position = self.bare.clone();
+        let mut position = self.graph.blank.clone();
         for (slot, &at) in self.slots.iter().zip(spots.squares()) {
             position[self.square(at)] = Cell::Piece(self.troops[slot.troop].piece);
         }

@@ -2,7 +2,7 @@
 
 use super::arena::{Arena, Spots};
 use super::terrain::Troop;
-use crate::puzzle::{Cell, Move, Rule, Square};
+use crate::puzzle::{Move, Rule, Square, Symmetry};
 
 /// A reflection of the board, under which each troop takes the place of another.
 #[derive(Clone)]
@@ -13,8 +13,8 @@ pub(super) struct Reflection {
     sources: Vec<usize>,
 }
 
-/// Upside down or not, and left to right or not.
-const FLIPS: [(bool, bool); 4] = [(false, false), (false, true), (true, false), (true, true)];
+/// In the order in which they are tried, on which a saved search depends.
+const FLIPS: [Symmetry; 4] = [Symmetry::Identity, Symmetry::Mirror, Symmetry::Flip, Symmetry::HalfTurn];
 
 impl Reflection {
     /// Those that keep the start and the goal, so that a position and its image are equally far from both.
@@ -36,10 +36,9 @@ impl Reflection {
             .find_map(|(flips, them)| Self::new(arena, flips, true, them))
     }
 
-    fn new(arena: &Arena, (rows, cols): (bool, bool), reverses: bool, exchanges_sides: bool) -> Option<Self> {
+    fn new(arena: &Arena, symmetry: Symmetry, reverses: bool, exchanges_sides: bool) -> Option<Self> {
         let board = arena.board;
-        let flip = |flips, at, size: usize| if flips { size - 1 - at } else { at };
-        let image = |at: Square| Square::new(flip(rows, at.row(), board.rows()), flip(cols, at.col(), board.cols()));
+        let image = |at: Square| symmetry.image(board, at);
         let maps =
             |from: &[Square], to: &[Square]| from.len() == to.len() && from.iter().all(|&at| to.contains(&image(at)));
         let becomes = |old: &Troop, new: &Troop| {
@@ -51,7 +50,7 @@ impl Reflection {
                 && maps(&old.open, &new.open)
                 && (!reverses || old.start.len() == old.targets.len())
         };
-        if board.squares().any(|at| (arena.bare[at] == Cell::Hole) != (arena.bare[image(at)] == Cell::Hole)) {
+        if !arena.graph.has_symmetry(symmetry) {
             return None;
         }
         let mut sources = Vec::new();

@@ -38,24 +38,16 @@ pub(super) struct Unpacked {
 
 impl Packing {
     pub(super) fn new(puzzle: &Puzzle) -> Self {
-        let (board, start) = (puzzle.board(), puzzle.start());
-        let blank = start.without_pieces();
-        let squares: Vec<Square> = board.squares().filter(|&square| blank[square] != Cell::Hole).collect();
+        let (graph, start) = (puzzle.graph(), puzzle.start());
+        let (blank, squares) = (graph.blank.clone(), graph.squares().collect::<Vec<_>>());
         let mut sorts = start.sorted_pieces();
         sorts.dedup();
-        let rays_from = |from: Square, kind: Kind| -> Vec<Ray> {
-            let ray = |&step: &(isize, isize)| -> Ray {
-                std::iter::successors(board.step(from, step), |&at| board.step(at, step))
-                    .take(if kind.slides() { usize::MAX } else { 1 })
-                    .map_while(|at| squares.binary_search(&at).ok().map(|slot| slot as u16))
-                    .collect()
-            };
-            kind.steps().iter().map(ray).filter(|ray| !ray.is_empty()).collect()
-        };
-        let rays = Kind::ALL.map(|kind| {
-            let is_in_play = sorts.iter().any(|sort| sort.kind == kind);
-            squares.iter().filter(|_| is_in_play).map(|&from| rays_from(from, kind)).collect::<Vec<_>>()
-        });
+        let slot = |at: Square| squares.partition_point(|&square| square < at) as u16;
+        let mut rays: [Vec<Vec<Ray>>; Kind::ALL.len()] = Default::default();
+        for (kind, moves) in graph.kinds() {
+            let rays_from = |&from| moves.rays(from).map(|ray| ray.map(slot).collect()).filter(|ray: &Ray| !ray.is_empty());
+            rays[kind as usize] = squares.iter().map(|from| rays_from(from).collect()).collect();
+        }
         let empty = squares.len() - start.pieces().count();
         let reach = |rays: &Vec<Ray>| rays.iter().map(|ray| ray.len()).sum::<usize>().min(empty);
         let most_reach = rays.iter().flatten().map(reach).max().unwrap_or(0);
@@ -171,7 +163,7 @@ impl Packing {
         }
     }
 
-    /// Every kind moves alike forwards and backwards, so an empty square sees the pieces that can reach it.
+    /// The move graph is reversible, so an empty square sees the pieces that can reach it.
     #[inline]
     fn each_move_to_a_gap(
         &self,

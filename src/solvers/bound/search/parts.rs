@@ -43,7 +43,7 @@ impl Parts {
         let part = |group: &Vec<usize>| {
             let reversed = |troop: Troop| Troop { start: troop.targets, targets: troop.start, ..troop };
             let troops = group.iter().map(|&troop| reversed(arena.troops[troop].clone())).collect();
-            let backwards = Guide::new(Arena::on(arena.bare.clone(), troops, Rule::Free, false));
+            let backwards = Guide::new(Arena::on(arena.graph.clone(), troops, Rule::Free, false));
             Part { least: Some(backwards.plies_by_assignment()), backwards }
         };
         let corridors = groups.iter().map(|group| Corridor { slots: slots(group), ..Corridor::default() }).collect();
