@@ -10,7 +10,7 @@ use crate::system::files::text;
 use crate::notation::{Naming, Transcript, fen, goal_fen, judge, parse_puzzle, read_fen};
 use crate::proof::Proof;
 use crate::puzzle::{Piece, Side, Square};
-use crate::table::{Data, Format, Schema, Submission, Table};
+use crate::table::{CheckedFile, Format, Schema, SwapTable, Table};
 
 /// Between them: both rules, `safe`, holes, every kind of piece, files past z, a start that is the goal, black first,
 /// an open goal, and labels that look like numbers, moves and comments.
@@ -81,21 +81,21 @@ pub fn proof(bytes: &[u8]) {
 
 /// A table that is accepted reads back from the CSV that is written for it.
 pub fn table(bytes: &[u8]) {
-    round_trip(bytes, |schema| schema == Schema::Table);
+    round_trip(bytes, |schema| schema == Schema::SwapTable);
 }
 
 /// The same for a census by ply and for a summary.
 pub fn census(bytes: &[u8]) {
-    round_trip(bytes, |schema| schema != Schema::Table);
+    round_trip(bytes, |schema| schema != Schema::SwapTable);
 }
 
 fn round_trip(bytes: &[u8], is_wanted: fn(Schema) -> bool) {
-    let checked = Submission::decode(bytes, Path::new("file"), &Table::default(), "nothing");
-    let Some(data) = Data::decode(bytes).ok().filter(|data| is_wanted(data.schema())) else { return };
+    let checked = CheckedFile::decode(bytes, Path::new("file"), &SwapTable::default(), "nothing");
+    let Some(data) = Table::decode(bytes).ok().filter(|data| is_wanted(data.schema())) else { return };
     assert!(checked.is_ok(), "check refuses what merge accepts");
     assert!(str::from_utf8(&data.render(Format::Markdown)).is_ok());
     let written = data.csv().expect("it came from one file");
-    let again = Data::decode(&written).unwrap_or_else(|error| panic!("{error}\n{}", written.escape_ascii()));
+    let again = Table::decode(&written).unwrap_or_else(|error| panic!("{error}\n{}", written.escape_ascii()));
     assert_eq!((again.schema(), again.len()), (data.schema(), data.len()));
     let rewritten = again.csv().expect("it came from one file");
     assert!(rewritten == written, "{}\n{}", written.escape_ascii(), rewritten.escape_ascii());

@@ -20,7 +20,6 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod api;
-mod batch;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -35,7 +34,8 @@ mod plot;
 mod proof;
 mod puzzle;
 mod ranking;
-mod solvers;
+mod search;
+mod sweep;
 mod system;
 mod table;
 
@@ -45,9 +45,10 @@ mod table;
 pub mod fuzzing;
 
 // For `benches/`, and like `cli` no part of the interface.
-pub use api::{Cancel, Event, Search, Shortest, Sweep, SweptRow};
+pub use api::{Event, Search, Shortest, Sweep, SweptRow};
 pub use error::{Error, StopReason};
 pub use puzzle::{Board, Kind, Move, Puzzle, Rule, Side, Square, Swap};
 pub use ranking::{Configuration, Ranking};
 #[doc(hidden)]
-pub use solvers::Workbench;
+pub use search::Workbench;
+pub use system::control::Cancel;

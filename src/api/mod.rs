@@ -6,4 +6,4 @@ mod watch;
 
 pub use search::{Search, Shortest};
 pub use sweep::{Sweep, SweptRow};
-pub use watch::{Cancel, Event};
+pub use watch::Event;

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::watch::{Cancel, Event, Watcher};
+use super::watch::{Event, Watcher};
 use crate::error::Result;
 use crate::notation;
 use crate::puzzle::answer::Answer;
 use crate::puzzle::{Move, Puzzle, Side};
-use crate::solvers::{Choice, Conclusion, Engine, Inquiry, Lines, Planner, Question, Solution, Task};
-use crate::system::control::{Context, DefaultDir};
+use crate::search::{BfsSolver, Choice, Conclusion, Inquiry, Lines, Planner, Question, Solution, Task};
+use crate::system::control::{Cancel, Context, DefaultDir};
 use crate::system::platform;
 use crate::system::storage::work_dir;
 
@@ -173,11 +173,11 @@ impl Search {
             work_dir: self.work_dir.clone(),
             default_dir: default_dir.filter(|_| self.work_dir.is_none()).map(Arc::new),
             checkpoint_every: None,
-            stop: self.cancel.0.within(self.time_limit),
+            stop: self.cancel.within(self.time_limit),
             progress: &self.watcher,
         };
         let _lock = self.work_dir.as_deref().map(|folder| work_dir::lock(folder, &context.waiter())).transpose()?;
-        work(&Planner::new(Engine::default(), false), &context)
+        work(&Planner::new(BfsSolver::default(), false), &context)
     }
 }
 

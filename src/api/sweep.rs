@@ -5,11 +5,11 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::search::{Search, Shortest};
-use crate::batch::{Night, SweepRun};
 use crate::error::Result;
 use crate::puzzle::{Side, Swap};
+use crate::sweep::{Night, SweepRun};
 use crate::system::control::DefaultDir;
-use crate::table::{Row, Stored, Table, With};
+use crate::table::{ExtraColumns, Row, Stored, SwapTable};
 
 /// Settles swaps into a CSV table, as `rookswap sweep --out` does: cheapest first, each row saved within a second of
 /// being known, and nothing computed that the table has. Unless its [`Search`] has a work folder, a long search keeps its
@@ -34,7 +34,7 @@ use crate::table::{Row, Stored, Table, With};
 #[must_use]
 pub struct Sweep {
     swaps: BTreeSet<Swap>,
-    with: With,
+    with: ExtraColumns,
     board_time_limit: Option<Duration>,
     has_default_dir: bool,
 }
@@ -44,7 +44,7 @@ impl Sweep {
     pub fn new(swaps: impl IntoIterator<Item = Swap>) -> Self {
         Self {
             swaps: swaps.into_iter().collect(),
-            with: With::default(),
+            with: ExtraColumns::default(),
             board_time_limit: None,
             has_default_dir: true,
         }
@@ -52,12 +52,12 @@ impl Sweep {
 
     /// Also finds how much is reachable, and how far the farthest configurations are.
     pub fn with_census(self) -> Self {
-        Self { with: With { census: true, ..self.with }, ..self }
+        Self { with: ExtraColumns { census: true, ..self.with }, ..self }
     }
 
     /// Also counts the shortest lines.
     pub fn with_solutions(self) -> Self {
-        Self { with: With { solutions: true, ..self.with }, ..self }
+        Self { with: ExtraColumns { solutions: true, ..self.with }, ..self }
     }
 
     /// Leaves a swap with what is proved after this long, and moves on.
@@ -84,7 +84,7 @@ impl Sweep {
             let (jobs, known) = sweep.plan(&night)?;
             sweep.run(&night, (&jobs, &known), |_, _| Ok(()))?.error.map_or(Ok(()), Err)
         })?;
-        let table = Table::default().read_like(table.as_ref())?;
+        let table = SwapTable::default().read_like(table.as_ref())?;
         Ok(self.swaps.iter().filter_map(|&swap| table.get(swap).cloned().map(SweptRow)).collect())
     }
 }

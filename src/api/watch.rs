@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::puzzle::{Puzzle, Swap};
-use crate::system::control::{BoardStart, Level, Progress, Stop};
+use crate::system::control::{BoardStart, Level, Progress};
 
 /// What [`Search::watch`](crate::Search::watch) is told.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,36 +76,5 @@ impl Progress for Watcher {
 
     fn warn(&self, message: &str) {
         self.tell(Event::Warning(message));
-    }
-}
-
-/// Ends searches from another thread, or from a watcher. Clones act as one.
-///
-/// ```
-/// use rookswap::{Cancel, Error, Event, Puzzle, Rule, Search, StopReason};
-///
-/// let cancel = Cancel::new();
-/// let search = Search::new().cancel_by(&cancel).watch(move |event| {
-///     if let Event::Level { ply: 3, .. } = event {
-///         cancel.cancel();
-///     }
-/// });
-/// let outcome = search.census(&Puzzle::rook_swap("4x4".parse()?, Rule::Free)?);
-/// assert!(matches!(outcome, Err(Error::Stopped(StopReason::Cancelled))));
-/// # Ok::<(), Error>(())
-/// ```
-#[derive(Clone, Debug, Default)]
-pub struct Cancel(pub(super) Stop);
-
-impl Cancel {
-    /// One that has not been used.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Ends, within a second or two, every search that was given it, and any that starts later. A search with a work
-    /// folder keeps its checkpoint.
-    pub fn cancel(&self) {
-        self.0.cancel();
     }
 }

@@ -2,12 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use super::puzzle_args::ArmyArgs;
+use super::puzzle_args::VariantArgs;
 use super::range::parse_range;
-use crate::batch::{BoardSet, Shard};
 use crate::error::{Error, Result};
 use crate::puzzle::{Board, Kind, Puzzle, Rule, Swap};
-use crate::solvers::Task;
+use crate::search::Task;
+use crate::sweep::{BoardSet, Shard};
 
 #[derive(clap::Args)]
 pub(super) struct BoardArgs {
@@ -32,7 +32,7 @@ pub(super) struct BoardArgs {
     piece: Vec<&'static [Kind]>,
 
     #[command(flatten)]
-    pub(super) army: ArmyArgs,
+    pub(super) variant: VariantArgs,
 
     /// Take only the I-th of N parts of about equal cost, counting from 0
     #[arg(long, value_name = "I/N")]
@@ -66,9 +66,9 @@ impl BoardArgs {
             (rows, cols) => rows.zip(cols),
         };
         let pieces = if self.piece.is_empty() { vec![Kind::Rook] } else { self.pieces() };
-        let armies: Vec<_> = pieces.into_iter().map(|piece| self.army.army(piece)).collect();
+        let variants: Vec<_> = pieces.into_iter().map(|piece| self.variant.variant(piece)).collect();
         let boards = BoardSet { named: &self.boards, ranges, published: self.published };
-        let swaps = boards.swaps(&armies, if free { Rule::Free } else { Rule::Alternating })?;
+        let swaps = boards.swaps(&variants, if free { Rule::Free } else { Rule::Alternating })?;
         Ok(swaps.into_iter().map(Swap::puzzle).collect())
     }
 

@@ -13,10 +13,10 @@ use super::plan;
 use super::puzzle_args::PuzzleArgs;
 use super::reporter::Reporter;
 use super::stream;
-use crate::batch::CensusRun;
 use crate::error::{Error, Result};
 use crate::puzzle::Puzzle;
-use crate::solvers::{Choice, Listed, Listing, Sighting};
+use crate::search::{Choice, ListKind, ListedPosition, Listing};
+use crate::sweep::CensusRun;
 use crate::system::files::place::{self, is_stream};
 use crate::table::{Schema, census_header};
 
@@ -62,7 +62,7 @@ pub(super) struct CensusArgs {
 
     /// Print one board's configurations instead: the farthest, the unreachable ones, or those at one ply. FILE.svg, FILE.png and FILE.pdf draw them
     #[arg(long, value_name = "farthest|unreachable|PLY", value_parser = parse_listed, allow_negative_numbers = true)]
-    list: Option<Listed>,
+    list: Option<ListKind>,
 
     /// List no more than this many
     #[arg(long, value_name = "N", requires = "list")]
@@ -89,7 +89,7 @@ enum CensusMethod {
 impl CensusArgs {
     fn puzzles(&self) -> Result<Vec<Puzzle>> {
         let puzzles = match (&self.puzzle.puzzle, self.boards.is_empty()) {
-            (Some(_), true) => vec![self.puzzle.load(None, self.boards.pieces().pop(), &self.boards.army)?],
+            (Some(_), true) => vec![self.puzzle.load(None, self.boards.pieces().pop(), &self.boards.variant)?],
             (Some(_), false) => return Err(Error::input("name boards or give --puzzle FILE, not both")),
             (None, _) => self.boards.puzzles(self.puzzle.free)?,
         };
@@ -115,11 +115,11 @@ impl CensusArgs {
             _ if self.list_out.is_some() && self.is_same_place() => {
                 "the list and the census would go to one place: choose another --list-out"
             }
-            (Some(Listed::Farthest | Listed::Unreachable), Some(_)) => {
+            (Some(ListKind::Farthest | ListKind::Unreachable), Some(_)) => {
                 "only a whole census tells what is farthest or unreachable: leave out --max-ply"
             }
-            (Some(Listed::Ply(ply)), Some(max_ply)) if ply > max_ply => "the ply of --list lies past --max-ply",
-            (Some(Listed::Ply(ply)), _) if self.only_lists() => return Ok(ply),
+            (Some(ListKind::Ply(ply)), Some(max_ply)) if ply > max_ply => "the ply of --list lies past --max-ply",
+            (Some(ListKind::Ply(ply)), _) if self.only_lists() => return Ok(ply),
             _ => return Ok(self.max_ply.unwrap_or(u32::MAX)),
         };
         Err(Error::input(refusal))
@@ -181,7 +181,7 @@ pub(super) fn run(args: &CensusArgs, reporter: &Reporter) -> Result<Exit> {
         };
         let list = args.list.zip(night.puzzles.first()).map(open_list).transpose()?;
 
-        let take = |sighting: &Sighting| list.as_ref().map_or(Ok(false), |list| list.add(sighting));
+        let take = |listed_position: &ListedPosition| list.as_ref().map_or(Ok(false), |list| list.add(listed_position));
         let census = CensusRun { listing: args.list.map(|which| Listing { which, take: &take }), ..census };
         let (jobs, known) = census.plan(night)?;
         let header = census_header(census.schema, name.is_some());

@@ -7,8 +7,8 @@ use super::output::Output;
 use super::reporter::Reporter;
 use super::search_args::SearchArgs;
 use super::stream;
-use crate::batch::check::{Checker, Grade, Ruling};
 use crate::error::Result;
+use crate::sweep::check::{CheckResult, Checker, Grade};
 
 /// Check proofs, tables and censuses: against themselves, each other and the published table
 #[derive(clap::Args)]
@@ -47,11 +47,11 @@ pub(super) fn run(args: &CheckArgs, reporter: &Reporter) -> Result<Exit> {
     let checker =
         stream::reading(args.against.as_slice(), &waiter, || Checker::new(args.against.as_deref(), args.complete))?;
     // Read before signals are caught, so that Ctrl-C still ends a wait for standard input.
-    let exhibits = args.files.iter().map(|path| stream::reading(&[path], &waiter, || checker.read(path))).collect();
+    let inputs = args.files.iter().map(|path| stream::reading(&[path], &waiter, || checker.read(path))).collect();
     let (mut output, mut exit) = (Output::standard(reporter.waiter())?, Exit::Answered);
-    let tell = |ruling: Result<Ruling>| {
-        exit = exit.or_graver(match ruling {
-            Ok(Ruling { lines, grade }) => {
+    let tell = |result: Result<CheckResult>| {
+        exit = exit.or_graver(match result {
+            Ok(CheckResult { lines, grade }) => {
                 lines.iter().try_for_each(|line| output.print(format!("{line}\n")))?;
                 match grade {
                     Grade::Holds => Exit::Answered,
@@ -63,6 +63,6 @@ pub(super) fn run(args: &CheckArgs, reporter: &Reporter) -> Result<Exit> {
         });
         Ok(())
     };
-    args.search.run(None, reporter, |context| checker.run(exhibits, context, tell))?;
+    args.search.run(None, reporter, |context| checker.run(inputs, context, tell))?;
     output.finish().map(|()| exit)
 }

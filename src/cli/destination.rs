@@ -55,8 +55,8 @@ pub(super) fn check(out: &Path, content: Content, inputs: &[impl AsRef<Path>]) -
     durable::try_out(out)?;
     match (table::kind_at(out), content) {
         // One kind of census may replace the other, which is then backed up.
-        (Some(old), Content::Results(new)) if (old == Schema::Table) == (new == Schema::Table) => Ok(()),
-        (Some(Schema::Table), Content::TableUnderAnyName) => Ok(()),
+        (Some(old), Content::Results(new)) if (old == Schema::SwapTable) == (new == Schema::SwapTable) => Ok(()),
+        (Some(Schema::SwapTable), Content::TableUnderAnyName) => Ok(()),
         (Some(old), _) => Err(would_be_lost(out, &old.to_string())),
         // A list is held to the one that it replaces.
         (None, _) if content != Content::List && is_list(out) => Err(would_be_lost(out, "a list")),

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::puzzle::{Kind, Rule};
 use crate::system::control::Progress;
 use crate::system::files::text;
-use crate::table::{Data, Origin, Subject};
+use crate::table::{Origin, Subject, Table};
 
 #[derive(clap::Args)]
 pub(super) struct Inputs {
@@ -70,14 +70,16 @@ impl Filter {
 
     fn keeps_kind(&self, Subject { origin, rule, fingerprint, .. }: &Subject) -> bool {
         let is_fingerprint = |text: &String| fingerprint.is_some_and(|hash| *text == format!("p{hash:016x}"));
-        let (army, name, safe) = match origin {
-            Origin::Swap(army) => (Some(army), None, Some(army.safe)),
+        let (variant, name, safe) = match origin {
+            Origin::Swap(variant) => (Some(variant), None, Some(variant.safe)),
             Origin::Puzzle { name, safe } => (None, Some(name), Some(*safe)),
             Origin::Unknown => (None, None, None),
         };
         self.rule.or(self.free.then_some(Rule::Free)).is_none_or(|wanted| wanted == *rule)
-            && (self.piece.is_empty() || army.is_some_and(|army| self.piece.concat().contains(&army.piece)))
-            && self.home_rows.is_none_or(|wanted| army.is_some_and(|army| army.home_rows == usize::from(wanted)))
+            && (self.piece.is_empty() || variant.is_some_and(|variant| self.piece.concat().contains(&variant.piece)))
+            && self
+                .home_rows
+                .is_none_or(|wanted| variant.is_some_and(|variant| variant.home_rows == usize::from(wanted)))
             && (self.safe.is_none() || self.safe == safe)
             && self.puzzle.as_ref().is_none_or(|wanted| Some(wanted) == name || is_fingerprint(wanted))
     }
@@ -85,23 +87,23 @@ impl Filter {
 
 impl Inputs {
     /// All that the files hold.
-    pub(super) fn read(&self, reporter: &Reporter) -> Result<Data> {
-        stream::reading(&self.files, &reporter.waiter(), || Data::read(&self.files))
+    pub(super) fn read(&self, reporter: &Reporter) -> Result<Table> {
+        stream::reading(&self.files, &reporter.waiter(), || Table::read(&self.files))
             .inspect(|data| data.warnings().iter().chain(data.refuted()).for_each(|warning| reporter.warn(warning)))
     }
 
-    pub(super) fn narrow(&self, mut data: Data) -> Data {
+    pub(super) fn narrow(&self, mut data: Table) -> Table {
         data.retain(|subject| self.filter.keeps_kind(subject) && self.filter.keeps_size(subject));
         data
     }
 
     /// What the grids or the b-file show: one origin under one rule, for each piece that was asked for. Where the flags
     /// leave a choice it is made from all that the files hold, so that the sizes asked for do not change it.
-    pub(super) fn views(&self, data: &Data) -> Result<Vec<(Origin, Rule)>> {
+    pub(super) fn views(&self, data: &Table) -> Result<Vec<(Origin, Rule)>> {
         let mut of_kind = data.subjects();
         of_kind.retain(|subject| self.filter.keeps_kind(subject));
         let is_of = |subject: &Subject, piece: Option<Kind>| {
-            piece.is_none_or(|piece| matches!(subject.origin, Origin::Swap(army) if army.piece == piece))
+            piece.is_none_or(|piece| matches!(subject.origin, Origin::Swap(variant) if variant.piece == piece))
         };
         let view = |piece: Option<Kind>| {
             let all = of_kind.iter().filter(|subject| is_of(subject, piece));

@@ -10,34 +10,34 @@ use crate::error::{IoContext, Result};
 use crate::notation;
 use crate::plot::{self, Image};
 use crate::puzzle::{Puzzle, Rule, Side};
-use crate::solvers::{Listed, Sighting};
+use crate::search::{ListKind, ListedPosition};
 use crate::system::control::Progress;
 use crate::system::files::text;
 
 const ROWS_AT_A_TIME: u64 = 1024;
 
-pub(super) fn parse_listed(text: &str) -> Result<Listed, &'static str> {
+pub(super) fn parse_listed(text: &str) -> Result<ListKind, &'static str> {
     match text.trim().to_ascii_lowercase().as_str() {
-        "farthest" | "furthest" => Ok(Listed::Farthest),
-        "unreachable" => Ok(Listed::Unreachable),
+        "farthest" | "furthest" => Ok(ListKind::Farthest),
+        "unreachable" => Ok(ListKind::Unreachable),
         ply => ply
             .parse()
             .ok()
             .filter(|&ply| ply < 1_000_000)
-            .map(Listed::Ply)
+            .map(ListKind::Ply)
             .ok_or("write farthest, unreachable or a ply, such as 4"),
     }
 }
 
 /// Fails if the file is a list that its first row shows to be of something else. [`ListWriter::finish`] finds the rest.
-pub(super) fn check_alike(path: &Path, puzzle: &Puzzle, which: Listed) -> Result<()> {
+pub(super) fn check_alike(path: &Path, puzzle: &Puzzle, which: ListKind) -> Result<()> {
     let head = text::head(path).filter(|head| head.starts_with(LIST_HEADER.as_bytes())).unwrap_or_default();
     let Some(Ok(row)) = csv::Reader::from_reader(&head[..]).into_records().next() else { return Ok(()) };
     let is_alike = row[1].is_empty() == (puzzle.rule() == Rule::Free)
         && notation::read_fen(&row[2], puzzle).is_ok()
         && match which {
-            Listed::Ply(ply) => row[0] == ply.to_string(),
-            _ => row[0].is_empty() == (which == Listed::Unreachable),
+            ListKind::Ply(ply) => row[0] == ply.to_string(),
+            _ => row[0].is_empty() == (which == ListKind::Unreachable),
         };
     if is_alike { Ok(()) } else { Err(would_be_lost(path, "a list of something else")) }
 }
@@ -57,7 +57,7 @@ struct ListPage<'a> {
 /// What is not written yet.
 enum Waiting {
     Csv(Box<csv::Writer<Vec<u8>>>),
-    Picture(Image, Vec<Sighting>),
+    Picture(Image, Vec<ListedPosition>),
 }
 
 fn flush(output: &mut Output, waiting: &mut csv::Writer<Vec<u8>>) -> Result<()> {
@@ -77,14 +77,17 @@ impl<'a> ListWriter<'a> {
     }
 
     /// Says whether there is room for more.
-    pub(super) fn add(&self, sighting @ Sighting { ply, to_play, position }: &Sighting) -> Result<bool> {
+    pub(super) fn add(
+        &self,
+        listed_position @ ListedPosition { ply, to_play, position }: &ListedPosition,
+    ) -> Result<bool> {
         let ListPage { output, waiting, rows } = &mut *self.page.lock().unwrap_or_else(PoisonError::into_inner);
         if *rows >= self.limit {
             return Ok(false);
         }
         *rows += 1;
         match waiting {
-            Waiting::Picture(_, sightings) => sightings.push(sighting.clone()),
+            Waiting::Picture(_, listed_positions) => listed_positions.push(listed_position.clone()),
             Waiting::Csv(waiting) => {
                 let ply = ply.map(|ply| ply.to_string()).unwrap_or_default();
                 let to_play = to_play.map_or("", |side| if side == Side::White { "w" } else { "b" });
@@ -108,13 +111,13 @@ impl<'a> ListWriter<'a> {
                     return output.finish_losing_nothing("a list with other rows", reporter.waiter());
                 }
             }
-            Waiting::Picture(image, sightings) => {
-                let drawn = sightings.len().min(most_drawn(self.puzzle));
-                let has_more = drawn < sightings.len();
+            Waiting::Picture(image, listed_positions) => {
+                let drawn = listed_positions.len().min(most_drawn(self.puzzle));
+                let has_more = drawn < listed_positions.len();
                 if has_more {
                     reporter.warn(&format!("only the first {drawn} are drawn; a CSV file takes the whole list"));
                 }
-                output.print(image.encode(plot::list(self.puzzle, &sightings[..drawn], has_more))?)?;
+                output.print(image.encode(plot::list(self.puzzle, &listed_positions[..drawn], has_more))?)?;
             }
         }
         output.finish()

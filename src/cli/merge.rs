@@ -10,7 +10,7 @@ use super::stream;
 use crate::error::Result;
 use crate::system::control::Progress;
 use crate::system::files::place::is_stream;
-use crate::table::{Data, Format, Schema};
+use crate::table::{Format, Schema, Table};
 
 /// Join tables, or censuses, swap by swap, keeping all that each proves
 #[derive(clap::Args)]
@@ -27,13 +27,13 @@ pub(super) struct MergeArgs {
 
 pub(super) fn run(args: &MergeArgs, reporter: &Reporter) -> Result<Exit> {
     let waiter = reporter.waiter();
-    let mut merged = stream::reading(&args.files, &waiter, || Data::read(&args.files))?;
+    let mut merged = stream::reading(&args.files, &waiter, || Table::read(&args.files))?;
     merged.check_theorem()?;
     let content = Content::Results(merged.schema());
     if let Some(path) = args.out.as_deref().filter(|path| !is_stream(path)) {
         destination::check(path, content, NO_INPUTS)?;
         merged = merged.merge_into(path, &waiter)?;
-        let what = if merged.schema() == Schema::Table { "rows" } else { "censuses" };
+        let what = if merged.schema() == Schema::SwapTable { "rows" } else { "censuses" };
         reporter.note(&format!("{what} in {}: {}", path.display(), merged.len()));
     } else {
         let mut output = Output::open(args.out.as_deref(), content, NO_INPUTS, waiter)?;

@@ -35,15 +35,15 @@ use std::time::Duration;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::error::{IoContext, Result};
-use crate::solvers::Kernel;
-use crate::system::control::Stop;
+use crate::search::CompiledKernel;
+use crate::system::control::Cancel;
 use crate::system::platform;
 use exit::Exit;
 use reporter::{Reporter, Verbosity};
 
 static VERSION: LazyLock<String> = LazyLock::new(|| {
     let mpi = if cfg!(feature = "mpi") { ", with MPI" } else { "" };
-    format!("{} (kernel {}{mpi})", env!("CARGO_PKG_VERSION"), Kernel::best().name())
+    format!("{} (kernel {}{mpi})", env!("CARGO_PKG_VERSION"), CompiledKernel::best().name())
 });
 
 /// Exact answers to rook-swap puzzles: how few plies does it take two rows of rooks to change places?
@@ -106,7 +106,7 @@ pub fn main() -> ExitCode {
     // The clock starts here, so that it also ends a wait for an input or an output.
     let time_limit = matches.subcommand().and_then(|(_, args)| args.try_get_one::<Duration>("time_limit").ok()?);
     let reporter = Reporter::new(
-        Stop::default().within(time_limit.copied()),
+        Cancel::default().within(time_limit.copied()),
         match (cli.quiet, cli.verbose) {
             (true, _) => Verbosity::Quiet,
             (_, true) => Verbosity::EveryLevel,

@@ -8,11 +8,11 @@ use super::log;
 use super::output::Output;
 use super::reporter::Reporter;
 use super::search_args::{Role, SearchArgs, advise_room, parse_time};
-use crate::batch::{Ending, Night};
 use crate::error::Result;
 use crate::puzzle::Puzzle;
-use crate::solvers::{Engine, Kernel, KernelName, Planner};
-use crate::system::storage::{Alone, Team, work_dir};
+use crate::search::{BfsSolver, CompiledKernel, Kernel, Planner};
+use crate::sweep::{Ending, Night};
+use crate::system::storage::{Communicator, SingleProcess, work_dir};
 
 #[derive(clap::Args)]
 pub(super) struct NightArgs {
@@ -33,7 +33,7 @@ pub(super) struct NightArgs {
 
     /// Use this kernel [default: the fastest that the processor runs]
     #[arg(long, value_name = "NAME", help_heading = "Resources")]
-    kernel: Option<KernelName>,
+    kernel: Option<Kernel>,
 
     /// Share each board's arrays among the processes that mpirun started
     #[arg(long, help_heading = "Resources")]
@@ -49,22 +49,22 @@ impl NightArgs {
         reporter: &Reporter,
         work: impl FnOnce(&Night) -> Result<Exit>,
     ) -> Result<Exit> {
-        let kernel = self.kernel.map_or_else(|| Ok(Kernel::best()), Kernel::named)?;
-        let in_team = |team: &dyn Team, local_processes| {
-            reporter.set_muted(!team.is_leader());
-            let role = Role { owns_folder: team.is_leader() && !self.dry_run, local_processes };
+        let kernel = self.kernel.map_or_else(|| Ok(CompiledKernel::best()), CompiledKernel::named)?;
+        let in_comm = |comm: &dyn Communicator, local_processes| {
+            reporter.set_muted(!comm.is_leader());
+            let role = Role { owns_folder: comm.is_leader() && !self.dry_run, local_processes };
             self.search.run_as(role, self.search.default_dir(out), reporter, |context| {
                 // The others wait until the leader has the folder.
-                team.wait();
+                comm.wait();
                 if !self.dry_run {
-                    work_dir::check_shared(context.work_dir.as_deref(), team)?;
+                    work_dir::check_shared(context.work_dir.as_deref(), comm)?;
                 }
-                let planner = &Planner::new(Engine::new(kernel, team), self.recompute);
+                let planner = &Planner::new(BfsSolver::new(kernel, comm), self.recompute);
                 let night = Night { puzzles: &puzzles(), planner, context, board_time_limit: self.board_time_limit };
                 Ok(night.lead(|| work(&night))?.unwrap_or(Exit::Answered))
             })
         };
-        if self.mpi { over_mpi(in_team) } else { in_team(&Alone, 1) }
+        if self.mpi { over_mpi(in_comm) } else { in_comm(&SingleProcess, 1) }
     }
 }
 
@@ -85,21 +85,21 @@ pub(super) fn conclude(ending: Ending, file: Option<&Path>, night: &Night) -> Re
 }
 
 #[cfg(feature = "mpi")]
-fn over_mpi(work: impl FnOnce(&dyn Team, u64) -> Result<Exit>) -> Result<Exit> {
+fn over_mpi(work: impl FnOnce(&dyn Communicator, u64) -> Result<Exit>) -> Result<Exit> {
     let world = crate::system::storage::mpi::World::join()?;
-    let team: &dyn Team = &world;
-    let outcome = work(team, world.local_processes());
-    if let Some(error) = outcome.as_ref().err().filter(|error| !team.survives(error)) {
+    let comm: &dyn Communicator = &world;
+    let outcome = work(comm, world.local_processes());
+    if let Some(error) = outcome.as_ref().err().filter(|error| !comm.survives(error)) {
         world.abort(super::exit::report(error).status());
     }
-    let is_leader = team.is_leader();
+    let is_leader = comm.is_leader();
     world.leave();
     // mpirun kills the job at the first failing status, maybe before the leader has said why.
     if is_leader { outcome } else { Ok(Exit::Answered) }
 }
 
 #[cfg(not(feature = "mpi"))]
-fn over_mpi(_: impl FnOnce(&dyn Team, u64) -> Result<Exit>) -> Result<Exit> {
+fn over_mpi(_: impl FnOnce(&dyn Communicator, u64) -> Result<Exit>) -> Result<Exit> {
     Err(crate::Error::input(
         "this rookswap was built without MPI; install Open MPI and libclang, then run: cargo build --release --features mpi",
     ))

@@ -7,9 +7,9 @@ use indicatif::HumanDuration;
 
 use super::exit::Exit;
 use super::output::Output;
-use crate::batch::{Job, Night};
 use crate::error::Result;
-use crate::solvers::Prospect;
+use crate::search::Prospect;
+use crate::sweep::{Job, Night};
 use crate::table::Format;
 
 const COLUMNS: [&str; 12] =

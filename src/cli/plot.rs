@@ -9,7 +9,7 @@ use super::output::Output;
 use super::reporter::Reporter;
 use crate::error::{Error, Result};
 use crate::plot::{self, Against, Shade};
-use crate::table::{self, Data, Schema};
+use crate::table::{self, Schema, Table};
 
 const EXAMPLES: &str = "Example:
   rookswap plot table.csv --out table.svg
@@ -60,10 +60,10 @@ pub(super) fn run(args: &PlotArgs, reporter: &Reporter) -> Result<Exit> {
 }
 
 impl PlotArgs {
-    fn draw(&self, data: &Data) -> Result<String> {
+    fn draw(&self, data: &Table) -> Result<String> {
         let title = self.title.as_deref();
         let is_by_board = self.shade.is_some() || self.against.is_some();
-        if let Data::Censuses(censuses) = data
+        if let Table::Censuses(censuses) = data
             && censuses.schema() == Schema::ByPly
             && self.column.as_ref().map_or(!is_by_board, |name| name.trim().eq_ignore_ascii_case("count"))
         {

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use crate::error::{Error, Result};
 use crate::notation::{read_fen, read_puzzle};
-use crate::puzzle::{Army, Board, Kind, Puzzle, Rule, Side, Swap};
+use crate::puzzle::{Board, Kind, Puzzle, Rule, Side, Swap, Variant};
 
 /// What a swap has besides its board, its piece and its rule.
 #[derive(clap::Args, Default)]
-pub(super) struct ArmyArgs {
+pub(super) struct VariantArgs {
     /// The rows that each side fills [default: 1]
     #[arg(long, value_name = "K", value_parser = parse_home_rows, allow_negative_numbers = true)]
     home_rows: Option<usize>,
@@ -22,9 +22,9 @@ fn parse_home_rows(text: &str) -> Result<usize, &'static str> {
     text.trim().parse().ok().filter(|&rows| rows > 0).ok_or("a side has at least one home row: write 1, 2, ...")
 }
 
-impl ArmyArgs {
-    pub(super) fn army(&self, piece: Kind) -> Army {
-        Army { piece, home_rows: self.home_rows.unwrap_or(1), safe: self.safe }
+impl VariantArgs {
+    pub(super) fn variant(&self, piece: Kind) -> Variant {
+        Variant { piece, home_rows: self.home_rows.unwrap_or(1), safe: self.safe }
     }
 }
 
@@ -41,10 +41,12 @@ pub(super) struct PuzzleArgs {
 
 impl PuzzleArgs {
     /// The puzzle in the file, or else the swap on `board`. `piece` is `None` where the flag was not given.
-    pub(super) fn load(&self, board: Option<Board>, piece: Option<Kind>, army: &ArmyArgs) -> Result<Puzzle> {
+    pub(super) fn load(&self, board: Option<Board>, piece: Option<Kind>, variant: &VariantArgs) -> Result<Puzzle> {
         let puzzle = match (board, &self.puzzle) {
-            (Some(board), None) => Swap::of(army.army(piece.unwrap_or(Kind::Rook)), board, Rule::Alternating)?.puzzle(),
-            (None, Some(_)) if piece.is_some() || army.home_rows.is_some() => {
+            (Some(board), None) => {
+                Swap::of(variant.variant(piece.unwrap_or(Kind::Rook)), board, Rule::Alternating)?.puzzle()
+            }
+            (None, Some(_)) if piece.is_some() || variant.home_rows.is_some() => {
                 let flag = if piece.is_some() { "--piece" } else { "--home-rows" };
                 return Err(Error::input(format!("{flag} sets up a swap, and a puzzle file has its own pieces")));
             }
@@ -52,7 +54,7 @@ impl PuzzleArgs {
             (Some(_), Some(_)) => return Err(Error::input("name a board or give --puzzle FILE, not both")),
             (None, None) => return Err(Error::input("name a board, such as 4x4, or give --puzzle FILE")),
         };
-        let (rule, safe) = (if self.free { Rule::Free } else { puzzle.rule() }, army.safe || puzzle.is_safe());
+        let (rule, safe) = (if self.free { Rule::Free } else { puzzle.rule() }, variant.safe || puzzle.is_safe());
         Ok(puzzle.with_rule(rule).with_safe(safe))
     }
 }
@@ -68,7 +70,7 @@ pub(super) struct PositionArgs {
     piece: Option<Kind>,
 
     #[command(flatten)]
-    army: ArmyArgs,
+    variant: VariantArgs,
 
     /// Start from this FEN board or record, such as 1rr/r1R/RR1, and keep the goal
     #[arg(long, value_name = "FEN", allow_hyphen_values = true)]
@@ -81,7 +83,7 @@ pub(super) struct PositionArgs {
 
 impl PositionArgs {
     pub(super) fn load(&self, board: Option<Board>) -> Result<Puzzle> {
-        let mut puzzle = self.source.load(board, self.piece, &self.army)?;
+        let mut puzzle = self.source.load(board, self.piece, &self.variant)?;
         if self.first.is_some() && puzzle.rule() == Rule::Free {
             return Err(Error::input("--first means nothing under the free rule, which has no turns"));
         }

@@ -10,7 +10,7 @@ use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressDrawTarget, Prog
 
 use super::log;
 use crate::puzzle::Puzzle;
-use crate::system::control::{BoardStart, Forecast, Level, Prognosis, Progress, Stop, Waiter};
+use crate::system::control::{BoardStart, Cancel, Forecast, Level, Progress, TimeLeft, Waiter};
 use crate::system::storage::work_dir::Activity;
 
 /// A log leaves out levels that take less.
@@ -27,7 +27,7 @@ pub(super) enum Verbosity {
 
 pub(super) struct Reporter {
     /// Of the whole run.
-    stop: Stop,
+    stop: Cancel,
     has_given_up_waiting: AtomicBool,
     verbosity: Verbosity,
     /// In a team, only the leader speaks.
@@ -36,12 +36,12 @@ pub(super) struct Reporter {
     activity: OnceLock<Activity>,
     on_terminal: bool,
     bar: ProgressBar,
-    scene: Mutex<Scene>,
+    state: Mutex<DisplayState>,
 }
 
 /// What is going on.
 #[derive(Default)]
-struct Scene {
+struct DisplayState {
     title: String,
     ply: Option<u32>,
     forecast: Forecast,
@@ -51,7 +51,7 @@ struct Scene {
 }
 
 impl Reporter {
-    pub(super) fn new(stop: Stop, verbosity: Verbosity) -> Self {
+    pub(super) fn new(stop: Cancel, verbosity: Verbosity) -> Self {
         let style = ProgressStyle::with_template("[{bar:16}] {wide_msg}").expect("the template is fixed");
         let bar = ProgressBar::with_draw_target(Some(BAR_STEPS), ProgressDrawTarget::hidden());
         Self {
@@ -63,7 +63,7 @@ impl Reporter {
             activity: OnceLock::new(),
             on_terminal: io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb"),
             bar: bar.with_style(style.progress_chars("=> ")),
-            scene: Mutex::default(),
+            state: Mutex::default(),
         }
     }
 
@@ -89,20 +89,20 @@ impl Reporter {
         activity.map(|activity| self.activity.set(activity));
     }
 
-    fn scene(&self) -> MutexGuard<'_, Scene> {
-        self.scene.lock().unwrap_or_else(PoisonError::into_inner)
+    fn state(&self) -> MutexGuard<'_, DisplayState> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn redraw(&self, scene: &mut Scene) {
+    fn redraw(&self, state: &mut DisplayState) {
         if !self.on_terminal && self.activity.get().is_none() {
             return;
         }
-        scene.drawn_at = scene.forecast.now();
-        let outlook = scene.forecast.outlook(scene.drawn_at);
-        let ply = scene.ply.map(|ply| format!(" ply {ply}")).unwrap_or_default();
-        let doing = format!("{}{ply}{}", scene.title, aside(outlook));
+        state.drawn_at = state.forecast.now();
+        let time_left = state.forecast.time_left(state.drawn_at);
+        let ply = state.ply.map(|ply| format!(" ply {ply}")).unwrap_or_default();
+        let doing = format!("{}{ply}{}", state.title, aside(time_left));
         self.activity.get().inspect(|activity| activity.set(&doing));
-        self.bar.set_position((outlook.fraction * BAR_STEPS as f64) as u64);
+        self.bar.set_position((time_left.fraction * BAR_STEPS as f64) as u64);
         self.bar.set_message(doing);
     }
 
@@ -115,7 +115,7 @@ impl Reporter {
 }
 
 /// As in ` (board 12 of 35, 40s left, 3h in all)`.
-fn aside(Prognosis { board, board_left, run_left, .. }: Prognosis) -> String {
+fn aside(TimeLeft { board, board_left, run_left, .. }: TimeLeft) -> String {
     let rough = |left: Option<Duration>| {
         left.filter(|left| left.as_secs() > 0).map(|left| format!("{:#}", HumanDuration(left)))
     };
@@ -131,18 +131,18 @@ fn aside(Prognosis { board, board_left, run_left, .. }: Prognosis) -> String {
 
 impl Progress for Reporter {
     fn begin_board(&self, _: &Puzzle, board: BoardStart) {
-        let mut scene = self.scene();
-        let now = scene.forecast.now();
-        scene.forecast.begin_board(board, now);
+        let mut state = self.state();
+        let now = state.forecast.now();
+        state.forecast.begin_board(board, now);
     }
 
     fn begin(&self, title: &str, last_ply: Option<u32>) {
-        let mut scene = self.scene();
-        let now = scene.forecast.now();
-        scene.forecast.begin_search(last_ply, now);
-        (scene.title, scene.ply, scene.is_told) = (title.to_owned(), None, self.verbosity == Verbosity::EveryLevel);
+        let mut state = self.state();
+        let now = state.forecast.now();
+        state.forecast.begin_search(last_ply, now);
+        (state.title, state.ply, state.is_told) = (title.to_owned(), None, self.verbosity == Verbosity::EveryLevel);
         self.resumable.store(false, Relaxed);
-        self.redraw(&mut scene);
+        self.redraw(&mut state);
         if self.on_terminal && self.verbosity != Verbosity::Quiet && !self.muted.load(Relaxed) {
             self.bar.set_draw_target(ProgressDrawTarget::stderr());
         }
@@ -157,28 +157,28 @@ impl Progress for Reporter {
     }
 
     fn begin_level(&self, ply: u32, steps: u64) {
-        let mut scene = self.scene();
-        let now = scene.forecast.now();
-        scene.forecast.begin_level(ply, steps, now);
-        scene.ply = Some(ply);
-        self.redraw(&mut scene);
+        let mut state = self.state();
+        let now = state.forecast.now();
+        state.forecast.begin_level(ply, steps, now);
+        state.ply = Some(ply);
+        self.redraw(&mut state);
     }
 
     fn advance(&self, steps: u64) {
-        let mut scene = self.scene();
-        scene.forecast.advance(steps);
-        if scene.forecast.now() - scene.drawn_at > REDRAW_SECONDS {
-            self.redraw(&mut scene);
+        let mut state = self.state();
+        state.forecast.advance(steps);
+        if state.forecast.now() - state.drawn_at > REDRAW_SECONDS {
+            self.redraw(&mut state);
         }
     }
 
     fn end_level(&self, level: Level) {
-        let mut scene = self.scene();
-        let now = scene.forecast.now();
-        let seconds = scene.forecast.level_seconds(now);
-        scene.is_told =
+        let mut state = self.state();
+        let now = state.forecast.now();
+        let seconds = state.forecast.level_seconds(now);
+        state.is_told =
             self.verbosity == Verbosity::EveryLevel || !self.on_terminal && seconds >= WORTH_TELLING_SECONDS;
-        if !scene.is_told {
+        if !state.is_told {
             return;
         }
         let traffic = match (level.bytes_in, level.bytes_out) {
@@ -186,14 +186,14 @@ impl Progress for Reporter {
             (bytes_in, bytes_out) => format!(", {} in, {} out", ByteSize(bytes_in), ByteSize(bytes_out)),
         };
         let tasks = if self.verbosity == Verbosity::EveryLevel { level.tasks.to_string() } else { String::new() };
-        let (aside, count) = (aside(scene.forecast.outlook(now)), HumanCount(level.count));
-        self.note(&format!("{} ply {}: {count} new in {seconds:.3} s{traffic}{tasks}{aside}", scene.title, level.ply));
+        let (aside, count) = (aside(state.forecast.time_left(now)), HumanCount(level.count));
+        self.note(&format!("{} ply {}: {count} new in {seconds:.3} s{traffic}{tasks}{aside}", state.title, level.ply));
     }
 
     fn checkpointed(&self) {
-        let scene = self.scene();
-        if scene.is_told {
-            self.note(&format!("{}: checkpoint saved", scene.title));
+        let state = self.state();
+        if state.is_told {
+            self.note(&format!("{}: checkpoint saved", state.title));
         }
     }
 
@@ -204,9 +204,9 @@ impl Progress for Reporter {
     }
 
     fn end_board(&self, found: &str) {
-        let mut scene = self.scene();
-        let now = scene.forecast.now();
-        self.note(&format!("{found}{}", aside(scene.forecast.end_board(now))));
+        let mut state = self.state();
+        let now = state.forecast.now();
+        self.note(&format!("{found}{}", aside(state.forecast.end_board(now))));
     }
 
     fn note(&self, message: &str) {

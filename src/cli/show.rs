@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::puzzle::Rule;
 use crate::system::control::Progress;
 use crate::system::files::place;
-use crate::table::{self, Along, Census, Column, Data, Format, Measure, Origin, Schema, Sequence, Slice};
+use crate::table::{self, Along, Census, Column, Format, Measure, Origin, Schema, Sequence, Slice, Table};
 
 const EXAMPLES: &str = "Example:
   rookswap show table.csv --grid --column w,b --format latex
@@ -104,11 +104,11 @@ pub(super) fn run(args: &ShowArgs, reporter: &Reporter) -> Result<Exit> {
 }
 
 impl ShowArgs {
-    fn measures(&self, data: &Data, by_board: bool) -> Result<Vec<Measure>> {
+    fn measures(&self, data: &Table, by_board: bool) -> Result<Vec<Measure>> {
         self.column.iter().map(|name| data.measure(name, by_board)).collect()
     }
 
-    fn only_view(&self, data: &Data, what: &str) -> Result<(Origin, Rule)> {
+    fn only_view(&self, data: &Table, what: &str) -> Result<(Origin, Rule)> {
         let mut views = self.inputs.views(data)?;
         let pieces = views.len();
         let error = || Error::input(format!("{what} shows one piece, and --piece names {pieces}"));
@@ -117,7 +117,7 @@ impl ShowArgs {
 
     fn slice_and_measures<'a>(
         &self,
-        data: &'a Data,
+        data: &'a Table,
         (origin, rule): (Origin, Rule),
     ) -> Result<(Slice<'a>, Vec<Measure>)> {
         let slice = data.slices()?.into_iter().find(|slice| (&slice.origin, slice.rule) == (&origin, rule));
@@ -130,7 +130,7 @@ impl ShowArgs {
     }
 
     /// With its title.
-    fn sequence(&self, data: &Data, along: Along, view: (Origin, Rule)) -> Result<(String, Sequence)> {
+    fn sequence(&self, data: &Table, along: Along, view: (Origin, Rule)) -> Result<(String, Sequence)> {
         if along != Along::Plies {
             let (slice, measures) = self.slice_and_measures(data, view)?;
             let [measure] = &measures[..] else { return Err(Error::input("a b-file takes one --column")) };
@@ -140,7 +140,7 @@ impl ShowArgs {
             ));
         }
         let censuses = match data {
-            Data::Censuses(censuses) if censuses.schema() == Schema::ByPly => censuses.all(),
+            Table::Censuses(censuses) if censuses.schema() == Schema::ByPly => censuses.all(),
             _ => {
                 return Err(Error::input(format!(
                     "--b-file plies needs a census by ply, and this is {}",

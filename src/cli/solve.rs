@@ -14,7 +14,7 @@ use crate::error::{Error, IoContext, Result};
 use crate::notation::{self, LineFormat, LineOutcome, LineWriter, Solutions};
 use crate::plot::{self, Image};
 use crate::puzzle::{Board, Puzzle, Rule, Side};
-use crate::solvers::{Choice, Engine, Inquiry, Lines, Planner, Solution};
+use crate::search::{BfsSolver, Choice, Inquiry, Lines, Planner, Solution};
 use crate::system::control::{Context, Progress};
 use crate::system::files::place;
 
@@ -93,7 +93,7 @@ pub(super) fn run(args: &SolveArgs, reporter: &Reporter) -> Result<Exit> {
     args.search.run(args.search.default_dir(args.out.as_deref()), reporter, |context| {
         let lines = if args.all { Lines::All } else { Lines::One };
         let inquiry = Inquiry { choice: args.method, to_play: args.to_play, lines, counts_lines: args.count };
-        let mut solution = Solution::find(&puzzle, inquiry, &Planner::new(Engine::default(), false), context)?;
+        let mut solution = Solution::find(&puzzle, inquiry, &Planner::new(BfsSolver::default(), false), context)?;
         let trouble = solution.trouble.take();
         if matches!(trouble, Some(Error::TooLarge(_))) {
             advise_room(context);

@@ -8,9 +8,9 @@ use indicatif::HumanDuration;
 use super::exit::{self, Exit};
 use super::output::Output;
 use super::reporter::Reporter;
-use crate::batch::Agenda;
 use crate::error::{Error, Result};
-use crate::solvers::{self, SavedSearch};
+use crate::search::{self, SavedSearch};
+use crate::sweep::QueueStatus;
 use crate::system::storage::work_dir;
 
 /// Show what is running in a work folder, what remains, and how old its checkpoints are
@@ -23,16 +23,16 @@ pub(super) struct StatusArgs {
 }
 
 pub(super) fn run(StatusArgs { folder }: &StatusArgs, reporter: &Reporter) -> Result<Exit> {
-    let searches = solvers::saved_searches(folder)
+    let searches = search::saved_searches(folder)
         .map_err(|error| Error::input(format!("cannot read the work folder {}: {error}", folder.display())))?;
     let mut lines: Vec<_> = work_dir::holders(folder).iter().map(|doing| format!("running: {doing}")).collect();
     lines.extend(lines.is_empty().then(|| "not running".to_owned()));
     let mut exit = Exit::Answered;
-    match Agenda::of(folder) {
-        Ok(agenda) => lines.extend(agenda.as_ref().map(remaining)),
+    match QueueStatus::of(folder) {
+        Ok(queue_status) => lines.extend(queue_status.as_ref().map(remaining)),
         Err(error) => exit = exit::report(&error),
     }
-    let bounds = solvers::saved_bounds(folder);
+    let bounds = search::saved_bounds(folder);
     if searches.is_empty() && bounds.is_empty() {
         lines.push("no checkpoint".to_owned());
     }
@@ -56,7 +56,7 @@ pub(super) fn run(StatusArgs { folder }: &StatusArgs, reporter: &Reporter) -> Re
     output.finish().map(|()| exit)
 }
 
-fn remaining(&Agenda { boards, remaining, ref next, seconds, unknown }: &Agenda) -> String {
+fn remaining(&QueueStatus { boards, remaining, ref next, seconds, unknown }: &QueueStatus) -> String {
     let more = if remaining > next.len() { format!(" and {} more", remaining - next.len()) } else { String::new() };
     let time = Duration::try_from_secs_f64(seconds).ok().filter(|time| time.as_secs() > 0);
     let time = time.map(|time| format!("; about {} from their starts", HumanDuration(time))).unwrap_or_default();

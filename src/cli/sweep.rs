@@ -10,11 +10,11 @@ use super::night_args::{self, NightArgs};
 use super::output::Output;
 use super::plan;
 use super::reporter::Reporter;
-use crate::batch::{Ending, Job, Night, SweepRun};
 use crate::error::{Error, Result};
-use crate::solvers::Choice;
+use crate::search::Choice;
+use crate::sweep::{Ending, Job, Night, SweepRun};
 use crate::system::files::place::is_stream;
-use crate::table::{self, Format, Schema, Table, With};
+use crate::table::{self, ExtraColumns, Format, Schema, SwapTable};
 
 const EXAMPLES: &str = "Example:
   rookswap sweep --published --out table.csv
@@ -67,7 +67,10 @@ enum Fact {
 pub(super) fn run(args: &SweepArgs, reporter: &Reporter) -> Result<Exit> {
     let sweep = SweepRun {
         choice: args.method,
-        with: With { census: args.with.contains(&Fact::Census), solutions: args.with.contains(&Fact::Solutions) },
+        with: ExtraColumns {
+            census: args.with.contains(&Fact::Census),
+            solutions: args.with.contains(&Fact::Solutions),
+        },
         table: args.out.as_deref().filter(|path| !is_stream(path)),
         proofs: args.proofs.as_deref(),
         recompute: args.night.recompute,
@@ -92,14 +95,14 @@ pub(super) fn run(args: &SweepArgs, reporter: &Reporter) -> Result<Exit> {
 
 fn table_content(format: Option<Format>) -> Result<Content> {
     match format {
-        None => Ok(Content::Results(Schema::Table)),
+        None => Ok(Content::Results(Schema::SwapTable)),
         Some(Format::Csv) => Ok(Content::TableUnderAnyName),
         Some(_) => Err(Error::input(format!("--out would be {}", destination::NAME_IT_CSV))),
     }
 }
 
 /// CSV goes out row by row. The other layouts need all rows first.
-fn print(args: &SweepArgs, sweep: &SweepRun, night: &Night, plan: (&[Job], &Table)) -> Result<Ending> {
+fn print(args: &SweepArgs, sweep: &SweepRun, night: &Night, plan: (&[Job], &SwapTable)) -> Result<Ending> {
     let mut output = Output::open(args.out.as_deref(), Content::Text, NO_INPUTS, night.context.waiter())?;
     let format = args.format.unwrap_or(if output.is_terminal() { Format::Text } else { Format::Csv });
     if format == Format::Csv {
@@ -107,7 +110,7 @@ fn print(args: &SweepArgs, sweep: &SweepRun, night: &Night, plan: (&[Job], &Tabl
         let ending = sweep.run(night, plan, |number, row| stream.print(number, row.csv_line(sweep.with)))?;
         return stream.finish().map(|()| ending);
     }
-    let mut table = Table::default();
+    let mut table = SwapTable::default();
     table.require(sweep.with);
     let ending = sweep.run(night, plan, |_, row| table.merge_row(row.clone()))?;
     output.print(table.render(format)).and_then(|()| output.finish()).map(|()| ending)

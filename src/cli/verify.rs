@@ -13,7 +13,7 @@ use super::stream;
 use crate::error::{Error, Result};
 use crate::notation::{self, Convention, Naming, Transcript, Verdict};
 use crate::puzzle::{Board, Puzzle, Side, Square};
-use crate::solvers::{Engine, Inquiry, Planner, Solution};
+use crate::search::{BfsSolver, Inquiry, Planner, Solution};
 use crate::system::control::{Context, Silent, StopReason};
 
 /// How long the optimum may take, unless `--time-limit` says otherwise.
@@ -108,7 +108,7 @@ pub(super) fn run(args: &VerifyArgs, reporter: &Reporter) -> Result<Exit> {
 fn optimum(puzzle: &Puzzle, verdict: &Verdict, context: &Context) -> Result<Option<usize>> {
     let stop = context.stop.within(context.stop.time_left().is_none().then_some(PATIENCE));
     let context = Context { stop, progress: &Silent, ..context.clone() };
-    let solution = Solution::find(puzzle, Inquiry::default(), &Planner::new(Engine::default(), false), &context)?;
+    let solution = Solution::find(puzzle, Inquiry::default(), &Planner::new(BfsSolver::default(), false), &context)?;
     let (least, plies) = (solution.span.min().map(|least| least as usize), verdict.plies);
     let is_valid = verdict.failure.is_none();
     match solution.trouble {

@@ -2,7 +2,7 @@
 
 use super::comments;
 use super::flaw::Flaw;
-use super::move_word::{Dialect, from_to};
+use super::move_word::{LetterSet, from_to};
 use super::transcript::{Step, Transcript, WrittenPly};
 use super::typography::excerpt;
 use super::words::{Word, is_arrow, is_arrow_sign, words};
@@ -12,7 +12,7 @@ use crate::puzzle::Board;
 const HEADINGS: [&str; 10] = ["white", "black", "w", "b", "move", "ply", "step", "from", "text", "gt"];
 
 /// Moves between named squares, in a text without comments.
-pub(super) fn read(text: &str, dialect: &Dialect) -> Result<Transcript, Flaw> {
+pub(super) fn read(text: &str, dialect: &LetterSet) -> Result<Transcript, Flaw> {
     read_by(text, &|row| scan(row, dialect))
 }
 
@@ -22,7 +22,7 @@ pub(super) fn read_numbered(text: &str, board: Board, counts_holes: bool) -> Res
 }
 
 /// Whether what follows a semicolon is a comment, such as `too slow` or `+0.3/d12`, and not the next move.
-pub(super) fn is_prose(part: &str, dialect: &Dialect) -> bool {
+pub(super) fn is_prose(part: &str, dialect: &LetterSet) -> bool {
     let found = scan(part, dialect);
     found.prose.is_some() || found.broken.is_some() && found.moves.is_empty() && !found.has_loose_arrow
 }
@@ -79,7 +79,7 @@ struct RowScan<'a> {
     has_loose_arrow: bool,
 }
 
-fn scan<'a>(row: &'a str, dialect: &Dialect) -> RowScan<'a> {
+fn scan<'a>(row: &'a str, dialect: &LetterSet) -> RowScan<'a> {
     let words = words(row);
     let mut found = RowScan::default();
     let mut rest = &words[..];
@@ -152,7 +152,7 @@ fn is_heading(word: &str) -> bool {
 }
 
 /// `W1:` or `Ply2.` before a whole move. In `B1: b3` it is a square.
-fn is_numbered_heading(word: &str, rest: &[Word], dialect: &Dialect) -> bool {
+fn is_numbered_heading(word: &str, rest: &[Word], dialect: &LetterSet) -> bool {
     let heading = word.trim_end_matches(|letter: char| letter.is_ascii_digit());
     let [next, after @ ..] = rest else { return false };
     let opens_move = || {

@@ -4,13 +4,13 @@ use super::transcript::WrittenMove;
 use crate::puzzle::{Kind, Piece, Puzzle, Square};
 
 /// What it takes to tell a piece's letter from a file's: `B1B3` moves from b1, but `B1c2` may be a bishop.
-pub(super) struct Dialect {
+pub(super) struct LetterSet {
     kinds: Vec<Kind>,
     /// The board's last column, in the writer's coordinates.
     last_col: usize,
 }
 
-impl Dialect {
+impl LetterSet {
     pub(super) fn new(puzzle: &Puzzle, origin: Square) -> Self {
         let is_in_play = |kind: &Kind| puzzle.start().pieces().any(|(_, piece)| piece.kind == *kind);
         let kinds = Kind::ALL.into_iter().filter(is_in_play).collect();

@@ -8,7 +8,7 @@ use super::comments::{self, Semicolons, Uncommented};
 use super::diagram_rows::{DrawnRow, RowFinder};
 use super::fen::check_stated_start;
 use super::flaw::{Flaw, error_at};
-use super::move_word::Dialect;
+use super::move_word::LetterSet;
 use super::naming::Naming;
 use super::tag::Tag;
 use super::transcript::Transcript;
@@ -29,7 +29,7 @@ impl Transcript {
     /// `name` is the file's, for messages.
     pub(crate) fn parse(text: &str, name: &str, puzzle: &Puzzle, naming: Naming) -> Result<Self> {
         let text = typography::plain(text);
-        let reader = LineReader { puzzle, naming, dialect: Dialect::new(puzzle, naming.origin) };
+        let reader = LineReader { puzzle, naming, dialect: LetterSet::new(puzzle, naming.origin) };
         let mut transcript = reader.any(&text).map_err(|flaw| error_at(name, flaw.line + 1, flaw.cause))?;
         if transcript.steps.is_empty() && !puzzle.is_solved_by(puzzle.start()) {
             return Err(Error::input(format!("{name} holds no moves: write them as a1-a3, as SAN or as diagrams")));
@@ -51,7 +51,7 @@ impl Transcript {
 struct LineReader<'a> {
     puzzle: &'a Puzzle,
     naming: Naming,
-    dialect: Dialect,
+    dialect: LetterSet,
 }
 
 impl LineReader<'_> {

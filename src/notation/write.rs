@@ -6,7 +6,7 @@ use super::fen::{fen, goal_fen};
 use super::outcome::{LineOutcome, Solutions};
 use super::san::san;
 use crate::puzzle::{Move, Position, Puzzle, Rule};
-use crate::solvers::Method;
+use crate::search::Method;
 
 /// Diagrams are set side by side up to this width.
 const PAGE_WIDTH: usize = 80;

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
-use super::{Symmetry, Totals};
+use super::{SquareSymmetry, Totals};
 use crate::error::{Error, Result};
 use crate::puzzle::Square;
 use crate::system::control::Context;
@@ -21,7 +21,7 @@ const FILES_PER_TASK: usize = 9;
 /// With fewer tasks than this, a side is done in seconds and needs no progress lines.
 const TASKS_WORTH_REPORTING: u64 = 10_000;
 
-/// The packed images under [`Symmetry::ALL`], in its order.
+/// The packed images under [`SquareSymmetry::ALL`], in its order.
 type Images = [u64; 8];
 
 pub(crate) fn check_side(side: usize) -> Result<()> {
@@ -86,7 +86,7 @@ impl Walk {
     fn new(side: usize) -> Self {
         let mut shares = [[Images::default(); 16]; 16];
         for (file, row) in (0..side).flat_map(|file| (0..side).map(move |row| (file, row))) {
-            shares[file][row] = Symmetry::ALL.map(|symmetry| {
+            shares[file][row] = SquareSymmetry::ALL.map(|symmetry| {
                 let image = symmetry.apply(Square::new(row, file), side);
                 (image.row() as u64) << (4 * (side - 1 - image.col()))
             });

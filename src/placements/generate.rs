@@ -5,7 +5,7 @@ use std::ops::{ControlFlow, Range};
 use num_bigint::BigUint;
 
 use super::quadrant::Quadrant;
-use super::{Placement, Property, Symmetry, burnside};
+use super::{Placement, Property, SquareSymmetry, burnside};
 use crate::puzzle::Square;
 
 /// Marks a row or file that has no rook yet.
@@ -16,7 +16,7 @@ const FREE: usize = usize::MAX;
 pub(super) struct Family {
     side: usize,
     /// The rotations, apart from the identity, that leave every member unchanged.
-    turns: &'static [Symmetry],
+    turns: &'static [SquareSymmetry],
     sequestered: bool,
 }
 
@@ -26,8 +26,8 @@ impl Family {
     /// The placements with all those of `properties` that are built in.
     pub(super) fn new(side: usize, properties: &[Property]) -> Self {
         let turns = match (properties.contains(&Property::Pinwheel), properties.contains(&Property::HalfTurn)) {
-            (true, _) => &Symmetry::ALL[1..4],
-            (false, true) => &Symmetry::ALL[1..2],
+            (true, _) => &SquareSymmetry::ALL[1..4],
+            (false, true) => &SquareSymmetry::ALL[1..2],
             (false, false) => &[],
         };
         Self { side, turns, sequestered: properties.contains(&Property::Sequestered) }

@@ -17,7 +17,7 @@ use num_bigint::BigUint;
 pub(crate) use placement::Placement;
 pub(crate) use property::{Feature, Property};
 pub(crate) use selection::Selection;
-pub(crate) use symmetry::{Group, Symmetry};
+pub(crate) use symmetry::{SquareSymmetry, SymmetryGroup};
 
 use crate::error::{Error, Result};
 use crate::puzzle::Board;

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::symmetry::flip_if;
-use super::{Group, Symmetry};
+use super::{SquareSymmetry, SymmetryGroup};
 use crate::puzzle::{Board, Cell, Kind, Piece, Position, Side, Square};
 
 /// A rook in every row and file. Placements sort by their row numbers, from file `a` on.
@@ -36,35 +36,35 @@ impl Placement {
         self.row_in_file.get(file) == Some(&row)
     }
 
-    fn image_rows(&self, symmetry: Symmetry) -> impl Iterator<Item = usize> {
+    fn image_rows(&self, symmetry: SquareSymmetry) -> impl Iterator<Item = usize> {
         let side = self.side();
         let rows = if symmetry.transposes { &self.file_in_row } else { &self.row_in_file };
         (0..side).map(move |file| flip_if(symmetry.flips_rows, rows[flip_if(symmetry.flips_files, file, side)], side))
     }
 
-    pub(super) fn image(&self, symmetry: Symmetry) -> Self {
+    pub(super) fn image(&self, symmetry: SquareSymmetry) -> Self {
         Self::new(self.image_rows(symmetry).collect())
     }
 
-    pub(super) fn has_lesser_image(&self, symmetry: Symmetry) -> bool {
+    pub(super) fn has_lesser_image(&self, symmetry: SquareSymmetry) -> bool {
         self.image_rows(symmetry).lt(self.row_in_file.iter().copied())
     }
 
-    pub(super) fn is_unchanged_by(&self, symmetry: Symmetry) -> bool {
+    pub(super) fn is_unchanged_by(&self, symmetry: SquareSymmetry) -> bool {
         self.image_rows(symmetry).eq(self.row_in_file.iter().copied())
     }
 
     /// The members of `group` that leave the placement unchanged, the identity first.
-    pub(crate) fn symmetries(&self, group: Group) -> impl Iterator<Item = Symmetry> {
+    pub(crate) fn symmetries(&self, group: SymmetryGroup) -> impl Iterator<Item = SquareSymmetry> {
         group.members().iter().copied().filter(|&symmetry| self.is_unchanged_by(symmetry))
     }
 
-    pub(crate) fn class_size(&self, group: Group) -> usize {
+    pub(crate) fn class_size(&self, group: SymmetryGroup) -> usize {
         group.members().len() / self.symmetries(group).count()
     }
 
     /// The least member of the placement's class.
-    pub(crate) fn canonical(&self, group: Group) -> Self {
+    pub(crate) fn canonical(&self, group: SymmetryGroup) -> Self {
         group.members().iter().map(|&symmetry| self.image(symmetry)).fold(self.clone(), Self::min)
     }
 

@@ -1,7 +1,7 @@
 //! What placements are selected and tallied by.
 
 use super::quadrant::Quadrant;
-use super::{Group, Placement, Symmetry};
+use super::{Placement, SquareSymmetry, SymmetryGroup};
 use crate::puzzle::Square;
 
 /// Something that a placement has or lacks.
@@ -31,8 +31,8 @@ impl Property {
         let is_edge = |line: usize| line == 0 || line == side - 1;
         let mut rooks = placement.rooks();
         match self {
-            Self::Pinwheel => placement.is_unchanged_by(Symmetry::QUARTER_TURN),
-            Self::HalfTurn => placement.is_unchanged_by(Symmetry::HALF_TURN),
+            Self::Pinwheel => placement.is_unchanged_by(SquareSymmetry::QUARTER_TURN),
+            Self::HalfTurn => placement.is_unchanged_by(SquareSymmetry::HALF_TURN),
             Self::Sequestered => rooks.all(|rook| Quadrant::of(rook, side).is_some_and(Quadrant::is_home)),
             Self::EqualQuadrants => Quadrant::TopLeft.rooks(placement).eq(Quadrant::BottomRight.rooks(placement)),
             Self::DistinctQuadrants => {
@@ -74,7 +74,7 @@ pub(crate) enum Value {
 }
 
 impl Feature {
-    pub(super) fn of(self, placement: &Placement, group: Group) -> Value {
+    pub(super) fn of(self, placement: &Placement, group: SymmetryGroup) -> Value {
         let rooks_in = |quadrant: Quadrant| quadrant.rooks(placement).count();
         match self {
             Self::ClassSize => Value::Number(placement.class_size(group)),

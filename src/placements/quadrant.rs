@@ -1,6 +1,6 @@
 //! The four quadrants of a board. On an odd side, the middle row and file belong to none.
 
-use super::{Placement, Symmetry};
+use super::{Placement, SquareSymmetry};
 use crate::puzzle::Square;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,12 +41,12 @@ impl Quadrant {
 
     /// Equal for two quadrants exactly when a rotation or reflection turns one into the other.
     pub(super) fn shape(self, placement: &Placement) -> Vec<Square> {
-        let image = |symmetry: Symmetry| {
+        let image = |symmetry: SquareSymmetry| {
             let mut rooks: Vec<_> =
                 self.rooks(placement).map(|rook| symmetry.apply(rook, placement.side() / 2)).collect();
             rooks.sort_unstable();
             rooks
         };
-        Symmetry::ALL.into_iter().map(image).min().unwrap_or_default()
+        SquareSymmetry::ALL.into_iter().map(image).min().unwrap_or_default()
     }
 }

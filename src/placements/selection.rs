@@ -10,9 +10,9 @@ use rayon::prelude::*;
 
 use super::generate::Family;
 use super::property::Value;
-use super::{Feature, Group, Placement, Property, burnside};
+use super::{Feature, Placement, Property, SymmetryGroup, burnside};
 use crate::error::{Error, Result};
-use crate::system::control::Stop;
+use crate::system::control::Cancel;
 
 /// Work that must run to its end may look at as many placements as this side has.
 const LARGEST_FULL_SIDE: usize = 13;
@@ -23,7 +23,7 @@ const PLACEMENTS_PER_STOP_CHECK: u64 = 256;
 pub(crate) struct Selection {
     pub(crate) with: Vec<Property>,
     pub(crate) without: Vec<Property>,
-    pub(crate) group: Group,
+    pub(crate) group: SymmetryGroup,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -59,7 +59,7 @@ impl Selection {
     pub(crate) fn list<B>(
         &self,
         side: usize,
-        stop: &Stop,
+        stop: &Cancel,
         mut each: impl FnMut(&Placement) -> ControlFlow<B>,
     ) -> Result<Option<B>> {
         self.visit(side, 0..side, stop, |placement| {
@@ -72,7 +72,7 @@ impl Selection {
         &self,
         side: usize,
         feature: Option<Feature>,
-        stop: &Stop,
+        stop: &Cancel,
     ) -> Result<BTreeMap<Option<Value>, Breakdown>> {
         let tally_from = |first_row: usize| {
             let mut tallies = BTreeMap::<_, Breakdown>::new();
@@ -117,7 +117,7 @@ impl Selection {
         &self,
         side: usize,
         first_rows: Range<usize>,
-        stop: &Stop,
+        stop: &Cancel,
         mut each: impl FnMut(&Placement) -> ControlFlow<B>,
     ) -> Result<Option<B>> {
         let mut looked_at = 0u64;

@@ -4,14 +4,14 @@ use crate::puzzle::Square;
 
 /// An optional exchange of rows and files, followed by optional flips.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Symmetry {
+pub(crate) struct SquareSymmetry {
     pub(crate) name: &'static str,
     pub(super) transposes: bool,
     pub(super) flips_files: bool,
     pub(super) flips_rows: bool,
 }
 
-impl Symmetry {
+impl SquareSymmetry {
     pub(super) const IDENTITY: Self = Self::new("identity", false, false, false);
     pub(super) const HALF_TURN: Self = Self::new("half turn", false, true, true);
     pub(super) const QUARTER_TURN: Self = Self::new("quarter turn anticlockwise", true, true, false);
@@ -45,22 +45,22 @@ pub(super) fn flip_if(flips: bool, line: usize, side: usize) -> usize {
 
 /// Which placements count as the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Group {
+pub(crate) enum SymmetryGroup {
     /// Every placement is a class of its own
     None,
     /// Rotations are the same
     Rotation,
     /// Rotations and reflections are the same
-    Symmetry,
+    SquareSymmetry,
 }
 
-impl Group {
+impl SymmetryGroup {
     /// The identity comes first.
-    pub(super) fn members(self) -> &'static [Symmetry] {
+    pub(super) fn members(self) -> &'static [SquareSymmetry] {
         match self {
-            Self::None => &Symmetry::ALL[..1],
-            Self::Rotation => &Symmetry::ALL[..4],
-            Self::Symmetry => &Symmetry::ALL,
+            Self::None => &SquareSymmetry::ALL[..1],
+            Self::Rotation => &SquareSymmetry::ALL[..4],
+            Self::SquareSymmetry => &SquareSymmetry::ALL,
         }
     }
 }

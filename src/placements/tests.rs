@@ -9,7 +9,7 @@ use clap::ValueEnum;
 use super::generate::Family;
 use super::selection::Breakdown;
 use super::*;
-use crate::system::control::{Context, Stop};
+use crate::system::control::{Cancel, Context};
 
 /// Rows of squares, the top one first.
 type Grid = Vec<Vec<bool>>;
@@ -22,12 +22,14 @@ fn turned(grid: &Grid) -> Grid {
     (0..grid.len()).map(|col| grid.iter().rev().map(|row| row[col]).collect()).collect()
 }
 
-fn class(grid: &Grid, group: Group) -> BTreeSet<Grid> {
+fn class(grid: &Grid, group: SymmetryGroup) -> BTreeSet<Grid> {
     let turns = |grid: Grid| std::iter::successors(Some(grid), |grid| Some(turned(grid))).take(4);
     match group {
-        Group::None => BTreeSet::from([grid.clone()]),
-        Group::Rotation => turns(grid.clone()).collect(),
-        Group::Symmetry => turns(grid.clone()).chain(turns(grid.iter().rev().cloned().collect())).collect(),
+        SymmetryGroup::None => BTreeSet::from([grid.clone()]),
+        SymmetryGroup::Rotation => turns(grid.clone()).collect(),
+        SymmetryGroup::SquareSymmetry => {
+            turns(grid.clone()).chain(turns(grid.iter().rev().cloned().collect())).collect()
+        }
     }
 }
 
@@ -53,8 +55,10 @@ fn has(grid: &Grid, property: Property) -> bool {
         Property::HalfTurn => turned(&turned(grid)) == *grid,
         Property::Sequestered => rooks(&quadrants[0]) + rooks(&quadrants[3]) == side,
         Property::EqualQuadrants => quadrants[0] == quadrants[3],
-        Property::DistinctQuadrants => BTreeSet::from(quadrants.map(|part| class(&part, Group::Symmetry))).len() == 4,
-        Property::CornerRook => class(grid, Group::Rotation).iter().any(|image| image[0][0]),
+        Property::DistinctQuadrants => {
+            BTreeSet::from(quadrants.map(|part| class(&part, SymmetryGroup::SquareSymmetry))).len() == 4
+        }
+        Property::CornerRook => class(grid, SymmetryGroup::Rotation).iter().any(|image| image[0][0]),
         Property::RisingDiagonalRook => on_falling_diagonal(&turned(grid)),
         Property::DiagonalRook => on_falling_diagonal(grid) || on_falling_diagonal(&turned(grid)),
     }
@@ -66,7 +70,7 @@ fn listed(selection: &Selection, side: usize) -> Vec<Vec<usize>> {
         listed.push(placement.row_in_file.clone());
         ControlFlow::<()>::Continue(())
     };
-    selection.list(side, &Stop::default(), keep).unwrap();
+    selection.list(side, &Cancel::default(), keep).unwrap();
     listed
 }
 
@@ -83,7 +87,7 @@ fn properties_and_classes_match_the_oracle() {
         for &property in Property::value_variants() {
             assert_eq!(property.holds(&placement), has(&drawn, property), "{placement}: {property:?}");
         }
-        for &group in Group::value_variants() {
+        for &group in SymmetryGroup::value_variants() {
             let class = class(&drawn, group);
             let rows_of = |grid: &Grid| -> Vec<usize> {
                 (0..rows.len()).map(|file| grid.iter().rev().position(|row| row[file]).unwrap()).collect()
@@ -101,7 +105,7 @@ fn lists_and_tallies_match_the_oracle() {
         let side = 1 + round % 6;
         let mut some = |most| random.choose_multiple(Property::value_variants().iter().copied(), round / 6 % most);
         let (with, without) = (some(3), some(2));
-        let group = *random.choice(Group::value_variants()).unwrap();
+        let group = *random.choice(SymmetryGroup::value_variants()).unwrap();
         let feature = *random.choice(Feature::value_variants()).unwrap();
         let (mut classes, mut firsts) = (BTreeSet::new(), Vec::new());
         let mut by_value = BTreeMap::<_, Vec<_>>::new();
@@ -118,8 +122,8 @@ fn lists_and_tallies_match_the_oracle() {
         });
         let selection = Selection { with, without, group };
         assert_eq!(listed(&selection, side), firsts, "round {round}");
-        assert_eq!(selection.tally(side, Some(feature), &Stop::default()).unwrap(), tallies.collect());
-        assert_eq!(selection.tally(side, None, &Stop::default()).unwrap()[&None].classes, firsts.len() as u64);
+        assert_eq!(selection.tally(side, Some(feature), &Cancel::default()).unwrap(), tallies.collect());
+        assert_eq!(selection.tally(side, None, &Cancel::default()).unwrap()[&None].classes, firsts.len() as u64);
     }
 }
 
@@ -132,7 +136,7 @@ fn built_families_are_the_sifted_ones() {
             let sifted = all.iter().filter(|placement| with.iter().all(|property| property.holds(placement)));
             let sifted: Vec<_> = sifted.map(|placement| placement.row_in_file.clone()).collect();
             assert_eq!(Family::new(side, &with).size(), sifted.len().into());
-            assert_eq!(listed(&Selection { with, without: vec![], group: Group::None }, side), sifted);
+            assert_eq!(listed(&Selection { with, without: vec![], group: SymmetryGroup::None }, side), sifted);
         }
     }
 }
@@ -143,7 +147,7 @@ fn symmetric_placements_of_large_sides_are_as_many_as_the_formulas_say() {
         for side in sides {
             let counts = burnside::count(side);
             let expected = if property == Property::Pinwheel { counts.quarter_turn } else { counts.half_turn };
-            let selection = Selection { with: vec![property], without: vec![], group: Group::None };
+            let selection = Selection { with: vec![property], without: vec![], group: SymmetryGroup::None };
             assert_eq!(expected, listed(&selection, side).len().into(), "side {side}");
         }
     }
@@ -168,8 +172,8 @@ fn a_disagreement_names_its_column() {
 
 #[test]
 fn stopped_work_gives_no_count() {
-    let stop = Stop::default().within(Some(Duration::ZERO));
-    let everything = Selection { with: vec![], without: vec![], group: Group::Rotation };
+    let stop = Cancel::default().within(Some(Duration::ZERO));
+    let everything = Selection { with: vec![], without: vec![], group: SymmetryGroup::Rotation };
     assert!(matches!(everything.tally(12, None, &stop), Err(Error::Stopped(_))));
     assert!(matches!(enumerate::count(14, &Context { stop, ..Context::with_memory(0) }), Err(Error::Stopped(_))));
 }

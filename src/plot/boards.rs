@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::pieces::{self, BOX, INK};
 use crate::notation::{LineOutcome, frames};
 use crate::puzzle::{Board, Cell, Move, Piece, Position, Puzzle, Square};
-use crate::solvers::Sighting;
+use crate::search::ListedPosition;
 
 const SQUARE: usize = BOX;
 /// Around each board, for its caption and the names of its rows and files.
@@ -18,7 +18,7 @@ const LIGHT: &str = "#f0d9b5";
 const DARK: &str = "#c9a27a";
 const ARROW: &str = "#1565c0";
 
-struct Frame {
+struct BoardPanel {
     caption: String,
     position: Position,
     /// The move that led to it.
@@ -27,7 +27,7 @@ struct Frame {
     open: Vec<Square>,
 }
 
-impl Frame {
+impl BoardPanel {
     fn new(caption: String, position: Position) -> Self {
         Self { caption, position, step: None, open: Vec::new() }
     }
@@ -46,12 +46,12 @@ impl Frame {
 pub(crate) fn line(puzzle: &Puzzle, outcome: LineOutcome) -> String {
     let line = outcome.line().unwrap_or_default();
     let steps = [None].into_iter().chain(line.iter().copied().map(Some));
-    let frame = |((caption, position), step)| Frame { step, ..Frame::new(caption, position) };
-    let mut frames: Vec<Frame> = frames(puzzle, line).into_iter().zip(steps).map(frame).collect();
+    let frame = |((caption, position), step)| BoardPanel { step, ..BoardPanel::new(caption, position) };
+    let mut frames: Vec<BoardPanel> = frames(puzzle, line).into_iter().zip(steps).map(frame).collect();
     if outcome.line().is_none() {
         let caption = if matches!(outcome, LineOutcome::Unreachable(_)) { "unreachable" } else { "goal" };
         let open = puzzle.board().squares().filter(|&square| puzzle.goal().wants(square).is_none()).collect();
-        frames.push(Frame { open, ..Frame::new(caption.to_owned(), puzzle.goal().named().clone()) });
+        frames.push(BoardPanel { open, ..BoardPanel::new(caption.to_owned(), puzzle.goal().named().clone()) });
     }
     // It must not pass for a shortest line.
     let footnote = matches!(outcome, LineOutcome::Bounded { .. }).then(|| outcome.to_string());
@@ -59,19 +59,19 @@ pub(crate) fn line(puzzle: &Puzzle, outcome: LineOutcome) -> String {
 }
 
 /// An SVG of listed configurations. `has_more` if the list goes on past them.
-pub(crate) fn list(puzzle: &Puzzle, sightings: &[Sighting], has_more: bool) -> String {
-    let frame = |Sighting { ply, to_play, position }: &Sighting| {
+pub(crate) fn list(puzzle: &Puzzle, listed_positions: &[ListedPosition], has_more: bool) -> String {
+    let frame = |ListedPosition { ply, to_play, position }: &ListedPosition| {
         let ply = ply.map_or("unreachable".to_owned(), |ply| format!("ply {ply}"));
-        Frame::new(to_play.map_or(ply.clone(), |side| format!("{ply}, {side} to play")), position.clone())
+        BoardPanel::new(to_play.map_or(ply.clone(), |side| format!("{ply}, {side} to play")), position.clone())
     };
-    let footnote = match sightings.len() {
+    let footnote = match listed_positions.len() {
         0 => Some("no such configuration".to_owned()),
         drawn => has_more.then(|| format!("the first {drawn} of a longer list")),
     };
-    page(puzzle, "listed configurations", &sightings.iter().map(frame).collect::<Vec<_>>(), footnote.as_deref())
+    page(puzzle, "listed configurations", &listed_positions.iter().map(frame).collect::<Vec<_>>(), footnote.as_deref())
 }
 
-fn page(puzzle: &Puzzle, what: &str, frames: &[Frame], footnote: Option<&str>) -> String {
+fn page(puzzle: &Puzzle, what: &str, frames: &[BoardPanel], footnote: Option<&str>) -> String {
     let board = puzzle.board();
     let captions = frames.iter().map(|frame| frame.caption.len() * LETTER_WIDTH);
     let frame_width = captions.fold(board.cols() * SQUARE, usize::max) + MARGIN;

@@ -7,7 +7,7 @@ use super::chart::{Axis, Chart, Curve, MAX_CURVES};
 use super::scale::Scale;
 use super::spread::Spread;
 use crate::error::{Error, Result};
-use crate::puzzle::{Army, Board};
+use crate::puzzle::{Board, Variant};
 use crate::table::{Census, Measure, Origin, Schema, Slice};
 
 const CHART: Point = (760, 520);
@@ -47,7 +47,7 @@ pub(crate) fn by_ply(censuses: &[Census], title: Option<&str>) -> Result<Spread<
             shares_board(&other) && other.subject.origin == *origin && other.subject.fingerprint != fingerprint
         };
         let name = match origin {
-            Origin::Swap(Army::PLAIN_ROOKS) if is_one_origin => None,
+            Origin::Swap(Variant::PLAIN_ROOKS) if is_one_origin => None,
             Origin::Unknown if is_one_origin && censuses.iter().filter(shares_board).count() == 1 => None,
             Origin::Unknown => Some(format!("({})", shortened(&census.source))),
             origin => Some(shortened(&origin.to_string())),

@@ -1,4 +1,4 @@
-//! One column as grids of labelled cells, with a panel for each army and rule.
+//! One column as grids of labelled cells, with a panel for each variant and rule.
 
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
@@ -7,8 +7,8 @@ use super::canvas::{Canvas, Drawn, Figure, MARGIN, Point, TEXT_SIZE, TITLE_SIZE,
 use super::scale::{Scale, label};
 use super::shading::{Legend, Shade, Standing, Tint};
 use super::spread::Spread;
-use crate::puzzle::{Army, Board};
-use crate::table::{Measure, Number, Origin, Slice, Spot, Status, Table};
+use crate::puzzle::{Board, Variant};
+use crate::table::{Measure, Number, Origin, Slice, SliceCell, Status, SwapTable};
 
 const CELL_HEIGHT: i32 = 28;
 const MIN_CELL_WIDTH: i32 = 36;
@@ -17,7 +17,7 @@ const LABELS: Point = (52, 48);
 const CAPTION_HEIGHT: i32 = 28;
 const LEGEND_HEIGHT: i32 = 34;
 
-struct Tile {
+struct GridCell {
     /// Across and down, in cells.
     place: Point,
     label: String,
@@ -28,16 +28,21 @@ struct Panel {
     caption: Option<String>,
     rows: Vec<usize>,
     cols: Vec<usize>,
-    tiles: Vec<Tile>,
+    tiles: Vec<GridCell>,
 }
 
 impl Panel {
-    fn new(slice: &Slice, caption: Option<String>, measure: &Measure, tint: impl Fn(&Spot, &Number) -> Tint) -> Self {
+    fn new(
+        slice: &Slice,
+        caption: Option<String>,
+        measure: &Measure,
+        tint: impl Fn(&SliceCell, &Number) -> Tint,
+    ) -> Self {
         let [rows, cols] = slice.sides();
         let index = |sides: &[usize], side| sides.partition_point(|&other| other < side) as i32;
-        let tile = |(board, spot): (&Board, &Spot)| {
+        let tile = |(board, spot): (&Board, &SliceCell)| {
             let (place, number) = ((index(&cols, board.cols()), index(&rows, board.rows())), spot.number(measure));
-            Tile { place, label: label(&number), tint: tint(spot, &number) }
+            GridCell { place, label: label(&number), tint: tint(spot, &number) }
         };
         Self { caption, tiles: slice.spots.iter().map(tile).collect(), rows, cols }
     }
@@ -75,7 +80,7 @@ impl Figure for Panel {
         for (down, rows) in (0..).zip(&self.rows) {
             canvas.write(&rows.to_string(), (left - 8, middle((0, down)).1), HPos::Right, font.clone())?;
         }
-        for Tile { place, label, tint } in &self.tiles {
+        for GridCell { place, label, tint } in &self.tiles {
             let corner = (left + place.0 * width + 1, top + place.1 * CELL_HEIGHT + 1);
             let ink = tint.paint(canvas, corner, (width - 2, CELL_HEIGHT - 2))?;
             canvas.write(label, middle(*place), HPos::Center, font.color(&ink))?;
@@ -96,11 +101,11 @@ impl Grids {
         measure: &Measure,
         shade: Shade,
         title: Option<&str>,
-        published: &Table,
+        published: &SwapTable,
     ) -> Self {
         let scale = (shade == Shade::Value).then(|| Scale::new(slices, measure)).flatten();
-        let is_all_rooks = slices.iter().all(|slice| slice.origin == Origin::Swap(Army::PLAIN_ROOKS));
-        let tint = |spot: &Spot, number: &Number| {
+        let is_all_rooks = slices.iter().all(|slice| slice.origin == Origin::Swap(Variant::PLAIN_ROOKS));
+        let tint = |spot: &SliceCell, number: &Number| {
             let ours = spot.row.filter(|_| measure.is_length());
             let theirs = ours.and_then(|row| published.get(row.swap));
             if ours.zip(theirs).is_some_and(|(ours, theirs)| ours.answer.intersect(theirs.answer).is_none()) {
@@ -142,10 +147,10 @@ impl Figure for Grids {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::table::{Column, Data, published};
+    use crate::table::{Column, Table, published};
 
     fn tiles(text: &str, shade: Shade) -> Vec<(Point, String, Tint)> {
-        let data = Data::Table(Table::parse(text, "t").unwrap());
+        let data = Table::SwapTable(SwapTable::parse(text, "t").unwrap());
         let grids = Grids::new(&data.slices().unwrap(), &Measure::Ours(Column::Plies), shade, None, &published());
         grids.spread.panels.into_iter().flat_map(|panel| panel.tiles).map(|it| (it.place, it.label, it.tint)).collect()
     }

@@ -3,7 +3,7 @@
 use plotters::style::text_anchor::HPos;
 
 use super::canvas::{Canvas, Drawn, Figure, MARGIN, Point, TITLE_SIZE, font, printable, width_of};
-use crate::puzzle::Army;
+use crate::puzzle::Variant;
 use crate::table::{Measure, Origin, Slice};
 
 /// Panels stand side by side up to this width.
@@ -35,7 +35,8 @@ impl<P: Figure> Spread<P> {
     ) -> Self {
         let is_one_origin = slices.iter().all(|slice| slice.origin == slices[0].origin);
         let caption = |Slice { origin, rule, .. }: &Slice| {
-            let is_understood = is_one_origin && matches!(origin, Origin::Unknown | &Origin::Swap(Army::PLAIN_ROOKS));
+            let is_understood =
+                is_one_origin && matches!(origin, Origin::Unknown | &Origin::Swap(Variant::PLAIN_ROOKS));
             let what =
                 printable(&if is_understood { format!("{rule} rule") } else { format!("{origin}, {rule} rule") });
             match title {

@@ -1,6 +1,6 @@
 //! Judges each statement of a proof.
 
-use super::claims::{Floor, Impossibility};
+use super::claims::{Impossibility, LowerBound};
 use super::whole::Proof;
 use super::{pieces, rooks};
 use crate::error::Result;
@@ -11,16 +11,16 @@ impl Proof {
     pub(crate) fn check(&self, context: &Context) -> Result<()> {
         self.check_all_but_exhaustion()?;
         self.claims.iter().try_for_each(|claim| {
-            let found = match (claim.floor, self.swap().plain_rooks()) {
-                (Some(Floor::Exhaustion(plies)), Some(swap)) => {
+            let found = match (claim.lower_bound, self.swap().plain_rooks()) {
+                (Some(LowerBound::Exhaustion(plies)), Some(swap)) => {
                     rooks::shorter_line(swap, claim.length, plies, context)?
                 }
-                (Some(Floor::Exhaustion(_) | Floor::Impossible(Impossibility::Exhaustion)), None) => {
+                (Some(LowerBound::Exhaustion(_) | LowerBound::Impossible(Impossibility::Exhaustion)), None) => {
                     pieces::shorter_line(self.swap(), claim.length, claim.span().min(), context)?
                 }
                 _ => None,
             };
-            found.map_or(Ok(()), |plies| Err(claim.unproved_floor(&format!("a line has {plies} plies"))))
+            found.map_or(Ok(()), |plies| Err(claim.unproved_lower_bound(&format!("a line has {plies} plies"))))
         })
     }
 
@@ -28,12 +28,12 @@ impl Proof {
     pub(crate) fn check_all_but_exhaustion(&self) -> Result<()> {
         self.claims.replay(&self.swap().puzzle())?;
         self.claims.iter().try_for_each(|claim| {
-            let fault = match (claim.floor, self.swap().plain_rooks()) {
-                (Some(floor), Some(swap)) => rooks::fault_in_argument(swap, claim.length, floor)?,
-                (Some(floor), None) => pieces::fault_in_argument(self.swap(), claim.length, floor)?,
+            let fault = match (claim.lower_bound, self.swap().plain_rooks()) {
+                (Some(lower_bound), Some(swap)) => rooks::fault_in_argument(swap, claim.length, lower_bound)?,
+                (Some(lower_bound), None) => pieces::fault_in_argument(self.swap(), claim.length, lower_bound)?,
                 (None, _) => None,
             };
-            fault.map_or(Ok(()), |fault| Err(claim.unproved_floor(&fault)))
+            fault.map_or(Ok(()), |fault| Err(claim.unproved_lower_bound(&fault)))
         })
     }
 }

@@ -1,9 +1,9 @@
-//! What a proof says of each length: a floor with its reason, and a line.
+//! What a proof says of each length: a lower bound with its reason, and a line.
 
 use std::ops::{Index, IndexMut};
 
 use crate::error::{Error, Result};
-use crate::puzzle::answer::{Answer, Length, Span};
+use crate::puzzle::answer::{Answer, Bounds, Length};
 use crate::puzzle::{Move, Puzzle, Rule};
 
 /// The most plies that a proof can speak of.
@@ -16,13 +16,13 @@ pub(crate) struct Claims(Vec<Claim>);
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Claim {
     pub(crate) length: Length,
-    pub(crate) floor: Option<Floor>,
-    pub(crate) ceiling: Option<Ceiling>,
+    pub(crate) lower_bound: Option<LowerBound>,
+    pub(crate) upper_bound: Option<UpperBound>,
 }
 
 /// Why there is no line of fewer plies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Floor {
+pub(crate) enum LowerBound {
     /// The columns of a plain rook swap cannot be charged less.
     Columns(u32),
     /// The pieces need as many moves on an empty board, and parity rules out what lies between.
@@ -45,7 +45,7 @@ pub(crate) enum Impossibility {
 
 /// A line, and the length claimed for it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Ceiling {
+pub(crate) struct UpperBound {
     pub(crate) plies: u32,
     pub(crate) line: Vec<Move>,
 }
@@ -53,7 +53,7 @@ pub(crate) struct Ceiling {
 impl Claims {
     /// Claims nothing.
     pub(crate) fn empty(rule: Rule) -> Self {
-        Self(Length::under(rule).iter().map(|&length| Claim { length, floor: None, ceiling: None }).collect())
+        Self(Length::under(rule).iter().map(|&length| Claim { length, lower_bound: None, upper_bound: None }).collect())
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Claim> {
@@ -67,14 +67,14 @@ impl Claims {
         }
     }
 
-    /// Replays each line by the rule book. `Contradiction` if one is not what it is claimed to be, or undercuts its floor.
+    /// Replays each line by the rule book. `Contradiction` if one is not what it is claimed to be, or undercuts its lower bound.
     pub(crate) fn replay(&self, puzzle: &Puzzle) -> Result<()> {
         for claim in self.iter() {
-            let Some(ceiling) = &claim.ceiling else { continue };
-            let statement = format!("{} at most {}", claim.length, ceiling.plies);
-            ceiling.replay(puzzle, claim.length).map_err(|reason| unproved(&statement, &reason))?;
-            if claim.span().min().is_none_or(|least| ceiling.plies < least) {
-                return Err(claim.unproved_floor(&format!("its own line has {}", ceiling.plies)));
+            let Some(upper_bound) = &claim.upper_bound else { continue };
+            let statement = format!("{} at most {}", claim.length, upper_bound.plies);
+            upper_bound.replay(puzzle, claim.length).map_err(|reason| unproved(&statement, &reason))?;
+            if claim.span().min().is_none_or(|least| upper_bound.plies < least) {
+                return Err(claim.unproved_lower_bound(&format!("its own line has {}", upper_bound.plies)));
             }
         }
         Ok(())
@@ -97,18 +97,21 @@ impl IndexMut<Length> for Claims {
 }
 
 impl Claim {
-    pub(crate) fn span(&self) -> Span {
-        let min = match self.floor {
-            Some(Floor::Impossible(_)) => return Span::Impossible,
-            Some(Floor::Columns(plies) | Floor::Assignment(plies) | Floor::Exhaustion(plies)) => plies,
+    pub(crate) fn span(&self) -> Bounds {
+        let min = match self.lower_bound {
+            Some(LowerBound::Impossible(_)) => return Bounds::Impossible,
+            Some(LowerBound::Columns(plies) | LowerBound::Assignment(plies) | LowerBound::Exhaustion(plies)) => plies,
             None => 0,
         };
-        Span::Between { min: self.length.round_up(min), max: self.ceiling.as_ref().map(|ceiling| ceiling.plies) }
+        Bounds::Between {
+            min: self.length.round_up(min),
+            max: self.upper_bound.as_ref().map(|upper_bound| upper_bound.plies),
+        }
     }
 
-    pub(super) fn unproved_floor(&self, reason: &str) -> Error {
-        let floor = self.span().min().map_or(Span::Impossible, Span::at_least);
-        unproved(&format!("{} {floor}", self.length), reason)
+    pub(super) fn unproved_lower_bound(&self, reason: &str) -> Error {
+        let lower_bound = self.span().min().map_or(Bounds::Impossible, Bounds::at_least);
+        unproved(&format!("{} {lower_bound}", self.length), reason)
     }
 }
 
@@ -116,7 +119,7 @@ fn unproved(statement: &str, reason: &str) -> Error {
     Error::Contradiction(format!("\"{statement}\" is not proved: {reason}"))
 }
 
-impl Ceiling {
+impl UpperBound {
     /// Says why the line is not what it is claimed to be.
     fn replay(&self, puzzle: &Puzzle, length: Length) -> Result<(), String> {
         if self.line.len() != self.plies as usize {

@@ -1,6 +1,6 @@
 //! Proof files and their checker, which shares no code with any search. docs/reference.md has the format.
 //!
-//! `rooks` judges the floors of the plain rook swap, and `pieces` those of every other.
+//! `rooks` judges the lower bounds of the plain rook swap, and `pieces` those of every other.
 
 mod check;
 mod claims;
@@ -12,5 +12,5 @@ pub(crate) mod tests;
 mod text;
 mod whole;
 
-pub(crate) use claims::{Ceiling, Claim, Claims, Floor, Impossibility, MAX_PLIES};
+pub(crate) use claims::{Claim, Claims, Impossibility, LowerBound, MAX_PLIES, UpperBound};
 pub(crate) use whole::Proof;

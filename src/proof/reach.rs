@@ -46,7 +46,7 @@ pub(super) fn search(
     context: &Context,
     plies_left: impl Fn(&Position, u32) -> u32 + Sync,
 ) -> Result<Reach> {
-    let pass = |width| Sounding { puzzle, length, most, context, width }.run(&plies_left).transpose();
+    let pass = |width| DepthLimitedSearch { puzzle, length, most, context, width }.run(&plies_left).transpose();
     WIDTHS
         .into_iter()
         .skip(usize::from(puzzle.board().area() <= SMALL_AREA))
@@ -54,7 +54,7 @@ pub(super) fn search(
         .expect("the last pass drops nothing")
 }
 
-struct Sounding<'a> {
+struct DepthLimitedSearch<'a> {
     puzzle: &'a Puzzle,
     length: Length,
     most: u32,
@@ -63,7 +63,7 @@ struct Sounding<'a> {
     width: usize,
 }
 
-impl Sounding<'_> {
+impl DepthLimitedSearch<'_> {
     /// `None` if it has dropped positions and found no line.
     fn run(&self, plies_left: &(impl Fn(&Position, u32) -> u32 + Sync)) -> Result<Option<Reach>> {
         let Self { puzzle, length, most, context, width } = *self;

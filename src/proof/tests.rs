@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::*;
 use crate::error::Error;
-use crate::puzzle::answer::{Answer, Length, Span};
+use crate::puzzle::answer::{Answer, Bounds, Length};
 use crate::puzzle::{Board, Kind, Move, Position, Puzzle, RookSwap, Rule, Square, Swap};
 use crate::system::control::Context;
 
@@ -85,7 +85,7 @@ pub(super) fn assert_rejected(proof: &Proof, reason: &str) {
 #[test]
 fn the_stored_proof_holds_and_is_written_as_it_is_read() {
     stored().check(&roomy()).unwrap();
-    assert_eq!(stored().answer(), Answer::Alternating { w: Span::exactly(16), b: Span::exactly(17) });
+    assert_eq!(stored().answer(), Answer::Alternating { w: Bounds::exactly(16), b: Bounds::exactly(17) });
     assert_eq!(stored().to_string(), STORED.replace("\r\n", "\n"));
 }
 
@@ -94,13 +94,13 @@ fn a_proof_with_any_one_move_changed_is_rejected() {
     // A row and a column off the board as well.
     let squares: Vec<Square> = board("4x4").squares().collect();
     for length in [Length::W, Length::B] {
-        let line = stored().claims[length].ceiling.clone().unwrap().line;
+        let line = stored().claims[length].upper_bound.clone().unwrap().line;
         for (ply, &step) in line.iter().enumerate() {
             let changes =
                 squares.iter().flat_map(|&square| [Move { from: square, ..step }, Move { to: square, ..step }]);
             for changed in changes.filter(|&changed| changed != step) {
                 let mut proof = stored();
-                proof.claims[length].ceiling.as_mut().unwrap().line[ply] = changed;
+                proof.claims[length].upper_bound.as_mut().unwrap().line[ply] = changed;
                 assert_rejected(&proof, "at most");
             }
         }
@@ -110,21 +110,21 @@ fn a_proof_with_any_one_move_changed_is_rejected() {
 #[test]
 fn a_legal_but_longer_line_claimed_as_the_shortest_is_rejected() {
     let mut proof = stored();
-    let ceiling = proof.claims[Length::W].ceiling.as_mut().unwrap();
-    ceiling.line.splice(..0, moves("a1-a2 b3-b2 a2-a1 b2-b3"));
+    let upper_bound = proof.claims[Length::W].upper_bound.as_mut().unwrap();
+    upper_bound.line.splice(..0, moves("a1-a2 b3-b2 a2-a1 b2-b3"));
     assert_rejected(&proof, "the line has 20 plies");
 
-    proof.claims[Length::W].ceiling.as_mut().unwrap().plies = 20;
+    proof.claims[Length::W].upper_bound.as_mut().unwrap().plies = 20;
     proof.check(&roomy()).unwrap();
     assert!(!proof.answer().is_settled());
 
-    for (floor, reason) in [
-        (Floor::Exhaustion(20), "a line has 16 plies"),
-        (Floor::Exhaustion(22), "its own line has 20"),
-        (Floor::Columns(20), "the columns give only 14"),
-        (Floor::Impossible(Impossibility::Exhaustion), "its own line has 20"),
+    for (lower_bound, reason) in [
+        (LowerBound::Exhaustion(20), "a line has 16 plies"),
+        (LowerBound::Exhaustion(22), "its own line has 20"),
+        (LowerBound::Columns(20), "the columns give only 14"),
+        (LowerBound::Impossible(Impossibility::Exhaustion), "its own line has 20"),
     ] {
-        proof.claims[Length::W].floor = Some(floor);
+        proof.claims[Length::W].lower_bound = Some(lower_bound);
         assert_rejected(&proof, reason);
     }
 }
@@ -132,11 +132,11 @@ fn a_legal_but_longer_line_claimed_as_the_shortest_is_rejected() {
 #[test]
 fn a_line_must_keep_to_its_rule_its_ending_and_its_board() {
     let mut proof = stored();
-    proof.claims[Length::W].ceiling = proof.claims[Length::B].ceiling.clone();
+    proof.claims[Length::W].upper_bound = proof.claims[Length::B].upper_bound.clone();
     assert_rejected(&proof, "the other side");
 
     let mut proof = stored();
-    proof.claims[Length::W].ceiling.as_mut().unwrap().line.swap(0, 1);
+    proof.claims[Length::W].upper_bound.as_mut().unwrap().line.swap(0, 1);
     assert_rejected(&proof, "ply 1,");
 
     assert_rejected(&Proof::new(rooks(board("3x4"), Rule::Alternating), stored().claims), "does not end at the goal");
@@ -145,7 +145,7 @@ fn a_line_must_keep_to_its_rule_its_ending_and_its_board() {
 #[test]
 fn an_exhaustion_past_the_limits_is_neither_accepted_nor_rejected() {
     let mut proof = Proof::empty(rooks(board("8x8"), Rule::Free));
-    proof.claims[Length::Plies].floor = Some(Floor::Exhaustion(40));
+    proof.claims[Length::Plies].lower_bound = Some(LowerBound::Exhaustion(40));
     assert!(matches!(proof.check(&roomy()), Err(Error::TooLarge(_))));
     assert!(matches!(stored().check(&Context::with_memory(1000)), Err(Error::TooLarge(_))));
 }

@@ -5,29 +5,29 @@
 use std::fmt;
 use std::iter::Peekable;
 
-use super::claims::{Ceiling, Claim, Claims, Floor, Impossibility, MAX_PLIES};
+use super::claims::{Claim, Claims, Impossibility, LowerBound, MAX_PLIES, UpperBound};
 use super::whole::Proof;
 use crate::error::{Error, Result};
 use crate::puzzle::answer::Length;
-use crate::puzzle::{Army, Board, Move, Rule, Swap};
+use crate::puzzle::{Board, Move, Rule, Swap, Variant};
 
 const MOVES_PER_LINE: usize = 12;
 
 /// The reasons that may follow `at least N by`, and `impossible by`.
 struct Reasons {
-    floors: Words<fn(u32) -> Floor>,
-    impossibilities: Words<Impossibility>,
+    lower_bounds: Keywords<fn(u32) -> LowerBound>,
+    impossibilities: Keywords<Impossibility>,
 }
 
-type Words<Meaning> = &'static [(&'static str, Meaning)];
+type Keywords<Meaning> = &'static [(&'static str, Meaning)];
 
 const FOR_PLAIN_ROOKS: Reasons = Reasons {
-    floors: &[("columns", Floor::Columns), ("exhaustion", Floor::Exhaustion)],
+    lower_bounds: &[("columns", LowerBound::Columns), ("exhaustion", LowerBound::Exhaustion)],
     impossibilities: &[("exhaustion", Impossibility::Exhaustion)],
 };
 
 const FOR_ANY_PIECE: Reasons = Reasons {
-    floors: &[("assignment", Floor::Assignment), ("exhaustion", Floor::Exhaustion)],
+    lower_bounds: &[("assignment", LowerBound::Assignment), ("exhaustion", LowerBound::Exhaustion)],
     impossibilities: &[
         ("assignment", Impossibility::Assignment),
         ("parity", Impossibility::Parity),
@@ -49,18 +49,18 @@ impl fmt::Display for Proof {
 
 impl fmt::Display for Claims {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for Claim { length, floor, ceiling } in self.iter() {
-            match floor {
-                Some(Floor::Columns(plies)) => writeln!(f, "{length} at least {plies} by columns")?,
-                Some(Floor::Assignment(plies)) => writeln!(f, "{length} at least {plies} by assignment")?,
-                Some(Floor::Exhaustion(plies)) => writeln!(f, "{length} at least {plies} by exhaustion")?,
-                Some(Floor::Impossible(reason)) => {
+        for Claim { length, lower_bound, upper_bound } in self.iter() {
+            match lower_bound {
+                Some(LowerBound::Columns(plies)) => writeln!(f, "{length} at least {plies} by columns")?,
+                Some(LowerBound::Assignment(plies)) => writeln!(f, "{length} at least {plies} by assignment")?,
+                Some(LowerBound::Exhaustion(plies)) => writeln!(f, "{length} at least {plies} by exhaustion")?,
+                Some(LowerBound::Impossible(reason)) => {
                     let mut names = FOR_ANY_PIECE.impossibilities.iter().filter(|(_, other)| other == reason);
                     names.try_for_each(|(name, _)| writeln!(f, "{length} impossible by {name}"))?;
                 }
                 None => {}
             }
-            if let Some(Ceiling { plies, line }) = ceiling {
+            if let Some(UpperBound { plies, line }) = upper_bound {
                 writeln!(f, "{length} at most {plies} by line")?;
                 for moves in line.chunks(MOVES_PER_LINE) {
                     writeln!(f, "  {}", moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" "))?;
@@ -149,22 +149,22 @@ impl<'a> ProofReader<'a> {
         }
         let board: Board = name.parse()?;
         board.check_swap()?;
-        let army = if version == "1" { Army::PLAIN_ROOKS } else { self.army(board)? };
+        let variant = if version == "1" { Variant::PLAIN_ROOKS } else { self.variant(board)? };
         self.expect(&["rule"])?;
-        let swap = Swap::of(army, board, self.word()?.parse()?)?;
+        let swap = Swap::of(variant, board, self.word()?.parse()?)?;
         let reasons = if swap.plain_rooks().is_some() { &FOR_PLAIN_ROOKS } else { &FOR_ANY_PIECE };
         Ok(Proof::new(swap, self.claims(swap.rule(), reasons)?))
     }
 
-    fn army(&mut self, board: Board) -> Result<Army> {
+    fn variant(&mut self, board: Board) -> Result<Variant> {
         self.expect(&["piece"])?;
         let piece = self.word()?.parse()?;
         self.expect(&["home_rows"])?;
         let word = self.word()?;
         let home_rows = word.parse().map_err(|_| Error::input(format!("{word:?} is not a number of home rows")))?;
-        let army = Swap::of(Army { piece, home_rows, safe: false }, board, Rule::default())?.army();
+        let variant = Swap::of(Variant { piece, home_rows, safe: false }, board, Rule::default())?.variant();
         self.expect(&["safe"])?;
-        Ok(Army { safe: self.choice(&[("true", true), ("false", false)])?, ..army })
+        Ok(Variant { safe: self.choice(&[("true", true), ("false", false)])?, ..variant })
     }
 
     fn claims(&mut self, rule: Rule, reasons: &Reasons) -> Result<Claims> {
@@ -180,15 +180,15 @@ impl<'a> ProofReader<'a> {
     fn statement(&mut self, claim: &mut Claim, reasons: &Reasons) -> Result<()> {
         let is_repeat = if self.choice(&[("impossible", true), ("at", false)])? {
             self.expect(&["by"])?;
-            claim.floor.replace(Floor::Impossible(self.choice(reasons.impossibilities)?)).is_some()
+            claim.lower_bound.replace(LowerBound::Impossible(self.choice(reasons.impossibilities)?)).is_some()
         } else if self.choice(&[("least", true), ("most", false)])? {
             let plies = self.plies()?;
             self.expect(&["by"])?;
-            claim.floor.replace(self.choice(reasons.floors)?(plies)).is_some()
+            claim.lower_bound.replace(self.choice(reasons.lower_bounds)?(plies)).is_some()
         } else {
             let plies = self.plies()?;
             self.expect(&["by", "line"])?;
-            claim.ceiling.replace(Ceiling { plies, line: self.moves()? }).is_some()
+            claim.upper_bound.replace(UpperBound { plies, line: self.moves()? }).is_some()
         };
         if is_repeat {
             Err(Error::input(format!("{} is bounded twice from the same side", claim.length)))

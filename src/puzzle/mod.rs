@@ -29,4 +29,4 @@ pub use rule::Rule;
 pub use rule_book::Puzzle;
 pub use square::{Move, Square};
 pub use swap::Swap;
-pub(crate) use swap::{Army, RookSwap};
+pub(crate) use swap::{RookSwap, Variant};

@@ -123,7 +123,7 @@ impl Position {
         Self::from_fn(self.board, |square| self[self.board.flipped(square)])
     }
 
-    pub(crate) fn half_turned(&self) -> Self {
+    pub(crate) fn rotated_180(&self) -> Self {
         Self { board: self.board, cells: self.cells.iter().rev().copied().collect() }
     }
 }

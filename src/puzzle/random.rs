@@ -46,7 +46,7 @@ fn random_start(rng: &mut Rng, one_kind: bool) -> Position {
 
 /// As in a swap: the upper half is the lower one, half-turned, with the colours exchanged.
 fn upper_half_from_lower(position: &Position) -> Position {
-    let (board, image) = (position.board(), position.colours_exchanged().half_turned());
+    let (board, image) = (position.board(), position.colours_exchanged().rotated_180());
     Position::from_fn(board, |at| if 2 * board.index(at) < board.area() { position[at] } else { image[at] })
 }
 
@@ -60,7 +60,7 @@ fn random_goal(rng: &mut Rng, puzzle: &Puzzle) -> Position {
     let goal = match rng.u8(..12) {
         0 => start.clone(),
         1..=3 => start.colours_exchanged(),
-        4 | 5 => start.colours_exchanged().half_turned(),
+        4 | 5 => start.colours_exchanged().rotated_180(),
         6 => start.mirrored(),
         7 => shuffled(rng, start),
         _ => return played_on(rng, puzzle),

@@ -153,7 +153,10 @@ impl Puzzle {
 
     /// Whether parity leaves no line of this length, as each move of a knight changes the shade of its square.
     pub(crate) fn rules_out(&self, length: Length) -> bool {
-        self.goal.position().and_then(|goal| self.graph().parity(&self.start, goal)).is_some_and(|it| !length.admits(it))
+        self.goal
+            .position()
+            .and_then(|goal| self.graph().parity(&self.start, goal))
+            .is_some_and(|it| !length.admits(it))
     }
 
     /// The ways to place its pieces, times its turns.

@@ -9,13 +9,13 @@ use crate::error::{Error, Result};
 
 /// What a swap is but for its board and its rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Army {
+pub(crate) struct Variant {
     pub(crate) piece: Kind,
     pub(crate) home_rows: usize,
     pub(crate) safe: bool,
 }
 
-impl Army {
+impl Variant {
     pub(crate) const PLAIN_ROOKS: Self = Self { piece: Kind::Rook, home_rows: 1, safe: false };
 
     /// Whether both sides' home rows fit on the board.
@@ -25,7 +25,7 @@ impl Army {
 }
 
 /// As in `knight` or `safe bishop (2 home rows)`.
-impl fmt::Display for Army {
+impl fmt::Display for Variant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let safe = if self.safe { "safe " } else { "" };
         let rows = if self.home_rows > 1 { format!(" ({} home rows)", self.home_rows) } else { String::new() };
@@ -52,7 +52,7 @@ impl fmt::Display for Army {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Swap {
-    army: Army,
+    variant: Variant,
     board: Board,
     rule: Rule,
 }
@@ -63,18 +63,18 @@ impl Swap {
     /// # Errors
     /// If the board has one row only, or a side longer than 64.
     pub fn new(board: Board, piece: Kind, rule: Rule) -> Result<Self> {
-        Self::of(Army { piece, ..Army::PLAIN_ROOKS }, board, rule)
+        Self::of(Variant { piece, ..Variant::PLAIN_ROOKS }, board, rule)
     }
 
-    pub(crate) fn of(army: Army, board: Board, rule: Rule) -> Result<Self> {
+    pub(crate) fn of(variant: Variant, board: Board, rule: Rule) -> Result<Self> {
         board.check_swap()?;
-        match army.home_rows {
+        match variant.home_rows {
             0 => Err(Error::input("a side has at least one home row, not 0")),
-            rows if !army.fits(board) => Err(Error::input(format!(
+            rows if !variant.fits(board) => Err(Error::input(format!(
                 "board {board} is too short for {rows} home rows a side: they would overlap on fewer than {} rows",
                 rows.saturating_mul(2)
             ))),
-            _ => Ok(Self { army, board, rule }),
+            _ => Ok(Self { variant, board, rule }),
         }
     }
 
@@ -83,13 +83,13 @@ impl Swap {
     /// # Errors
     /// If that is 0, or the two sides would overlap.
     pub fn with_home_rows(self, home_rows: usize) -> Result<Self> {
-        Self::of(Army { home_rows, ..self.army }, self.board, self.rule)
+        Self::of(Variant { home_rows, ..self.variant }, self.board, self.rule)
     }
 
     /// The same swap, in which no piece may ever attack the other colour if `safe` is set.
     #[must_use]
     pub fn with_safe(self, safe: bool) -> Self {
-        Self { army: Army { safe, ..self.army }, ..self }
+        Self { variant: Variant { safe, ..self.variant }, ..self }
     }
 
     /// The board that it is played on.
@@ -99,17 +99,17 @@ impl Swap {
 
     /// The one kind of piece.
     pub fn piece(self) -> Kind {
-        self.army.piece
+        self.variant.piece
     }
 
     /// The rows that each side fills.
     pub fn home_rows(self) -> usize {
-        self.army.home_rows
+        self.variant.home_rows
     }
 
     /// Whether no piece may ever attack the other colour.
     pub fn is_safe(self) -> bool {
-        self.army.safe
+        self.variant.safe
     }
 
     /// Who may move when.
@@ -117,8 +117,8 @@ impl Swap {
         self.rule
     }
 
-    pub(crate) fn army(self) -> Army {
-        self.army
+    pub(crate) fn variant(self) -> Variant {
+        self.variant
     }
 
     /// The puzzle to be searched.
@@ -138,15 +138,15 @@ impl Swap {
 
     /// The only way to what the rook theorem takes.
     pub(crate) fn plain_rooks(self) -> Option<RookSwap> {
-        (self.army == Army::PLAIN_ROOKS).then_some(RookSwap(self))
+        (self.variant == Variant::PLAIN_ROOKS).then_some(RookSwap(self))
     }
 
     /// For the names of its files: `4x6-free` for plain rooks, and otherwise like `6x4-knight-home2-safe-free`.
     pub(crate) fn file_stem(self) -> String {
-        let Army { piece, home_rows, safe } = self.army;
+        let Variant { piece, home_rows, safe } = self.variant;
         let parts = [
             Some(self.board.to_string()),
-            (self.army != Army::PLAIN_ROOKS).then(|| piece.to_string()),
+            (self.variant != Variant::PLAIN_ROOKS).then(|| piece.to_string()),
             (home_rows > 1).then(|| format!("home{home_rows}")),
             safe.then(|| "safe".to_owned()),
             Some(self.rule.to_string()),
@@ -158,8 +158,8 @@ impl Swap {
 /// As in `4x6 knight free`. Plain rooks go without saying: `4x6 free`.
 impl fmt::Display for Swap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let army = if self.army == Army::PLAIN_ROOKS { String::new() } else { format!(" {}", self.army) };
-        f.pad(&format!("{}{army} {}", self.board, self.rule))
+        let variant = if self.variant == Variant::PLAIN_ROOKS { String::new() } else { format!(" {}", self.variant) };
+        f.pad(&format!("{}{variant} {}", self.board, self.rule))
     }
 }
 
@@ -186,7 +186,7 @@ impl Puzzle {
     pub(crate) fn swap(&self) -> Option<Swap> {
         let (_, Piece { kind: piece, .. }) = self.start().pieces().next()?;
         let home_rows = self.start().pieces().count() / (2 * self.board().cols());
-        let swap = Swap::of(Army { piece, home_rows, safe: self.is_safe() }, self.board(), self.rule()).ok()?;
+        let swap = Swap::of(Variant { piece, home_rows, safe: self.is_safe() }, self.board(), self.rule()).ok()?;
         (swap.puzzle() == *self).then_some(swap)
     }
 
@@ -209,7 +209,7 @@ mod tests {
         let mut stems = std::collections::BTreeSet::new();
         for (piece, home_rows) in Kind::ALL.into_iter().flat_map(|piece| [(piece, 1), (piece, 2)]) {
             for (safe, rule) in [(false, Rule::Alternating), (true, Rule::Alternating), (false, Rule::Free)] {
-                let swap = Swap::of(Army { piece, home_rows, safe }, "5x3".parse().unwrap(), rule).unwrap();
+                let swap = Swap::of(Variant { piece, home_rows, safe }, "5x3".parse().unwrap(), rule).unwrap();
                 let puzzle = swap.puzzle();
                 assert_eq!((puzzle.swap(), puzzle.configurations()), (Some(swap), swap.configurations()));
                 assert_eq!(puzzle.plain_rooks().is_some(), (piece, home_rows, safe) == (Kind::Rook, 1, false));

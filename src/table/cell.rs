@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use crate::error::Error;
-use crate::puzzle::answer::Span;
+use crate::puzzle::answer::Bounds;
 use crate::system::files::text::encoding_advice;
 
 /// The last is what becomes of a no-break space in a one-byte encoding.
@@ -141,16 +141,16 @@ pub(super) fn plies(text: &str) -> Option<u32> {
 }
 
 /// A length or a range of them, as the tables for people write it.
-pub(super) fn span(text: &str) -> Option<Span> {
+pub(super) fn span(text: &str) -> Option<Bounds> {
     if text.eq_ignore_ascii_case("never") {
-        return Some(Span::Impossible);
+        return Some(Bounds::Impossible);
     }
     if let Some(min) = after_at_least(text) {
-        return plies(min).map(Span::at_least);
+        return plies(min).map(Bounds::at_least);
     }
     match text.split_once("..").or_else(|| text.split_once('–')) {
-        Some((min, max)) => Some(Span::Between { min: plies(min.trim())?, max: Some(plies(max.trim())?) }),
-        None => plies(text).map(Span::exactly),
+        Some((min, max)) => Some(Bounds::Between { min: plies(min.trim())?, max: Some(plies(max.trim())?) }),
+        None => plies(text).map(Bounds::exactly),
     }
 }
 

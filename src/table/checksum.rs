@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use super::column::Cells;
-use super::count::{Count, Doubt};
+use super::count::{Count, Inexact};
 
 /// A spreadsheet that opens `4.99728E+09` may save `4997280000`.
 const LEAST_DIGITS_OF_A_FACT: u32 = 10;
@@ -19,14 +19,16 @@ impl Cells {
         let has_census = self.census_counts().next().is_some();
         let census = self.census_check.filter(|_| has_census).map(|check| (check, self.census_remainder()));
         for (count, least_digits) in self.census_counts() {
-            count.doubt_if_round(least_digits);
-            count.doubt.take_if(|doubt| *doubt == Doubt::Rounded && census.is_some_and(|(check, due)| check == due));
+            count.distrust_if_round(least_digits);
+            count.inexactness.take_if(|inexactness| {
+                *inexactness == Inexact::Rounded && census.is_some_and(|(check, due)| check == due)
+            });
         }
         if let Some(count) = &mut self.solutions {
-            count.doubt_if_round(LEAST_DIGITS_OF_A_FACT);
+            count.distrust_if_round(LEAST_DIGITS_OF_A_FACT);
             let fits = self.solutions_check.map(|check| check == Count::remainder(&count.value));
-            count.doubt.take_if(|doubt| *doubt == Doubt::Rounded && fits == Some(true));
-            if let (Some(check), Some(false), None) = (self.solutions_check, fits, count.doubt) {
+            count.inexactness.take_if(|inexactness| *inexactness == Inexact::Rounded && fits == Some(true));
+            if let (Some(check), Some(false), None) = (self.solutions_check, fits, count.inexactness) {
                 return Some(format!("solutions is {count}, which does not fit its solutions_check {check}; {MEND}"));
             }
         }
@@ -38,11 +40,11 @@ impl Cells {
     pub(super) fn vouched_for(mut self) -> Self {
         let would_be_doubted = |(count, least_digits): (&mut Count, u32)| {
             Count::read(&count.to_string()).is_none_or(|mut read| {
-                read.doubt_if_round(least_digits);
-                read.doubt.is_some()
+                read.distrust_if_round(least_digits);
+                read.inexactness.is_some()
             })
         };
-        let is_exact = self.census_counts().all(|(count, _)| count.doubt.is_none());
+        let is_exact = self.census_counts().all(|(count, _)| count.inexactness.is_none());
         let is_needed = is_exact && self.census_counts().any(would_be_doubted);
         Self { census_check: is_needed.then(|| self.census_remainder()), ..self }
     }

@@ -2,19 +2,19 @@
 
 use std::fmt;
 
+use super::codec;
 use super::count::Count;
-use super::form;
 use super::notes::Notes;
 use super::number::Number;
 use super::status::Status;
 use super::style::Format;
-use crate::puzzle::answer::Span;
-use crate::puzzle::{Army, Board, Kind, Rule};
-use crate::solvers::Method;
+use crate::puzzle::answer::Bounds;
+use crate::puzzle::{Board, Kind, Rule, Variant};
+use crate::search::Method;
 
 /// Takes for each column its variant, its name, the type and the form of its cells, and its heading in a figure.
 macro_rules! columns {
-    ($($variant:ident $name:ident: $type:ty = $form:ident, $heading:literal;)*) => {
+    ($($variant:ident $name:ident: $type:ty = $codec:ident, $heading:literal;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(crate) enum Column {
             $($variant,)*
@@ -37,26 +37,26 @@ macro_rules! columns {
             }
 
             pub(super) fn expected(self) -> &'static str {
-                match self { $(Self::$variant => form::$form.expected,)* }
+                match self { $(Self::$variant => codec::$codec.expected,)* }
             }
 
             pub(super) fn is_numeric(self) -> bool {
-                match self { $(Self::$variant => form::$form.number.is_some(),)* }
+                match self { $(Self::$variant => codec::$codec.number.is_some(),)* }
             }
 
             /// Fills its cell, unless `text` is not one of its values.
             pub(super) fn read(self, text: &str, cells: &mut Cells) -> Option<()> {
-                match self { $(Self::$variant => cells.$name = Some((form::$form.read)(text)?),)* }
+                match self { $(Self::$variant => cells.$name = Some((codec::$codec.read)(text)?),)* }
                 Some(())
             }
 
             pub(super) fn write(self, cells: &Cells, format: Format) -> String {
-                match self { $(Self::$variant => cells.$name.as_ref().map(|it| (form::$form.write)(it, format)),)* }
+                match self { $(Self::$variant => cells.$name.as_ref().map(|it| (codec::$codec.write)(it, format)),)* }
                     .unwrap_or_default()
             }
 
             pub(super) fn number(self, cells: &Cells) -> Number {
-                match self { $(Self::$variant => cells.$name.as_ref().zip(form::$form.number).map(|(it, of)| of(it)),)* }
+                match self { $(Self::$variant => cells.$name.as_ref().zip(codec::$codec.number).map(|(it, of)| of(it)),)* }
                     .unwrap_or(Number::Unknown)
             }
         }
@@ -75,9 +75,9 @@ columns! {
     Configs configs: String = CONFIGS, "Configurations";
     Log10Configs log10_configs: f64 = LOGARITHM, "Logarithm of the configurations";
 
-    W w: Span = LENGTH, "Fewest plies that leave white to play";
-    B b: Span = LENGTH, "Fewest plies that leave black to play";
-    Plies plies: Span = LENGTH, "Fewest plies";
+    W w: Bounds = LENGTH, "Fewest plies that leave white to play";
+    B b: Bounds = LENGTH, "Fewest plies that leave black to play";
+    Plies plies: Bounds = LENGTH, "Fewest plies";
     WMin w_min: u32 = PLIES, "Lower bound on w";
     WMax w_max: u32 = PLIES, "Upper bound on w";
     BMin b_min: u32 = PLIES, "Lower bound on b";
@@ -113,25 +113,25 @@ impl fmt::Display for Column {
 
 /// What a line is about: its swap, its puzzle and its ply.
 pub(super) type LineKey =
-    ((Option<usize>, Option<usize>, Option<Rule>, Army), (Option<String>, Option<u64>), Option<u32>);
+    ((Option<usize>, Option<usize>, Option<Rule>, Variant), (Option<String>, Option<u64>), Option<u32>);
 
 impl Cells {
-    pub(super) fn naming(board: Board, rule: Rule, army: Option<Army>) -> Self {
+    pub(super) fn naming(board: Board, rule: Rule, variant: Option<Variant>) -> Self {
         Self {
             rows: Some(board.rows()),
             cols: Some(board.cols()),
             rule: Some(rule),
-            piece: army.map(|army| army.piece),
-            home_rows: army.map(|army| army.home_rows),
-            safe: army.map(|army| army.safe),
+            piece: variant.map(|variant| variant.piece),
+            home_rows: variant.map(|variant| variant.home_rows),
+            safe: variant.map(|variant| variant.safe),
             ..Self::default()
         }
     }
 
     /// What is empty is as for plain rooks.
-    pub(super) fn army(&self) -> Army {
-        let Army { piece, home_rows, safe } = Army::PLAIN_ROOKS;
-        Army {
+    pub(super) fn variant(&self) -> Variant {
+        let Variant { piece, home_rows, safe } = Variant::PLAIN_ROOKS;
+        Variant {
             piece: self.piece.unwrap_or(piece),
             home_rows: self.home_rows.unwrap_or(home_rows),
             safe: self.safe.unwrap_or(safe),
@@ -139,7 +139,7 @@ impl Cells {
     }
 
     pub(super) fn key(&self) -> LineKey {
-        ((self.rows, self.cols, self.rule, self.army()), (self.puzzle.clone(), self.fingerprint), self.ply)
+        ((self.rows, self.cols, self.rule, self.variant()), (self.puzzle.clone(), self.fingerprint), self.ply)
     }
 
     pub(super) fn count_mut(&mut self, column: Column) -> Option<&mut Count> {

@@ -6,24 +6,24 @@ use std::path::Path;
 use super::census::CensusFile;
 use super::entry::{Entries, Entry};
 use super::row::Row;
-use super::rows::Table;
+use super::rows::SwapTable;
 use super::schema::Schema;
 use super::sheet::Sheet;
 use crate::error::Result;
 use crate::puzzle::Swap;
 
 /// A file that was read to its end, past any false line.
-pub(crate) enum Submission {
-    Table(Comparison),
+pub(crate) enum CheckedFile {
+    SwapTable(Comparison),
     Censuses(CensusFile),
 }
 
-impl Submission {
+impl CheckedFile {
     /// Fails only if the file is malformed.
-    pub(crate) fn decode(bytes: &[u8], path: &Path, reference: &Table, reference_name: &str) -> Result<Self> {
+    pub(crate) fn decode(bytes: &[u8], path: &Path, reference: &SwapTable, reference_name: &str) -> Result<Self> {
         let sheet = Sheet::decode(bytes, path)?;
         match Schema::of(&sheet)? {
-            Schema::Table => Comparison::new(&sheet, reference, reference_name).map(Self::Table),
+            Schema::SwapTable => Comparison::new(&sheet, reference, reference_name).map(Self::SwapTable),
             schema => CensusFile::read(&sheet, schema).map(Self::Censuses),
         }
     }
@@ -46,14 +46,14 @@ pub(crate) struct Comparison {
     /// Whether the file may have been cut inside its last number.
     pub(crate) is_cut: bool,
     /// The lines that are not at fault.
-    pub(crate) table: Table,
+    pub(crate) table: SwapTable,
 }
 
 impl Comparison {
-    fn new(sheet: &Sheet, reference: &Table, reference_name: &str) -> Result<Self> {
-        let (mut table, mut differences) = (Table::default(), vec![]);
+    fn new(sheet: &Sheet, reference: &SwapTable, reference_name: &str) -> Result<Self> {
+        let (mut table, mut differences) = (SwapTable::default(), vec![]);
         let (mut at_fault, mut rounded) = (BTreeSet::new(), BTreeSet::new());
-        let Entries { margin, is_cut, .. } = Entries::read(sheet, |entry| {
+        let Entries { extras, is_cut, .. } = Entries::read(sheet, |entry| {
             let key = entry.blank.swap;
             let mut faults = false_cells(entry, reference, reference_name);
             if faults.is_empty() {
@@ -79,7 +79,7 @@ impl Comparison {
             unconfirmed,
             beyond: table.rows().filter(|row| reference.get(row.swap).filter(is_settled).is_none()).count(),
             inexact: table.rows().filter(|row| !row.inexact.is_empty()).count(),
-            warnings: margin.warnings,
+            warnings: extras.warnings,
             is_cut,
             table,
         })
@@ -87,7 +87,7 @@ impl Comparison {
 }
 
 /// A wrong `configs`, and the cells that the reference contradicts, or else the theorem.
-fn false_cells(entry: &Entry, reference: &Table, reference_name: &str) -> Vec<String> {
+fn false_cells(entry: &Entry, reference: &SwapTable, reference_name: &str) -> Vec<String> {
     let swap = entry.blank.swap;
     let faults = reference.get(swap).map(|theirs| entry.against(theirs, reference_name));
     let faults = faults.filter(|faults| !faults.is_empty()).unwrap_or_else(|| entry.against_theorem());

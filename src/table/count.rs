@@ -12,39 +12,42 @@ use super::rounding::{Fit, SPREADSHEET_DIGITS, fit, is_overflow, looks_rounded, 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Count {
     pub(super) value: BigUint,
-    pub(super) doubt: Option<Doubt>,
+    pub(super) inexactness: Option<Inexact>,
 }
 
 /// Why a count is not taken as exact.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Doubt {
+pub(super) enum Inexact {
     /// An exponent hides its last digits, or they are those that a spreadsheet or a double would give it.
     Rounded,
     /// The file may have been cut inside it.
-    Cut,
+    BlockParams,
 }
 
 impl<T: Into<BigUint>> From<T> for Count {
     fn from(value: T) -> Self {
-        Self { value: value.into(), doubt: None }
+        Self { value: value.into(), inexactness: None }
     }
 }
 
 impl Count {
     pub(super) fn read(text: &str) -> Option<Self> {
         if is_overflow(text) {
-            return Some(Self { value: overflow(), doubt: Some(Doubt::Rounded) });
+            return Some(Self { value: overflow(), inexactness: Some(Inexact::Rounded) });
         }
-        let floor = cell::after_at_least(text);
-        let number = Decimal::only_whole(floor.unwrap_or(text))?;
+        let lower_bound = cell::after_at_least(text);
+        let number = Decimal::only_whole(lower_bound.unwrap_or(text))?;
         let value = number.whole()?;
         let is_long = value >= power_of_ten(SPREADSHEET_DIGITS as u32);
         let is_rounded = number.exponent > 0 || is_long && (text.contains(['e', 'E']) || looks_rounded(&value));
-        Some(Self { value, doubt: floor.map(|_| Doubt::Cut).or(is_rounded.then_some(Doubt::Rounded)) })
+        Some(Self {
+            value,
+            inexactness: lower_bound.map(|_| Inexact::BlockParams).or(is_rounded.then_some(Inexact::Rounded)),
+        })
     }
 
     pub(super) fn exact(&self) -> Option<&BigUint> {
-        self.doubt.is_none().then_some(&self.value)
+        self.inexactness.is_none().then_some(&self.value)
     }
 
     /// What is written beside a count, so that it can be told from one that was rounded or changed.
@@ -54,25 +57,26 @@ impl Count {
     }
 
     /// Doubts it if it has the six digits that a spreadsheet shows of a long number, and then only zeros.
-    pub(super) fn doubt_if_round(&mut self, least_digits: u32) {
+    pub(super) fn distrust_if_round(&mut self, least_digits: u32) {
         const SHOWN_DIGITS: usize = 6;
         if self.value >= power_of_ten(least_digits - 1)
             && self.value.to_string().trim_end_matches('0').len() <= SHOWN_DIGITS
         {
-            self.doubt.get_or_insert(Doubt::Rounded);
+            self.inexactness.get_or_insert(Inexact::Rounded);
         }
     }
 
     /// Whether one is exact, and the other is neither that nor what rounding or cutting left of it.
     pub(super) fn contradicts(&self, other: &Self) -> bool {
-        (self.doubt.is_none() && !other.stems_from(self)) || (other.doubt.is_none() && !self.stems_from(other))
+        (self.inexactness.is_none() && !other.stems_from(self))
+            || (other.inexactness.is_none() && !self.stems_from(other))
     }
 
     /// Whether this is `other`, or what rounding or cutting left of it.
     pub(super) fn stems_from(&self, other: &Self) -> bool {
-        match (self.doubt, other.exact()) {
-            (Some(Doubt::Cut), Some(truth)) => self.value <= *truth,
-            (Some(Doubt::Rounded), Some(truth)) => fit(&self.to_string(), truth) != Some(Fit::Wrong),
+        match (self.inexactness, other.exact()) {
+            (Some(Inexact::BlockParams), Some(truth)) => self.value <= *truth,
+            (Some(Inexact::Rounded), Some(truth)) => fit(&self.to_string(), truth) != Some(Fit::Wrong),
             _ => self == other,
         }
     }
@@ -87,11 +91,11 @@ fn overflow() -> BigUint {
 impl fmt::Display for Count {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let digits = self.value.to_string();
-        match self.doubt {
+        match self.inexactness {
             None => f.write_str(&digits),
-            Some(Doubt::Cut) => write!(f, ">={digits}"),
-            Some(Doubt::Rounded) if self.value == overflow() => f.write_str("inf"),
-            Some(Doubt::Rounded) => {
+            Some(Inexact::BlockParams) => write!(f, ">={digits}"),
+            Some(Inexact::Rounded) if self.value == overflow() => f.write_str("inf"),
+            Some(Inexact::Rounded) => {
                 let mantissa = format!("{}.{}", &digits[..1], digits[1..].trim_end_matches('0'));
                 write!(f, "{}e{}", mantissa.trim_end_matches('.'), digits.len() - 1)
             }
@@ -104,16 +108,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_count_keeps_its_doubt_through_a_file() {
+    fn a_count_keeps_its_inexactness_through_a_file() {
         let cases = [
             (None, &["1,234", "1234.0", "1.234e3", "594748067020800", "12572792540498389201"][..]),
-            (Some(Doubt::Rounded), &["1.23E+05", "1.2572792540498388e+16", "inf"]),
-            (Some(Doubt::Rounded), &["12572792540498300000", "12572792540498388992", "12572792540498390000"]),
-            (Some(Doubt::Cut), &[">=116021"]),
+            (Some(Inexact::Rounded), &["1.23E+05", "1.2572792540498388e+16", "inf"]),
+            (Some(Inexact::Rounded), &["12572792540498300000", "12572792540498388992", "12572792540498390000"]),
+            (Some(Inexact::BlockParams), &[">=116021"]),
         ];
-        for (doubt, texts) in cases {
+        for (inexactness, texts) in cases {
             for count in texts.iter().map(|text| Count::read(text).unwrap()) {
-                assert_eq!(count.doubt, doubt, "{count}");
+                assert_eq!(count.inexactness, inexactness, "{count}");
                 assert_eq!(Count::read(&count.to_string()), Some(count));
             }
         }

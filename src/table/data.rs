@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::census::{Censuses, Subject};
 use super::column::Cells;
-use super::margin::Margin;
+use super::extras::Extras;
 use super::notes::Note;
 use super::row::Row;
-use super::rows::Table;
-use super::schema::{Schema, With};
+use super::rows::SwapTable;
+use super::schema::{ExtraColumns, Schema};
 use super::sheet::Sheet;
 use super::store::Stored;
 use super::style::Format;
@@ -17,12 +17,12 @@ use crate::system::control::Waiter;
 
 /// Tables, or censuses of one kind. Their headers say which.
 #[derive(Clone)]
-pub(crate) enum Data {
-    Table(Table),
+pub(crate) enum Table {
+    SwapTable(SwapTable),
     Censuses(Censuses),
 }
 
-impl Data {
+impl Table {
     /// Merges the files in order. A contradiction names both.
     pub(crate) fn read(paths: &[PathBuf]) -> Result<Self> {
         Self::of_sheets(&paths.iter().map(|path| Sheet::read(path)).collect::<Result<Vec<_>>>()?)
@@ -42,14 +42,14 @@ impl Data {
             )));
         }
         match kinds.first() {
-            None | Some(Schema::Table) => merge(Table::default(), sheets).map(Self::Table),
+            None | Some(Schema::SwapTable) => merge(SwapTable::default(), sheets).map(Self::SwapTable),
             Some(&schema) => merge(Censuses::new(schema), sheets).map(Self::Censuses),
         }
     }
 
     pub(crate) fn schema(&self) -> Schema {
         match self {
-            Self::Table(_) => Schema::Table,
+            Self::SwapTable(_) => Schema::SwapTable,
             Self::Censuses(censuses) => censuses.schema(),
         }
     }
@@ -57,50 +57,50 @@ impl Data {
     /// Its rows, or its censuses.
     pub(crate) fn len(&self) -> usize {
         match self {
-            Self::Table(table) => table.len(),
+            Self::SwapTable(table) => table.len(),
             Self::Censuses(censuses) => censuses.len(),
         }
     }
 
     pub(crate) fn warnings(&self) -> &[String] {
-        &self.margin().warnings
+        &self.extras().warnings
     }
 
     /// The lines that the rook theorem refutes.
     pub(crate) fn refuted(&self) -> &[String] {
-        &self.margin().refuted
+        &self.extras().refuted
     }
 
     /// Fails if there is such a line.
     pub(crate) fn check_theorem(&self) -> Result<()> {
-        self.margin().check_theorem()
+        self.extras().check_theorem()
     }
 
-    fn margin(&self) -> &Margin {
+    fn extras(&self) -> &Extras {
         match self {
-            Self::Table(table) => &table.margin,
-            Self::Censuses(censuses) => &censuses.margin,
+            Self::SwapTable(table) => &table.extras,
+            Self::Censuses(censuses) => &censuses.extras,
         }
     }
 
     /// What its rows, or its censuses, are of.
     pub(crate) fn subjects(&self) -> Vec<Subject> {
         match self {
-            Self::Table(table) => table.rows().map(|row| Subject::naming(row.swap)).collect(),
+            Self::SwapTable(table) => table.rows().map(|row| Subject::naming(row.swap)).collect(),
             Self::Censuses(censuses) => censuses.all().iter().map(|census| census.subject.clone()).collect(),
         }
     }
 
     pub(crate) fn retain(&mut self, is_wanted: impl Fn(&Subject) -> bool) {
         match self {
-            Self::Table(table) => table.retain(|swap| is_wanted(&Subject::naming(swap))),
+            Self::SwapTable(table) => table.retain(|swap| is_wanted(&Subject::naming(swap))),
             Self::Censuses(censuses) => censuses.retain(is_wanted),
         }
     }
 
     pub(crate) fn render(&self, format: Format) -> Vec<u8> {
         match self {
-            Self::Table(table) => table.render(format),
+            Self::SwapTable(table) => table.render(format),
             Self::Censuses(censuses) => censuses.render(format),
         }
     }
@@ -108,30 +108,30 @@ impl Data {
     /// For a stream, so without a byte order mark. Fails if it could not be read again.
     pub(crate) fn csv(&self) -> Result<Vec<u8>> {
         match self {
-            Self::Table(table) => table.readable_csv("the result"),
+            Self::SwapTable(table) => table.readable_csv("the result"),
             Self::Censuses(censuses) => censuses.readable_csv("the result"),
         }
     }
 
     pub(super) fn lines(&self) -> Vec<Cells> {
         match self {
-            Self::Table(table) => table.rows().map(Row::cells).collect(),
+            Self::SwapTable(table) => table.rows().map(Row::cells).collect(),
             Self::Censuses(censuses) => censuses.lines(),
         }
     }
 
-    pub(super) fn with(&self) -> With {
-        if let Self::Table(table) = self { table.with } else { With::default() }
+    pub(super) fn with(&self) -> ExtraColumns {
+        if let Self::SwapTable(table) = self { table.with } else { ExtraColumns::default() }
     }
 
     pub(super) fn own_columns(&self) -> &[Note] {
-        &self.margin().own_columns
+        &self.extras().own_columns
     }
 
     /// Whether it has every result that the file at `path` has. Notes do not count.
     pub(crate) fn has_results_of(&self, path: &Path) -> bool {
         match self {
-            Self::Table(table) => table.has_results_of(path),
+            Self::SwapTable(table) => table.has_results_of(path),
             Self::Censuses(censuses) => censuses.has_results_of(path),
         }
     }
@@ -139,7 +139,7 @@ impl Data {
     /// If the file at `path` holds anything that this lacks, copies it and names the copy.
     pub(crate) fn back_up_what_it_lacks(&self, path: &Path) -> Result<Option<PathBuf>> {
         match self {
-            Self::Table(table) => table.back_up_what_it_lacks(path),
+            Self::SwapTable(table) => table.back_up_what_it_lacks(path),
             Self::Censuses(censuses) => censuses.back_up_what_it_lacks(path),
         }
     }
@@ -147,7 +147,7 @@ impl Data {
     /// Merges it into the file at `path`, and gives all that the file then holds.
     pub(crate) fn merge_into(self, path: &Path, waiter: &Waiter) -> Result<Self> {
         match self {
-            Self::Table(table) => table.merge_into(path, waiter).map(Self::Table),
+            Self::SwapTable(table) => table.merge_into(path, waiter).map(Self::SwapTable),
             Self::Censuses(censuses) => censuses.merge_into(path, waiter).map(Self::Censuses),
         }
     }

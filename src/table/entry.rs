@@ -1,24 +1,24 @@
 //! The lines of a table as they are written, and the step from there to rows that can be trusted.
 
+use super::cell_reader::{CellReader, ReadLine};
 use super::column::{Cells, Column};
+use super::extras::Extras;
 use super::facts::Facts;
 use super::inexact::InexactFacts;
-use super::margin::Margin;
-use super::readout::{ReadLine, Readout};
 use super::rounding::{self, Fit, RoundedCells};
 use super::row::Row;
-use super::schema::{Schema, With};
+use super::schema::{ExtraColumns, Schema};
 use super::sheet::Sheet;
 use super::status::Status;
 use super::theorem;
 use crate::error::Result;
-use crate::puzzle::answer::{Answer, Length, Span};
+use crate::puzzle::answer::{Answer, Bounds, Length};
 use crate::puzzle::{Rule, Swap};
 
 /// What one cell says about one length.
 pub(super) struct Assertion {
     pub(super) length: Length,
-    pub(super) span: Span,
+    pub(super) span: Bounds,
     /// Such as `w_min is 18`.
     pub(super) wording: String,
 }
@@ -36,8 +36,8 @@ pub(super) struct Entry {
 
 /// What a table has beside its lines.
 pub(super) struct Entries {
-    pub(super) with: With,
-    pub(super) margin: Margin,
+    pub(super) with: ExtraColumns,
+    pub(super) extras: Extras,
     pub(super) is_cut: bool,
 }
 
@@ -45,7 +45,7 @@ impl Entries {
     /// Hands each line to `take`, up to the first that is malformed.
     pub(super) fn read(sheet: &Sheet, mut take: impl FnMut(&Entry)) -> Result<Self> {
         let (mut rounded, mut refuted) = (RoundedCells::default(), Vec::new());
-        let Readout { columns, mut margin, is_cut } = Readout::new(sheet, Schema::Table, |line, columns| {
+        let CellReader { columns, mut extras, is_cut } = CellReader::new(sheet, Schema::SwapTable, |line, columns| {
             let entry = Entry::read(line, columns)?;
             entry.rounded_configs().into_iter().for_each(|text| rounded.add(entry.line, text));
             let place = |fault| format!("{}, line {}: {fault}", sheet.name, entry.line);
@@ -53,15 +53,15 @@ impl Entries {
             take(&entry);
             Ok(())
         })?;
-        margin.warnings.extend(rounded.warning(&sheet.name, Column::Configs));
-        margin.refuted = refuted;
-        Ok(Self { with: With::among(&columns), margin, is_cut })
+        extras.warnings.extend(rounded.warning(&sheet.name, Column::Configs));
+        extras.refuted = refuted;
+        Ok(Self { with: ExtraColumns::among(&columns), extras, is_cut })
     }
 }
 
 impl Entry {
     fn read(ReadLine { number, board, rule, cells, damage }: &ReadLine, columns: &[Column]) -> Result<Self> {
-        let swap = Swap::of(cells.army(), *board, *rule)?;
+        let swap = Swap::of(cells.variant(), *board, *rule)?;
         let blank = Row {
             method: cells.method,
             seconds: cells.seconds,
@@ -139,7 +139,7 @@ impl Entry {
         let joint = |length: Length| {
             let mut spans = self.claims.iter().filter(|claim| claim.length == length).map(|claim| claim.span);
             let clash = || format!("these cannot all hold: {}", wordings(&|claim| claim.length == length));
-            spans.try_fold(Span::UNKNOWN, Span::intersect).ok_or_else(clash)
+            spans.try_fold(Bounds::UNKNOWN, Bounds::intersect).ok_or_else(clash)
         };
         let plies = joint(Length::Plies)?;
         if self.blank.swap.rule() == Rule::Free {
@@ -171,40 +171,43 @@ fn claims(cells: &Cells, rule: Rule, columns: &[Column]) -> Vec<Assertion> {
         match value {
             Some(span) => claim(span, format!("{column} is {span}")),
             None if cells.status == Some(Status::Exact) && is_deciding => {
-                claim(Span::Impossible, format!("{column} is empty, which under status exact means impossible"));
+                claim(Bounds::Impossible, format!("{column} is empty, which under status exact means impossible"));
             }
             None => {}
         }
         if let Some(min) = min {
-            claim(Span::at_least(min), format!("{column}_min is {min}"));
+            claim(Bounds::at_least(min), format!("{column}_min is {min}"));
         }
         if let Some(max) = max {
-            claim(Span::Between { min: 0, max: Some(max) }, format!("{column}_max is {max}"));
+            claim(Bounds::Between { min: 0, max: Some(max) }, format!("{column}_max is {max}"));
         }
         if length == Length::Plies && cells.status == Some(Status::Unreachable) {
-            claim(Span::Impossible, "status is unreachable".to_owned());
+            claim(Bounds::Impossible, "status is unreachable".to_owned());
         }
     }
     claims
 }
 
 /// Narrows `span` to the numbers that `length` admits, if it holds any.
-fn with_parity(span: Span, length: Length) -> Option<Span> {
-    let Span::Between { min, max } = span else { return Some(span) };
+fn with_parity(span: Bounds, length: Length) -> Option<Bounds> {
+    let Bounds::Between { min, max } = span else { return Some(span) };
     let min = length.round_up(min);
     match max {
-        Some(max) => (min..=max).rfind(|&plies| length.admits(plies)).map(|max| Span::Between { min, max: Some(max) }),
-        None => Some(Span::at_least(min)),
+        Some(max) => {
+            (min..=max).rfind(|&plies| length.admits(plies)).map(|max| Bounds::Between { min, max: Some(max) })
+        }
+        None => Some(Bounds::at_least(min)),
     }
 }
 
 /// Narrows `w` and `b` by what is known of the lesser of them.
-fn with_shortest(w: Span, b: Span, plies: Span) -> Option<Answer> {
-    let floor = plies.min().map_or(Span::Impossible, Span::at_least);
-    let (mut w, mut b) = (with_parity(w.intersect(floor)?, Length::W)?, with_parity(b.intersect(floor)?, Length::B)?);
+fn with_shortest(w: Bounds, b: Bounds, plies: Bounds) -> Option<Answer> {
+    let lower_bound = plies.min().map_or(Bounds::Impossible, Bounds::at_least);
+    let (mut w, mut b) =
+        (with_parity(w.intersect(lower_bound)?, Length::W)?, with_parity(b.intersect(lower_bound)?, Length::B)?);
     if let Some(max) = plies.max() {
-        let ceiling = Span::Between { min: 0, max: Some(max) };
-        let short = |span: Span, length| with_parity(span.intersect(ceiling)?, length);
+        let upper_bound = Bounds::Between { min: 0, max: Some(max) };
+        let short = |span: Bounds, length| with_parity(span.intersect(upper_bound)?, length);
         match (short(w, Length::W), short(b, Length::B)) {
             (None, None) => return None,
             (Some(short_w), None) => w = short_w,

@@ -6,10 +6,10 @@ use num_bigint::BigUint;
 
 use super::column::{Cells, Column};
 use super::count::Count;
-use super::schema::With;
+use super::schema::ExtraColumns;
 use crate::puzzle::Swap;
-use crate::puzzle::answer::{Answer, Length, Span};
-use crate::solvers::Counts;
+use crate::puzzle::answer::{Answer, Bounds, Length};
+use crate::search::Counts;
 
 /// Each is exact, or `None`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -60,14 +60,14 @@ impl Facts {
     }
 
     /// Whether nothing that is asked for is lacking.
-    pub(crate) fn has(&self, wanted: With) -> bool {
+    pub(crate) fn has(&self, wanted: ExtraColumns) -> bool {
         (!wanted.census || self.has_census()) && (!wanted.solutions || self.solutions.is_some())
     }
 
     /// The columns that it has something to write in.
-    pub(super) fn columns(&self) -> With {
+    pub(super) fn columns(&self) -> ExtraColumns {
         let census = self.reachable.is_some() || self.max_ply.is_some() || self.antipodes.is_some();
-        With { census, solutions: self.solutions.is_some() }
+        ExtraColumns { census, solutions: self.solutions.is_some() }
     }
 
     /// All that either knows, or how they differ.
@@ -93,7 +93,7 @@ impl Facts {
     /// Says why these cannot be the facts of a swap with this answer.
     pub(super) fn check(&self, swap: Swap, answer: Answer) -> Result<(), String> {
         match (&self.solutions, answer.plies()) {
-            (Some(count), Span::Impossible) if *count != BigUint::ZERO => {
+            (Some(count), Bounds::Impossible) if *count != BigUint::ZERO => {
                 return Err(format!("solutions is {count}, but the goal is unreachable"));
             }
             (Some(count), plies) if *count == BigUint::ZERO && plies.max().is_some() => {

@@ -5,13 +5,13 @@
 
 use super::column::{Cells, Column};
 use super::notes::Note;
-use super::schema::{ARMY, Schema};
-use super::sheet::{Record, Sheet};
+use super::schema::{Schema, VARIANT};
+use super::sheet::{Sheet, SheetRow};
 use super::status::Status;
 use super::{cell, theorem};
 use crate::error::{Error, Result};
-use crate::puzzle::answer::{Length, Span};
-use crate::puzzle::{Army, Rule, Swap};
+use crate::puzzle::answer::{Bounds, Length};
+use crate::puzzle::{Rule, Swap, Variant};
 
 /// Marks a column as the user's own.
 const OWN_SUFFIX: &str = "_note";
@@ -34,7 +34,7 @@ impl Heading {
         let is_full = schema.first_columns().iter().all(|column| sheet.has(column.name()));
         let (mut heading, known) = (Self { is_full, ..Self::default() }, schema.all_columns());
         let is_first_version = match schema {
-            Schema::Table => is_full && is_first_table(sheet),
+            Schema::SwapTable => is_full && is_first_table(sheet),
             _ => !sheet.has(Column::Piece.name()) && !sheet.has(Column::Puzzle.name()),
         };
         for (at, key) in sheet.keys.iter().enumerate().skip(sheet.index_columns) {
@@ -42,7 +42,7 @@ impl Heading {
             let is_own = |column: Column| match column {
                 _ if schema.first_columns().contains(&column) => false,
                 // One that says "plain rooks" in every row is true either way.
-                _ if schema == Schema::Table && ARMY.contains(&column) => {
+                _ if schema == Schema::SwapTable && VARIANT.contains(&column) => {
                     is_first_version && sheet.records().any(|record| says(column, &record.cell(at)) != Says::Usual)
                 }
                 Column::GoalFingerprint => sheet.records().any(|it| says(column, &it.cell(at)) == Says::Nonsense),
@@ -87,11 +87,11 @@ impl Heading {
 
     /// Where a column that names the swap is missing, its usual value holds. Fails if the file says otherwise.
     fn check_naming(&self, sheet: &Sheet, schema: Schema) -> Result<()> {
-        let refuse = |record: &Record, cause: String| Err(sheet.at(record.line, Error::input(cause)));
-        if self.is_full && schema == Schema::Table && army_columns(sheet) > 0 {
-            let lacks_piece = |record: &Record| cell::content(&cell_of(sheet, record, Column::Piece)).is_none();
+        let refuse = |record: &SheetRow, cause: String| Err(sheet.at(record.line, Error::input(cause)));
+        if self.is_full && schema == Schema::SwapTable && variant_columns(sheet) > 0 {
+            let lacks_piece = |record: &SheetRow| cell::content(&cell_of(sheet, record, Column::Piece)).is_none();
             let is_plain =
-                |record: &Record| ARMY.iter().all(|&it| says(it, &cell_of(sheet, record, it)) == Says::Usual);
+                |record: &SheetRow| VARIANT.iter().all(|&it| says(it, &cell_of(sheet, record, it)) == Says::Usual);
             if let Some(record) =
                 sheet.records().filter(lacks_piece).find(|it| !is_plain(it) || rook_plies(sheet, it).is_none())
             {
@@ -99,12 +99,12 @@ impl Heading {
             }
         }
         // In a table, `configs` would show it.
-        if schema != Schema::Table && self.has(Column::Complete) && !self.has(Column::Rule) {
+        if schema != Schema::SwapTable && self.has(Column::Complete) && !self.has(Column::Rule) {
             return Err(Error::input(format!("{}: the column rule is gone; put it back", sheet.name)));
         }
-        let missing = [Column::Rule, Column::Puzzle].into_iter().chain(ARMY).filter(|&column| match column {
+        let missing = [Column::Rule, Column::Puzzle].into_iter().chain(VARIANT).filter(|&column| match column {
             // We never wrote a puzzle's row, and a census without a puzzle's name claims nothing.
-            Column::Puzzle => schema == Schema::Table && !self.is_full,
+            Column::Puzzle => schema == Schema::SwapTable && !self.is_full,
             _ => !self.has(column),
         });
         for column in missing {
@@ -151,28 +151,28 @@ fn says(column: Column, text: &str) -> Says {
     if cell::content(text).is_some_and(|text| column.read(text, &mut cells).is_none()) {
         return Says::Nonsense;
     }
-    let is_usual = cells.army() == Army::PLAIN_ROOKS && cells.rule != Some(Rule::Free) && cells.puzzle.is_none();
+    let is_usual = cells.variant() == Variant::PLAIN_ROOKS && cells.rule != Some(Rule::Free) && cells.puzzle.is_none();
     if is_usual { Says::Usual } else { Says::Other }
 }
 
-fn cell_of(sheet: &Sheet, record: &Record, column: Column) -> String {
+fn cell_of(sheet: &Sheet, record: &SheetRow, column: Column) -> String {
     sheet.place(column.name()).map(|at| record.cell(at).into_owned()).unwrap_or_default()
 }
 
-fn army_columns(sheet: &Sheet) -> usize {
-    ARMY.iter().filter(|column| sheet.has(column.name())).count()
+fn variant_columns(sheet: &Sheet) -> usize {
+    VARIANT.iter().filter(|column| sheet.has(column.name())).count()
 }
 
 /// `None` if the rook theorem refutes the line's lengths. Otherwise its `plies`, if it has a number there.
-fn rook_plies(sheet: &Sheet, record: &Record) -> Option<Option<u32>> {
+fn rook_plies(sheet: &Sheet, record: &SheetRow) -> Option<Option<u32>> {
     let rule = cell::content(&cell_of(sheet, record, Column::Rule))?.parse().ok()?;
-    let answer = theorem::answer(Swap::of(Army::PLAIN_ROOKS, sheet.board(record).ok()?, rule).ok()?)?;
+    let answer = theorem::answer(Swap::of(Variant::PLAIN_ROOKS, sheet.board(record).ok()?, rule).ok()?)?;
     let mut cells = Cells::default();
     for column in [Column::W, Column::B, Column::Plies, Column::Status] {
         cell::content(&cell_of(sheet, record, column)).and_then(|text| column.read(text, &mut cells));
     }
     let is_unreachable = cells.status == Some(Status::Unreachable);
-    let plies = cells.plies.or(is_unreachable.then_some(Span::Impossible));
+    let plies = cells.plies.or(is_unreachable.then_some(Bounds::Impossible));
     for (length, stated) in Length::ALL.into_iter().zip([cells.w, cells.b, plies]) {
         stated.map_or(Some(()), |stated| stated.intersect(length.of(answer)?).map(drop))?;
     }
@@ -184,14 +184,14 @@ fn rook_plies(sheet: &Sheet, record: &Record) -> Option<Option<u32>> {
 /// That release knew only plain rooks. The next wrote the same `version`, but with three more columns, of which a user
 /// may have deleted two. So the lengths decide: a line that seems to name another swap must have the rooks' own.
 fn is_first_table(sheet: &Sheet) -> bool {
-    if army_columns(sheet) > 1 || sheet.has(Column::SolutionsCheck.name()) {
+    if variant_columns(sheet) > 1 || sheet.has(Column::SolutionsCheck.name()) {
         return false;
     }
     let (mut names_other_swaps, mut is_disproved) = (false, false);
     for record in sheet.records() {
         let is_old = cell::content(&cell_of(sheet, &record, Column::Version)).is_none_or(|it| it == FIRST_VERSION);
         let Some(plies) = rook_plies(sheet, &record).filter(|_| is_old) else { return false };
-        if ARMY.iter().any(|&column| says(column, &cell_of(sheet, &record, column)) == Says::Other) {
+        if VARIANT.iter().any(|&column| says(column, &cell_of(sheet, &record, column)) == Says::Other) {
             (names_other_swaps, is_disproved) = (true, is_disproved || plies.is_some());
         }
     }

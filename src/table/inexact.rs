@@ -17,7 +17,7 @@ pub(super) struct InexactFacts {
 impl InexactFacts {
     pub(super) fn of_cells(cells: &Cells) -> Self {
         let counts = [&cells.reachable, &cells.antipodes, &cells.solutions];
-        let counts = counts.map(|count| count.clone().filter(|count| count.doubt.is_some()));
+        let counts = counts.map(|count| count.clone().filter(|count| count.inexactness.is_some()));
         Self { solutions_check: counts[2].as_ref().and(cells.solutions_check), counts }
     }
 

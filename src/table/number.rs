@@ -3,10 +3,10 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::count::{Count, Doubt};
+use super::count::{Count, Inexact};
 use super::rounding::log10;
 use super::style::Format;
-use crate::puzzle::answer::Span;
+use crate::puzzle::answer::Bounds;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Number {
@@ -20,23 +20,23 @@ pub(crate) enum Number {
     Real(f64, String),
 }
 
-impl From<Span> for Number {
-    fn from(span: Span) -> Self {
+impl From<Bounds> for Number {
+    fn from(span: Bounds) -> Self {
         match span {
-            Span::Impossible => Self::Never,
-            Span::Between { min: 0 | 1, max: None } => Self::Unknown,
-            Span::Between { min, max: None } => Self::AtLeast(min.into()),
-            Span::Between { min, max: Some(max) } if min == max => Self::Whole(min.into()),
-            Span::Between { min, max: Some(max) } => Self::Between(min, max),
+            Bounds::Impossible => Self::Never,
+            Bounds::Between { min: 0 | 1, max: None } => Self::Unknown,
+            Bounds::Between { min, max: None } => Self::AtLeast(min.into()),
+            Bounds::Between { min, max: Some(max) } if min == max => Self::Whole(min.into()),
+            Bounds::Between { min, max: Some(max) } => Self::Between(min, max),
         }
     }
 }
 
 impl Number {
     pub(super) fn of_count(count: &Count) -> Self {
-        match count.doubt {
+        match count.inexactness {
             None => Self::Whole(count.value.clone()),
-            Some(Doubt::Cut) => Self::AtLeast(count.value.clone()),
+            Some(Inexact::BlockParams) => Self::AtLeast(count.value.clone()),
             Some(_) => Self::Unknown,
         }
     }

@@ -5,12 +5,12 @@ use super::facts::Facts;
 use super::inexact::InexactFacts;
 use super::notes::Notes;
 use super::rounding::log10;
-use super::schema::{self, Schema, With};
+use super::schema::{self, ExtraColumns, Schema};
 use super::status::Status;
 use crate::error::{Error, Result};
 use crate::puzzle::Swap;
-use crate::puzzle::answer::{Answer, Length, Span};
-use crate::solvers::Method;
+use crate::puzzle::answer::{Answer, Bounds, Length};
+use crate::search::Method;
 
 /// What is proved about one swap, and what proved it.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,8 +29,8 @@ pub(crate) struct Row {
 }
 
 /// With its newline.
-pub(crate) fn csv_header(with: With) -> String {
-    schema::header(&Schema::Table.columns(with))
+pub(crate) fn csv_header(with: ExtraColumns) -> String {
+    schema::header(&Schema::SwapTable.columns(with))
 }
 
 impl Row {
@@ -71,8 +71,8 @@ impl Row {
     }
 
     /// With its newline, and without the columns that the user added.
-    pub(crate) fn csv_line(&self, with: With) -> String {
-        schema::line(&Schema::Table.columns(with), &self.cells())
+    pub(crate) fn csv_line(&self, with: ExtraColumns) -> String {
+        schema::line(&Schema::SwapTable.columns(with), &self.cells())
     }
 
     pub(super) fn cells(&self) -> Cells {
@@ -85,19 +85,19 @@ impl Row {
             w,
             b,
             plies,
-            w_min: w.and_then(Span::min),
-            w_max: w.and_then(Span::max),
-            b_min: b.and_then(Span::min),
-            b_max: b.and_then(Span::max),
-            plies_min: plies.and_then(Span::min),
-            plies_max: plies.and_then(Span::max),
+            w_min: w.and_then(Bounds::min),
+            w_max: w.and_then(Bounds::max),
+            b_min: b.and_then(Bounds::min),
+            b_max: b.and_then(Bounds::max),
+            plies_min: plies.and_then(Bounds::min),
+            plies_max: plies.and_then(Bounds::max),
             status: Some(self.status),
             method: self.method,
             seconds: self.seconds,
             threads: self.threads,
             version: self.version.clone(),
             notes: self.notes.clone(),
-            ..Cells::naming(self.swap.board(), self.swap.rule(), Some(self.swap.army()))
+            ..Cells::naming(self.swap.board(), self.swap.rule(), Some(self.swap.variant()))
         });
         self.inexact.fill(cells).vouched_for()
     }

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::entry::Entries;
-use super::margin::Margin;
+use super::extras::Extras;
 use super::row::Row;
-use super::schema::{self, Schema, With};
+use super::schema::{self, ExtraColumns, Schema};
 use super::sheet::Sheet;
 use super::store::Stored;
 use super::style::Format;
@@ -15,13 +15,13 @@ use crate::puzzle::Swap;
 
 /// At most one row for each swap.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Table {
+pub(crate) struct SwapTable {
     rows: BTreeMap<Swap, Row>,
-    pub(super) with: With,
-    pub(super) margin: Margin,
+    pub(super) with: ExtraColumns,
+    pub(super) extras: Extras,
 }
 
-impl Table {
+impl SwapTable {
     pub(crate) fn read(path: &Path) -> Result<Self> {
         Self::from_sheet(&Sheet::read(path)?)
     }
@@ -34,13 +34,13 @@ impl Table {
     pub(super) fn from_sheet(sheet: &Sheet) -> Result<Self> {
         let (mut table, mut merged) = (Self::default(), Ok(()));
         // A malformed line is named before any contradiction.
-        let Entries { with, margin, .. } = Entries::read(sheet, |entry| {
+        let Entries { with, extras, .. } = Entries::read(sheet, |entry| {
             if merged.is_ok() {
                 merged =
                     entry.to_row().and_then(|row| table.merge_row(row)).map_err(|error| sheet.at(entry.line, error));
             }
         })?;
-        merged.map(|()| Self { with, margin, ..table })
+        merged.map(|()| Self { with, extras, ..table })
     }
 
     pub(crate) fn get(&self, swap: Swap) -> Option<&Row> {
@@ -54,11 +54,11 @@ impl Table {
 
     /// What the reader passed over or mended, for the user to hear of.
     pub(crate) fn warnings(&self) -> &[String] {
-        &self.margin.warnings
+        &self.extras.warnings
     }
 
     /// Gives it the columns of these facts, even while they are empty.
-    pub(crate) fn require(&mut self, with: With) {
+    pub(crate) fn require(&mut self, with: ExtraColumns) {
         self.with = self.with.or(with);
     }
 
@@ -72,7 +72,7 @@ impl Table {
             Some(older) => older.merged_with(row)?,
             None => row.checked()?,
         };
-        self.margin.add_columns(merged.notes.0.keys());
+        self.extras.add_columns(merged.notes.0.keys());
         self.require(merged.facts.columns());
         self.rows.insert(merged.swap, merged);
         Ok(())
@@ -81,17 +81,22 @@ impl Table {
     /// In CSV the user's notes have the bytes that they had. All else is UTF-8.
     pub(crate) fn render(&self, format: Format) -> Vec<u8> {
         let lines: Vec<_> = self.rows().map(Row::cells).collect();
-        schema::render(&Schema::Table.columns_for(self.with, &lines, format), &self.margin.own_columns, &lines, format)
+        schema::render(
+            &Schema::SwapTable.columns_for(self.with, &lines, format),
+            &self.extras.own_columns,
+            &lines,
+            format,
+        )
     }
 }
 
-impl Stored for Table {
+impl Stored for SwapTable {
     fn like(&self, sheet: Option<&Sheet>) -> Result<Self> {
         sheet.map_or_else(|| Ok(Self::default()), Self::from_sheet)
     }
 
     fn absorb(&mut self, other: &Self) -> Vec<Error> {
-        self.margin.join(&other.margin);
+        self.extras.join(&other.extras);
         self.require(other.with);
         other.rows().filter_map(|row| self.merge_row(row.clone()).err()).collect()
     }
@@ -100,17 +105,17 @@ impl Stored for Table {
         self.rows.len()
     }
 
-    fn margin(&mut self) -> &mut Margin {
-        &mut self.margin
+    fn extras(&mut self) -> &mut Extras {
+        &mut self.extras
     }
 
     fn csv(&self) -> Result<Vec<u8>> {
         let lines: Vec<_> = self.rows().map(Row::cells).collect();
-        Ok(self.margin.csv(&Schema::Table.columns_for(self.with, &lines, Format::Csv), &lines))
+        Ok(self.extras.csv(&Schema::SwapTable.columns_for(self.with, &lines, Format::Csv), &lines))
     }
 }
 
 /// The published table, for comparison and for naming its boards. No solver may call this.
-pub(crate) fn published() -> Table {
-    Table::parse(include_str!("../../data/published.csv"), "the published table").expect("a test reads it")
+pub(crate) fn published() -> SwapTable {
+    SwapTable::parse(include_str!("../../data/published.csv"), "the published table").expect("a test reads it")
 }

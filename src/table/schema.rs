@@ -12,19 +12,19 @@ use crate::error::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Schema {
-    Table,
+    SwapTable,
     ByPly,
     Summary,
 }
 
 /// The facts that a table has columns for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct With {
+pub(crate) struct ExtraColumns {
     pub(crate) census: bool,
     pub(crate) solutions: bool,
 }
 
-impl With {
+impl ExtraColumns {
     pub(super) const ALL: Self = Self { census: true, solutions: true };
 
     pub(super) fn or(self, other: Self) -> Self {
@@ -36,7 +36,7 @@ impl With {
     }
 }
 
-pub(super) const ARMY: [Column; 3] = [Piece, HomeRows, Safe];
+pub(super) const VARIANT: [Column; 3] = [Piece, HomeRows, Safe];
 const CENSUS_FACTS: [Column; 3] = [Reachable, MaxPly, Antipodes];
 
 impl Schema {
@@ -48,7 +48,7 @@ impl Schema {
         let has = |column: Column| sheet.has(column.name());
         match () {
             () if has(Ply) && has(Count) && !has(Plies) => Ok(Self::ByPly),
-            () if has(W) || has(B) || has(Plies) => Ok(Self::Table),
+            () if has(W) || has(B) || has(Plies) => Ok(Self::SwapTable),
             () if has(Reachable) && has(MaxPly) => Ok(Self::Summary),
             () => Err(Error::input(format!(
                 "{} is not a table or a census: it has no column w, b or plies, nor ply and count, nor reachable and max_ply",
@@ -61,7 +61,7 @@ impl Schema {
     #[rustfmt::skip]
     pub(super) fn first_columns(self) -> &'static [Column] {
         match self {
-            Self::Table => &[
+            Self::SwapTable => &[
                 Rows, Cols, Configs, W, B, Plies, Rule, Status, WMin, WMax, BMin, BMax, PliesMin, PliesMax,
                 Log10Configs, Method, Seconds, Threads, Version,
             ],
@@ -70,20 +70,24 @@ impl Schema {
         }
     }
 
-    pub(super) fn columns(self, with: With) -> Vec<Column> {
+    pub(super) fn columns(self, with: ExtraColumns) -> Vec<Column> {
         let if_so = |is_wanted, columns: &'static [Column]| if is_wanted { columns } else { &[] };
         let [more, last]: [&[Column]; 2] = match self {
-            Self::Table => [if_so(with.census, &CENSUS_FACTS), if_so(with.solutions, &[Solutions, SolutionsCheck])],
+            Self::SwapTable => [if_so(with.census, &CENSUS_FACTS), if_so(with.solutions, &[Solutions, SolutionsCheck])],
             Self::ByPly => [&[Puzzle, Complete], &[MaxPly, Fingerprint, GoalPly]],
             Self::Summary => [&[Puzzle, Complete], &[Antipodes, Fingerprint]],
         };
-        [self.first_columns(), &ARMY, more, last].concat()
+        [self.first_columns(), &VARIANT, more, last].concat()
     }
 
     /// Every column that a file of this kind may have.
     pub(super) fn all_columns(self) -> Vec<Column> {
-        [self.columns(With::ALL), vec![CensusCheck], if self == Self::ByPly { vec![GoalFingerprint] } else { vec![] }]
-            .concat()
+        [
+            self.columns(ExtraColumns::ALL),
+            vec![CensusCheck],
+            if self == Self::ByPly { vec![GoalFingerprint] } else { vec![] },
+        ]
+        .concat()
     }
 
     /// Without these, a line that ends early would say something else.
@@ -95,21 +99,21 @@ impl Schema {
 
     /// The columns worth writing. People read a range in the length's own column, and plain rooks go without saying.
     /// Censuses of unknown origin stay in the form that says so.
-    pub(super) fn columns_for(self, with: With, lines: &[Cells], format: Format) -> Vec<Column> {
+    pub(super) fn columns_for(self, with: ExtraColumns, lines: &[Cells], format: Format) -> Vec<Column> {
         let is_filled = |column: Column| lines.iter().any(|cells| !column.write(cells, Format::Csv).is_empty());
         let mut columns = self.columns(with);
-        if self != Self::Table && !lines.is_empty() && ![Piece, Puzzle, Complete].into_iter().any(is_filled) {
+        if self != Self::SwapTable && !lines.is_empty() && ![Piece, Puzzle, Complete].into_iter().any(is_filled) {
             columns.truncate(self.first_columns().len());
         } else {
             columns.extend([GoalFingerprint, CensusCheck].into_iter().filter(|&column| is_filled(column)));
         }
         if format != Format::Csv {
-            let is_plain = lines.iter().all(|cells| cells.army() == crate::puzzle::Army::PLAIN_ROOKS);
+            let is_plain = lines.iter().all(|cells| cells.variant() == crate::puzzle::Variant::PLAIN_ROOKS);
             columns.retain(|&column| match column {
                 WMin | WMax | BMin | BMax | PliesMin | PliesMax | Log10Configs | Threads | Version => false,
                 SolutionsCheck | CensusCheck | GoalFingerprint => false,
                 Fingerprint => has_namesakes(lines),
-                Piece | HomeRows | Safe => self != Self::Table || !is_plain,
+                Piece | HomeRows | Safe => self != Self::SwapTable || !is_plain,
                 Puzzle | GoalPly => is_filled(column),
                 MaxPly => self != Self::ByPly,
                 _ => true,
@@ -128,7 +132,7 @@ pub(super) fn has_namesakes(lines: &[Cells]) -> bool {
 impl fmt::Display for Schema {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
-            Self::Table => "a table",
+            Self::SwapTable => "a table",
             Self::ByPly => "a census by ply",
             Self::Summary => "a census summary",
         })

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::puzzle::answer::{Answer, Span};
+use crate::puzzle::answer::{Answer, Bounds};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Status {
@@ -24,7 +24,7 @@ impl Status {
 
     pub(super) fn of(answer: Answer) -> Self {
         match answer.plies() {
-            Span::Impossible => Self::Unreachable,
+            Bounds::Impossible => Self::Unreachable,
             _ if answer.is_settled() => Self::Exact,
             _ => Self::Bounded,
         }

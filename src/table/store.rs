@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use bytesize::ByteSize;
 
-use super::margin::{Comments, Margin};
+use super::extras::{Comments, Extras};
 use super::schema::Schema;
 use super::sheet::{Dialect, MAX_BYTES, Sheet};
 use crate::error::{Error, IoContext, Result};
@@ -30,7 +30,7 @@ pub(crate) trait Stored: Clone {
 
     fn len(&self) -> usize;
 
-    fn margin(&mut self) -> &mut Margin;
+    fn extras(&mut self) -> &mut Extras;
 
     /// With the titles and comments of the file that it was read from.
     fn csv(&self) -> Result<Vec<u8>>;
@@ -91,7 +91,7 @@ pub(crate) trait Stored: Clone {
     /// Whether it has all that the file holds, the user's own text included.
     fn has_all_of(&self, path: &Path) -> bool {
         self.read_like(path)
-            .is_ok_and(|mut old| old.margin().comments == Comments::default() && adds_nothing(&old, self))
+            .is_ok_and(|mut old| old.extras().comments == Comments::default() && adds_nothing(&old, self))
     }
 
     /// Whether it has every result that the file has.
@@ -107,7 +107,7 @@ pub(crate) trait Stored: Clone {
 
     /// Its results, without the user's columns.
     fn without_notes(mut self) -> Result<Self> {
-        if std::mem::take(&mut self.margin().own_columns).is_empty() {
+        if std::mem::take(&mut self.extras().own_columns).is_empty() {
             return Ok(self);
         }
         self.like(Some(&Sheet::parse(self.csv()?, "its results")?))
@@ -144,7 +144,7 @@ fn edit<T: Stored>(
         }
         // What a run adds to a file that it has just written can only make it too large.
         let csv = if is_ours { kept.csv()? } else { kept.readable_csv(&name)? };
-        let is_marked = kept.margin().needs_mark || old.starts_with(BYTE_ORDER_MARK);
+        let is_marked = kept.extras().needs_mark || old.starts_with(BYTE_ORDER_MARK);
         let new = if is_marked { [BYTE_ORDER_MARK, &csv].concat() } else { csv };
         check_size(&new, &name)?;
         if new == old || lock.replace(path, &new)? {
@@ -160,7 +160,7 @@ fn read_to_rewrite<T: Stored>(bytes: &[u8], path: &Path, kind: &T) -> Result<T> 
         return Err(Error::input(format!("{} {cause}", path.display())));
     }
     let mut kept = kind.like(sheet.as_ref())?;
-    kept.margin().check_theorem().map(|()| kept)
+    kept.extras().check_theorem().map(|()| kept)
 }
 
 fn check_size(csv: &[u8], name: &str) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use super::facts::Facts;
 use super::row::Row;
-use crate::puzzle::answer::{Answer, Span};
+use crate::puzzle::answer::{Answer, Bounds};
 use crate::puzzle::{Rule, Swap};
 
 pub(super) const NAME: &str = "the rook theorem";
@@ -12,14 +12,14 @@ pub(super) fn answer(swap: Swap) -> Option<Answer> {
     let board = swap.plain_rooks()?.swap().board();
     // Plies beyond four for each column.
     let [w, b, free] = match (board.rows(), board.cols()) {
-        (..=2, _) | (_, ..=1) => return Some(Answer::by(swap.rule(), |_| Span::Impossible)),
+        (..=2, _) | (_, ..=1) => return Some(Answer::by(swap.rule(), |_| Bounds::Impossible)),
         (3, 2 | 3) => [4, 5, 2],
         (3, 4 | 5) => [4, 3, 2],
         (3 | 4, _) => [2, 3, 2],
         (_, 2) => [2, 3, 1],
         _ => [2, 1, 1],
     }
-    .map(|more| Span::exactly(4 * board.cols() as u32 + more));
+    .map(|more| Bounds::exactly(4 * board.cols() as u32 + more));
     Some(if swap.rule() == Rule::Free { Answer::Free(free) } else { Answer::Alternating { w, b } })
 }
 

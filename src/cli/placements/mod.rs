@@ -14,7 +14,7 @@ use super::range::parse_range;
 use super::reporter::Reporter;
 use super::search_args::SearchArgs;
 use crate::error::{Error, Result};
-use crate::placements::{self, Feature, Group, Placement, Property, Selection, Totals, burnside, enumerate};
+use crate::placements::{self, Feature, Placement, Property, Selection, SymmetryGroup, Totals, burnside, enumerate};
 use crate::system::control::{Context, Progress};
 use crate::system::files::place;
 
@@ -60,7 +60,7 @@ pub(super) struct PlacementsArgs {
 
     /// Which placements form a class
     #[arg(long, value_name = "GROUP", default_value = "rotation", requires = "selecting")]
-    up_to: Group,
+    up_to: SymmetryGroup,
 
     /// Keep the placements that have all these properties
     #[arg(long, value_name = "PROPERTY,...", value_delimiter = ',', requires = "selecting")]

@@ -6,7 +6,7 @@ use clap::ValueEnum;
 
 use crate::cli::output::Output;
 use crate::error::Result;
-use crate::placements::{Feature, Group, Placement, Property, Selection, Totals};
+use crate::placements::{Feature, Placement, Property, Selection, SymmetryGroup, Totals};
 use crate::system::control::Context;
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -82,7 +82,8 @@ pub(super) fn list(
 
 pub(super) fn description(placement: &Placement) -> String {
     let or_none = |names: Vec<String>| if names.is_empty() { "none".to_owned() } else { names.join(", ") };
-    let symmetries = placement.symmetries(Group::Symmetry).skip(1).map(|symmetry| symmetry.name.to_owned());
+    let symmetries =
+        placement.symmetries(SymmetryGroup::SquareSymmetry).skip(1).map(|symmetry| symmetry.name.to_owned());
     let properties = Property::value_variants()
         .iter()
         .filter(|property| property.holds(placement))
@@ -93,7 +94,7 @@ pub(super) fn description(placement: &Placement) -> String {
         or_none(symmetries.collect()),
         or_none(properties.collect())
     );
-    for (group, name) in [(Group::Rotation, "rotation"), (Group::Symmetry, "symmetry")] {
+    for (group, name) in [(SymmetryGroup::Rotation, "rotation"), (SymmetryGroup::SquareSymmetry, "symmetry")] {
         let (size, canonical) = (placement.class_size(group), placement.canonical(group));
         text += &format!("up to {name}: class size {size}, canonical form {canonical}\n");
     }

@@ -1,8 +1,8 @@
 //! Judging a written line by the rule book.
 
 mod judge;
-mod referee;
 mod replay;
+mod resolver;
 mod view;
 
 pub(crate) use judge::{Convention, Verdict, judge};

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::referee::rule_on;
+use super::resolver::rule_on;
 use super::view::View;
 use crate::error::{Error, Result};
 use crate::notation::transcript::{Step, WrittenPly};

@@ -2,7 +2,7 @@
 
 use super::common::puzzle;
 use crate::notation::{fen, goal_fen, parse_puzzle, read_fen};
-use crate::puzzle::{Army, Kind, Rule, Side, Swap};
+use crate::puzzle::{Kind, Rule, Side, Swap, Variant};
 
 const GUARINI: &str = "rule = \"free\"\nstart = \"\"\"\nn.n\n...\nN.N\n\"\"\"\n";
 
@@ -141,8 +141,8 @@ fn a_position_is_read_only_if_it_belongs_to_the_puzzle() {
 
 #[test]
 fn the_largest_boards_are_read() {
-    let army = Army { piece: Kind::Queen, home_rows: 3, safe: true };
-    let swap = Swap::of(army, "64x64".parse().unwrap(), Rule::Free).unwrap().puzzle();
+    let variant = Variant { piece: Kind::Queen, home_rows: 3, safe: true };
+    let swap = Swap::of(variant, "64x64".parse().unwrap(), Rule::Free).unwrap().puzzle();
     assert_eq!(&read_fen(&fen(swap.start(), &swap), &swap).unwrap().0, swap.start());
     assert_eq!(puzzle(&format!("start = 'r15/{}R15'", "16/".repeat(14))).board().area(), 256);
 }

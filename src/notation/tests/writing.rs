@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::common::{assert_valid, puzzle, verdict};
 use crate::notation::{LineFormat, LineOutcome, LineWriter, Solutions, fen, read_fen};
 use crate::puzzle::{Cell, Goal, Move, Piece, Position, Puzzle, Rule, Side, random_puzzle};
-use crate::solvers::Method;
+use crate::search::Method;
 
 const FORMATS: [LineFormat; 4] = [LineFormat::Moves, LineFormat::San, LineFormat::Diagram, LineFormat::Json];
 

@@ -2,28 +2,28 @@
 
 use pathfinding::prelude::{Matrix, kuhn_munkres, kuhn_munkres_min};
 
-use super::lone::Lone;
+use super::lone::LonePieceGraph;
 use crate::puzzle::{Cell, Position, Puzzle, Rule, Side, Square};
 
 /// More moves than any assignment within reach has.
 const OUT_OF_REACH: i32 = 1 << 20;
 
-pub(super) struct Bounds<'a> {
-    lone: &'a Lone,
+pub(super) struct PieceBounds<'a> {
+    lone: &'a LonePieceGraph,
     puzzle: &'a Puzzle,
     /// For each side, each of its targets with the distances from it.
     targets: [Vec<(Square, Vec<Option<u32>>)>; 2],
 }
 
 /// A piece that is on no target of its side, with each move that would take it to one that its side does not hold.
-struct Shooter {
+struct UnplacedPiece {
     at: Square,
     /// The target, and the squares of the pieces in the way.
-    shots: Vec<(Square, Vec<Square>)>,
+    direct_moves: Vec<(Square, Vec<Square>)>,
 }
 
-impl<'a> Bounds<'a> {
-    pub(super) fn new(lone: &'a Lone, puzzle: &'a Puzzle) -> Self {
+impl<'a> PieceBounds<'a> {
+    pub(super) fn new(lone: &'a LonePieceGraph, puzzle: &'a Puzzle) -> Self {
         let targets =
             |side| squares(puzzle.goal().named(), side).into_iter().map(|at| (at, lone.distances(at))).collect();
         Self { lone, puzzle, targets: [Side::White, Side::Black].map(targets) }
@@ -58,31 +58,31 @@ impl<'a> Bounds<'a> {
     /// Two moves for each piece that is on no target, less one for each that can make do with one.
     pub(super) fn by_deadlocks(&self, position: &Position) -> u32 {
         let goal = self.puzzle.goal().named();
-        let mut shooters = Vec::new();
+        let mut unplaced_pieces = Vec::new();
         for (at, piece) in position.pieces().filter(|&(at, _)| position[at] != goal[at]) {
             let is_wanted = |&&to: &&Square| goal[to] == Cell::Piece(piece) && position[to] != goal[to];
             let in_the_way = |to| path(at, to, piece.kind.slides()).filter(|&on| position[on] != Cell::Empty).collect();
-            let shots =
+            let direct_moves =
                 self.lone.moves[self.lone.board.index(at)].iter().filter(is_wanted).map(|&to| (to, in_the_way(to)));
-            shooters.push(Shooter { at, shots: shots.collect() });
+            unplaced_pieces.push(UnplacedPiece { at, direct_moves: direct_moves.collect() });
         }
-        let astray = shooters.len();
-        shooters.retain(|shooter| !shooter.shots.is_empty());
-        if shooters.is_empty() {
+        let astray = unplaced_pieces.len();
+        unplaced_pieces.retain(|unplaced_piece| !unplaced_piece.direct_moves.is_empty());
+        if unplaced_pieces.is_empty() {
             return 2 * astray as u32;
         }
 
         // A matching may give each deadlock one of its pieces at no loss, and the rest then go to targets.
-        let deadlocks = disjoint_deadlocks(&shooters);
+        let deadlocks = disjoint_deadlocks(&unplaced_pieces);
         let targets: Vec<Square> = goal.pieces().map(|(at, _)| at).filter(|&at| position[at] != goal[at]).collect();
-        let matches = |(shooter, column): (usize, usize)| {
-            let Shooter { at, shots } = &shooters[shooter];
+        let matches = |(unplaced_piece, column): (usize, usize)| {
+            let UnplacedPiece { at, direct_moves } = &unplaced_pieces[unplaced_piece];
             i32::from(match targets.get(column) {
-                Some(target) => shots.iter().any(|(to, _)| to == target),
+                Some(target) => direct_moves.iter().any(|(to, _)| to == target),
                 None => deadlocks[column - targets.len()].contains(at),
             })
         };
-        let matched = kuhn_munkres(&Matrix::from_fn(shooters.len(), targets.len() + deadlocks.len(), matches)).0;
+        let matched = kuhn_munkres(&Matrix::from_fn(unplaced_pieces.len(), targets.len() + deadlocks.len(), matches)).0;
         (2 * astray + deadlocks.len()) as u32 - matched as u32
     }
 }
@@ -99,12 +99,14 @@ fn path(from: Square, to: Square, slides: bool) -> impl Iterator<Item = Square> 
         .map(move |step| Square::new(between(from.row(), to.row(), step), between(from.col(), to.col(), step)))
 }
 
-/// Sets of pieces in which every shot is barred by a piece of the set. None holds a smaller one.
-fn disjoint_deadlocks(shooters: &[Shooter]) -> Vec<Vec<Square>> {
+/// Sets of pieces in which every direct move is barred by a piece of the set. None holds a smaller one.
+fn disjoint_deadlocks(unplaced_pieces: &[UnplacedPiece]) -> Vec<Vec<Square>> {
     let largest_within = |mut set: Vec<Square>| loop {
         let is_barred = |(_, in_the_way): &(Square, Vec<Square>)| in_the_way.iter().any(|on| set.contains(on));
-        let stuck = shooters.iter().filter(|shooter| set.contains(&shooter.at) && shooter.shots.iter().all(is_barred));
-        let stuck: Vec<Square> = stuck.map(|shooter| shooter.at).collect();
+        let stuck = unplaced_pieces.iter().filter(|unplaced_piece| {
+            set.contains(&unplaced_piece.at) && unplaced_piece.direct_moves.iter().all(is_barred)
+        });
+        let stuck: Vec<Square> = stuck.map(|unplaced_piece| unplaced_piece.at).collect();
         if stuck == set {
             return set;
         }
@@ -112,7 +114,8 @@ fn disjoint_deadlocks(shooters: &[Shooter]) -> Vec<Vec<Square>> {
     };
     let without =
         |set: &[Square], gone: &[Square]| largest_within(set.iter().copied().filter(|at| !gone.contains(at)).collect());
-    let (mut deadlocks, mut rest) = (Vec::new(), largest_within(shooters.iter().map(|shooter| shooter.at).collect()));
+    let (mut deadlocks, mut rest) =
+        (Vec::new(), largest_within(unplaced_pieces.iter().map(|unplaced_piece| unplaced_piece.at).collect()));
     while !rest.is_empty() {
         let shrunk =
             |set: Vec<Square>, &at: &Square| Some(without(&set, &[at])).filter(|less| !less.is_empty()).unwrap_or(set);

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use crate::puzzle::answer::Length;
 use crate::puzzle::{Board, Cell, Piece, Position, Puzzle, Rule, Side, Square, Swap};
 
-pub(super) struct Lone {
+pub(super) struct LonePieceGraph {
     pub(super) board: Board,
     /// For each square, those that are one move away.
     pub(super) moves: Vec<Vec<Square>>,
@@ -13,7 +13,7 @@ pub(super) struct Lone {
     origins: Vec<(Square, u32)>,
 }
 
-impl Lone {
+impl LonePieceGraph {
     pub(super) fn new(swap: Swap) -> Self {
         let (board, mut position) = (swap.board(), Position::empty(swap.board()));
         let moves_from = |from| {

@@ -1,9 +1,9 @@
-//! The floors of every swap but that of plain rooks, by the arguments of docs/bound.md.
+//! The lower bounds of every swap but that of plain rooks, by the arguments of docs/bound.md.
 
 mod bounds;
-mod floors;
 mod lone;
+mod lower_bounds;
 #[cfg(test)]
 mod tests;
 
-pub(super) use floors::{fault_in_argument, shorter_line};
+pub(super) use lower_bounds::{fault_in_argument, shorter_line};

@@ -1,12 +1,12 @@
 //! The checker's own bounds and verdicts, held against exhaustive search.
 
-use super::bounds::Bounds;
-use super::lone::Lone;
+use super::bounds::PieceBounds;
+use super::lone::LonePieceGraph;
 use super::shorter_line;
 use crate::error::Error;
 use crate::proof::tests::{RULES, assert_rejected, board, distances_to, moves, roomy};
-use crate::proof::{Floor, Impossibility, Proof};
-use crate::puzzle::answer::{Answer, Length, Span};
+use crate::proof::{Impossibility, LowerBound, Proof};
+use crate::puzzle::answer::{Answer, Bounds, Length};
 use crate::puzzle::{Kind, Move, Rule, Swap};
 use crate::system::control::Context;
 
@@ -27,8 +27,8 @@ fn small_swaps() -> impl Iterator<Item = Swap> {
 #[test]
 fn neither_bound_exceeds_the_true_distance_on_any_configuration() {
     for swap in small_swaps() {
-        let (lone, puzzle) = (Lone::new(swap), swap.puzzle());
-        let bounds = Bounds::new(&lone, &puzzle);
+        let (lone, puzzle) = (LonePieceGraph::new(swap), swap.puzzle());
+        let bounds = PieceBounds::new(&lone, &puzzle);
         for &length in Length::under(swap.rule()) {
             for ((position, turn), distance) in distances_to(&puzzle, length) {
                 assert!(
@@ -55,7 +55,7 @@ fn an_exhaustion_accepts_the_true_length_and_no_more() {
 #[test]
 fn the_stored_proof_holds_and_is_written_as_it_is_read() {
     stored().check(&roomy()).unwrap();
-    assert_eq!(stored().answer(), Answer::Alternating { w: Span::exactly(14), b: Span::exactly(13) });
+    assert_eq!(stored().answer(), Answer::Alternating { w: Bounds::exactly(14), b: Bounds::exactly(13) });
     assert_eq!(stored().to_string(), STORED.replace("\r\n", "\n"));
     assert_eq!(Proof::parse(&STORED.to_uppercase().replace('\n', " "), "copy").unwrap(), stored());
     assert!(matches!(stored().check(&Context::with_memory(10_000)), Err(Error::TooLarge(_))));
@@ -63,11 +63,11 @@ fn the_stored_proof_holds_and_is_written_as_it_is_read() {
 
 #[test]
 fn a_proof_with_a_changed_move_or_another_piece_is_rejected() {
-    let line = stored().claims[Length::B].ceiling.clone().unwrap().line;
+    let line = stored().claims[Length::B].upper_bound.clone().unwrap().line;
     for (ply, &step) in line.iter().enumerate() {
         for to in board("8x5").squares().filter(|&to| to != step.to) {
             let mut proof = stored();
-            proof.claims[Length::B].ceiling.as_mut().unwrap().line[ply] = Move { to, ..step };
+            proof.claims[Length::B].upper_bound.as_mut().unwrap().line[ply] = Move { to, ..step };
             assert_rejected(&proof, "b at most 13");
         }
     }
@@ -79,37 +79,37 @@ fn a_proof_with_a_changed_move_or_another_piece_is_rejected() {
 #[test]
 fn a_legal_but_longer_line_claimed_as_the_shortest_is_rejected() {
     let mut proof = stored();
-    let ceiling = proof.claims[Length::B].ceiling.as_mut().unwrap();
-    ceiling.line.splice(..0, moves("a1-a2 b7-b6 a2-a1 b6-b7"));
-    ceiling.plies = 17;
-    for (floor, reason) in
-        [(Floor::Exhaustion(17), "a line has"), (Floor::Assignment(17), "the assignment gives only 9")]
+    let upper_bound = proof.claims[Length::B].upper_bound.as_mut().unwrap();
+    upper_bound.line.splice(..0, moves("a1-a2 b7-b6 a2-a1 b6-b7"));
+    upper_bound.plies = 17;
+    for (lower_bound, reason) in
+        [(LowerBound::Exhaustion(17), "a line has"), (LowerBound::Assignment(17), "the assignment gives only 9")]
     {
-        proof.claims[Length::B].floor = Some(floor);
+        proof.claims[Length::B].lower_bound = Some(lower_bound);
         assert_rejected(&proof, reason);
     }
 }
 
 #[test]
 fn a_simple_reason_is_accepted_only_where_it_holds() {
-    let claim = |name, kind, length, floor| {
+    let claim = |name, kind, length, lower_bound| {
         let mut proof = Proof::empty(Swap::new(board(name), kind, Rule::Alternating).unwrap());
-        proof.claims[length].floor = Some(floor);
+        proof.claims[length].lower_bound = Some(lower_bound);
         assert_eq!(Proof::parse(&proof.to_string(), "again").unwrap(), proof);
         proof
     };
     let [assignment, parity, exhaustion] =
-        [Impossibility::Assignment, Impossibility::Parity, Impossibility::Exhaustion].map(Floor::Impossible);
+        [Impossibility::Assignment, Impossibility::Parity, Impossibility::Exhaustion].map(LowerBound::Impossible);
     claim("64x63", Kind::Bishop, Length::W, assignment).check(&roomy()).unwrap();
     claim("64x64", Kind::Knight, Length::B, parity).check(&roomy()).unwrap();
     claim("2x64", Kind::King, Length::W, exhaustion).check(&roomy()).unwrap();
-    claim("8x8", Kind::King, Length::W, Floor::Assignment(112)).check(&roomy()).unwrap();
+    claim("8x8", Kind::King, Length::W, LowerBound::Assignment(112)).check(&roomy()).unwrap();
     assert_rejected(&claim("8x8", Kind::Bishop, Length::W, assignment), "every piece can be given");
     assert_rejected(&claim("8x8", Kind::Knight, Length::W, parity), "parity allows");
     assert_rejected(&claim("8x8", Kind::King, Length::B, parity), "parity allows");
     assert_rejected(&claim("6x6", Kind::King, Length::W, exhaustion), "a line has");
-    assert_rejected(&claim("6x6", Kind::King, Length::W, Floor::Exhaustion(62)), "a line has 60");
-    assert_rejected(&claim("8x8", Kind::King, Length::W, Floor::Assignment(114)), "gives only 112");
+    assert_rejected(&claim("6x6", Kind::King, Length::W, LowerBound::Exhaustion(62)), "a line has 60");
+    assert_rejected(&claim("8x8", Kind::King, Length::W, LowerBound::Assignment(114)), "gives only 112");
     assert!(matches!(claim("64x64", Kind::King, Length::W, exhaustion).check(&roomy()), Err(Error::TooLarge(_))));
 }
 

@@ -1,4 +1,4 @@
-//! The floor `by columns`: the first and the last sideways move of a line cost extra (Lemma 3).
+//! The lower bound `by columns`: the first and the last sideways move of a line cost extra (Lemma 3).
 
 use std::collections::HashSet;
 

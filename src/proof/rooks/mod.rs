@@ -1,9 +1,9 @@
-//! The floors of the plain rook swap, by the lemmas of docs/proofs.md.
+//! The lower bounds of the plain rook swap, by the lemmas of docs/proofs.md.
 
 mod charges;
 mod ends;
-mod floors;
+mod lower_bounds;
 #[cfg(test)]
 mod tests;
 
-pub(super) use floors::{fault_in_argument, shorter_line};
+pub(super) use lower_bounds::{fault_in_argument, shorter_line};

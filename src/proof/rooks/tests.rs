@@ -32,7 +32,7 @@ fn a_table_with_any_one_entry_raised_is_rejected() {
 }
 
 #[test]
-fn the_floor_by_columns_is_the_true_free_length() {
+fn the_lower_bound_by_columns_is_the_true_free_length() {
     for name in ["3x2", "3x3", "3x4", "4x2", "4x3", "5x2", "5x3", "6x2", "9x2"] {
         let truth = true_length(board(name), Rule::Free, Length::Plies);
         assert_eq!(ends::least_plies(board(name)).ok(), truth, "{name}");

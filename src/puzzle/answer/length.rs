@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Answer, Span};
+use super::{Answer, Bounds};
 use crate::puzzle::{Rule, Side};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +47,7 @@ impl Length {
     }
 
     /// `None` for `w` and `b` under the free rule.
-    pub(crate) fn of(self, answer: Answer) -> Option<Span> {
+    pub(crate) fn of(self, answer: Answer) -> Option<Bounds> {
         match self {
             Self::W => answer.leaving(Side::White),
             Self::B => answer.leaving(Side::Black),

@@ -9,14 +9,14 @@ pub(crate) use length::Length;
 
 /// What is proved about one shortest length.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Span {
+pub(crate) enum Bounds {
     /// No line exists.
     Impossible,
     /// No line is shorter than `min`. With a `max`, a line of at most that many plies exists.
     Between { min: u32, max: Option<u32> },
 }
 
-impl Span {
+impl Bounds {
     pub(crate) const UNKNOWN: Self = Self::at_least(0);
 
     pub(crate) const fn at_least(min: u32) -> Self {
@@ -71,7 +71,7 @@ impl Span {
     }
 }
 
-impl fmt::Display for Span {
+impl fmt::Display for Bounds {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Impossible => f.write_str("impossible"),
@@ -87,15 +87,15 @@ impl fmt::Display for Span {
 pub(crate) enum Answer {
     /// `w` is about lines that leave white to play (even), `b` about those that leave black (odd).
     Alternating {
-        w: Span,
-        b: Span,
+        w: Bounds,
+        b: Bounds,
     },
-    Free(Span),
+    Free(Bounds),
 }
 
 impl Answer {
     /// The answer that has `span` for each length [`under`](Length::under) the rule.
-    pub(crate) fn by(rule: Rule, span: impl Fn(Length) -> Span) -> Self {
+    pub(crate) fn by(rule: Rule, span: impl Fn(Length) -> Bounds) -> Self {
         match rule {
             Rule::Alternating => Self::Alternating { w: span(Length::W), b: span(Length::B) },
             Rule::Free => Self::Free(span(Length::Plies)),
@@ -103,11 +103,11 @@ impl Answer {
     }
 
     pub(crate) fn unknown(rule: Rule) -> Self {
-        Self::by(rule, |length| Span::at_least(length.round_up(0)))
+        Self::by(rule, |length| Bounds::at_least(length.round_up(0)))
     }
 
     pub(crate) fn settles(self, lengths: &[Length]) -> bool {
-        lengths.iter().all(|length| length.of(self).is_none_or(Span::is_settled))
+        lengths.iter().all(|length| length.of(self).is_none_or(Bounds::is_settled))
     }
 
     pub(crate) fn rule(self) -> Rule {
@@ -118,7 +118,7 @@ impl Answer {
     }
 
     /// The shortest line of all.
-    pub(crate) fn plies(self) -> Span {
+    pub(crate) fn plies(self) -> Bounds {
         match self {
             Self::Alternating { w, b } => w.shorter(b),
             Self::Free(plies) => plies,
@@ -126,7 +126,7 @@ impl Answer {
     }
 
     /// The shortest line that leaves `side` to play. The free rule has no turns.
-    pub(crate) fn leaving(self, side: Side) -> Option<Span> {
+    pub(crate) fn leaving(self, side: Side) -> Option<Bounds> {
         match (self, side) {
             (Self::Alternating { w, .. }, Side::White) => Some(w),
             (Self::Alternating { b, .. }, Side::Black) => Some(b),
@@ -157,7 +157,7 @@ impl Answer {
 impl fmt::Display for Answer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            _ if self.plies() == Span::Impossible => f.write_str("unreachable"),
+            _ if self.plies() == Bounds::Impossible => f.write_str("unreachable"),
             Self::Alternating { w, b } => write!(f, "w {w}, b {b}"),
             Self::Free(plies) => write!(f, "plies {plies}"),
         }
@@ -170,18 +170,18 @@ mod tests {
 
     #[test]
     fn spans_intersect_or_contradict() {
-        let range = Span::Between { min: 10, max: Some(14) };
-        assert_eq!(range.intersect(Span::at_least(14)), Some(Span::exactly(14)));
-        assert_eq!(range.intersect(Span::at_least(16)), None);
-        assert_eq!(range.intersect(Span::Impossible), None);
-        assert_eq!(Span::at_least(9).intersect(Span::Impossible), Some(Span::Impossible));
+        let range = Bounds::Between { min: 10, max: Some(14) };
+        assert_eq!(range.intersect(Bounds::at_least(14)), Some(Bounds::exactly(14)));
+        assert_eq!(range.intersect(Bounds::at_least(16)), None);
+        assert_eq!(range.intersect(Bounds::Impossible), None);
+        assert_eq!(Bounds::at_least(9).intersect(Bounds::Impossible), Some(Bounds::Impossible));
     }
 
     #[test]
     fn the_shortest_of_all_can_be_known_before_both_parities_are() {
-        let answer = Answer::Alternating { w: Span::at_least(18), b: Span::exactly(17) };
+        let answer = Answer::Alternating { w: Bounds::at_least(18), b: Bounds::exactly(17) };
         assert_eq!((answer.plies().value(), answer.is_settled()), (Some(17), false));
-        let answer = Answer::Alternating { w: Span::at_least(16), b: Span::exactly(17) };
+        let answer = Answer::Alternating { w: Bounds::at_least(16), b: Bounds::exactly(17) };
         assert_eq!(answer.plies().value(), None);
     }
 }

@@ -11,7 +11,7 @@ const TRUST_SECONDS: f64 = 2.0;
 
 /// Every time in it is a guess.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Prognosis {
+pub(crate) struct TimeLeft {
     /// Which board of how many, from 1, if the run is one of boards.
     pub(crate) board: Option<(usize, usize)>,
     pub(crate) board_left: Option<Duration>,
@@ -60,11 +60,11 @@ impl Forecast {
         (self.board, self.level) = (Some((board, now)), LevelClock::default());
     }
 
-    pub(crate) fn end_board(&mut self, now: f64) -> Prognosis {
+    pub(crate) fn end_board(&mut self, now: f64) -> TimeLeft {
         if let Some((BoardStart { seconds: Some(expected), .. }, started)) = self.board {
             self.calibration = (self.calibration.0 + now - started, self.calibration.1 + expected);
         }
-        self.outlook_with(Some(0.0), now)
+        self.time_left_with(Some(0.0), now)
     }
 
     pub(crate) fn begin_search(&mut self, last_ply: Option<u32>, now: f64) {
@@ -97,13 +97,13 @@ impl Forecast {
         Some((left, 2 * ply > last_ply))
     }
 
-    pub(crate) fn outlook(&mut self, now: f64) -> Prognosis {
+    pub(crate) fn time_left(&mut self, now: f64) -> TimeLeft {
         let by_model = self.board.and_then(|(board, started)| Some(board.seconds? * self.pace() - (now - started)));
         let board_left = match (self.search_left(now), by_model.filter(|&left| left > 0.0)) {
             (Some((by_levels, false)), Some(by_model)) => Some(by_levels.max(by_model)),
             (by_levels, by_model) => by_levels.map(|(left, _)| left).or(by_model),
         };
-        self.outlook_with(board_left, now)
+        self.time_left_with(board_left, now)
     }
 
     /// How many times longer than the model says the boards take here.
@@ -111,7 +111,7 @@ impl Forecast {
         self.calibration.0 / self.calibration.1
     }
 
-    fn outlook_with(&mut self, board_left: Option<f64>, now: f64) -> Prognosis {
+    fn time_left_with(&mut self, board_left: Option<f64>, now: f64) -> TimeLeft {
         let later = self.board.map_or(0.0, |(board, _)| board.later_seconds * self.pace());
         let run_left = board_left.map(|left| left + later);
         let by_boards = self.board.map_or(0.0, |(board, _)| (board.number - 1) as f64 / board.total as f64);
@@ -119,7 +119,7 @@ impl Forecast {
         let by_time = run_left.filter(|_| !has_open_ends).map(|left| now / (now + left).max(f64::MIN_POSITIVE));
         self.fraction = self.fraction.max(by_time.unwrap_or(by_boards).min(0.99));
         let duration = |seconds: Option<f64>| Duration::try_from_secs_f64(seconds?).ok();
-        Prognosis {
+        TimeLeft {
             board: self.board.map(|(board, _)| (board.number, board.total)),
             board_left: duration(board_left),
             run_left: duration(run_left.filter(|_| !has_open_ends)),
@@ -135,7 +135,7 @@ mod tests {
     #[test]
     fn the_fraction_never_falls_and_the_times_follow_the_machine() {
         let mut forecast = Forecast::default();
-        let (mut now, mut outlooks) = (0.0, Vec::new());
+        let (mut now, mut time_lefts) = (0.0, Vec::new());
         // Three boards that each take 200 s, where the model says 100.
         for number in 1..=3 {
             let later_seconds = 100.0 * (3 - number) as f64;
@@ -149,16 +149,16 @@ mod tests {
                 for _ in 0..10 {
                     now += if ply > 10 { 2.0 } else { 0.0 };
                     forecast.advance(1);
-                    outlooks.push((now, forecast.outlook(now)));
+                    time_lefts.push((now, forecast.time_left(now)));
                 }
             }
             forecast.end_board(now);
         }
-        assert!(outlooks.is_sorted_by_key(|(_, outlook)| outlook.fraction));
-        let (now, second_board) = outlooks[200];
+        assert!(time_lefts.is_sorted_by_key(|(_, time_left)| time_left.fraction));
+        let (now, second_board) = time_lefts[200];
         assert_eq!((now, second_board.board), (200.0, Some((2, 3))));
         assert!((390..=400).contains(&second_board.run_left.unwrap().as_secs()), "{second_board:?}");
         assert!((190..=200).contains(&second_board.board_left.unwrap().as_secs()), "{second_board:?}");
-        assert_eq!(outlooks[599].1.fraction, 0.99);
+        assert_eq!(time_lefts[599].1.fraction, 0.99);
     }
 }

@@ -1,24 +1,24 @@
 //! What every search is given: its budget, a way to be stopped, and someone to report to.
 
+mod cancel;
 mod default_dir;
 mod forecast;
-mod producer;
 mod progress;
-mod stop;
-mod tasks;
+mod provenance;
 mod wait;
+mod work_loop;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use cancel::Cancel;
 pub(crate) use default_dir::{DefaultDir, WORTH_SAVING};
-pub(crate) use forecast::{Forecast, Prognosis};
-pub(crate) use producer::Producer;
+pub(crate) use forecast::{Forecast, TimeLeft};
 pub(crate) use progress::{BoardStart, Level, Progress, Silent};
-pub(crate) use stop::Stop;
-pub(crate) use tasks::Tasks;
+pub(crate) use provenance::Provenance;
 pub(crate) use wait::Waiter;
+pub(crate) use work_loop::WorkLoop;
 
 pub(crate) use crate::error::StopReason;
 
@@ -35,7 +35,7 @@ pub(crate) struct Context<'a> {
     pub(crate) disk: Option<u64>,
     /// `None` leaves the pace to the search.
     pub(crate) checkpoint_every: Option<Duration>,
-    pub(crate) stop: Stop,
+    pub(crate) stop: Cancel,
     pub(crate) progress: &'a dyn Progress,
 }
 

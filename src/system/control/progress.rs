@@ -1,6 +1,6 @@
 //! The one way in which the library speaks while it works.
 
-use super::tasks::Tasks;
+use super::work_loop::WorkLoop;
 use crate::puzzle::Puzzle;
 
 /// A finished level of a search.
@@ -13,7 +13,7 @@ pub(crate) struct Level {
     pub(crate) bytes_in: u64,
     /// Bytes written to files or sent to other processes.
     pub(crate) bytes_out: u64,
-    pub(crate) tasks: Tasks,
+    pub(crate) tasks: WorkLoop,
 }
 
 /// A board of a sweep or a census, as it is taken up. Times are the model's, for this run's threads.

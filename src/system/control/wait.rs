@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use super::cancel::Cancel;
 use super::progress::{Progress, Silent};
-use super::stop::Stop;
 use crate::error::Result;
 
 /// A shorter wait is not worth a word. It also outlasts a stop, so that a stopped run still saves its rows.
@@ -13,7 +13,7 @@ const LONGEST_PAUSE: Duration = Duration::from_millis(25);
 /// What ends a wait, and who hears of it.
 #[derive(Clone)]
 pub(crate) struct Waiter<'a> {
-    pub(crate) stop: Stop,
+    pub(crate) stop: Cancel,
     pub(crate) progress: &'a dyn Progress,
 }
 
@@ -41,6 +41,6 @@ impl Waiter<'_> {
 /// Silent, and never stopped.
 impl Default for Waiter<'_> {
     fn default() -> Self {
-        Self { stop: Stop::default(), progress: &Silent }
+        Self { stop: Cancel::default(), progress: &Silent }
     }
 }

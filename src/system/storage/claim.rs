@@ -7,14 +7,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::team::Team;
+use super::comm::Communicator;
 use super::work_dir::{self, LOCK_EXTENSION};
 use crate::error::{Error, IoContext, Result};
 use crate::system::control::{Context, DefaultDir, Waiter};
 use crate::system::files::durable::TEMPORARY_PREFIX;
 use crate::system::files::lock::Lock;
 
-pub(crate) struct Claim {
+pub(crate) struct SearchLock {
     folder: PathBuf,
     /// The names of the search's files are this, a dot, and more.
     name: String,
@@ -25,13 +25,13 @@ pub(crate) struct Claim {
     has_warned: bool,
 }
 
-impl Claim {
+impl SearchLock {
     /// `None` if the run keeps no checkpoints. Every process of the team calls it, and each method that takes the team.
-    pub(crate) fn new(name: String, context: &Context, team: &dyn Team) -> Option<Self> {
+    pub(crate) fn new(name: String, context: &Context, comm: &dyn Communicator) -> Option<Self> {
         let (folder, default) = (context.checkpoint_dir()?.to_owned(), context.default_dir.clone());
         let mut claim = Self { folder, name, is_held: default.is_none(), default, lock: None, has_warned: false };
-        if !claim.is_held && team.any([team.is_leader() && !files(&claim.folder, &claim.name).is_empty()]) == [true] {
-            let _ = claim.lock(true, context, team).or_else(|error| claim.forgive(error, context));
+        if !claim.is_held && comm.any([comm.is_leader() && !files(&claim.folder, &claim.name).is_empty()]) == [true] {
+            let _ = claim.lock(true, context, comm).or_else(|error| claim.forgive(error, context));
         }
         Some(claim)
     }
@@ -50,12 +50,12 @@ impl Claim {
     }
 
     /// For before each save.
-    pub(crate) fn hold(&mut self, context: &Context, team: &dyn Team) -> Result<()> {
-        if self.is_held { Ok(()) } else { self.lock(false, context, team) }
+    pub(crate) fn hold(&mut self, context: &Context, comm: &dyn Communicator) -> Result<()> {
+        if self.is_held { Ok(()) } else { self.lock(false, context, comm) }
     }
 
     /// Unless it `resumes` from the files that are there, those are another run's, which may be further on.
-    fn lock(&mut self, resumes: bool, context: &Context, team: &dyn Team) -> Result<()> {
+    fn lock(&mut self, resumes: bool, context: &Context, comm: &dyn Communicator) -> Result<()> {
         let Some(default) = self.default.clone() else { return Ok(()) };
         let acquire = || {
             let lock = lock(&default, &self.name, &context.waiter())?;
@@ -65,8 +65,8 @@ impl Claim {
             work_dir::Activity::of(&lock)?.set(&self.title());
             Ok(lock)
         };
-        let lock = team.agree(team.is_leader().then(acquire).transpose());
-        match lock.and_then(|lock| work_dir::check_shared(Some(&self.folder), team).map(|()| lock)) {
+        let lock = comm.agree(comm.is_leader().then(acquire).transpose());
+        match lock.and_then(|lock| work_dir::check_shared(Some(&self.folder), comm).map(|()| lock)) {
             Ok(lock) => (self.lock, self.is_held) = (lock, true),
             Err(error) => return Err(error).inspect_err(|_| default.remove_if_empty()),
         }
@@ -75,20 +75,20 @@ impl Claim {
     }
 
     /// Removes the search's files from the default folder.
-    pub(crate) fn clear(&self, team: &dyn Team) {
+    pub(crate) fn clear(&self, comm: &dyn Communicator) {
         if self.lock.is_some() {
             remove_files(&self.folder, &self.name);
         }
-        team.wait();
+        comm.wait();
     }
 
     /// Drops files in the default folder that could not be taken up. Gives back any other error.
-    pub(crate) fn start_afresh(&self, error: Error, context: &Context, team: &dyn Team) -> Result<()> {
+    pub(crate) fn start_afresh(&self, error: Error, context: &Context, comm: &dyn Communicator) -> Result<()> {
         if !self.is_default() || !matches!(error, Error::Damaged { .. } | Error::Io { .. }) {
             return Err(error);
         }
         context.progress.warn(&format!("{} starts afresh: {}", self.title(), error.without_advice()));
-        self.clear(team);
+        self.clear(comm);
         Ok(())
     }
 
@@ -109,7 +109,7 @@ impl Claim {
     }
 }
 
-impl Drop for Claim {
+impl Drop for SearchLock {
     fn drop(&mut self) {
         if let Some((lock, default)) = self.lock.take().zip(self.default.as_ref()) {
             drop(lock);

@@ -1,25 +1,25 @@
 //! Where a search keeps its bits: in memory, in files, or spread over processes. Nothing here knows what they mean.
 
-mod band;
+mod bucket;
 mod claim;
-mod depot;
+mod comm;
+mod exchange;
+mod frame;
 pub(crate) mod mapping;
 #[cfg(feature = "mpi")]
 pub(crate) mod mpi;
-mod parcel;
-mod shelf;
+mod prefix;
+mod quota;
 pub(crate) mod snapshot;
-mod stem;
-mod stock;
-mod team;
+mod spill_map;
 pub(crate) mod work_dir;
 
-pub(crate) use claim::{Claim, remove_searches};
-pub(crate) use depot::{Depot, Mail, Outbox, SavedDepot};
-pub(crate) use parcel::Letter;
-pub(crate) use shelf::Shelf;
-pub(crate) use stem::Stem;
-pub(crate) use stock::{Allowance, Traffic};
-pub(crate) use team::{Alone, Team};
+pub(crate) use claim::{SearchLock, remove_searches};
+pub(crate) use comm::{Communicator, SingleProcess};
+pub(crate) use exchange::{Exchange, Inbox, Outbox, SavedExchange};
+pub(crate) use frame::Message;
+pub(crate) use prefix::FilePrefix;
+pub(crate) use quota::{Limits, Traffic};
+pub(crate) use spill_map::SpillMap;
 
 pub(crate) const WORD_BYTES: u64 = 8;

@@ -3,10 +3,10 @@
 use mpi::collective::SystemOperation;
 use mpi::environment::Universe;
 use mpi::topology::SimpleCommunicator;
-use mpi::traits::{Communicator, CommunicatorCollectives, Destination, Source};
+use mpi::traits::{Communicator as _, CommunicatorCollectives, Destination, Source};
 use mpi::{Threading, request};
 
-use super::Team;
+use super::Communicator;
 use crate::error::{Error, Result};
 
 /// MPI counts in `int`, and some transports count bytes that way too. Tiny in debug builds, so that tests split.
@@ -52,7 +52,7 @@ impl Drop for World {
     }
 }
 
-impl Team for World {
+impl Communicator for World {
     fn process(&self) -> usize {
         self.all.rank() as usize
     }

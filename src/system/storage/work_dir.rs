@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process;
 use std::time::Duration;
 
-use super::team::Team;
+use super::comm::Communicator;
 use crate::error::{Error, IoContext, Result};
 use crate::system::control::{Context, Waiter};
 use crate::system::files::durable::{self, TEMPORARY_PREFIX};
@@ -33,16 +33,16 @@ pub(crate) fn room(context: &Context, own: u64) -> u64 {
 }
 
 /// Fails in every process unless all see the leader's work folder, or none has one.
-pub(crate) fn check_shared(folder: Option<&Path>, team: &dyn Team) -> Result<()> {
-    if team.size() == 1 {
+pub(crate) fn check_shared(folder: Option<&Path>, comm: &dyn Communicator) -> Result<()> {
+    if comm.size() == 1 {
         return Ok(());
     }
-    let name = format!("{TEMPORARY_PREFIX}{:x}", team.collect(RandomState::new().hash_one(0))[0]);
+    let name = format!("{TEMPORARY_PREFIX}{:x}", comm.collect(RandomState::new().hash_one(0))[0]);
     let token = folder.map(|folder| folder.join(name));
-    let leaders = token.as_ref().filter(|_| team.is_leader());
-    team.agree(leaders.map(|token| fs::write(token, "").on("write", token)).transpose())?;
-    let views = team.collect(token.as_ref().map_or(0, |token| 1 + u64::from(token.exists())));
-    team.agree(leaders.map(|token| durable::remove(token)).transpose())?;
+    let leaders = token.as_ref().filter(|_| comm.is_leader());
+    comm.agree(leaders.map(|token| fs::write(token, "").on("write", token)).transpose())?;
+    let views = comm.collect(token.as_ref().map_or(0, |token| 1 + u64::from(token.exists())));
+    comm.agree(leaders.map(|token| durable::remove(token)).transpose())?;
     match views.iter().position(|&view| view != views[0]) {
         Some(process) => Err(Error::input(format!(
             "processes 0 and {process} see different work folders; give every process the same one, on a shared file system"

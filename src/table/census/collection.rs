@@ -7,8 +7,8 @@ use super::subject::{Key, Origin, Subject};
 use super::tally::Census;
 use crate::error::{Error, Result};
 use crate::table::column::Cells;
-use crate::table::margin::Margin;
-use crate::table::schema::{self, Schema, With};
+use crate::table::extras::Extras;
+use crate::table::schema::{self, ExtraColumns, Schema};
 use crate::table::sheet::Sheet;
 use crate::table::store::Stored;
 use crate::table::style::Format;
@@ -18,20 +18,20 @@ pub(crate) struct Censuses {
     schema: Schema,
     /// In the order of their subjects. Only those of unknown origin can share one.
     all: Vec<Census>,
-    pub(in crate::table) margin: Margin,
+    pub(in crate::table) extras: Extras,
 }
 
 impl Censuses {
     /// None yet, to be written by ply or as a summary.
     pub(crate) fn new(schema: Schema) -> Self {
-        Self { schema, all: Vec::new(), margin: Margin::default() }
+        Self { schema, all: Vec::new(), extras: Extras::default() }
     }
 
     pub(in crate::table) fn from_sheet(sheet: &Sheet, schema: Schema) -> Result<Self> {
-        let CensusFile { censuses, faults, gaps, mut margin, .. } = CensusFile::read(sheet, schema)?;
+        let CensusFile { censuses, faults, gaps, mut extras, .. } = CensusFile::read(sheet, schema)?;
         faults.into_iter().next().map_or(Ok(()), Err)?;
-        margin.warnings.extend(gaps);
-        let mut read = Self { margin, ..Self::new(schema) };
+        extras.warnings.extend(gaps);
+        let mut read = Self { extras, ..Self::new(schema) };
         censuses.into_iter().try_for_each(|census| read.add(census)).map(|()| read)
     }
 
@@ -45,7 +45,7 @@ impl Censuses {
 
     /// What the reader passed over or mended, for the user to hear of.
     pub(crate) fn warnings(&self) -> &[String] {
-        &self.margin.warnings
+        &self.extras.warnings
     }
 
     pub(in crate::table) fn retain(&mut self, is_wanted: impl Fn(&Subject) -> bool) {
@@ -88,8 +88,8 @@ impl Censuses {
     /// In CSV the user's notes have the bytes that they had. All else is UTF-8.
     pub(crate) fn render(&self, format: Format) -> Vec<u8> {
         let lines = self.lines();
-        let columns = self.schema.columns_for(With::default(), &lines, format);
-        schema::render(&columns, &self.margin.own_columns, &lines, format)
+        let columns = self.schema.columns_for(ExtraColumns::default(), &lines, format);
+        schema::render(&columns, &self.extras.own_columns, &lines, format)
     }
 
     /// Fails if no file could tell two of them apart.
@@ -107,7 +107,7 @@ impl Stored for Censuses {
     }
 
     fn absorb(&mut self, other: &Self) -> Vec<Error> {
-        self.margin.join(&other.margin);
+        self.extras.join(&other.extras);
         other.all.iter().filter_map(|census| self.add(census.clone()).err()).collect()
     }
 
@@ -115,13 +115,13 @@ impl Stored for Censuses {
         self.all.len()
     }
 
-    fn margin(&mut self) -> &mut Margin {
-        &mut self.margin
+    fn extras(&mut self) -> &mut Extras {
+        &mut self.extras
     }
 
     fn csv(&self) -> Result<Vec<u8>> {
         let lines = self.lines();
-        let columns = self.schema.columns_for(With::default(), &lines, Format::Csv);
-        self.check_distinct().map(|()| self.margin.csv(&columns, &lines))
+        let columns = self.schema.columns_for(ExtraColumns::default(), &lines, Format::Csv);
+        self.check_distinct().map(|()| self.extras.csv(&columns, &lines))
     }
 }

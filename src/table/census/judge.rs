@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use super::subject::Origin;
 use super::tally::Census;
 use crate::error::{Error, Result};
-use crate::puzzle::answer::Span;
+use crate::puzzle::answer::Bounds;
 use crate::table::count::Count;
 use crate::table::row::Row;
 
@@ -65,7 +65,7 @@ impl Census {
                 Some(old) if old.contradicts(new) => {
                     return fail(format!("the count {new} at ply {ply} contradicts the earlier {old}"));
                 }
-                Some(_) if new.doubt.is_some() => {}
+                Some(_) if new.inexactness.is_some() => {}
                 _ => drop(counts.insert(ply, new.clone())),
             }
         }
@@ -95,7 +95,7 @@ impl Census {
             goal: self.goal_with(newer)?,
             counts,
             last_ply: longer.last_ply,
-            stated_total: totals.min_by_key(|total| total.doubt.is_some()).cloned(),
+            stated_total: totals.min_by_key(|total| total.inexactness.is_some()).cloned(),
             has_ended: self.has_ended || newer.has_ended,
             ..self.clone()
         };
@@ -127,7 +127,7 @@ impl Census {
         row.merged_with(Row::of_facts(row.swap, self.facts()))?;
         let fail = |cause: String| Err(self.contradiction(&cause));
         let plies = row.answer.plies();
-        if let Some(goal) = self.goal.ply.filter(|&goal| plies.intersect(Span::exactly(goal)).is_none()) {
+        if let Some(goal) = self.goal.ply.filter(|&goal| plies.intersect(Bounds::exactly(goal)).is_none()) {
             return fail(format!("goal_ply is {goal}, but the fewest plies are {plies}"));
         }
         let reached = self.total_up_to(self.last_ply).unwrap_or_else(|| self.least_total());

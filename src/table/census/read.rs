@@ -7,10 +7,10 @@ use super::subject::{Origin, Subject};
 use super::tally::Census;
 use crate::error::{Error, Result};
 use crate::table::cell::missing;
+use crate::table::cell_reader::{CellReader, ReadLine};
 use crate::table::column::Column;
-use crate::table::count::Doubt;
-use crate::table::margin::Margin;
-use crate::table::readout::{ReadLine, Readout};
+use crate::table::count::Inexact;
+use crate::table::extras::Extras;
 use crate::table::rounding::{Fit, RoundedCells};
 use crate::table::schema::Schema;
 use crate::table::sheet::Sheet;
@@ -27,7 +27,7 @@ pub(crate) struct CensusFile {
     pub(crate) gaps: Vec<String>,
     /// Whether a count may have been cut short.
     pub(crate) is_cut: bool,
-    pub(in crate::table) margin: Margin,
+    pub(in crate::table) extras: Extras,
 }
 
 /// A census whose lines are being read.
@@ -42,7 +42,7 @@ impl CensusFile {
     /// Fails only if a line is malformed. It goes on past a false one.
     pub(in crate::table) fn read(sheet: &Sheet, schema: Schema) -> Result<Self> {
         let (mut drafts, mut rounded, mut faults) = (BTreeMap::new(), RoundedCells::default(), vec![]);
-        let Readout { margin, is_cut, .. } = Readout::new(sheet, schema, |line, columns| {
+        let CellReader { extras, is_cut, .. } = CellReader::new(sheet, schema, |line, columns| {
             let subject = Subject::read(line)?;
             let key = (subject.origin.clone(), line.board, line.rule, subject.fingerprint);
             let draft = drafts.entry(key).or_insert_with(|| Draft {
@@ -61,8 +61,8 @@ impl CensusFile {
             }
             Ok(())
         })?;
-        let mut file = Self { schema, censuses: vec![], faults, gaps: vec![], is_cut, margin };
-        file.margin.warnings.extend(rounded.warning(&sheet.name, Column::Configs));
+        let mut file = Self { schema, censuses: vec![], faults, gaps: vec![], is_cut, extras };
+        file.extras.warnings.extend(rounded.warning(&sheet.name, Column::Configs));
         drafts.into_values().for_each(|draft| file.finish(draft, sheet));
         Ok(file)
     }
@@ -71,14 +71,14 @@ impl CensusFile {
         if let Some(end) = end {
             (census.last_ply, census.has_ended) = (end, true);
         }
-        self.is_cut |= census.counts.values().any(|count| count.doubt == Some(Doubt::Cut));
+        self.is_cut |= census.counts.values().any(|count| count.inexactness == Some(Inexact::BlockParams));
         if let Some(ply) = census.first_gap().filter(|_| self.schema == Schema::ByPly) {
             self.gaps.push(format!("{}: the census of {} lacks ply {ply}", sheet.name, census.subject));
         }
         let proved = census.subject.as_swap().and_then(theorem::row);
         let refuted = proved.and_then(|row| census.check_against(&row).err());
         let place = format!("{}, line {first_line}", sheet.name);
-        self.margin.refuted.extend(refuted.map(|error| format!("{place}: {error} by {}", theorem::NAME)));
+        self.extras.refuted.extend(refuted.map(|error| format!("{place}: {error} by {}", theorem::NAME)));
         // One of unknown origin is only held to this by `strict_faults`, so that whatever opened once still opens.
         match census.check() {
             Err(error) if census.subject.origin != Origin::Unknown => self.faults.push(sheet.at(first_line, error)),
@@ -87,12 +87,12 @@ impl CensusFile {
     }
 
     pub(crate) fn warnings(&self) -> &[String] {
-        &self.margin.warnings
+        &self.extras.warnings
     }
 
     /// The censuses that the rook theorem refutes.
     pub(crate) fn refuted(&self) -> &[String] {
-        &self.margin.refuted
+        &self.extras.refuted
     }
 
     /// The faults, with those of the censuses of unknown origin.
@@ -115,7 +115,7 @@ impl Draft {
                     "the count at ply {ply} is {count}, and was {earlier} on an earlier line"
                 )));
             }
-            Some(_) if count.doubt.is_some() => {}
+            Some(_) if count.inexactness.is_some() => {}
             _ => drop(census.counts.insert(ply, count.clone())),
         }
         census.last_ply = census.last_ply.max(ply);
@@ -167,7 +167,7 @@ impl Draft {
                 return Err(self.census.contradiction(&format!("configs is {text}, but the board has {configs}")));
             }
             Some(Fit::Rounded) => rounded.add(line.number, text),
-            None if configs.doubt == Some(Doubt::Rounded) => rounded.add(line.number, text),
+            None if configs.inexactness == Some(Inexact::Rounded) => rounded.add(line.number, text),
             _ => {}
         }
         Ok(())

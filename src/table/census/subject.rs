@@ -5,17 +5,17 @@ use std::fmt;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::error::{Error, Result};
-use crate::puzzle::{Army, Board, Puzzle, Rule, Swap};
+use crate::puzzle::{Board, Puzzle, Rule, Swap, Variant};
 use crate::table::cell;
+use crate::table::cell_reader::ReadLine;
 use crate::table::column::Cells;
 use crate::table::count::Count;
-use crate::table::readout::ReadLine;
 use crate::table::rounding::{self, Fit};
 
 /// What stands on the board.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Origin {
-    Swap(Army),
+    Swap(Variant),
     Puzzle {
         name: String,
         safe: bool,
@@ -27,7 +27,7 @@ pub(crate) enum Origin {
 impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Swap(army) => army.fmt(f),
+            Self::Swap(variant) => variant.fmt(f),
             Self::Puzzle { name, safe } => write!(f, "{name}{}", if *safe { " (safe)" } else { "" }),
             Self::Unknown => f.write_str("unknown origin"),
         }
@@ -55,7 +55,7 @@ impl Subject {
     /// Without `configs`, which takes time.
     pub(in crate::table) fn naming(swap: Swap) -> Self {
         Self {
-            origin: Origin::Swap(swap.army()),
+            origin: Origin::Swap(swap.variant()),
             board: swap.board(),
             rule: swap.rule(),
             configs: None,
@@ -85,7 +85,7 @@ impl Subject {
         let origin = match (&cells.puzzle, cells.piece) {
             (Some(_), Some(_)) => return Err(Error::input("the line names both a piece and a puzzle")),
             (Some(name), None) => Origin::Puzzle { name: name.clone(), safe: cells.safe.unwrap_or(false) },
-            (None, Some(_)) => Origin::Swap(Swap::of(cells.army(), *board, *rule)?.army()),
+            (None, Some(_)) => Origin::Swap(Swap::of(cells.variant(), *board, *rule)?.variant()),
             (None, None) => Origin::Unknown,
         };
         let count = |text| Count::read(text).ok_or_else(|| cell::malformed("configs", text, "one whole number"));
@@ -104,8 +104,8 @@ impl Subject {
     }
 
     pub(crate) fn as_swap(&self) -> Option<Swap> {
-        let Origin::Swap(army) = self.origin else { return None };
-        Swap::of(army, self.board, self.rule).ok()
+        let Origin::Swap(variant) = self.origin else { return None };
+        Swap::of(variant, self.board, self.rule).ok()
     }
 
     pub(crate) fn key(&self) -> Key<'_> {
@@ -118,13 +118,14 @@ impl Subject {
         if configs.is_some_and(|(old, new)| old.contradicts(new)) {
             return Err(Error::Contradiction(format!("{self}: another puzzle has that name")));
         }
-        let configs = self.configs.iter().chain(&newer.configs).min_by_key(|count| count.doubt.is_some()).cloned();
+        let configs =
+            self.configs.iter().chain(&newer.configs).min_by_key(|count| count.inexactness.is_some()).cloned();
         Ok(Self { configs, ..self.clone() })
     }
 
     pub(super) fn cells(&self) -> Cells {
         let named = match &self.origin {
-            Origin::Swap(army) => Cells::naming(self.board, self.rule, Some(*army)),
+            Origin::Swap(variant) => Cells::naming(self.board, self.rule, Some(*variant)),
             Origin::Puzzle { name, safe } => {
                 Cells { puzzle: Some(name.clone()), safe: Some(*safe), ..Cells::naming(self.board, self.rule, None) }
             }

@@ -7,12 +7,12 @@ use num_traits::ToPrimitive;
 
 use super::goal::GoalPly;
 use super::subject::{Origin, Subject};
-use crate::solvers::Counts;
+use crate::search::Counts;
 use crate::table::column::{Cells, Column};
 use crate::table::count::Count;
 use crate::table::facts::Facts;
 use crate::table::notes::Notes;
-use crate::table::schema::{self, Schema, With};
+use crate::table::schema::{self, ExtraColumns, Schema};
 
 /// A search gives every count. A file may give only the totals, and may have been filtered or rounded.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,7 +40,7 @@ pub(crate) fn census_header(schema: Schema, is_puzzle: bool) -> String {
 
 fn streamed_columns(schema: Schema, is_puzzle: bool) -> Vec<Column> {
     let goal = (is_puzzle && schema == Schema::ByPly).then_some(Column::GoalFingerprint);
-    schema.columns(With::default()).into_iter().chain(goal).collect()
+    schema.columns(ExtraColumns::default()).into_iter().chain(goal).collect()
 }
 
 impl Census {
@@ -96,8 +96,8 @@ impl Census {
     }
 
     /// Whether a count was rounded, or may have been cut short.
-    pub(crate) fn has_doubts(&self) -> bool {
-        self.counts.values().chain(&self.stated_total).any(|count| count.doubt.is_some())
+    pub(crate) fn has_inexact_counts(&self) -> bool {
+        self.counts.values().chain(&self.stated_total).any(|count| count.inexactness.is_some())
     }
 
     /// What its column `complete` says.

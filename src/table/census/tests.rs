@@ -3,7 +3,7 @@ use std::fs;
 use super::*;
 use crate::error::{Error, Result};
 use crate::puzzle::{Kind, Puzzle, Rule, Side, Swap};
-use crate::solvers::Counts;
+use crate::search::Counts;
 use crate::system::control::Waiter;
 use crate::system::files::faults::{Loss, fail_at};
 use crate::table::sheet::Sheet;

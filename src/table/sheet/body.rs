@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::dialect::{Dialect, Record, is_line_end};
+use super::dialect::{Dialect, SheetRow, is_line_end};
 use super::{MAX_COLUMNS, Sheet, header};
 use crate::error::{Error, Result};
 use crate::table::cell;
@@ -12,11 +12,11 @@ use crate::table::style::csv_bytes;
 const MAX_RECORDS: usize = 2_000_000;
 
 pub(crate) enum Line<'a> {
-    Data(Record<'a>),
+    Table(SheetRow<'a>),
     /// A line that starts with `#`.
-    Comment(Record<'a>),
+    Comment(SheetRow<'a>),
     /// Other text that fills one cell.
-    Caption(Record<'a>),
+    Caption(SheetRow<'a>),
 }
 
 impl Sheet {
@@ -25,7 +25,7 @@ impl Sheet {
         self.all_records().skip(1).filter_map(|record| {
             // A note in a first column may look like a comment.
             if self.board(&record).is_ok() {
-                return Some(Line::Data(record));
+                return Some(Line::Table(record));
             }
             let mut filled = record.cells.iter().map(<[u8]>::trim_ascii).filter(|cell| !cell.is_empty());
             let is_rule = filled.clone().all(|cell| cell.iter().all(|byte| b"=-:+_`\x1a".contains(byte)));
@@ -37,22 +37,22 @@ impl Sheet {
                     Some(Line::Comment(record))
                 }
                 start if filled.next().is_none() && !start.is_ascii_digit() => Some(Line::Caption(record)),
-                _ => Some(Line::Data(record)),
+                _ => Some(Line::Table(record)),
             }
         })
     }
 
     /// 1 if the header has got a cell for row names that this line lacks.
-    fn row_names(&self, record: &Record) -> usize {
+    fn row_names(&self, record: &SheetRow) -> usize {
         usize::from(record.width() + 1 == self.keys.len() && self.keys[0].is_empty())
     }
 
-    pub(crate) fn records(&self) -> impl Iterator<Item = Record<'_>> {
-        self.lines().filter_map(|line| if let Line::Data(record) = line { Some(record) } else { None })
+    pub(crate) fn records(&self) -> impl Iterator<Item = SheetRow<'_>> {
+        self.lines().filter_map(|line| if let Line::Table(record) = line { Some(record) } else { None })
     }
 
     /// A comment or a caption, with its line end, as it will again be one among commas.
-    pub(crate) fn text_of(&self, record: &Record) -> Vec<u8> {
+    pub(crate) fn text_of(&self, record: &SheetRow) -> Vec<u8> {
         let written = self.without_padding(record.written);
         let mut filled = record.cells.iter().filter(|cell| !cell.is_empty());
         match (filled.next(), filled.next()) {
@@ -98,7 +98,7 @@ impl Sheet {
     /// only count the lines.
     pub(crate) fn keeping_its_index(self) -> Self {
         let counts_lines = |at: usize| {
-            let number = |record: Record| cell::whole::<usize>(record.cell(at).trim());
+            let number = |record: SheetRow| cell::whole::<usize>(record.cell(at).trim());
             [0, 1].into_iter().any(|first| self.records().map(number).zip(first..).all(|(it, due)| it == Some(due)))
         };
         let is_spare = |&at: &usize| self.header[at].trim_ascii().is_empty() && counts_lines(at);
@@ -125,7 +125,7 @@ impl Sheet {
     }
 
     /// Refuses a quote that stays open, and two stray ones, which make one long note of all the rows between them.
-    fn check_quotes(&self, record: &Record) -> Result<()> {
+    fn check_quotes(&self, record: &SheetRow) -> Result<()> {
         let Dialect::Delimited(delimiter) = self.dialect else { return Ok(()) };
         if !record.cells.as_slice().iter().any(is_line_end) {
             return Ok(());

@@ -13,7 +13,7 @@ pub(crate) enum Dialect {
 }
 
 /// The cells of one line, or of several if a quoted cell has line ends.
-pub(crate) struct Record<'a> {
+pub(crate) struct SheetRow<'a> {
     /// From 1.
     pub(crate) line: usize,
     pub(super) cells: ByteRecord,
@@ -23,7 +23,7 @@ pub(crate) struct Record<'a> {
     pub(super) end: usize,
 }
 
-impl Record<'_> {
+impl SheetRow<'_> {
     pub(crate) fn width(&self) -> usize {
         self.cells.len()
     }
@@ -40,7 +40,7 @@ impl Record<'_> {
 
 impl Dialect {
     /// The records of `text`, which starts in line number `line`. Empty lines are none.
-    pub(super) fn records(self, text: &[u8], mut line: usize) -> impl Iterator<Item = Record<'_>> {
+    pub(super) fn records(self, text: &[u8], mut line: usize) -> impl Iterator<Item = SheetRow<'_>> {
         let mut builder = csv::ReaderBuilder::new();
         match self {
             Self::Delimited(delimiter) => builder.delimiter(delimiter),
@@ -63,7 +63,7 @@ impl Dialect {
                 Self::Markdown => markdown_cells(written),
                 Self::Aligned => aligned_cells(written),
             };
-            Some(Record { line, cells, written, end: from + last })
+            Some(SheetRow { line, cells, written, end: from + last })
         })
     }
 }

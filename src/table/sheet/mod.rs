@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::puzzle::Board;
 use crate::system::files::text;
 pub(super) use body::Line;
-pub(super) use dialect::{Dialect, Record};
+pub(super) use dialect::{Dialect, SheetRow};
 use dialect::{count_line_ends, is_line_end};
 use header::MAX_HEADER_BYTES;
 
@@ -88,7 +88,7 @@ impl Sheet {
         if sheet.text.split(is_line_end).any(|line| line.iter().filter(is_separator).nth(MAX_SEPARATORS).is_some()) {
             return Err(sheet.past_limit(&format!("{MAX_SEPARATORS} separators in a line")));
         }
-        let Some(Record { line, cells, written, .. }) = sheet.all_records().next() else { return Ok(sheet) };
+        let Some(SheetRow { line, cells, written, .. }) = sheet.all_records().next() else { return Ok(sheet) };
         if written.len() > MAX_HEADER_BYTES {
             let cause = format!("the header is longer than the limit of {}", ByteSize(MAX_HEADER_BYTES as u64));
             return Err(sheet.at(line, Error::input(cause)));
@@ -106,7 +106,7 @@ impl Sheet {
     }
 
     /// From the header on.
-    fn all_records(&self) -> impl Iterator<Item = Record<'_>> {
+    fn all_records(&self) -> impl Iterator<Item = SheetRow<'_>> {
         let (titles, rest) = self.text.split_at(self.header_start);
         self.dialect.records(rest, 1 + count_line_ends(titles))
     }
@@ -141,7 +141,7 @@ impl Sheet {
         matches!(self.board_columns, BoardColumns::Sides { .. })
     }
 
-    pub(super) fn board(&self, record: &Record) -> Result<Board> {
+    pub(super) fn board(&self, record: &SheetRow) -> Result<Board> {
         self.board_among(|at| record.bytes(at))
     }
 
@@ -158,7 +158,7 @@ impl Sheet {
         }
     }
 
-    pub(super) fn wrong_length(&self, record: &Record) -> Error {
+    pub(super) fn wrong_length(&self, record: &SheetRow) -> Error {
         let (found, expected) = (record.width(), self.keys.len());
         self.at(record.line, Error::input(format!("the line has {found} cells, and the header has {expected}")))
     }

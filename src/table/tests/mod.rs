@@ -6,9 +6,9 @@ use std::{fs, thread};
 
 use super::*;
 use crate::error::{Error, Result};
-use crate::puzzle::answer::{Answer, Span};
+use crate::puzzle::answer::{Answer, Bounds};
 use crate::puzzle::{Kind, Rule, Swap};
-use crate::solvers::Method;
+use crate::search::Method;
 use crate::system::control::Waiter;
 use crate::system::files::faults::{Loss, fail_at};
 
@@ -16,16 +16,16 @@ fn rooks(board: &str, rule: Rule) -> Swap {
     Swap::new(board.parse().unwrap(), Kind::Rook, rule).unwrap()
 }
 
-fn between(min: u32, max: u32) -> Span {
-    Span::Between { min, max: Some(max) }
+fn between(min: u32, max: u32) -> Bounds {
+    Bounds::Between { min, max: Some(max) }
 }
 
-fn row(w: Span, b: Span, method: Method) -> Row {
+fn row(w: Bounds, b: Bounds, method: Method) -> Row {
     Row::new(rooks("4x4", Rule::Alternating), Answer::Alternating { w, b }, method, 1.5, 2)
 }
 
 fn settled(method: Method) -> Row {
-    row(Span::exactly(18), Span::exactly(19), method)
+    row(Bounds::exactly(18), Bounds::exactly(19), method)
 }
 
 fn unanswered(status: Status) -> Row {
@@ -33,13 +33,13 @@ fn unanswered(status: Status) -> Row {
 }
 
 fn merged(rows: &[&Row]) -> Row {
-    let mut table = Table::default();
+    let mut table = SwapTable::default();
     rows.iter().for_each(|&row| table.merge_row(row.clone()).unwrap());
     table.rows().next().unwrap().clone()
 }
 
 fn only_row(text: &str) -> Result<Row> {
-    Ok(Table::parse(text, "t.csv")?.rows().next().unwrap().clone())
+    Ok(SwapTable::parse(text, "t.csv")?.rows().next().unwrap().clone())
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn the_published_table_is_whole_and_has_the_counts_of_the_formula() {
     let table = published();
     assert_eq!((table.rows().len(), table.warnings().len()), (24, 0));
     assert!(
-        table.margin.refuted.is_empty() && table.rows().all(|row| row.status == Status::Exact && row.method.is_none())
+        table.extras.refuted.is_empty() && table.rows().all(|row| row.status == Status::Exact && row.method.is_none())
     );
     assert_eq!(rooks("2x3", Rule::Free).configurations().to_string(), "20");
     assert_eq!(rooks("64x64", Rule::Alternating).configurations().to_string().len(), 284);
@@ -57,16 +57,16 @@ fn the_published_table_is_whole_and_has_the_counts_of_the_formula() {
 fn both_means_that_each_method_settled_the_board_by_itself() {
     let (bfs, bound, both) = (settled(Method::Bfs), settled(Method::Bound), settled(Method::Both));
     let anonymous = Row { method: None, ..bfs.clone() };
-    let floor = row(Span::at_least(18), Span::at_least(19), Method::Bfs);
-    let ceiling = row(between(16, 18), between(17, 19), Method::Bound);
+    let lower_bound = row(Bounds::at_least(18), Bounds::at_least(19), Method::Bfs);
+    let upper_bound = row(between(16, 18), between(17, 19), Method::Bound);
     for (a, b, method) in [
         (&bfs, &bound, Some(Method::Both)),
         (&bfs, &both, Some(Method::Both)),
         (&bfs, &bfs, Some(Method::Bfs)),
-        (&bfs, &ceiling, Some(Method::Bfs)),
+        (&bfs, &upper_bound, Some(Method::Bfs)),
         (&bfs, &anonymous, Some(Method::Bfs)),
-        (&anonymous, &ceiling, None),
-        (&floor, &ceiling, None),
+        (&anonymous, &upper_bound, None),
+        (&lower_bound, &upper_bound, None),
     ] {
         for joined in [merged(&[a, b]), merged(&[b, a])] {
             assert_eq!((joined.answer, joined.status, joined.method), (bfs.answer, Status::Exact, method));
@@ -76,11 +76,11 @@ fn both_means_that_each_method_settled_the_board_by_itself() {
 
 #[test]
 fn a_weaker_row_changes_nothing() {
-    let bounded = row(between(16, 20), Span::at_least(17), Method::Bfs);
+    let bounded = row(between(16, 20), Bounds::at_least(17), Method::Bfs);
     let weaker = [
         unanswered(Status::Skipped),
         unanswered(Status::Failed),
-        row(Span::at_least(4), Span::at_least(5), Method::Both),
+        row(Bounds::at_least(4), Bounds::at_least(5), Method::Both),
     ];
     for strong in [settled(Method::Bfs), bounded] {
         for weak in &weaker {
@@ -95,22 +95,22 @@ fn a_weaker_row_changes_nothing() {
 fn merging_keeps_the_tightest_bounds_in_any_order() {
     let mut random = fastrand::Rng::with_seed(6);
     for _ in 0..300 {
-        let mut span = |truth: u32| Span::Between {
+        let mut span = |truth: u32| Bounds::Between {
             min: truth - 2 * random.u32(..3),
             max: random.bool().then(|| truth + 2 * random.u32(..3)),
         };
         let rows = [Method::Bfs, Method::Bound, Method::Bfs].map(|method| row(span(18), span(19), method));
         let read = |rows: &[Row]| {
             only_row(
-                &(csv_header(With::default())
-                    + &rows.iter().map(|row| row.csv_line(With::default())).collect::<String>()),
+                &(csv_header(ExtraColumns::default())
+                    + &rows.iter().map(|row| row.csv_line(ExtraColumns::default())).collect::<String>()),
             )
         };
         assert_eq!(read(&rows[..1]).unwrap(), rows[0]);
         let forward = read(&rows).unwrap();
         assert_eq!(forward.answer, merged(&[&rows[2], &rows[1], &rows[0]]).answer);
         let spans = rows.each_ref().map(|row| row.answer.leaving(crate::Side::White).unwrap());
-        let tightest = Span::Between {
+        let tightest = Bounds::Between {
             min: spans.iter().filter_map(|span| span.min()).max().unwrap(),
             max: spans.iter().filter_map(|span| span.max()).min(),
         };
@@ -123,16 +123,19 @@ fn merging_keeps_the_tightest_bounds_in_any_order() {
 #[test]
 fn every_kind_of_row_survives_the_file() {
     for row in [
-        row(Span::Impossible, Span::Impossible, Method::Bfs),
-        row(Span::Impossible, Span::exactly(3), Method::Bfs),
-        row(Span::at_least(18), Span::exactly(17), Method::Bound),
+        row(Bounds::Impossible, Bounds::Impossible, Method::Bfs),
+        row(Bounds::Impossible, Bounds::exactly(3), Method::Bfs),
+        row(Bounds::at_least(18), Bounds::exactly(17), Method::Bound),
         Row::new(rooks("64x64", Rule::Free), Answer::Free(between(200, 210)), Method::Bound, 0.0, 1),
-        Row::new(rooks("2x2", Rule::Free), Answer::Free(Span::Impossible), Method::Both, 0.25, 1),
+        Row::new(rooks("2x2", Rule::Free), Answer::Free(Bounds::Impossible), Method::Both, 0.25, 1),
         unanswered(Status::Skipped),
         unanswered(Status::Failed),
     ] {
-        assert_eq!(only_row(&(csv_header(With::default()) + &row.csv_line(With::default()))).unwrap(), row);
-        let mut table = Table::default();
+        assert_eq!(
+            only_row(&(csv_header(ExtraColumns::default()) + &row.csv_line(ExtraColumns::default()))).unwrap(),
+            row
+        );
+        let mut table = SwapTable::default();
         table.merge_row(row.clone()).unwrap();
         for format in [Format::Text, Format::Markdown] {
             let read = only_row(str::from_utf8(&table.render(format)).unwrap()).unwrap();
@@ -195,18 +198,18 @@ fn a_malformed_table_names_the_cause_and_the_place() {
 fn saving_keeps_the_users_columns_and_leaves_no_litter() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("t.csv");
-    assert_eq!(Table::default().read_to_extend(&path, &Waiter::default()).unwrap(), Table::default());
+    assert_eq!(SwapTable::default().read_to_extend(&path, &Waiter::default()).unwrap(), SwapTable::default());
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
 
     let before = ";Note;rows;cols;w;b;todo\n0;\"NA; \"\"x\"\"\n 007\";4;4;18;;\n";
     fs::write(&path, before).unwrap();
-    assert_eq!(Table::default().read_to_extend(&path, &Waiter::default()).unwrap().rows().len(), 1);
+    assert_eq!(SwapTable::default().read_to_extend(&path, &Waiter::default()).unwrap().rows().len(), 1);
     assert_eq!(fs::read_to_string(&path).unwrap(), before);
 
     save(&path, settled(Method::Bfs)).unwrap();
     let own = |line: String, cells: &str| line.replace('\n', cells);
-    let expected = own(csv_header(With::default()), ",Note,todo\n")
-        + &own(settled(Method::Bfs).csv_line(With::default()), ",\"NA; \"\"x\"\"\n 007\",\n");
+    let expected = own(csv_header(ExtraColumns::default()), ",Note,todo\n")
+        + &own(settled(Method::Bfs).csv_line(ExtraColumns::default()), ",\"NA; \"\"x\"\"\n 007\",\n");
     assert_eq!(fs::read_to_string(&path).unwrap(), expected);
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
 }
@@ -220,7 +223,7 @@ fn saving_touches_no_file_that_it_refuses() {
         assert!(save(&path, settled(Method::Bfs)).is_err());
         assert_eq!(fs::read_to_string(&path).unwrap(), before);
     }
-    assert!(Table::default().read_to_extend(&folder.path().join("missing/t.csv"), &Waiter::default()).is_err());
+    assert!(SwapTable::default().read_to_extend(&folder.path().join("missing/t.csv"), &Waiter::default()).is_err());
 }
 
 #[test]
@@ -231,7 +234,7 @@ fn a_failure_at_any_step_leaves_the_old_table_or_the_new() {
             let path = folder.path().join("t.csv");
             fs::write(&path, "rows,cols,w,b\n3,3,16,17\n").unwrap();
             let (result, failed) = fail_at(step, loss, || save(&path, settled(Method::Bfs)));
-            let table = Table::read(&path).unwrap();
+            let table = SwapTable::read(&path).unwrap();
             assert!(table.get(rooks("3x3", Rule::Alternating)).is_some());
             assert_eq!(result.is_err(), failed);
             if !failed {
@@ -262,13 +265,13 @@ fn writers_at_the_same_time_lose_no_row() {
             });
         }
     });
-    assert_eq!(Table::read(path).unwrap().rows().len(), 64);
+    assert_eq!(SwapTable::read(path).unwrap().rows().len(), 64);
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
 }
 
 /// As a sweep saves a row.
 fn save(path: &Path, row: Row) -> Result<()> {
-    let mut table = Table::default();
+    let mut table = SwapTable::default();
     table.merge_row(row)?;
     table.merge_agreeing_into(path, &Waiter::default(), &mut None)?.pop().map_or(Ok(()), Err)
 }

@@ -3,31 +3,31 @@
 use num_bigint::BigUint;
 
 use crate::error::{Error, Result};
-use crate::puzzle::answer::{Answer, Span};
+use crate::puzzle::answer::{Answer, Bounds};
 use crate::puzzle::{Kind, Rule, Swap};
-use crate::solvers::{Counts, Method};
-use crate::table::{Facts, Format, Row, Table, With, csv_header};
+use crate::search::{Counts, Method};
+use crate::table::{ExtraColumns, Facts, Format, Row, SwapTable, csv_header};
 
-const BOTH: With = With { census: true, solutions: true };
+const BOTH: ExtraColumns = ExtraColumns { census: true, solutions: true };
 
-fn parse(text: &str) -> Result<Table> {
-    Table::parse(text, "t.csv")
+fn parse(text: &str) -> Result<SwapTable> {
+    SwapTable::parse(text, "t.csv")
 }
 
-fn csv(table: &Table) -> String {
+fn csv(table: &SwapTable) -> String {
     String::from_utf8(table.render(Format::Csv)).unwrap()
 }
 
 fn kings(method: Method) -> Row {
     let swap = Swap::new("8x3".parse().unwrap(), Kind::King, Rule::Free).unwrap();
-    Row::new(swap, Answer::Free(Span::exactly(42)), method, 1.5, 2)
+    Row::new(swap, Answer::Free(Bounds::exactly(42)), method, 1.5, 2)
 }
 
 fn solutions(count: &str) -> Facts {
     Facts { solutions: Some(count.parse().unwrap()), ..Facts::default() }
 }
 
-fn only_row(table: &Table) -> &Row {
+fn only_row(table: &SwapTable) -> &Row {
     table.rows().next().unwrap()
 }
 
@@ -37,8 +37,8 @@ fn rows_of_different_swaps_stand_side_by_side() {
         "size,piece,home_rows,safe,w\n4x4,,,,18\n4x4,Kings,1,FALSE,20\n4x4,king,2,False,22\n4x4,king,1.0,TRUE,24\n";
     let table = parse(text).unwrap();
     let names: Vec<_> = table.rows().map(|row| row.swap.to_string()).collect();
-    let armies = ["", " king", " safe king", " king (2 home rows)"];
-    assert_eq!(names, armies.map(|army| format!("4x4{army} alternating")));
+    let variants = ["", " king", " safe king", " king (2 home rows)"];
+    assert_eq!(names, variants.map(|variant| format!("4x4{variant} alternating")));
     assert_eq!(parse(&csv(&table)).unwrap(), table);
     for (slip, cause) in
         [("Kings", "line 3: piece is \"x\""), ("TRUE", "line 5: safe is \"x\""), ("1.0", "home_rows is")]
@@ -134,7 +134,7 @@ fn a_census_fact_that_truly_ends_in_zeros_is_vouched_for() {
     for (reachable, antipodes) in [(2_498_640_000_u64, 7_u64), (2_498_640_143, 1_200_000_000)] {
         let (reachable, antipodes) = (Some(reachable.into()), Some(antipodes.into()));
         let facts = Facts { reachable, max_ply: Some(50), antipodes, solutions: None };
-        let mut table = Table::default();
+        let mut table = SwapTable::default();
         let swap = Swap::new("6x6".parse().unwrap(), Kind::Rook, Rule::Free).unwrap();
         table.merge_row(Row::of_facts(swap, facts.clone())).unwrap();
         let text = csv(&table);

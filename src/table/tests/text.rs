@@ -7,12 +7,12 @@ use crate::error::Result;
 use crate::system::control::Waiter;
 use crate::table::Stored;
 use crate::table::sheet::Sheet;
-use crate::table::{Data, Format, Table};
+use crate::table::{Format, SwapTable, Table};
 
 const MARK: &[u8] = b"\xef\xbb\xbf";
 
-fn read(bytes: &[u8]) -> Result<Table> {
-    Table::from_sheet(&Sheet::decode(bytes, Path::new("t.csv"))?)
+fn read(bytes: &[u8]) -> Result<SwapTable> {
+    SwapTable::from_sheet(&Sheet::decode(bytes, Path::new("t.csv"))?)
 }
 
 /// Those of each row in turn.
@@ -41,7 +41,7 @@ fn any_bytes_go_back_as_they_came() {
         let file: Vec<u8> = lines.iter().flat_map(|line| crate::table::style::csv_bytes(line)).collect();
         let written = read(&file).unwrap().render(Format::Csv);
         assert_eq!(notes(&written), [first, second]);
-        assert_eq!(*read(&written).unwrap().margin.own_columns[0].0, *name);
+        assert_eq!(*read(&written).unwrap().extras.own_columns[0].0, *name);
     }
 }
 
@@ -64,7 +64,7 @@ fn a_byte_order_mark_stays_with_its_file_and_follows_text_that_needs_it() {
         let saved = fs::read(&path).unwrap();
         assert!(saved.starts_with(MARK) == is_marked && saved.ends_with(ending), "{}", saved.escape_ascii());
     }
-    assert!(Data::decode(&marked("я")).unwrap().csv().unwrap().starts_with(b"rows,"));
+    assert!(Table::decode(&marked("я")).unwrap().csv().unwrap().starts_with(b"rows,"));
 }
 
 #[test]

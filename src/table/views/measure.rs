@@ -5,7 +5,7 @@ use crate::puzzle::Rule;
 use crate::table::cell;
 use crate::table::column::{Cells, Column};
 use crate::table::count::Count;
-use crate::table::data::Data;
+use crate::table::data::Table;
 use crate::table::notes::Note;
 use crate::table::number::Number;
 use crate::table::schema::{self, Schema};
@@ -85,7 +85,7 @@ fn own_number(note: &Note, mark: Option<char>) -> Option<Number> {
         size.to_owned()
     };
     let text = match Count::read(&size) {
-        Some(Count { value, doubt: None }) if sign.is_empty() => return Some(Number::Whole(value)),
+        Some(Count { value, inexactness: None }) if sign.is_empty() => return Some(Number::Whole(value)),
         Some(count) => count.to_string(),
         None => format!("{:?}", cell::real(&size)?),
     };
@@ -93,7 +93,7 @@ fn own_number(note: &Note, mark: Option<char>) -> Option<Number> {
     Some(Number::Real(text.parse().ok().filter(|value: &f64| value.is_finite())?, text))
 }
 
-impl Data {
+impl Table {
     /// The numeric column of this name. With `by_board`, censuses by ply offer their totals, as a summary does.
     pub(crate) fn measure(&self, name: &str, by_board: bool) -> Result<Measure> {
         let schema = if by_board && self.schema() == Schema::ByPly { Schema::Summary } else { self.schema() };
@@ -115,7 +115,7 @@ impl Data {
         }
         found.cloned().ok_or_else(|| {
             let names = all.iter().map(Measure::name).collect::<Vec<_>>().join(", ");
-            let needs = if schema != Schema::Table && ["w", "b", "plies"].contains(&name) {
+            let needs = if schema != Schema::SwapTable && ["w", "b", "plies"].contains(&name) {
                 ", which needs a table"
             } else {
                 ""
@@ -126,7 +126,7 @@ impl Data {
 
     /// What a board's cell holds unless another column is asked for.
     pub(crate) fn usual_measure(&self) -> Measure {
-        Measure::Ours(if self.schema() == Schema::Table { Column::Plies } else { Column::MaxPly })
+        Measure::Ours(if self.schema() == Schema::SwapTable { Column::Plies } else { Column::MaxPly })
     }
 
     /// The columns that say what each line is about, and then these.

@@ -6,4 +6,4 @@ mod slice;
 
 pub(crate) use measure::Measure;
 pub(crate) use sequence::{Along, Sequence};
-pub(crate) use slice::{Slice, Spot};
+pub(crate) use slice::{Slice, SliceCell};

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::measure::Measure;
-use super::slice::{Slice, Spot};
+use super::slice::{Slice, SliceCell};
 use crate::error::{Error, Result};
 use crate::puzzle::Board;
 use crate::table::census::Census;
@@ -88,7 +88,7 @@ impl Slice<'_> {
                 return Err(Error::input(format!("{cell}, and a b-file takes exact integers only")));
             }
         }
-        let term = |board: Board, spot: &Spot| match (spot.number(measure), spot.row.map(|row| row.status)) {
+        let term = |board: Board, spot: &SliceCell| match (spot.number(measure), spot.row.map(|row| row.status)) {
             (number @ (Number::Whole(_) | Number::Real(..)), _) => Ok(number.text(Format::Csv)),
             (Number::Never, _) => {
                 never.map(|never| never.to_string()).ok_or(format!("the term for {board} is impossible"))

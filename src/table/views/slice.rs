@@ -1,27 +1,27 @@
-//! The boards of one army, or one puzzle, under one rule.
+//! The boards of one variant, or one puzzle, under one rule.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::measure::Measure;
 use crate::error::{Error, Result};
-use crate::puzzle::{Army, Board, Rule};
+use crate::puzzle::{Board, Rule, Variant};
 use crate::table::census::Origin;
 use crate::table::column::Cells;
-use crate::table::data::Data;
+use crate::table::data::Table;
 use crate::table::number::Number;
 use crate::table::row::Row;
-use crate::table::rows::Table;
+use crate::table::rows::SwapTable;
 use crate::table::schema::Schema;
 use crate::table::style::Format;
 
 /// What is known of one board.
-pub(crate) struct Spot<'a> {
+pub(crate) struct SliceCell<'a> {
     /// `None` for a census.
     pub(crate) row: Option<&'a Row>,
     cells: Cells,
 }
 
-impl Spot<'_> {
+impl SliceCell<'_> {
     pub(crate) fn number(&self, measure: &Measure) -> Number {
         measure.of(&self.cells)
     }
@@ -31,22 +31,22 @@ pub(crate) struct Slice<'a> {
     pub(crate) origin: Origin,
     pub(crate) rule: Rule,
     /// At least one.
-    pub(crate) spots: BTreeMap<Board, Spot<'a>>,
+    pub(crate) spots: BTreeMap<Board, SliceCell<'a>>,
 }
 
-impl Data {
+impl Table {
     /// By origin, then by rule. Fails if two censuses claim one place.
     pub(crate) fn slices(&self) -> Result<Vec<Slice<'_>>> {
-        let mut slices: BTreeMap<(Origin, Rule), BTreeMap<Board, Spot>> = BTreeMap::new();
+        let mut slices: BTreeMap<(Origin, Rule), BTreeMap<Board, SliceCell>> = BTreeMap::new();
         let mut add = |origin, board, rule, spot| slices.entry((origin, rule)).or_default().insert(board, spot);
         match self {
-            Self::Table(table) => {
+            Self::SwapTable(table) => {
                 for row @ Row { swap, .. } in table.rows() {
                     add(
-                        Origin::Swap(swap.army()),
+                        Origin::Swap(swap.variant()),
                         swap.board(),
                         swap.rule(),
-                        Spot { row: Some(row), cells: row.cells() },
+                        SliceCell { row: Some(row), cells: row.cells() },
                     );
                 }
             }
@@ -54,7 +54,7 @@ impl Data {
                 censuses.check_distinct()?;
                 for census in censuses.all() {
                     let (origin, board, rule, _) = census.subject.key();
-                    let spot = Spot { row: None, cells: census.cells(Schema::Summary).remove(0) };
+                    let spot = SliceCell { row: None, cells: census.cells(Schema::Summary).remove(0) };
                     if add(origin.clone(), board, rule, spot).is_some() {
                         let remedy = "choose one with --puzzle and its fingerprint";
                         return Err(Error::input(format!("{}: two puzzles have that name; {remedy}", census.subject)));
@@ -74,13 +74,13 @@ impl Origin {
             values.pop_first().filter(|_| values.is_empty()).unwrap_or(otherwise)
         }
         let origins: BTreeSet<_> = origins.into_iter().collect();
-        let armies =
-            || origins.iter().filter_map(|origin| if let Self::Swap(army) = origin { Some(army) } else { None });
-        let Army { piece, home_rows, safe } = Army::PLAIN_ROOKS;
-        let usual = Self::Swap(Army {
-            piece: shared(armies().map(|army| army.piece), piece),
-            home_rows: shared(armies().map(|army| army.home_rows), home_rows),
-            safe: shared(armies().map(|army| army.safe), safe),
+        let variants =
+            || origins.iter().filter_map(|origin| if let Self::Swap(variant) = origin { Some(variant) } else { None });
+        let Variant { piece, home_rows, safe } = Variant::PLAIN_ROOKS;
+        let usual = Self::Swap(Variant {
+            piece: shared(variants().map(|variant| variant.piece), piece),
+            home_rows: shared(variants().map(|variant| variant.home_rows), home_rows),
+            safe: shared(variants().map(|variant| variant.safe), safe),
         });
         origins.get(&usual).or(origins.first().filter(|_| origins.len() == 1)).copied().ok_or_else(|| {
             let names: Vec<_> = origins.iter().map(ToString::to_string).collect();
@@ -103,8 +103,14 @@ impl Slice<'_> {
     }
 
     /// Its title, and a line for each number of rows. Cells that `published` has too are bold, where the format has bold.
-    pub(crate) fn grid(&self, measures: &[Measure], never: Option<i64>, published: &Table, format: Format) -> String {
-        let cell = |spot: &Spot| {
+    pub(crate) fn grid(
+        &self,
+        measures: &[Measure],
+        never: Option<i64>,
+        published: &SwapTable,
+        format: Format,
+    ) -> String {
+        let cell = |spot: &SliceCell| {
             let part = |measure| match (spot.number(measure), never) {
                 (Number::Unknown, _) => "?".to_owned(),
                 (Number::Never, Some(never)) => never.to_string(),

@@ -1,0 +1,162 @@
+//! Rules on one written move or diagram: which legal moves it can mean, or why it means none.
+
+use super::view::View;
+use crate::notation::transcript::{Sketch, WrittenMove, WrittenPly};
+use crate::puzzle::{Cell, Kind, Move, Piece, Position, Puzzle, Square};
+
+/// The legal moves that a written ply can mean, at least one; or else the reason.
+pub(super) fn rule_on(
+    puzzle: &Puzzle,
+    position: &Position,
+    plies: u32,
+    ply: &WrittenPly,
+    view: View,
+) -> Result<Vec<Move>, String> {
+    if let Some(attack) = (plies == 0 && puzzle.is_safe()).then(|| position.attack()).flatten() {
+        let Move { from, to } = view.name_move(attack);
+        return Err(format!("the start breaks the safe rule: the piece on {from} attacks {to}"));
+    }
+    let resolver = MoveResolver { puzzle, position, plies, view };
+    match ply {
+        WrittenPly::Move(written) => resolver.written(written).map_err(|reason| format!("{}: {reason}", written.text)),
+        &WrittenPly::Numbered { from, to, counts_holes } => {
+            resolver.numbered(from, to, counts_holes).map_err(|reason| format!("{from}-{to}: {reason}"))
+        }
+        WrittenPly::Diagram(sketch) => resolver.drawn(sketch).map(|step| vec![step]),
+    }
+}
+
+struct MoveResolver<'a> {
+    puzzle: &'a Puzzle,
+    position: &'a Position,
+    plies: u32,
+    view: View,
+}
+
+impl MoveResolver<'_> {
+    fn written(&self, written: &WrittenMove) -> Result<Vec<Move>, String> {
+        let to = self.on_board(written.to)?;
+        if let (Some(row), Some(col)) = (written.from_row, written.from_col) {
+            let step = Move { from: self.on_board(Square::new(row, col))?, to };
+            return self.check(step, written.kind).map(|()| vec![step]);
+        }
+        self.check_vacant(to)?;
+        let fits = |&(from, piece): &(Square, Piece)| {
+            let name = self.view.name(from);
+            written.kind.is_none_or(|kind| kind == piece.kind)
+                && written.from_row.is_none_or(|row| row == name.row())
+                && written.from_col.is_none_or(|col| col == name.col())
+        };
+        let mut moves: Vec<Move> = self.position.pieces().filter(fits).map(|(from, _)| Move { from, to }).collect();
+        moves.retain(|&step| self.reaches(step));
+        let legal: Vec<Move> = moves.iter().copied().filter(|&step| self.check(step, None).is_ok()).collect();
+        if !legal.is_empty() {
+            return Ok(legal);
+        }
+        let by_mover = moves.iter().find(|step| self.position[step.from].piece().is_some_and(|it| self.may_move(it)));
+        let reason = by_mover.or(moves.first()).and_then(|&step| self.check(step, None).err());
+        let such = if written.from_row.or(written.from_col).is_some() { "such " } else { "" };
+        Err(reason.unwrap_or_else(|| {
+            format!("no {such}{} can reach {}", written.kind.map_or("piece", Kind::name), written.to)
+        }))
+    }
+
+    fn numbered(&self, from: usize, to: usize, counts_holes: bool) -> Result<Vec<Move>, String> {
+        let board = self.position.board();
+        let in_reading_order = board.squares().map(|square| board.flipped(square));
+        let squares: Vec<Square> =
+            in_reading_order.filter(|&at| counts_holes || self.position[at] != Cell::Hole).collect();
+        let square = |number: usize| {
+            let found = squares.get(number.wrapping_sub(1)).copied();
+            found.ok_or_else(|| format!("{number} is off the board, which runs from 1 to {}", squares.len()))
+        };
+        let step = Move { from: square(from)?, to: square(to)? };
+        self.check(step, None).map(|()| vec![step])
+    }
+
+    fn drawn(&self, sketch: &Sketch) -> Result<Move, String> {
+        let squares = self.position.board().squares();
+        let changed: Vec<Square> = squares.filter(|&at| !self.view.mark(sketch, at).fits(self.position[at])).collect();
+        let explains = |step: &Move| {
+            self.position[step.from].piece().is_some()
+                && self.view.mark(sketch, step.from).fits(Cell::Empty)
+                && self.view.mark(sketch, step.to).fits(self.position[step.from])
+        };
+        if let [a, b] = changed[..]
+            && let Some(step) = [Move { from: a, to: b }, Move { from: b, to: a }].into_iter().find(explains)
+        {
+            let name = self.view.name_move(step);
+            return self.check(step, None).map(|()| step).map_err(|reason| format!("{name}: {reason}"));
+        }
+        let names: Vec<String> = changed.iter().map(|&square| self.view.name(square).to_string()).collect();
+        let before = if self.plies == 0 { "the start" } else { "the one before" };
+        Err(format!("the diagram is not one move from {before}: they differ on {}", names.join(", ")))
+    }
+
+    fn on_board(&self, name: Square) -> Result<Square, String> {
+        self.view.square(name).ok_or_else(|| {
+            let board = self.position.board();
+            let corners = [board.square(0), board.square(board.area() - 1)];
+            let [first, last] = corners.map(|corner| self.view.naming.shifted(corner));
+            format!("{name} is off the board, which runs from {first} to {last}")
+        })
+    }
+
+    fn check(&self, step: Move, kind: Option<Kind>) -> Result<(), String> {
+        let Move { from, to } = self.view.name_move(step);
+        let piece = self.position[step.from].piece().ok_or_else(|| format!("there is no piece on {from}"))?;
+        let (side, name) = (piece.side, piece.kind.name());
+        if let Some(kind) = kind.filter(|&kind| kind != piece.kind) {
+            return Err(format!("the piece on {from} is a {name}, not a {}", kind.name()));
+        }
+        if !self.may_move(piece) {
+            let again = if self.plies == 0 { "first" } else { "again" };
+            return Err(format!("{side} moves {again}, with the {name} on {from}, but it is {}'s turn", side.other()));
+        }
+        if from == to {
+            return Err(format!("the {name} on {from} stays where it is, and nobody may pass"));
+        }
+        self.check_vacant(step.to)?;
+        if !self.reaches(step) {
+            return Err(match self.obstacle(step, piece.kind) {
+                Some(at) if self.position[at] == Cell::Hole => {
+                    format!("the hole on {} is in the way", self.view.name(at))
+                }
+                Some(at) => format!("the piece on {} is in the way", self.view.name(at)),
+                None => format!("a {name} cannot move from {from} to {to}"),
+            });
+        }
+        if self.puzzle.is_safe()
+            && let Some(attack) = self.position.after(step).attack()
+        {
+            let Move { from, to } = self.view.name_move(attack);
+            return Err(format!("it breaks the safe rule: the piece on {from} would attack {to}"));
+        }
+        Ok(())
+    }
+
+    fn check_vacant(&self, square: Square) -> Result<(), String> {
+        let name = self.view.name(square);
+        match self.position[square] {
+            Cell::Empty => Ok(()),
+            Cell::Hole => Err(format!("{name} is a hole")),
+            Cell::Piece(piece) => Err(format!("{name} is occupied by a {} {}", piece.side, piece.kind.name())),
+        }
+    }
+
+    fn may_move(&self, piece: Piece) -> bool {
+        self.puzzle.movers(self.plies).contains(&piece.side)
+    }
+
+    fn reaches(&self, step: Move) -> bool {
+        self.position.targets(step.from).any(|target| target == step.to)
+    }
+
+    /// The first thing between a slider and a square that it would reach on an empty board.
+    fn obstacle(&self, step: Move, kind: Kind) -> Option<Square> {
+        let board = self.position.board();
+        let ray = |way| std::iter::successors(board.step(step.from, way), move |&at| board.step(at, way));
+        let &way = kind.steps().iter().find(|&&way| kind.slides() && ray(way).any(|at| at == step.to))?;
+        ray(way).find(|&at| self.position[at] != Cell::Empty)
+    }
+}

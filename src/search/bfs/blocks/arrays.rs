@@ -1,0 +1,191 @@
+//! The two arrays, which take turns as source and target.
+
+use std::ops::DerefMut;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use super::block_index::BlockIndex;
+use super::chunk::Changes;
+use super::gather::Gather;
+use super::level::{Advance, Watch};
+use super::meeting::Meeting;
+use super::plan::BlockPlan;
+use super::scratch::Scratch;
+use super::tables::Tables;
+use crate::error::Result;
+use crate::puzzle::Rule;
+use crate::search::bfs::kernel::Chunk;
+use crate::search::bfs::layout::{Layout, LevelParams, LevelReader, ResumePoint, Setup};
+use crate::search::bfs::stored::{Arrays, LevelStats};
+use crate::system::control::WorkLoop;
+use crate::system::storage::mapping::{PagedWords, Words};
+use crate::system::storage::snapshot::Snapshot;
+use crate::system::storage::{FilePrefix, SpillMap};
+
+/// R(d) lives in array `d % 2`. Between levels, and after a stopped one, the last finished array is whole.
+pub(in crate::search::bfs) struct Blocks<'a> {
+    setup: Setup<'a>,
+    tables: Arc<Tables>,
+    scratch: Vec<Scratch>,
+    arrays: [Box<dyn DerefMut<Target = [u64]>>; 2],
+    /// The last finished level, and what it changed.
+    ply: u32,
+    changes: Changes,
+    /// The configurations in each array, with the fold undone.
+    populations: [u64; 2],
+    prefix: Option<FilePrefix>,
+    snapshot: Option<Snapshot>,
+    saved_ply: u32,
+}
+
+impl<'a> Blocks<'a> {
+    /// Also gives the configurations that it starts with.
+    pub(in crate::search::bfs) fn open(setup: Setup<'a>, plan: &BlockPlan, resume: ResumePoint) -> Result<(Self, u64)> {
+        let tables = Tables::new(BlockIndex::new(plan.masks.clone(), plan.shape.clone()), setup.solver.kernel);
+        let (words, ply) = (plan.shape.array_words() as usize, resume.bfs_state.ply());
+        let array = || -> Result<Box<dyn DerefMut<Target = [u64]>>> {
+            Ok(match setup.context.work_dir.as_deref().filter(|_| plan.is_paged) {
+                Some(folder) => Box::new(PagedWords::zeroed(words, folder)?),
+                None => Box::new(Words::zeroed(words)?),
+            })
+        };
+        let mut blocks = Self {
+            setup,
+            scratch: (0..WorkLoop::workers()).map(|_| Scratch::new(&plan.shape)).collect::<Result<_>>()?,
+            arrays: [array()?, array()?],
+            ply,
+            changes: Changes::none(tables.block_index.chunks()),
+            populations: [0; 2],
+            tables: Arc::new(tables),
+            prefix: resume.prefix.filter(|_| resume.is_kept),
+            snapshot: resume.arrays.blocks.as_ref().map(|(_, snapshot)| snapshot.clone()),
+            saved_ply: ply,
+        };
+        let reserve = |prefix| Snapshot::reserve(prefix, words, blocks.snapshot.as_ref());
+        blocks.prefix.iter().filter(|prefix| !prefix.is_copy).try_for_each(reserve)?;
+        if !blocks.load()? {
+            let chunk = blocks.place_start();
+            blocks.changes.add(chunk);
+        } else if ply % 2 == 1 && setup.puzzle.rule() == Rule::Alternating {
+            // No move need lead back to the start.
+            blocks.place_start();
+        }
+        let population = blocks.populations[ply as usize % 2];
+        Ok((blocks, population))
+    }
+
+    /// Returns its chunk.
+    fn place_start(&mut self) -> usize {
+        let block_index = &self.tables.block_index;
+        let start = block_index.address(block_index.masks.start);
+        let (words, (word, bit)) = (&mut self.arrays[0][block_index.words(start.chunk)], block_index.bit(start));
+        (words[word], self.populations[0]) = (bit, 1);
+        Chunk::new_mut(&block_index.shape, block_index.low_count(start.chunk), words)
+            .rebuild_header(&block_index.shape);
+        start.chunk
+    }
+
+    /// Takes up R(d) from the snapshot, if there is one. With all of it marked as changed, the next level rebuilds
+    /// the other array.
+    fn load(&mut self) -> Result<bool> {
+        let Self { tables, changes, prefix: Some(prefix), snapshot: Some(snapshot), .. } = self else {
+            return Ok(false);
+        };
+        let (block_index, array) = (&tables.block_index, &mut self.arrays[self.ply as usize % 2][..]);
+        let mut start = 0;
+        snapshot.read(prefix, array.len(), &self.setup.context.stop, |piece| {
+            bytemuck::cast_slice_mut(array)[start..][..piece.len()].copy_from_slice(piece);
+            start += piece.len();
+        })?;
+        let count = |chunk, words: &mut [u64], _: &mut _| {
+            let bits = Chunk::new_mut(&block_index.shape, block_index.low_count(chunk), words)
+                .rebuild_header(&block_index.shape);
+            if bits > 0 {
+                changes.add(chunk);
+            }
+            bits << u32::from(block_index.is_doubled(chunk))
+        };
+        let population =
+            tables.sum_over_chunks((array, &mut self.scratch, &mut WorkLoop::default()), || true, count, |_| {});
+        self.populations[self.ply as usize % 2] = population.unwrap_or(0);
+        Ok(true)
+    }
+}
+
+impl Layout for Blocks<'_> {
+    fn steps(&self, _: u32) -> u64 {
+        self.arrays[0].len() as u64
+    }
+
+    fn advance(&mut self, params: &LevelParams, tasks: &mut WorkLoop) -> Result<(LevelStats, bool)> {
+        let (Setup { solver, puzzle, context, half_depth }, tables) = (self.setup, &*self.tables);
+        let ([even, odd], target) = (&mut self.arrays, params.ply as usize % 2);
+        let (targets, sources) = if target == 0 { (even, odd) } else { (odd, even) };
+        let (targets, sources) = (&mut targets[..], &sources[..]);
+        let (changes, has_goal, has_met_image) =
+            (Changes::none(tables.block_index.chunks()), AtomicBool::new(false), AtomicBool::new(false));
+        let level = Advance {
+            gather: Gather {
+                tables,
+                sources,
+                source_changes: &self.changes,
+                movers: puzzle.rule().movers(params.ply - 1),
+                safe: puzzle.is_safe(),
+                sift: solver.tuning.sift_plies.map(|plies| plies >> (params.ply % 64) & 1 == 1),
+            },
+            watch: match (params.watches, half_depth) {
+                (false, _) => Watch::Nothing,
+                (true, true) => Watch::Opposites,
+                (true, false) => Watch::Goal(tables.block_index.address(tables.block_index.masks.goal)),
+            },
+            meeting: params.seeks_odd.then_some(Meeting {
+                tables,
+                source_changes: &self.changes,
+                has_met_image: &has_met_image,
+            }),
+            changes: &changes,
+            has_goal: &has_goal,
+        };
+        let progress = context.progress;
+        let gained = tables.sum_over_chunks(
+            (targets, &mut self.scratch, tasks),
+            || {
+                params.stop.reason().is_none()
+                    && !(params.is_answered)(has_goal.load(Relaxed), has_met_image.load(Relaxed))
+            },
+            |chunk, words, scratch| level.update(chunk, words, scratch),
+            |words| progress.advance(words as u64),
+        );
+        if let Some(gained) = gained {
+            (self.ply, self.changes) = (params.ply, changes);
+            self.populations[target] += gained;
+        }
+        let stats = LevelStats {
+            population: self.populations[target],
+            has_goal: has_goal.into_inner(),
+            has_met_image: has_met_image.into_inner(),
+        };
+        Ok((stats, gained.is_some()))
+    }
+
+    fn unsaved_bytes(&self) -> Option<u64> {
+        (self.ply > self.saved_ply).then(|| size_of_val(&self.arrays[0][..]) as u64)
+    }
+
+    fn save(&mut self) -> Result<Arrays> {
+        let save = |prefix| Snapshot::save(prefix, &self.arrays[self.ply as usize % 2], self.snapshot.as_ref());
+        (self.snapshot, self.saved_ply) = (self.prefix.as_ref().map(save).transpose()?, self.ply);
+        Ok(Arrays {
+            blocks: self.snapshot.clone().map(|snapshot| (self.tables.block_index.shape.cut, snapshot)),
+            tiles: None,
+        })
+    }
+
+    fn snapshot_level(&self, spill_map: &mut SpillMap) -> Result<()> {
+        self.tables.snapshot_level(&self.arrays[self.ply as usize % 2], spill_map)
+    }
+
+    fn level_reader(&self) -> Arc<dyn LevelReader> {
+        self.tables.clone()
+    }
+}

@@ -1,0 +1,157 @@
+//! One chunk's share of a level: everything that is one move from the source array.
+
+use super::chunk::Changes;
+use super::order::place;
+use super::scratch::Scratch;
+use super::tables::Tables;
+use crate::search::bfs::kernel::{Chunk, Pair};
+
+use crate::puzzle::Side;
+
+/// A source's header and its first blocks.
+const PREFETCHED_WORDS: usize = 32;
+/// Pairs sifted at a time.
+const SIFT_BATCH: usize = 256;
+
+pub(super) struct Gather<'a> {
+    pub(super) tables: &'a Tables,
+    pub(super) sources: &'a [u64],
+    pub(super) source_changes: &'a Changes,
+    /// With both sides, a configuration also stays reached.
+    pub(super) movers: &'a [Side],
+    pub(super) safe: bool,
+    /// Overrides the choice between sifting the pairs and taking them all.
+    pub(super) sift: Option<bool>,
+}
+
+impl Gather<'_> {
+    /// Adds to `target`, which is `chunk`, what the sources lead to. Returns the bits gained.
+    pub(super) fn fill(&self, chunk: usize, target: &mut Chunk<&mut [u64]>, scratch: &mut Scratch) -> u64 {
+        let Tables { block_index, kernel, reflections, .. } = self.tables;
+        let (shape, high, low_count) = (&block_index.shape, block_index.high(chunk), block_index.low_count(chunk));
+        if target.full_blocks() == shape.blocks(low_count) {
+            return 0;
+        }
+        let Scratch { gathered, reflected, stacks, packed } = scratch;
+        let gathered = &mut gathered[..target.blocks.len()];
+        let mut any = self.collect(high, low_count, Some(target), gathered, packed);
+
+        // A move from a chunk that the fold left out is the mirror image of one into this chunk's mirror image.
+        if shape.cut.folded && self.collect(block_index.masks.mirrored(high), low_count, None, reflected, packed) {
+            any = true;
+            for group in reflections.mirror_groups(low_count) {
+                let occupied = high | u64::from(block_index.lows(low_count)[usize::from(group[0].target)]);
+                (kernel.permute)(reflections.mirror_stack(block_index, occupied), group, reflected, gathered, stacks);
+            }
+        }
+
+        if let Some(same) = self.source(chunk).filter(|_| self.movers.len() == 2) {
+            any = true;
+            gathered
+                .iter_mut()
+                .zip(Chunk::new(shape, low_count, same).blocks)
+                .for_each(|(word, reached)| *word |= reached);
+        }
+        if !any {
+            return 0;
+        }
+        if self.safe {
+            self.drop_attacks(high, low_count, gathered);
+        }
+        target.changed.fill(0);
+        (kernel.merge)(&self.tables.full_block, gathered, target)
+    }
+
+    /// A chunk of the source array, if it can have anything new to give.
+    #[inline]
+    fn source(&self, chunk: usize) -> Option<&[u64]> {
+        self.source_changes.has(chunk).then(|| &self.sources[self.tables.block_index.words(chunk)])
+    }
+
+    /// Plays every move into the chunk with these high squares. Without a `target` that chunk is a mirror image,
+    /// and takes only from chunks whose own image is not stored. Returns whether there was any such move.
+    fn collect(
+        &self,
+        high: u64,
+        low_count: usize,
+        target: Option<&Chunk<&mut [u64]>>,
+        gathered: &mut [u64],
+        packed: &mut [u64],
+    ) -> bool {
+        static NONE_FULL: [u64; 1024] = [0; 1024];
+        let Tables { block_index, block_moves, kernel, .. } = self.tables;
+        let (full, full_blocks) = target.map_or((&NONE_FULL[..], 0), |target| (target.full, target.full_blocks()));
+        let open_share = 1.0 - full_blocks as f32 / block_index.shape.blocks(low_count) as f32;
+
+        // All sources are found and asked for first, so that the waits for their headers overlap.
+        let mut feeds = Vec::with_capacity(64);
+        block_moves.each_leading_to(high, low_count, |approach| {
+            let chunk = block_index
+                .chunk(approach.source_high)
+                .filter(|&chunk| target.is_some() || block_index.is_doubled(chunk));
+            if let Some((chunk, words)) = chunk.and_then(|chunk| Some((chunk, self.source(chunk)?))) {
+                (kernel.prefetch)(&words[..words.len().min(PREFETCHED_WORDS)]);
+                feeds.push((approach, block_index.low_count(chunk), words));
+            }
+        });
+
+        let mut kept = [Pair::default(); SIFT_BATCH];
+        let mut any = false;
+        for (approach, source_low_count, words) in feeds {
+            let source = Chunk::new(&block_index.shape, source_low_count, words);
+            let changed_share =
+                (source.changed_blocks() * block_index.shape.stride) as f32 / source.blocks.len() as f32;
+            let sift = self.sift.unwrap_or(open_share * changed_share < sift_threshold(block_index.shape.stride));
+            let offsets = approach.place_offsets(block_index.shape.pieces);
+            for run in approach.runs {
+                let places = (run.places.0 + offsets.0, run.places.1 + offsets.1);
+                if !sift {
+                    any = true;
+                    self.play(places, &run.pairs, source.blocks, gathered, packed);
+                    continue;
+                }
+                for pairs in run.pairs.chunks(SIFT_BATCH) {
+                    if let count @ 1.. = (kernel.sift)(pairs, source.changed, full, &mut kept) {
+                        any = true;
+                        self.play(places, &kept[..count], source.blocks, gathered, packed);
+                    }
+                }
+            }
+        }
+        any
+    }
+
+    #[inline]
+    fn play(&self, (to, from): (usize, usize), pairs: &[Pair], source: &[u64], target: &mut [u64], packed: &mut [u64]) {
+        let Tables { kernel, sieves, .. } = self.tables;
+        for &side in self.movers {
+            let (to_sieve, from_sieve) = (&sieves[to][side as usize], &sieves[from][side as usize]);
+            if to == from {
+                (kernel.slide)(&to_sieve.mask, pairs, source, target);
+            } else {
+                (kernel.relocate)((to_sieve, from_sieve), pairs, source, target, packed);
+            }
+        }
+    }
+
+    /// Keeps only the colourings in which pieces that see each other have the same colour.
+    fn drop_attacks(&self, high: u64, low_count: usize, gathered: &mut [u64]) {
+        let Tables { block_index, sieves, .. } = self.tables;
+        let blocks = gathered.chunks_exact_mut(block_index.shape.stride).zip(block_index.lows(low_count));
+        for (block, &low) in blocks.filter(|(block, _)| block.iter().any(|&word| word != 0)) {
+            let occupied = high | u64::from(low);
+            for edge in block_index.masks.edges.iter().filter(|edge| edge.from < edge.to) {
+                if occupied & (edge.from | edge.to | edge.between) == edge.from | edge.to {
+                    let [a, b] = [edge.from, edge.to].map(|square| &sieves[place(square, occupied)][0].mask);
+                    block.iter_mut().zip(a.iter().zip(b)).for_each(|(word, (a, b))| *word &= !(a ^ b));
+                }
+            }
+        }
+    }
+}
+
+/// Sifting pays when less than this share of the pairs has anything to do. It costs about as much per pair as
+/// moving two and a half words; the constants were fitted on 6x4 and 5x5.
+fn sift_threshold(stride: usize) -> f32 {
+    1.0 - 2.6 / (0.9 + stride as f32)
+}

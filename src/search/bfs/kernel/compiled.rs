@@ -1,0 +1,119 @@
+//! A kernel: one copy of each loop.
+
+use std::fmt;
+
+use super::chunk::Chunk;
+use super::pair::Pair;
+use super::rows::RowLoops;
+use super::shuffle;
+use super::sieve::Sieve;
+
+/// Fastest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub(crate) enum Kernel {
+    /// AVX-512 with its byte shuffles
+    Avx512,
+    /// AVX2 and pext
+    Bmi2,
+    /// AVX2 without pext, which is slow on AMD before Zen 3
+    Avx2,
+    /// Any processor
+    Portable,
+}
+
+impl Kernel {
+    pub(crate) const ALL: [Self; 4] = [Self::Avx512, Self::Bmi2, Self::Avx2, Self::Portable];
+
+    pub(in crate::search::bfs) fn uses_pext(self) -> bool {
+        matches!(self, Self::Avx512 | Self::Bmi2)
+    }
+}
+
+impl fmt::Display for Kernel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Avx512 => "avx512",
+            Self::Bmi2 => "bmi2",
+            Self::Avx2 => "avx2",
+            Self::Portable => "portable",
+        })
+    }
+}
+
+type Slide = fn(&[u64], &[Pair], &[u64], &mut [u64]);
+type Sift = fn(&[Pair], &[u64], &[u64], &mut [Pair]) -> usize;
+type Merge = fn(&[u64], &mut [u64], &mut Chunk<&mut [u64]>) -> u64;
+type Relocate = fn((&Sieve, &Sieve), &[Pair], &[u64], &mut [u64], &mut [u64]);
+type Permute = fn(&[u32], &[Pair], &mut [u64], &mut [u64], &mut [u64]);
+
+/// The functions of `moves`, `permute` and `blocks`, for a processor that is known to run them.
+#[derive(Clone, Copy)]
+pub(crate) struct CompiledKernel {
+    pub(super) name: Kernel,
+    pub(in crate::search::bfs) slide: Slide,
+    pub(in crate::search::bfs) relocate: Relocate,
+    pub(in crate::search::bfs) sift: Sift,
+    pub(in crate::search::bfs) merge: Merge,
+    pub(in crate::search::bfs) permute: Permute,
+    pub(in crate::search::bfs) holds_opposites: fn(usize, usize, &Chunk<&mut [u64]>) -> bool,
+    pub(in crate::search::bfs) ones: fn(&[u64]) -> u64,
+    pub(in crate::search::bfs) prefetch: fn(&[u64]),
+    pub(in crate::search::bfs) rows: RowLoops,
+}
+
+/// Builds a kernel, with `$wrap` making each loop into a function.
+macro_rules! compile {
+    ($name:expr, $vectors:ty, $bits:ty, $squeezer:ty, $wrap:ident) => {{
+        use $crate::search::bfs::kernel::rows::{self, Feed, Packed, PackedSize, Quad, Row, RowLoops, RowCursor, Tile};
+        use $crate::search::bfs::kernel::{Chunk, Pair, blocks, moves, permute};
+        type Four = <$vectors as $crate::search::bfs::kernel::vector::Vectors>::Four;
+        CompiledKernel {
+            name: $name,
+            slide: $wrap!(slide, moves::slide::<$vectors>, (a, b, c, d)
+                (a: &[u64], b: &[Pair], c: &[u64], d: &mut [u64]) -> ()),
+            relocate: $wrap!(relocate, moves::relocate::<$vectors, $bits>, (a, b, c, d, e)
+                (a: (&Sieve, &Sieve), b: &[Pair], c: &[u64], d: &mut [u64], e: &mut [u64]) -> ()),
+            sift: $wrap!(sift, moves::sift, (a, b, c, d) (a: &[Pair], b: &[u64], c: &[u64], d: &mut [Pair]) -> usize),
+            permute: $wrap!(permute, permute::permute::<$vectors>, (a, b, c, d, e)
+                (a: &[u32], b: &[Pair], c: &mut [u64], d: &mut [u64], e: &mut [u64]) -> ()),
+            merge: $wrap!(merge, blocks::merge::<$vectors>, (a, b, c)
+                (a: &[u64], b: &mut [u64], c: &mut Chunk<&mut [u64]>) -> u64),
+            holds_opposites: $wrap!(holds_opposites, blocks::holds_opposites, (a, b, c)
+                (a: usize, b: usize, c: &Chunk<&mut [u64]>) -> bool),
+            ones: $wrap!(ones, blocks::ones::<$vectors>, (a) (a: &[u64]) -> u64),
+            prefetch: $wrap!(prefetch, blocks::prefetch::<$vectors>, (a) (a: &[u64]) -> ()),
+            rows: RowLoops {
+                play: $wrap!(play, rows::moves::play::<Four>, (a, b, c, d, e)
+                    (a: &[RowCursor], b: &[Feed], c: &[Row], d: &mut [Row], e: usize) -> ()),
+                narrow: $wrap!(narrow, rows::tile::narrow::<Four>, (a, b, c, d)
+                    (a: &Row, b: &[Quad], c: &[Row; 64], d: &mut [Row]) -> ()),
+                gather: $wrap!(gather, rows::tile::gather::<Four>, (a, b, c) (a: &[Row], b: &[u16], c: &mut [Row]) -> ()),
+                scatter: $wrap!(scatter, rows::tile::scatter::<Four>, (a, b, c) (a: &[Row], b: &[u16], c: &mut [Row]) -> ()),
+                transpose: $wrap!(transpose, rows::tile::transpose::<Four>, (a) (a: &mut Tile) -> ()),
+                pack: $wrap!(pack, rows::packing::pack::<Four, $squeezer>, (a, b, c, d)
+                    (a: &mut [Row], b: &Tile, c: bool, d: &mut Packed) -> PackedSize),
+                unpack: $wrap!(unpack, rows::packing::unpack::<Four, $squeezer>, (a, b) (a: &[u8], b: &mut Tile) -> ()),
+            },
+        }
+    }};
+}
+pub(super) use compile;
+
+impl CompiledKernel {
+    pub(crate) fn name(&self) -> Kernel {
+        self.name
+    }
+
+    /// The most that the sieves of this many pieces take, with what this kernel adds to them.
+    pub(in crate::search::bfs) fn sieve_bytes(&self, pieces: usize, stride: usize) -> u128 {
+        let shuffles =
+            if self.name == Kernel::Avx512 { 2 * pieces * pieces * shuffle::Shuffle::bytes(stride) } else { 0 };
+        Sieve::bytes(pieces, stride, self.needs_networks()) + shuffles as u128
+    }
+
+    /// Whether its sieves must carry networks.
+    pub(in crate::search::bfs) fn needs_networks(&self) -> bool {
+        !self.name.uses_pext()
+    }
+}

@@ -1,0 +1,93 @@
+//! Playing moves on a block of rows: each is an AND and an OR.
+
+use super::row::{Row, RowVector};
+
+/// Rows that must follow the start of any block in its buffer. Then no 16-bit offset needs a bounds check.
+pub(in crate::search::bfs) const BLOCK_REACH: usize = (1 << 14) + 4;
+
+const BATCH: usize = 8;
+
+type BlockWords = [u64; 4 * BLOCK_REACH];
+
+/// A row of the target block and the row of a source block that feeds it, as offsets in words.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::search::bfs) struct RowPair {
+    target: u16,
+    source: u16,
+}
+
+/// Moves that pass over the same low squares, and so are open in the same lanes.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::search::bfs) struct RowBatch {
+    /// An index into the lanes that each path is open in.
+    path: u32,
+    pairs: [RowPair; BATCH],
+}
+
+impl RowBatch {
+    /// Doing a pair twice does no harm, so the last batch is filled up with repeats.
+    pub(in crate::search::bfs) fn all(path: usize, pairs: &[RowPair]) -> impl Iterator<Item = Self> {
+        let padded = |pairs: &[RowPair]| std::array::from_fn(|index| pairs[index.min(pairs.len() - 1)]);
+        pairs.chunks(BATCH).map(move |pairs| Self { path: path as u32, pairs: padded(pairs) })
+    }
+}
+
+impl RowPair {
+    pub(in crate::search::bfs) fn new(target: usize, source: usize) -> Self {
+        debug_assert!(target.max(source) < 1 << 14);
+        Self { target: 4 * target as u16, source: 4 * source as u16 }
+    }
+}
+
+/// A source block whose every row feeds the target's row of the same number, in these lanes.
+#[derive(Clone, Copy)]
+pub(in crate::search::bfs) struct RowCursor<'a> {
+    pub(in crate::search::bfs) lanes: Row,
+    pub(in crate::search::bfs) source: &'a [Row],
+}
+
+/// A source block that feeds the target by a list of pairs, in these lanes.
+#[derive(Clone, Copy)]
+pub(in crate::search::bfs) struct Feed<'a> {
+    pub(in crate::search::bfs) lanes: Row,
+    pub(in crate::search::bfs) source: &'a [Row],
+    pub(in crate::search::bfs) batches: &'a [RowBatch],
+}
+
+/// Sets the first `rows` of `target` to all that the streams and feeds give. It may spoil three more.
+#[inline(always)]
+pub(in crate::search::bfs::kernel) fn play<V: RowVector>(
+    streams: &[RowCursor],
+    feeds: &[Feed],
+    open: &[Row],
+    target: &mut [Row],
+    rows: usize,
+) {
+    for (index, four) in target[..rows.next_multiple_of(4)].as_chunks_mut::<4>().0.iter_mut().enumerate() {
+        let mut sums = [V::splat(0); 4];
+        for stream in streams {
+            let (lanes, source) = (V::of(&stream.lanes), &stream.source[4 * index..4 * index + 4]);
+            for row in 0..4 {
+                sums[row] = sums[row].or(V::of(&source[row]).and(lanes));
+            }
+        }
+        for row in 0..4 {
+            four[row] = sums[row].row();
+        }
+    }
+    let target: &mut BlockWords = &mut bytemuck::cast_slice_mut(&mut target[..BLOCK_REACH]).as_chunks_mut().0[0];
+    for feed in feeds {
+        let source: &BlockWords = &bytemuck::cast_slice(&feed.source[..BLOCK_REACH]).as_chunks().0[0];
+        let feed_lanes = V::of(&feed.lanes);
+        for batch in feed.batches {
+            let lanes = feed_lanes.and(V::of(&open[batch.path as usize]));
+            for pair in &batch.pairs {
+                // Both are always there. `as_chunks` would be as fast, but ten times slower in the tests.
+                let source = source[usize::from(pair.source)..].first_chunk();
+                if let (Some(source), Some(target)) = (source, target[usize::from(pair.target)..].first_chunk_mut()) {
+                    *target = V::load(source).and(lanes).or(V::load(target)).words();
+                }
+            }
+        }
+    }
+}

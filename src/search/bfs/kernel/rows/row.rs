@@ -1,0 +1,87 @@
+//! A row of 256 bits, and what each instruction set can do with one.
+
+use bytemuck::cast;
+use wide::{u64x2, u64x4};
+
+use crate::search::bfs::kernel::vector::{Twice, Vector};
+
+/// The bits in a row, and the rows in a tile.
+pub(in crate::search::bfs) const LANES: usize = 256;
+
+pub(in crate::search::bfs) type Row = u64x4;
+pub(in crate::search::bfs) type Tile = [Row; LANES];
+
+pub(in crate::search::bfs) const NO_LANES: Row = Row::ZERO;
+pub(in crate::search::bfs) const ALL_LANES: Row = Row::MAX;
+
+#[inline(always)]
+pub(in crate::search::bfs) fn words(row: &Row) -> &[u64; 4] {
+    bytemuck::cast_ref(row)
+}
+
+pub(in crate::search::bfs) fn lane(index: usize) -> Row {
+    cast(std::array::from_fn::<u64, 4, _>(|word| u64::from(index / 64 == word) << (index % 64)))
+}
+
+#[inline(always)]
+pub(in crate::search::bfs) fn has(row: &Row, lane: usize) -> bool {
+    words(row)[lane / 64] >> (lane % 64) & 1 == 1
+}
+
+/// A row in a register.
+pub(in crate::search::bfs::kernel) trait RowVector: Vector<4> {
+    /// Exchanges word `a` of row `b` with word `b` of row `a`.
+    #[inline(always)]
+    fn cross(rows: [Self; 4]) -> [Self; 4] {
+        let [a, b, c, d] = rows.map(Self::words);
+        std::array::from_fn(|word| Self::load(&[a[word], b[word], c[word], d[word]]))
+    }
+
+    #[inline(always)]
+    fn of(row: &Row) -> Self {
+        Self::load(words(row))
+    }
+
+    #[inline(always)]
+    fn row(self) -> Row {
+        cast(self.words())
+    }
+}
+
+impl RowVector for Twice<u64x2> {}
+
+/// Packing the bits of any mask together, and spreading them out again.
+pub(in crate::search::bfs::kernel) trait Squeezer {
+    fn pack(word: u64, mask: u64) -> u64;
+    fn spread(word: u64, mask: u64) -> u64;
+}
+
+/// One run of the mask's bits at a time.
+pub(in crate::search::bfs::kernel) struct ByRuns;
+
+#[inline(always)]
+fn each_run(mut mask: u64, mut take: impl FnMut(u64, u32)) {
+    let mut packed = 0;
+    while mask != 0 {
+        let (start, rest) = (mask.trailing_zeros(), mask & (mask | (mask - 1)).wrapping_add(1));
+        take(mask ^ rest, start - packed);
+        packed += (mask >> start).trailing_ones();
+        mask = rest;
+    }
+}
+
+impl Squeezer for ByRuns {
+    #[inline(always)]
+    fn pack(word: u64, mask: u64) -> u64 {
+        let mut packed = 0;
+        each_run(mask, |run, distance| packed |= (word & run) >> distance);
+        packed
+    }
+
+    #[inline(always)]
+    fn spread(word: u64, mask: u64) -> u64 {
+        let mut spread = 0;
+        each_run(mask, |run, distance| spread |= word << distance & run);
+        spread
+    }
+}

@@ -1,0 +1,108 @@
+//! What the level loop asks of the arrays, however they are laid out.
+//!
+//! R(d) holds what is reachable in d, d − 2, d − 4, ... plies, or under the free rule in at most d.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::bfs_state::BfsState;
+use super::masks::{Bitboards, MaskGraph};
+use super::solver::BfsSolver;
+use super::stored::{Arrays, LevelStats};
+use crate::error::Result;
+use crate::puzzle::Puzzle;
+use crate::system::control::{Cancel, Context, WorkLoop};
+use crate::system::storage::{FilePrefix, SpillMap, Traffic};
+
+/// What a layout is set up from.
+#[derive(Clone, Copy)]
+pub(super) struct Setup<'a> {
+    pub(super) solver: &'a BfsSolver<'a>,
+    pub(super) puzzle: &'a Puzzle,
+    pub(super) context: &'a Context<'a>,
+    pub(super) half_depth: bool,
+}
+
+/// Where a layout starts: its files, if it may have any, and what they hold of the search so far.
+pub(super) struct ResumePoint<'a> {
+    pub(super) prefix: Option<FilePrefix>,
+    /// Whether it will be asked to save.
+    pub(super) is_kept: bool,
+    pub(super) arrays: &'a Arrays,
+    pub(super) bfs_state: &'a BfsState,
+}
+
+/// What one level is to do.
+pub(super) struct LevelParams<'a> {
+    pub(super) ply: u32,
+    /// Whether to look for what [`LevelStats`] calls spotted, and met.
+    pub(super) watches: bool,
+    pub(super) seeks_odd: bool,
+    /// Whether those two answer the question, so that the rest of the level is not needed.
+    pub(super) is_answered: &'a (dyn Fn(bool, bool) -> bool + Sync),
+    pub(super) stop: &'a Cancel,
+    /// When a layout that can be saved within a level is to pause for that.
+    pub(super) pause_at: Option<Instant>,
+}
+
+/// Every process of a team makes the same calls, and gets the same answers.
+pub(super) trait Layout {
+    /// How many steps of progress a level makes in this process.
+    fn steps(&self, ply: u32) -> u64;
+
+    /// Works towards R(`ply`). Gives what the level has come to so far, and whether it is whole. If it is not, and
+    /// neither a stop nor an answer has ended it, the next call goes on with it.
+    fn advance(&mut self, params: &LevelParams, tasks: &mut WorkLoop) -> Result<(LevelStats, bool)>;
+
+    /// What this process has moved since the last call.
+    fn take_traffic(&self) -> Traffic {
+        Traffic::default()
+    }
+
+    /// Fails if the disk has no room to go on. A checkpoint may make some.
+    fn check_room(&self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Whether a checkpoint taken now would have the whole of the last finished level.
+    fn is_between_levels(&self) -> bool {
+        true
+    }
+
+    /// What this process would have to write for a checkpoint. `None` if that would hold nothing new.
+    fn unsaved_bytes(&self) -> Option<u64>;
+
+    /// Writes and syncs all that is needed to go on, and leaves the last checkpoint whole.
+    fn save(&mut self) -> Result<Arrays>;
+
+    /// Lets go of the last checkpoint, once the manifest names the new one.
+    fn settle(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Copies the last finished level of a lone process, between levels.
+    fn snapshot_level(&self, spill_map: &mut SpillMap) -> Result<()>;
+
+    fn level_reader(&self) -> Arc<dyn LevelReader>;
+}
+
+/// Reads the levels that a layout has frozen. A part that a spill map lacks is empty, and a blank one is full.
+pub(super) trait LevelReader: Send + Sync {
+    fn masks(&self) -> &MaskGraph;
+
+    /// Whether some configurations are in no part, since they are plainly out of reach.
+    fn leaves_some_out(&self) -> bool {
+        false
+    }
+
+    fn contains(&self, ply: u32, level: &SpillMap, pieces: Bitboards) -> Result<bool>;
+
+    fn parts(&self, ply: u32) -> usize;
+
+    /// Squares that every configuration of a part has occupied, unless it has their mirror image. `None` if it has
+    /// no configurations.
+    fn common_squares(&self, ply: u32, part: usize) -> Option<u64>;
+
+    /// Hands over the configurations that one packed part has and another lacks, with the fold undone.
+    fn each_new(&self, ply: u32, part: usize, newer: &[u8], older: Option<&[u8]>, take: &mut dyn FnMut(Bitboards));
+}

@@ -1,0 +1,216 @@
+//! Listing configurations from the levels that a search passes, in the order of their ranks and with the fold undone.
+
+use std::collections::BTreeMap;
+
+use super::layers::room_beside;
+use super::layout::LevelReader;
+use super::level_loop::Bfs;
+use super::masks::{Bitboards, Symmetry};
+use super::plan::Plan;
+use crate::error::{Error, Result};
+use crate::puzzle::Puzzle;
+use crate::search::solver::{ListKind, ListedPosition, Listing};
+use crate::system::control::Context;
+use crate::system::storage::SpillMap;
+
+/// Any level may be one of the last, but in a large search those are past the widest and add under this share of
+/// what is reached. They are also nearly full, and so take little room.
+const TAIL_SHARE: u64 = 16;
+const SMALL_LEVEL_BYTES: u64 = 1 << 20;
+const LARGE_LEVEL_BYTES: u64 = 1 << 30;
+/// Configurations are sorted a batch at a time. The first is small, for a reader who wants only a few.
+const FIRST_BATCH: usize = 1 << 12;
+const BATCH_GROWTH: usize = 64;
+
+pub(super) struct Lister<'a> {
+    puzzle: &'a Puzzle,
+    listing: Listing<'a>,
+    context: &'a Context<'a>,
+    /// The last ply that reaches anything new, once that is known.
+    end: Option<u32>,
+    kept: BTreeMap<u32, SpillMap>,
+    is_done: bool,
+}
+
+impl<'a> Lister<'a> {
+    pub(super) fn new(puzzle: &'a Puzzle, listing: Listing<'a>, context: &'a Context) -> Self {
+        Self { puzzle, listing, context, end: None, kept: BTreeMap::new(), is_done: false }
+    }
+
+    /// If it is not, a search has to pass again, from a ply that is not [too late](Self::is_too_late).
+    pub(super) fn is_done(&self) -> bool {
+        self.is_done
+    }
+
+    pub(super) fn wants_the_unreachable(&self) -> bool {
+        self.listing.which == ListKind::Unreachable && !self.is_done
+    }
+
+    /// Takes in where a census ended, which is all that it takes to list some plies.
+    pub(super) fn learn(&mut self, end: u32) -> Result<()> {
+        (self.end, self.kept) = (Some(end), BTreeMap::new());
+        match self.listing.which {
+            ListKind::Unreachable => {}
+            _ if self.last_ply() == 0 && !self.is_done => {
+                let (to_play, position) = (self.puzzle.rule().to_play_after(0), self.puzzle.start().clone());
+                self.is_done = true;
+                (self.listing.take)(&ListedPosition { ply: Some(0), to_play, position })?;
+            }
+            _ => self.is_done |= self.last_ply() > end,
+        }
+        Ok(())
+    }
+
+    /// How far a search must go.
+    pub(super) fn last_ply(&self) -> u32 {
+        if let ListKind::Ply(ply) = self.listing.which { ply } else { self.end.unwrap_or(u32::MAX) }
+    }
+
+    /// The earlier of the two levels that the list is made from, unless that would come before the start.
+    fn earlier_ply(&self) -> Option<u32> {
+        let turns = self.puzzle.rule().turns();
+        self.last_ply().checked_sub(if self.listing.which == ListKind::Unreachable { turns - 1 } else { turns })
+    }
+
+    /// Whether a search that started at this ply, or within the level after it, would miss a level that the list needs.
+    pub(super) fn is_too_late(&self, ply: u32, is_within_level: bool) -> bool {
+        !self.is_done && ply + u32::from(is_within_level) > self.earlier_ply().unwrap_or(0)
+    }
+
+    /// Looks at a search that is between levels, and gives the list as soon as it can.
+    pub(super) fn observe(&mut self, bfs: &Bfs, plan: &Plan) -> Result<()> {
+        let (level_reader, ply) = (bfs.layout.level_reader(), bfs.bfs_state.ply());
+        if self.is_done || self.wants_the_unreachable() && level_reader.leaves_some_out() {
+            return Ok(());
+        }
+        if bfs.bfs_state.exhausted {
+            self.end = Some(ply);
+        } else {
+            self.keep(bfs, plan)?;
+        }
+        let (last, earlier) = (self.last_ply(), self.earlier_ply());
+        if earlier.into_iter().chain([last]).any(|ply| !self.kept.contains_key(&ply)) {
+            return Ok(());
+        }
+        self.is_done = true;
+        let (kept, memory) = (std::mem::take(&mut self.kept), room_beside(plan, self.context).0 / 2);
+        let (newer, older) = (kept.get(&last), earlier.and_then(|ply| kept.get(&ply)));
+        if self.listing.which != ListKind::Unreachable {
+            return self.list(&*level_reader, last, (newer, older), memory).map(drop);
+        }
+        for turn in 0..self.puzzle.rule().turns() {
+            let reached = if last % self.puzzle.rule().turns() == turn { newer } else { older };
+            if !self.list(&*level_reader, turn, (None, reached), memory)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn keep(&mut self, bfs: &Bfs, plan: &Plan) -> Result<()> {
+        let (ply, counts, turns) = (bfs.bfs_state.ply(), &bfs.bfs_state.counts, self.puzzle.rule().turns());
+        let is_needed = ply == self.last_ply() || Some(ply) == self.earlier_ply();
+        let count = counts[ply as usize];
+        let is_in_tail =
+            count < counts.iter().copied().max().unwrap_or(0) && count < counts.iter().sum::<u64>() / TAIL_SHARE;
+        let may_be_needed = self.last_ply() == u32::MAX
+            && bfs.setup.solver.tuning.keeps_tail
+            && (is_in_tail || plan.level_bytes <= SMALL_LEVEL_BYTES);
+        self.kept.retain(|&kept, _| kept + turns >= ply);
+        if is_needed || may_be_needed {
+            // Three levels are held at once, and then comes the sorting.
+            let (memory, disk) = room_beside(plan, self.context);
+            let mut spill_map = match is_needed || plan.level_bytes <= LARGE_LEVEL_BYTES {
+                true => SpillMap::new(memory / 4, disk.map(|(folder, space)| (folder, space / 3))),
+                // A large copy would cost time, and is seldom of a last level.
+                false => SpillMap::new((memory / 4).min(plan.level_bytes / TAIL_SHARE), None),
+            };
+            match bfs.layout.snapshot_level(&mut spill_map) {
+                Err(Error::TooLarge(_)) if !is_needed => {}
+                outcome => outcome.map(|()| _ = self.kept.insert(ply, spill_map))?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Lists what `newer` has and `older` lacks. Without `newer`, that is everything. Says whether more are wanted.
+    fn list(
+        &self,
+        level_reader: &dyn LevelReader,
+        ply: u32,
+        (newer, older): (Option<&SpillMap>, Option<&SpillMap>),
+        memory: u64,
+    ) -> Result<bool> {
+        let (masks, by_rows) = (level_reader.masks(), level_reader.masks().by_rows());
+        let least = |squares: u64| by_rows.of(squares).min(by_rows.of(masks.image(Symmetry::Mirror, squares)));
+        let may_differ = |&part: &usize| {
+            !older.is_some_and(|older| older.is_blank(part)) && newer.is_none_or(|newer| newer.has(part))
+        };
+        let parts = (0..level_reader.parts(ply))
+            .filter(may_differ)
+            .filter_map(|part| Some((least(level_reader.common_squares(ply, part)?), part)));
+        let mut parts: Vec<_> = parts.collect();
+        parts.sort_unstable();
+        let most = (memory as usize / 4 / size_of::<Ranked>()).max(FIRST_BATCH);
+        let mut batch = Smallest { after: None, size: FIRST_BATCH, limit: None, found: Vec::new() };
+        loop {
+            for &(least, part) in &parts {
+                self.context.stop.check()?;
+                if batch.limit.is_some_and(|(occupied, _)| least > occupied) {
+                    break;
+                }
+                let [new, old] = [newer, older].map(|level| level.map_or(Ok(None), |level| level.get(part)));
+                level_reader.each_new(ply, part, &new?.unwrap_or_default(), old?.as_deref(), &mut |pieces| {
+                    batch.offer(((by_rows.of(pieces.white | pieces.black), by_rows.of(pieces.white)), pieces));
+                });
+            }
+            batch.trim();
+            batch.found.sort_unstable_by_key(|found| found.0);
+            for &(_, pieces) in &batch.found {
+                let (to_play, position) = (self.puzzle.rule().to_play_after(ply), masks.position(pieces));
+                if !(self.listing.take)(&ListedPosition { ply: newer.map(|_| ply), to_play, position })? {
+                    return Ok(false);
+                }
+            }
+            if batch.limit.is_none() {
+                return Ok(true);
+            }
+            batch = Smallest {
+                after: batch.limit,
+                size: (batch.size * BATCH_GROWTH).min(most),
+                limit: None,
+                found: Vec::new(),
+            };
+        }
+    }
+}
+
+/// The occupied squares and the white ones, numbered by rows, are in the order of the ranks.
+type Ranked = ((u64, u64), Bitboards);
+
+/// Picks the next so many configurations from any number.
+struct Smallest {
+    after: Option<(u64, u64)>,
+    size: usize,
+    /// The last of those that are kept, once any has been dropped.
+    limit: Option<(u64, u64)>,
+    found: Vec<Ranked>,
+}
+
+impl Smallest {
+    fn offer(&mut self, ranked: Ranked) {
+        if Some(ranked.0) > self.after && self.limit.is_none_or(|limit| ranked.0 < limit) {
+            self.found.push(ranked);
+            if self.found.len() == 2 * self.size {
+                self.trim();
+            }
+        }
+    }
+
+    fn trim(&mut self) {
+        if self.found.len() > self.size {
+            self.limit = Some(self.found.select_nth_unstable_by_key(self.size - 1, |found| found.0).1.0);
+            self.found.truncate(self.size);
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! The bit-array search: breadth first, one bit per configuration, hundreds of configurations at a time.
+//!
+//! From the bottom up: `masks` is the puzzle as masks, and `kernel` has the hot loops. A `layout` is what a level
+//! works on, and there are two: `tiles`, and `blocks` for crowded boards. `plan` chooses one, `bfs` is the level loop,
+//! and `checkpoint` saves it. `listing` and `layers` watch a search, and `run` answers a question with all that.
+
+mod bfs_state;
+mod blocks;
+mod checkpoint;
+mod kernel;
+mod layers;
+mod layout;
+mod level_loop;
+mod listing;
+mod masks;
+mod plan;
+mod run;
+mod solver;
+mod stored;
+#[cfg(test)]
+mod tests;
+mod tiles;
+
+pub use blocks::Workbench;
+pub(crate) use checkpoint::{SavedSearch, saved_searches};
+pub(crate) use kernel::{CompiledKernel, Kernel};
+pub(crate) use solver::BfsSolver;

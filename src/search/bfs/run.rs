@@ -1,0 +1,302 @@
+//! The bit-array search as a solver: one search for all that it can give, and a second for what that one missed.
+
+use std::time::{Duration, Instant};
+
+use super::bfs_state::{BfsState, Mode, StopAt};
+use super::checkpoint::{self, CheckpointData, Checkpoints};
+use super::layers::{BfsLayers, check_room};
+use super::layout::ResumePoint;
+use super::level_loop::Bfs;
+use super::listing::Lister;
+use super::plan::{Plan, PlanInputs};
+use super::solver::BfsSolver;
+use crate::error::{Error, Result};
+use crate::puzzle::Puzzle;
+use crate::puzzle::answer::Length;
+use crate::search::lines::{AllLines, NoMoves};
+use crate::search::solver::{Cost, Counts, Finding, Lines, ListKind, Question, Solver};
+use crate::system::control::{Context, Provenance};
+use crate::system::storage::FilePrefix;
+
+/// Names the files of a search that keeps no checkpoints.
+const SCRATCH: &str = "rookswap-scratch";
+
+/// Lines and lists are for an engine without a team.
+impl Solver for BfsSolver<'_> {
+    fn estimate(&self, puzzle: &Puzzle, question: &Question, context: &Context) -> Result<Cost> {
+        if needs_no_arrays(puzzle, question) {
+            return Ok(Cost::NOTHING);
+        }
+        let plan = |own_bytes| {
+            Plan::new(self, puzzle, stop_at(question), context, &PlanInputs { own_bytes, ..PlanInputs::default() })
+        };
+        // The room that it lacks may be taken by its own checkpoint.
+        let saved_bytes =
+            || checkpoint::prefix(puzzle, stop_at(question), "", context).map_or(0, |prefix| prefix.bytes());
+        let mut cost = plan(0).or_else(|_| plan(saved_bytes()))?.cost;
+        if question.lines != Lines::None && question.census.is_none() {
+            let least = question.hint.and_then(|hint| question.length_of_lines().of(hint)?.min()).unwrap_or(0);
+            let tracing = Plan::new(self, puzzle, StopAt::Ply(u32::MAX), context, &PlanInputs::default())?;
+            check_room(&tracing, least, context)?;
+            cost.core_seconds = cost.core_seconds.zip(tracing.cost.core_seconds).map(|(first, second)| first + second);
+        }
+        Ok(cost)
+    }
+
+    fn run(&self, puzzle: &Puzzle, question: &Question, context: &Context) -> Result<Finding> {
+        let lister = question.listing.map(|listing| Lister::new(puzzle, listing, context));
+        let traced = (question.lines != Lines::None).then(|| question.length_of_lines());
+        let mut run = BfsRun { solver: self, puzzle, context, started: Instant::now(), lister, traced, lines: None };
+        let (bfs_state, mut finding) = if needs_no_arrays(puzzle, question) {
+            run.finding(BfsState { exhausted: true, ..BfsState::at_start(puzzle) }, 0.0, None)
+        } else {
+            run.bfs(stop_at(question), self.checkpoints(puzzle, question, context)?)?
+        };
+        if finding.cut_short.is_none() {
+            finding.counts = question.census.map(|last_ply| Counts {
+                by_ply: bfs_state.counts.iter().copied().take((last_ply as usize).saturating_add(1)).collect(),
+                complete: bfs_state.exhausted && bfs_state.ply() <= last_ply,
+            });
+            let started = Instant::now();
+            finding.cut_short = run.second_pass(question, &bfs_state, &mut finding).err();
+            finding.seconds += started.elapsed().as_secs_f64();
+        }
+        Ok(finding)
+    }
+
+    /// An unfinished search keeps its checkpoint. So does all in the default folder, which is of an unfinished run.
+    fn forget(&self, puzzle: &Puzzle, question: &Question, context: &Context) -> Result<()> {
+        let context = &Context { default_dir: None, ..context.clone() };
+        self.checkpoints(puzzle, question, context)?.iter().try_for_each(Checkpoints::forget_answer)
+    }
+}
+
+impl BfsSolver<'_> {
+    /// Whether the work folder has a manifest for the question.
+    pub(crate) fn has_begun(&self, puzzle: &Puzzle, question: &Question, context: &Context) -> bool {
+        checkpoint::prefix(puzzle, stop_at(question), "", context)
+            .is_some_and(|prefix| checkpoint::manifest_path(&prefix).exists())
+    }
+
+    fn checkpoints(&self, puzzle: &Puzzle, question: &Question, context: &Context) -> Result<Option<Checkpoints<'_>>> {
+        Checkpoints::open(puzzle, stop_at(question), "", context, self.comm)
+    }
+}
+
+fn stop_at(question: &Question) -> StopAt {
+    question.census.map_or(StopAt::Lengths(question.lengths), StopAt::Ply)
+}
+
+/// A start with no move is all there is, however large its board.
+fn needs_no_arrays(puzzle: &Puzzle, question: &Question) -> bool {
+    let lists_the_rest = question.listing.is_some_and(|listing| listing.which == ListKind::Unreachable);
+    puzzle.is_stuck() && puzzle.goal().position().is_some() && !lists_the_rest
+}
+
+struct BfsRun<'a> {
+    solver: &'a BfsSolver<'a>,
+    puzzle: &'a Puzzle,
+    context: &'a Context<'a>,
+    started: Instant,
+    lister: Option<Lister<'a>>,
+    /// The length whose lines are wanted.
+    traced: Option<Length>,
+    /// Those lines, or why their levels could not be kept.
+    lines: Option<Result<Box<dyn AllLines>>>,
+}
+
+impl BfsRun<'_> {
+    fn finding(&self, bfs_state: BfsState, seconds: f64, cut_short: Option<Error>) -> (BfsState, Finding) {
+        let provenance = Provenance::this_run(self.solver.comm.size());
+        let finding = Finding { provenance, cut_short, ..Finding::new(bfs_state.answer(self.puzzle), seconds) };
+        (bfs_state, finding)
+    }
+
+    /// Sends a second search for a list or for lines that the first, which ended with `bfs_state`, could not give.
+    fn second_pass(&mut self, question: &Question, bfs_state: &BfsState, finding: &mut Finding) -> Result<()> {
+        let Self { solver, puzzle, context, .. } = *self;
+        self.lister.iter_mut().try_for_each(|lister| lister.learn(bfs_state.ply()))?;
+        if let Some(lister) = self.lister.as_ref().filter(|lister| !lister.is_done()) {
+            let stop_at = StopAt::Ply(lister.last_ply());
+            context.progress.note(&format!("{}: searching again for the list", puzzle.title()));
+            // Under a name of its own, so that the census keeps its checkpoint.
+            let open = || Checkpoints::open(puzzle, stop_at, "-again", context, solver.comm);
+            let is_too_far = |saved: &CheckpointData| {
+                let is_within_level = saved.arrays.tiles.as_ref().is_some_and(|tiles| tiles.is_within_level);
+                saved.arrays.are_gone() || lister.is_too_late(saved.bfs_state.ply(), is_within_level)
+            };
+            open()?
+                .filter(|found| found.saved.as_ref().is_some_and(is_too_far))
+                .map(Checkpoints::discard)
+                .transpose()?;
+            self.bfs(stop_at, open()?)?.1.completed()?;
+            open()?.map(Checkpoints::discard).transpose()?;
+        }
+        let Some(plies) = question.plies_of_lines(finding.answer).filter(|_| self.traced.is_some()) else {
+            return Ok(());
+        };
+        if self.lines.is_none() && plies > 0 {
+            if question.census.is_some() {
+                // The census has missed them, and another solver may be quicker than a second search.
+                return Ok(());
+            }
+            check_room(
+                &Plan::new(solver, puzzle, StopAt::Ply(plies), context, &PlanInputs::default())?,
+                plies,
+                context,
+            )?;
+            self.bfs(StopAt::Ply(plies), None)?.1.completed()?;
+        }
+        finding.take_lines(self.lines.take().unwrap_or_else(|| Ok(Box::new(NoMoves)))?, context)
+    }
+
+    /// An error means that the search could not start. One that comes later is in the finding.
+    fn bfs(&mut self, stop_at: StopAt, mut checkpoints: Option<Checkpoints>) -> Result<(BfsState, Finding)> {
+        let Self { solver, puzzle, context, started, .. } = *self;
+        let (title, mut bfs_state, mut earlier_seconds) = (puzzle.title(), BfsState::at_start(puzzle), 0.0);
+        let mut given = PlanInputs {
+            needs_all: self.lister.as_ref().is_some_and(Lister::wants_the_unreachable),
+            keeps_levels: self.lister.is_some() || self.traced.is_some(),
+            ..PlanInputs::default()
+        };
+        if let Some((saved, checkpoints)) = checkpoints.as_mut().and_then(|all| Some((all.saved.clone()?, all))) {
+            if saved.bfs_state.meets(stop_at, puzzle) {
+                // Lines take another search, and may be asked for by the very run that found their length.
+                if self.traced.is_none() {
+                    context.progress.note(&format!("{title}: finished by an earlier run in this work folder"));
+                }
+                checkpoints.release()?;
+                let (bfs_state, finding) = self.finding(saved.bfs_state, saved.seconds, None);
+                return Ok((bfs_state, Finding { provenance: saved.provenance, ..finding }));
+            }
+            if saved.arrays.are_gone() {
+                // It ended at another length than the one that is wanted now.
+                checkpoints.saved = None;
+            } else {
+                context
+                    .progress
+                    .note(&format!("{title}: resuming from the checkpoint at ply {}", saved.bfs_state.ply()));
+                (bfs_state, earlier_seconds, given.arrays) = (saved.bfs_state, saved.seconds, saved.arrays);
+            }
+        }
+        let seconds = || earlier_seconds + started.elapsed().as_secs_f64();
+        let scratch =
+            || context.work_dir.clone().map(|folder| FilePrefix { folder, name: SCRATCH.to_owned(), is_copy: false });
+        let prefix = checkpoints.as_ref().map(|checkpoints| checkpoints.prefix.clone()).or_else(scratch);
+        given.own_bytes = prefix.as_ref().map_or(0, FilePrefix::bytes);
+        let plan = Plan::new(solver, puzzle, stop_at, context, &given)?;
+        plan.check_disk()?;
+        context.progress.begin(&format!("{title} bfs"), Some(plan.last_ply));
+        context.progress.set_resumable(checkpoints.is_some());
+
+        let resume =
+            ResumePoint { prefix, is_kept: checkpoints.is_some(), arrays: &given.arrays, bfs_state: &bfs_state };
+        let bfs = checkpoints.iter_mut().try_for_each(|checkpoints| checkpoints.start(context));
+        let bfs = bfs.and_then(|()| Bfs::new(&plan, stop_at, resume)).and_then(|bfs| match &checkpoints {
+            Some(checkpoints) if !bfs.is_consistent => Err(checkpoints.inconsistent()),
+            _ => Ok(bfs),
+        });
+        let bfs = match (bfs, &mut checkpoints) {
+            (Err(error), Some(saved)) if !given.arrays.are_gone() => match saved.start_afresh(error, context) {
+                Ok(()) => return self.bfs(stop_at, checkpoints),
+                Err(error) => Err(error),
+            },
+            (bfs, _) => bfs,
+        };
+        let mut outcome = bfs.and_then(|mut bfs| {
+            let sees_every_level = stop_at.mode() == Mode::Census && given.arrays.are_gone();
+            let mut layers =
+                self.traced.filter(|_| sees_every_level && self.lines.is_none()).map(|_| BfsLayers::new(&bfs));
+            let outcome = self.drive(&mut bfs, &plan, checkpoints.as_mut(), &mut layers, &seconds);
+            if let Some(layers) = layers.filter(|_| self.has_found_lines(&bfs.bfs_state)) {
+                self.lines = Some(Ok(Box::new(layers)));
+            }
+            bfs_state = bfs.bfs_state;
+            outcome
+        });
+        context.progress.end();
+        if let Some(checkpoints) = checkpoints.filter(|_| outcome.is_err()) {
+            // The first error is the one to report.
+            let _ = checkpoints.release();
+            outcome = outcome.map_err(|error| checkpoints.advise(error));
+        }
+        match outcome {
+            // A state whose array turned out to be damaged is not worth repeating.
+            Err(error @ Error::Damaged { .. }) => Err(error),
+            _ => Ok(self.finding(bfs_state, seconds(), outcome.err())),
+        }
+    }
+
+    fn has_found_lines(&self, bfs_state: &BfsState) -> bool {
+        self.traced.and_then(|length| length.of(bfs_state.answer(self.puzzle))).is_some_and(|span| span.is_settled())
+    }
+
+    /// Shows the last finished level to those who watch. Levels for lines may go to the work folder of `room`.
+    fn observe(&mut self, bfs: &Bfs, plan: &Plan, layers: &mut Option<BfsLayers>, room: &Context) -> Result<()> {
+        let wanted = layers.as_mut().filter(|_| !bfs.is_done() && !self.has_found_lines(&bfs.bfs_state));
+        if let Some(Err(error)) = wanted.map(|layers| layers.keep(bfs, plan, room)) {
+            // A census is worth finishing without them.
+            (*layers, self.lines) = (None, Some(Err(error)));
+        }
+        self.lister.iter_mut().try_for_each(|lister| lister.observe(bfs, plan))
+    }
+
+    /// Whether a run that resumed from here could no longer give the list.
+    fn is_too_late_to_save(&self, bfs: &Bfs) -> bool {
+        let (ply, is_within_level) = (bfs.bfs_state.ply(), !bfs.layout.is_between_levels());
+        self.lister.as_ref().is_some_and(|lister| lister.is_too_late(ply, is_within_level) && ply < lister.last_ply())
+    }
+
+    /// Whether that would be so within the next level.
+    fn will_be_too_late(&self, bfs: &Bfs) -> bool {
+        self.lister.as_ref().is_some_and(|lister| lister.is_too_late(bfs.bfs_state.ply(), true))
+    }
+
+    /// Steps a search to its end, shows each level to those who watch, and saves it on the way.
+    fn drive(
+        &mut self,
+        bfs: &mut Bfs,
+        plan: &Plan,
+        mut checkpoints: Option<&mut Checkpoints>,
+        layers: &mut Option<BfsLayers>,
+        seconds: &dyn Fn() -> f64,
+    ) -> Result<()> {
+        let (context, comm) = (self.context, self.solver.comm);
+        // Levels are not worth the disk if they are only kept on the way.
+        let room = Context { work_dir: context.work_dir.clone().filter(|_| checkpoints.is_none()), ..context.clone() };
+        if bfs.layout.is_between_levels() {
+            self.observe(bfs, plan, layers, &room)?;
+        }
+        while !bfs.is_done() {
+            let stop = checkpoints.as_ref().map_or(context.stop.clone(), |checkpoints| checkpoints.stop(bfs, context));
+            let pause_at = checkpoints.as_ref().and_then(|checkpoints| checkpoints.pause_at(bfs, context));
+            let pauses = context.checkpoint_every != Some(Duration::ZERO) && !self.will_be_too_late(bfs);
+            let has_ended_level = bfs.step(&stop, pause_at.filter(|_| pauses))?;
+            if has_ended_level {
+                self.observe(bfs, plan, layers, &room)?;
+            }
+            if bfs.is_done() {
+                break;
+            }
+            let stopped = comm.check(&stop);
+            if let Some(checkpoints) = &mut checkpoints {
+                checkpoints.lock_if_due(context)?;
+                let is_last_chance = has_ended_level && self.will_be_too_late(bfs) && stop.time_left().is_some();
+                let is_due = is_last_chance || (has_ended_level || pauses) && checkpoints.is_due(bfs, context);
+                if bfs.layout.check_room().is_err() || (is_due || stopped.is_err()) && !self.is_too_late_to_save(bfs) {
+                    checkpoints.save(bfs, context, seconds())?;
+                }
+            }
+            stopped.and_then(|()| bfs.layout.check_room())?;
+        }
+        match checkpoints.map_or(Ok(()), |checkpoints| checkpoints.finish(bfs, context, seconds())) {
+            Err(error) if comm.survives(&error) => {
+                context
+                    .progress
+                    .warn(&format!("the search is finished, but that is not recorded in the work folder: {error}"));
+                Ok(())
+            }
+            outcome => outcome,
+        }
+    }
+}

@@ -1,0 +1,539 @@
+//! The bit-array search against the hash-set search, by every path that it can take.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::time::Duration;
+
+use super::solver::Tuning;
+use super::*;
+use crate::error::Error;
+use crate::puzzle::answer::{Answer, Length};
+use crate::puzzle::{Kind, Puzzle, Swap};
+use crate::search::solver::{Finding, Lines, ListKind, Question, Solver};
+use crate::search::tests::{CENSUS, listed};
+use crate::system::control::{Context, DefaultDir};
+use crate::system::storage::SingleProcess;
+
+use crate::puzzle::Rule;
+use crate::puzzle::random_puzzle;
+use crate::search::hashed::Hashed;
+use crate::system::control::{Cancel, Level, Progress};
+use crate::system::files::faults::{Loss, fail_at};
+
+const RULES: [Rule; 2] = [Rule::Alternating, Rule::Free];
+
+const BLOCKS: Tuning = Tuning { blocks: Some(true), ..Tuning::NONE };
+const TILES: Tuning = Tuning { blocks: Some(false), low_squares: Some(7), ..Tuning::NONE };
+/// Small groups and blocks give a small board the many slabs, buckets and roads of a large one.
+const SMALL_TILES: Tuning = Tuning { lanes: 24, low_squares: Some(5), ..TILES };
+
+fn random_tuning(rng: &mut fastrand::Rng, puzzle: &Puzzle) -> Tuning {
+    Tuning {
+        blocks: Some(rng.u8(..3) == 0),
+        fold: Some(rng.u8(..4) > 0),
+        low_rows: Some(rng.usize(..puzzle.board().rows())),
+        sift_plies: Some(rng.u64(..)),
+        lanes: [11, 40, 70, 256][rng.usize(..4)],
+        low_squares: Some(rng.usize(..10)),
+        squeeze: Some(rng.bool()),
+        ..Tuning::NONE
+    }
+}
+
+fn roomy() -> Context<'static> {
+    Context::with_memory(1 << 30)
+}
+
+fn swap(board: &str, rule: Rule) -> Puzzle {
+    Puzzle::rook_swap(board.parse().unwrap(), rule).unwrap()
+}
+
+fn tuned(tuning: Tuning) -> BfsSolver<'static> {
+    BfsSolver { tuning, ..BfsSolver::default() }
+}
+
+fn run(solver: &BfsSolver, puzzle: &Puzzle, question: Question, context: &Context) -> Finding {
+    solver.run(puzzle, &question, context).unwrap().completed().unwrap()
+}
+
+fn counts(finding: Finding) -> Vec<u64> {
+    finding.counts.unwrap().by_ply
+}
+
+/// A puzzle with what the hash-set search says of it.
+struct Case {
+    puzzle: Puzzle,
+    counts: Vec<u64>,
+    answer: Answer,
+}
+
+impl Case {
+    fn new(puzzle: Puzzle) -> Self {
+        let finding = Hashed.run(&puzzle, &CENSUS, &roomy()).unwrap();
+        Self { answer: finding.answer, counts: counts(finding), puzzle }
+    }
+
+    #[track_caller]
+    fn check(&self, solver: &BfsSolver, context: &Context) {
+        let Self { puzzle, counts, answer } = self;
+        let what = format!(
+            "{} {:?}\n{}\n\n{}\n{puzzle:?}",
+            solver.kernel.name(),
+            solver.tuning,
+            puzzle.start(),
+            puzzle.goal()
+        );
+        let census = run(solver, puzzle, CENSUS, context);
+        assert_eq!((&census.answer, &census.counts.unwrap().by_ply), (answer, counts), "{what}");
+        assert_eq!(&run(solver, puzzle, Question::shortest(puzzle.rule()), context).answer, answer, "{what}");
+    }
+}
+
+/// The least budget that the search accepts, which is on disk wherever the array is more than a few chunks.
+fn cramped(solver: &BfsSolver, puzzle: &Puzzle, folder: &Path) -> Context<'static> {
+    let with = |memory| Context { memory, work_dir: Some(folder.to_owned()), ..roomy() };
+    let fits = |memory| {
+        [CENSUS, Question::shortest(puzzle.rule())].iter().all(|q| solver.estimate(puzzle, q, &with(memory)).is_ok())
+    };
+    with(std::iter::successors(Some(1024), |memory| Some(memory + memory / 50)).find(|&memory| fits(memory)).unwrap())
+}
+
+#[test]
+fn every_kernel_counts_every_ply_right_on_any_number_of_threads() {
+    let pools = [1, 5].map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
+    let kernels: Vec<_> = kernel::tests::kernels().collect();
+    for rule in RULES {
+        for board in ["2x3", "5x1", "3x2", "3x3", "4x3", "3x4", "7x2", "3x5"] {
+            let case = Case::new(swap(board, rule));
+            // The search itself would never take tiles for that crowded board.
+            let layouts = if board == "3x5" { &[BLOCKS][..] } else { &[BLOCKS, TILES] };
+            for (&kernel, &tuning) in
+                kernels.iter().flat_map(|kernel| layouts.iter().map(move |layout| (kernel, layout)))
+            {
+                let solver = || BfsSolver { tuning, ..BfsSolver::new(kernel, &SingleProcess) };
+                pools.iter().for_each(|pool| pool.install(|| case.check(&solver(), &roomy())));
+            }
+        }
+    }
+}
+
+/// With every row but one low, most chunks are their own mirror image; with none low, each position is a case.
+#[test]
+fn every_cut_with_and_without_the_mirror_and_half_depth_agrees() {
+    for rule in RULES {
+        // Even first, odd first, never, and with a middle column.
+        for board in ["3x2", "3x4", "5x3", "4x1", "4x3"] {
+            let case = Case::new(swap(board, rule));
+            for low_rows in 0..case.puzzle.board().rows() {
+                for (fold, half_depth) in [(false, false), (false, true), (true, false), (true, true)] {
+                    let tuning = Tuning { fold: Some(fold), half_depth, low_rows: Some(low_rows), ..BLOCKS };
+                    case.check(&tuned(tuning), &roomy());
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn tiles_of_every_size_with_and_without_the_mirror_and_half_depth_agree() {
+    for (rule, board) in
+        RULES.into_iter().flat_map(|rule| ["3x2", "4x1", "4x2", "3x3", "4x3"].map(|board| (rule, board)))
+    {
+        let case = Case::new(swap(board, rule));
+        for (lanes, low_squares) in [(5, 0), (17, 3), (65, 7), (256, 12)] {
+            for (fold, half_depth) in [(false, false), (false, true), (true, false), (true, true)] {
+                let tuning = Tuning { fold: Some(fold), half_depth, lanes, low_squares: Some(low_squares), ..TILES };
+                case.check(&tuned(tuning), &roomy());
+            }
+        }
+    }
+}
+
+#[test]
+fn sifting_can_start_or_stop_at_any_ply() {
+    for rule in RULES {
+        let case = Case::new(swap("3x4", rule));
+        for ply in 0..=case.counts.len() {
+            for plies in [u64::MAX << ply, !(u64::MAX << ply), 1 << ply] {
+                case.check(&tuned(Tuning { sift_plies: Some(plies), ..BLOCKS }), &roomy());
+            }
+        }
+    }
+}
+
+#[test]
+fn random_puzzles_agree_under_random_tunings_in_memory_and_on_disk() {
+    let mut rng = fastrand::Rng::with_seed(4);
+    for round in 0..600 {
+        let case = Case::new(random_puzzle(&mut rng, true));
+        let solver = tuned(random_tuning(&mut rng, &case.puzzle));
+        let folder = tempfile::tempdir().unwrap();
+        case.check(&solver, &if round % 6 == 0 { cramped(&solver, &case.puzzle, folder.path()) } else { roomy() });
+    }
+}
+
+#[test]
+fn arrays_on_disk_give_the_same_results() {
+    for rule in RULES {
+        for board in ["3x4", "4x3", "5x3"] {
+            let (case, folder) = (Case::new(swap(board, rule)), tempfile::tempdir().unwrap());
+            let solver = tuned(SMALL_TILES);
+            let context = cramped(&solver, &case.puzzle, folder.path());
+            assert!(solver.estimate(&case.puzzle, &Question::shortest(rule), &context).unwrap().on_disk, "{board}");
+            case.check(&solver, &context);
+        }
+    }
+}
+
+/// Sends itself a signal as a ply begins, or once it has ended.
+struct StopAtPly {
+    ply: u32,
+    after: bool,
+    stop: Cancel,
+}
+
+impl Progress for StopAtPly {
+    fn begin_level(&self, ply: u32, _: u64) {
+        self.stop.signal_slot().fetch_max(usize::from(ply == self.ply && !self.after), Ordering::Relaxed);
+    }
+
+    fn end_level(&self, level: Level) {
+        self.stop.signal_slot().fetch_max(usize::from(level.ply == self.ply), Ordering::Relaxed);
+    }
+}
+
+#[test]
+fn a_search_stopped_at_any_ply_proves_only_what_is_true_and_resumes_anywhere() {
+    for rule in RULES {
+        let case = Case::new(swap("3x4", rule));
+        for ply in 1..case.counts.len() as u32 {
+            let solver = tuned(if ply % 4 == 2 {
+                Tuning { low_rows: Some(1), ..BLOCKS }
+            } else {
+                Tuning { lanes: 100, ..TILES }
+            });
+            let folder = tempfile::tempdir().unwrap();
+            let mut homes = [
+                cramped(&solver, &case.puzzle, folder.path()),
+                Context { work_dir: Some(folder.path().to_owned()), ..roomy() },
+            ];
+            homes.rotate_left(ply as usize / 2 % 2);
+            for question in [CENSUS, Question::shortest(rule)] {
+                let progress = StopAtPly { ply, after: ply % 3 == 0, stop: Cancel::default() };
+                let context = Context { stop: progress.stop.clone(), progress: &progress, ..homes[0].clone() };
+                let report = solver.run(&case.puzzle, &question, &context).unwrap();
+
+                assert_eq!(report.answer.intersect(case.answer), Some(case.answer));
+                assert!(question.census.is_none() || report.cut_short.is_some() && report.counts.is_none());
+            }
+            assert!(ply == 1 || saved_searches(folder.path()).unwrap().len() == 2);
+            // A checkpoint keeps its own cut, whatever this engine would choose.
+            case.check(&tuned(Tuning { fold: Some(false), ..solver.tuning }), &homes[1]);
+        }
+    }
+}
+
+#[derive(Default)]
+struct Warned(AtomicBool);
+
+impl Progress for Warned {
+    fn warn(&self, _: &str) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}
+
+#[test]
+fn a_failure_at_any_write_sync_or_rename_loses_no_checkpoint_and_no_count() {
+    fail_at_every_step(BLOCKS, Duration::ZERO, |_, _, folder| Context { work_dir: Some(folder.to_owned()), ..roomy() });
+}
+
+#[test]
+fn nor_does_one_within_a_level_of_tiles_in_memory() {
+    let tuning = Tuning { lanes: 8, ..TILES };
+    fail_at_every_step(tuning, Duration::from_nanos(1), |_, _, folder| Context {
+        work_dir: Some(folder.to_owned()),
+        ..roomy()
+    });
+}
+
+#[test]
+fn nor_does_one_with_tiles_on_disk() {
+    fail_at_every_step(Tuning { lanes: 8, ..TILES }, Duration::ZERO, cramped);
+}
+
+fn fail_at_every_step(tuning: Tuning, interval: Duration, home: fn(&BfsSolver, &Puzzle, &Path) -> Context<'static>) {
+    // Faults follow one thread.
+    rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(|| {
+        let (case, solver) = (Case::new(swap("3x2", Rule::Alternating)), tuned(tuning));
+        let home = home(&solver, &case.puzzle, quick_folder().path());
+        for loss in [Loss::Nothing, Loss::UnsyncedData, Loss::UnsyncedRenames] {
+            let mut furthest = 0;
+            for step in 0.. {
+                let folder = quick_folder();
+                let context = Context {
+                    work_dir: Some(folder.path().to_owned()),
+                    checkpoint_every: Some(interval),
+                    ..home.clone()
+                };
+                let warned = Warned::default();
+                let watched = Context { progress: &warned, ..context.clone() };
+                let attempt = || solver.run(&case.puzzle, &CENSUS, &watched).and_then(Finding::completed);
+                let (outcome, failed) = fail_at(step, loss, attempt);
+                // Once the counts are known, a failure only earns a warning.
+                assert_eq!(outcome.is_err() || warned.0.into_inner(), failed, "{loss:?} at step {step}");
+                assert!(outcome.ok().is_none_or(|report| counts(report) == case.counts));
+
+                let saved = saved_searches(folder.path()).unwrap().pop().map_or(0, |saved| saved.unwrap().ply);
+                assert!(saved >= furthest, "{loss:?} at step {step} went back from ply {furthest} to {saved}");
+                furthest = saved;
+
+                let resumed = run(&solver, &case.puzzle, CENSUS, &Context { checkpoint_every: None, ..context });
+                assert_eq!(counts(resumed), case.counts, "{loss:?} at step {step}");
+                assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1, "only the manifest stays");
+                if !failed {
+                    assert!(step > 6 * case.counts.len());
+                    break;
+                }
+            }
+        }
+    });
+}
+
+#[test]
+fn no_failure_of_the_default_folder_fails_a_search_or_the_next() {
+    rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(|| {
+        let case = Case::new(swap("3x2", Rule::Alternating));
+        for (solver, loss) in
+            [(SMALL_TILES, Loss::Nothing), (SMALL_TILES, Loss::UnsyncedData), (BLOCKS, Loss::UnsyncedRenames)]
+        {
+            for step in 0.. {
+                let (folder, progress) = (quick_folder(), StopAtPly { ply: 9, after: true, stop: Cancel::default() });
+                let default_dir = Some(DefaultDir::beside(Some(&folder.path().join("c.csv"))).into());
+                let context = Context { default_dir, checkpoint_every: Some(Duration::ZERO), ..roomy() };
+                let stopping = Context { stop: progress.stop.clone(), progress: &progress, ..context.clone() };
+                let (finding, failed) =
+                    fail_at(step, loss, || tuned(solver).run(&case.puzzle, &CENSUS, &stopping).unwrap());
+                assert!(matches!(finding.cut_short, Some(Error::Stopped(_))), "{loss:?} at step {step}");
+                assert_eq!(counts(run(&tuned(solver), &case.puzzle, CENSUS, &context)), case.counts);
+                if !failed {
+                    assert!(step > 40);
+                    break;
+                }
+            }
+        }
+    });
+}
+
+/// In memory where the system has such a place: these tests sync thousands of times, and model the disk themselves.
+fn quick_folder() -> tempfile::TempDir {
+    tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir()).unwrap()
+}
+
+/// Stops a run after so many tasks, and watches what its work folder holds.
+struct StopAfterTasks<'a> {
+    tasks: AtomicU64,
+    stop: Cancel,
+    folder: &'a Path,
+    most_bytes: AtomicU64,
+}
+
+impl<'a> StopAfterTasks<'a> {
+    fn new(folder: &'a Path, tasks: u64) -> Self {
+        Self { tasks: tasks.into(), stop: Cancel::default(), folder, most_bytes: 0.into() }
+    }
+
+    fn over(&self, context: &Context) -> Context<'_> {
+        let Context { memory, disk, .. } = *context;
+        let work_dir = Some(self.folder.to_owned());
+        Context { disk, work_dir, stop: self.stop.clone(), progress: self, ..Context::with_memory(memory) }
+    }
+}
+
+impl Progress for StopAfterTasks<'_> {
+    fn advance(&self, _: u64) {
+        let files = std::fs::read_dir(self.folder).unwrap().filter_map(|entry| entry.ok()?.metadata().ok());
+        self.most_bytes.fetch_max(files.map(|file| file.len()).sum(), Ordering::Relaxed);
+        if self.tasks.fetch_sub(1, Ordering::Relaxed) == 1 {
+            self.stop.cancel();
+        }
+    }
+}
+
+#[test]
+fn runs_that_are_each_shorter_than_a_level_still_finish() {
+    let (mut rng, solver) = (fastrand::Rng::with_seed(6), tuned(SMALL_TILES));
+    for rule in RULES {
+        let (case, folder) = (Case::new(swap("4x3", rule)), quick_folder());
+        let homes = [roomy(), cramped(&solver, &case.puzzle, folder.path())];
+        for question in [CENSUS, Question::shortest(rule)] {
+            let attempt = |runs| {
+                let watchman = StopAfterTasks::new(folder.path(), rng.u64(1..4));
+                let finding = solver.run(&case.puzzle, &question, &watchman.over(&homes[rng.usize(..2)])).unwrap();
+                assert_eq!(finding.answer.intersect(case.answer), Some(case.answer));
+                finding.completed().ok().map(|finding| (runs, finding))
+            };
+            let (runs, finding) = (0..1000).find_map(attempt).unwrap();
+            assert!(runs > case.counts.len() / 2 && finding.answer == case.answer);
+            assert!(question.census.is_none() || counts(finding) == case.counts);
+        }
+    }
+}
+
+#[test]
+fn a_search_stays_within_its_disk_space_and_goes_on_when_it_gets_more() {
+    let (case, solver) = (Case::new(swap("5x3", Rule::Alternating)), tuned(SMALL_TILES));
+    for is_in_memory in [false, true] {
+        let (folder, mut plies) = (quick_folder(), Vec::new());
+        let home = if is_in_memory { roomy() } else { cramped(&solver, &case.puzzle, folder.path()) };
+        let attempt = |disk| {
+            let watchman = StopAfterTasks::new(folder.path(), 0);
+            let outcome =
+                solver.run(&case.puzzle, &CENSUS, &watchman.over(&Context { disk: Some(disk), ..home.clone() }));
+            assert!(watchman.most_bytes.into_inner() <= disk);
+            plies.extend(saved_searches(folder.path()).unwrap().pop().map(|saved| saved.unwrap().ply));
+            outcome
+                .and_then(Finding::completed)
+                .inspect_err(|error| assert!(error.to_string().contains("disk space"), "{error}"))
+                .ok()
+        };
+        assert_eq!(counts((1..100).map(|step| 2000 * step).find_map(attempt).unwrap()), case.counts);
+        assert!(plies.is_sorted() && plies.iter().filter(|&&ply| ply > 0).count() > 2, "{plies:?}");
+    }
+}
+
+#[test]
+fn saved_blocks_can_become_tiles() {
+    for (rule, ply) in RULES.into_iter().flat_map(|rule| [4, 5].map(|ply| (rule, ply))) {
+        let (case, folder) = (Case::new(swap("3x4", rule)), quick_folder());
+        let context = Context { work_dir: Some(folder.path().to_owned()), ..roomy() };
+        for question in [CENSUS, Question::shortest(rule)] {
+            let progress = StopAtPly { ply, after: true, stop: Cancel::default() };
+            let stopping = Context { stop: progress.stop.clone(), progress: &progress, ..context.clone() };
+            assert!(tuned(BLOCKS).run(&case.puzzle, &question, &stopping).unwrap().cut_short.is_some());
+        }
+        assert!(saved_searches(folder.path()).unwrap().into_iter().map(|saved| saved.unwrap().ply).eq([ply; 2]));
+        case.check(
+            &tuned(Tuning { lanes: 100, ..TILES }),
+            &Context { checkpoint_every: Some(Duration::ZERO), ..context },
+        );
+        assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 2, "only the manifests stay");
+    }
+}
+
+#[test]
+fn half_depth_and_the_mirror_hold_for_each_piece() {
+    let boards = [("4x3", 1, false), ("3x4", 1, false), ("5x2", 2, false), ("5x4", 1, true), ("5x3", 1, true)];
+    for (piece, rule) in Kind::ALL.into_iter().flat_map(|piece| RULES.map(|rule| (piece, rule))) {
+        for (board, home_rows, safe) in
+            boards.into_iter().filter(|&(board, ..)| board != "5x4" || piece == Kind::Bishop)
+        {
+            let swap = Swap::new(board.parse().unwrap(), piece, rule).unwrap().with_home_rows(home_rows).unwrap();
+            let case = Case::new(swap.with_safe(safe).puzzle());
+            let tiles = Tuning { lanes: 100, ..TILES };
+            for (fold, half_depth, layout) in
+                [(false, true, tiles), (true, true, tiles), (false, false, BLOCKS), (true, true, BLOCKS)]
+            {
+                case.check(&tuned(Tuning { fold: Some(fold), half_depth, low_rows: Some(1), ..layout }), &roomy());
+            }
+        }
+    }
+}
+
+#[test]
+fn lists_are_the_hash_searchs_under_any_cut_in_memory_and_on_disk() {
+    let mut rng = fastrand::Rng::with_seed(5);
+    for round in 0..60 {
+        let puzzle = if round < 8 {
+            swap(["3x3", "4x3"][round % 2], RULES[round / 2 % 2])
+        } else {
+            random_puzzle(&mut rng, true)
+        };
+        // Without its last levels, the list takes a second search.
+        let solver = tuned(Tuning { keeps_tail: round % 5 > 0, ..random_tuning(&mut rng, &puzzle) });
+        let folder = tempfile::tempdir().unwrap();
+        let context =
+            if round % 3 == 0 && !puzzle.is_stuck() { cramped(&solver, &puzzle, folder.path()) } else { roomy() };
+        for which in [ListKind::Farthest, ListKind::Unreachable, ListKind::Ply(rng.u32(..12))]
+            .into_iter()
+            .filter(|_| puzzle.start().pieces().count() > 0)
+        {
+            assert_eq!(
+                listed(&solver, &puzzle, which, &context).unwrap(),
+                listed(&Hashed, &puzzle, which, &roomy()).unwrap(),
+                "{which:?} {puzzle:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_resumed_census_lists_right_from_any_ply_and_gives_no_lines_from_levels_that_it_missed() {
+    for (rule, tuning) in RULES.into_iter().flat_map(|rule| [(rule, BLOCKS), (rule, SMALL_TILES)]) {
+        let (case, solver) = (Case::new(swap("3x3", rule)), tuned(tuning));
+        let count = |finding: Finding| finding.all_lines.unwrap().count("", &roomy()).unwrap();
+        let with_lines = Question { lines: Lines::All, ..CENSUS };
+        let expected = count(Hashed.run(&case.puzzle, &with_lines, &roomy()).unwrap());
+        for ply in 1..=case.counts.len() as u32 {
+            for which in [Some(ListKind::Farthest), Some(ListKind::Unreachable), Some(ListKind::Ply(9)), None] {
+                let folder = quick_folder();
+                let context = Context { work_dir: Some(folder.path().to_owned()), ..roomy() };
+                let progress = StopAtPly { ply, after: true, stop: Cancel::default() };
+                solver
+                    .run(
+                        &case.puzzle,
+                        &CENSUS,
+                        &Context { stop: progress.stop.clone(), progress: &progress, ..context.clone() },
+                    )
+                    .unwrap();
+                match which {
+                    Some(which) => assert_eq!(
+                        listed(&solver, &case.puzzle, which, &context).unwrap(),
+                        listed(&Hashed, &case.puzzle, which, &roomy()).unwrap(),
+                        "{rule} {ply} {which:?}"
+                    ),
+                    None => {
+                        assert!(run(&solver, &case.puzzle, with_lines, &context).all_lines.is_none());
+                        assert_eq!(count(run(&solver, &case.puzzle, with_lines, &roomy())), expected);
+                    }
+                }
+                assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1, "only the census's manifest stays");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_run_with_a_time_limit_saves_the_last_ply_from_which_its_list_can_be_made() {
+    for (rule, tuning) in RULES.into_iter().flat_map(|rule| [(rule, BLOCKS), (rule, SMALL_TILES)]) {
+        let (puzzle, solver, folder) = (swap("3x3", rule), tuned(tuning), quick_folder());
+        let context = Context { work_dir: Some(folder.path().to_owned()), ..roomy() };
+        let latest = 9 - rule.turns();
+        let stop = Cancel::default().within(Some(Duration::from_secs(3600)));
+        let progress = StopAtPly { ply: 9, after: false, stop: stop.clone() };
+        let stopping = Context { stop, progress: &progress, checkpoint_every: Some(Duration::MAX), ..context.clone() };
+        assert!(listed(&solver, &puzzle, ListKind::Ply(9), &stopping).is_err());
+        assert_eq!(saved_searches(folder.path()).unwrap().pop().map(|saved| saved.unwrap().ply), Some(latest));
+        let expected = listed(&Hashed, &puzzle, ListKind::Ply(9), &roomy()).unwrap();
+        assert_eq!(listed(&solver, &puzzle, ListKind::Ply(9), &context).unwrap(), expected);
+    }
+}
+
+#[test]
+fn a_search_that_ended_at_one_length_does_not_pass_for_one_of_both() {
+    let (case, folder) = (Case::new(swap("3x4", Rule::Alternating)), tempfile::tempdir().unwrap());
+    let context = Context { work_dir: Some(folder.path().to_owned()), ..roomy() };
+    let solver = tuned(Tuning { half_depth: false, ..Tuning::NONE });
+    let shortest =
+        run(&solver, &case.puzzle, Question { lengths: &[Length::Plies], ..Question::default() }, &context).answer;
+    assert_eq!(shortest.to_string(), "w at least 20, b 19");
+    case.check(&solver, &context);
+}
+
+#[test]
+fn lines_are_traced_through_levels_on_disk() {
+    let (puzzle, solver, folder) = (swap("3x2", Rule::Alternating), tuned(TILES), tempfile::tempdir().unwrap());
+    let question = Question { lines: Lines::All, ..Question::shortest(puzzle.rule()) };
+    let traced = |finding: Finding| (finding.line, finding.all_lines.unwrap().count("", &roomy()).unwrap());
+    let expected = traced(Hashed.run(&puzzle, &question, &roomy()).unwrap());
+    assert_eq!(traced(run(&solver, &puzzle, question, &cramped(&solver, &puzzle, folder.path()))), expected);
+}

@@ -1,0 +1,18 @@
+//! The layout for most boards: a matrix with white's sets of squares one way and black's the other, stored once, in
+//! packed tiles, wherever there is room.
+//!
+//! `side_index` and `matrix` say where each bit is, and `tile_moves` what a move does to the rows. `worker` is one task, and
+//! `passes` makes levels of those.
+
+mod attacks;
+mod level_reader;
+mod matrix;
+mod passes;
+mod plan;
+mod side_index;
+mod slab;
+mod tile_moves;
+mod worker;
+
+pub(super) use passes::Tiles;
+pub(super) use plan::{TilePlan, waste};

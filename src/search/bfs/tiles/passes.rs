@@ -1,0 +1,255 @@
+//! Levels as passes over the slabs.
+//!
+//! R(d + 1) is the neighbours of R(d), plus the start when d + 1 is even, so no older level is needed and a pass uses
+//! up its input. Pass g plays white's moves if g is odd, and black's if it is even; pass 0 only puts down the start. A
+//! level is one pass, or under the free rule two.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
+
+use super::matrix::Matrix;
+use super::plan::TilePlan;
+use super::side_index::SideIndex;
+use super::worker::{FullTiles, PassParams, SlabWorker, TileKind};
+use crate::error::Result;
+use crate::puzzle::{Rule, Side};
+use crate::search::bfs::blocks::SavedBlocks;
+use crate::search::bfs::layout::{Layout, LevelParams, LevelReader, ResumePoint, Setup};
+use crate::search::bfs::stored::{Arrays, LevelStats, SavedTiles};
+use crate::system::control::WorkLoop;
+use crate::system::storage::{Exchange, Inbox, Message, Outbox, SpillMap, Traffic};
+
+pub(in crate::search::bfs) struct Tiles<'a> {
+    setup: Setup<'a>,
+    matrix: Arc<Matrix>,
+    exchange: Exchange<'a>,
+    workers: Vec<SlabWorker>,
+    squeezes: bool,
+    /// By mover, then slab. One task takes each, so nobody waits for the lock.
+    filled: [Vec<Mutex<FullTiles>>; 2],
+    /// The last finished level, and what the team has of the next.
+    ply: u32,
+    stats: LevelStats,
+    has_news: bool,
+}
+
+/// A statistics that threads add to.
+#[derive(Default)]
+struct AtomicLevelStats {
+    population: AtomicU64,
+    has_goal: AtomicBool,
+    has_met_image: AtomicBool,
+    has_begun: AtomicBool,
+}
+
+impl<'a> Tiles<'a> {
+    /// Also gives the configurations that it starts with, where it has counted them.
+    pub(in crate::search::bfs) fn open(
+        setup: Setup<'a>,
+        plan: &TilePlan,
+        resume: ResumePoint,
+    ) -> Result<(Self, Option<u64>)> {
+        let (Setup { solver, puzzle, context, .. }, ResumePoint { prefix, arrays, bfs_state, .. }) = (setup, resume);
+        let matrix = Arc::new(Matrix::new(plan.masks.clone(), plan.tiling, plan.low_squares, solver.kernel, puzzle));
+        let bounds =
+            [Side::White, Side::Black].map(|resting| matrix.side_index(resting).buckets(plan.tiling.half_depth));
+        let (ply, comm) = (bfs_state.ply(), solver.comm);
+        let exchange = match (&arrays.tiles, prefix.clone()) {
+            (Some(saved), Some(prefix)) => Exchange::resume(&saved.exchange, bounds, plan.limits, prefix, comm)?,
+            (_, prefix) => {
+                prefix
+                    .iter()
+                    .filter(|prefix| comm.is_leader() && !prefix.is_copy)
+                    .try_for_each(|prefix| prefix.remove_tiles(&[]))?;
+                comm.wait();
+                Exchange::new(matrix.last_pass(ply), bounds, plan.limits, prefix, comm)
+            }
+        };
+        let mut tiles = Self {
+            setup,
+            exchange,
+            workers: (0..plan.workers).map(|_| SlabWorker::new(Arc::clone(&matrix))).collect::<Result<_>>()?,
+            squeezes: plan.squeezes,
+            filled: [Side::Black, Side::White]
+                .map(|resting| matrix.side_index(resting).slabs.iter().map(|_| Mutex::default()).collect()),
+            matrix,
+            ply,
+            stats: arrays.tiles.as_ref().map(|saved| saved.stats).unwrap_or_default(),
+            has_news: false,
+        };
+        if arrays.tiles.is_some() {
+            return Ok((tiles, None));
+        }
+        let stop = &context.stop;
+        let blocks = arrays
+            .blocks
+            .as_ref()
+            .zip(prefix.as_ref())
+            .map(|(saved, prefix)| SavedBlocks::open(puzzle, saved, prefix, stop));
+        if blocks.is_some() {
+            comm.check(stop)?;
+        }
+        let population = tiles.lay_out(blocks.transpose()?.as_ref())?;
+        Ok((tiles, Some(population)))
+    }
+
+    /// Makes the first level: the start, or what a checkpoint of blocks holds.
+    fn lay_out(&mut self, blocks: Option<&SavedBlocks>) -> Result<u64> {
+        let (orders, stop, comm) = (self.orders(None), &self.setup.context.stop, self.setup.solver.comm);
+        let work = |worker: &mut SlabWorker, slab, _: &Inbox, outbox: &mut Outbox| {
+            let post = &mut |receiver, message: Message| outbox.post(receiver, message);
+            match blocks {
+                Some(blocks) => worker.import((slab, &orders), |pieces| blocks.contains(pieces), post),
+                None => worker.expand((slab, &orders), (&[], &[]), &mut FullTiles::default(), post),
+            }
+        };
+        while !self.round(&mut WorkLoop::default(), true, &|_| blocks.is_none() || stop.reason().is_none(), work)? {
+            self.exchange.check_room()?;
+            if blocks.is_some() {
+                comm.check(stop)?;
+            }
+        }
+        self.has_news = blocks.is_some();
+        Ok(std::mem::take(&mut self.stats).population)
+    }
+
+    /// For the pass that is under way.
+    fn orders(&self, params: Option<&LevelParams>) -> PassParams {
+        let (matrix, pass) = (&self.matrix, self.exchange.generation());
+        let (mover, is_free) = (Matrix::mover(pass), matrix.rule == Rule::Free);
+        let is_half = is_free && mover == Side::White;
+        let spot = |pieces| matrix.spot(mover, pieces, SideIndex::find);
+        let watches = !is_half && params.is_some_and(|params| params.watches);
+        PassParams {
+            mover,
+            keeps: is_free.then_some(if is_half { TileKind::Reached } else { TileKind::Partial }),
+            makes: if is_half { TileKind::Partial } else { TileKind::Reached },
+            seed: (mover == Side::Black).then(|| spot(matrix.masks.start)).flatten(),
+            goal: (watches && !matrix.tiling.half_depth).then(|| spot(matrix.masks.goal)).flatten(),
+            echoes: watches && matrix.tiling.half_depth,
+            seeks_odd: !is_half && params.is_some_and(|params| params.seeks_odd),
+            squeezes: self.squeezes,
+        }
+    }
+
+    /// Runs tasks for as long as the exchange and `go_on` allow, and adds what the team finds to the statistics.
+    fn round(
+        &mut self,
+        tasks: &mut WorkLoop,
+        consumes: bool,
+        go_on: &(dyn Fn(&AtomicLevelStats) -> bool + Sync),
+        work: impl Fn(&mut SlabWorker, usize, &Inbox, &mut Outbox) -> Result<LevelStats> + Sync,
+    ) -> Result<bool> {
+        let found = AtomicLevelStats {
+            has_goal: self.stats.has_goal.into(),
+            has_met_image: self.stats.has_met_image.into(),
+            ..AtomicLevelStats::default()
+        };
+        let is_over = self.exchange.run(
+            (&mut self.workers, tasks),
+            consumes,
+            &|| go_on(&found),
+            |worker, slab, inbox, outbox| {
+                found.has_begun.store(true, Relaxed);
+                let stats = work(worker, slab, inbox, outbox)?;
+                found.population.fetch_add(stats.population, Relaxed);
+                found.has_goal.fetch_or(stats.has_goal, Relaxed);
+                found.has_met_image.fetch_or(stats.has_met_image, Relaxed);
+                Ok(())
+            },
+        )?;
+        let [has_goal, has_met_image, has_begun] =
+            [found.has_goal, found.has_met_image, found.has_begun].map(|flag| flag.into_inner().into());
+        let mut totals = [found.population.into_inner(), has_goal, has_met_image, has_begun];
+        self.setup.solver.comm.sum(&mut totals);
+        self.stats.add(LevelStats { population: totals[0], has_goal: totals[1] > 0, has_met_image: totals[2] > 0 });
+        self.has_news |= totals[3] > 0;
+        Ok(is_over)
+    }
+}
+
+impl Layout for Tiles<'_> {
+    fn steps(&self, ply: u32) -> u64 {
+        let passes = self.matrix.last_pass(ply - 1) + 1..=self.matrix.last_pass(ply);
+        let slabs: usize = passes.map(|pass| self.filled[Matrix::mover(pass) as usize].len()).sum();
+        slabs.div_ceil(self.setup.solver.comm.size()) as u64
+    }
+
+    fn advance(&mut self, params: &LevelParams, tasks: &mut WorkLoop) -> Result<(LevelStats, bool)> {
+        let go_on = |found: &AtomicLevelStats| {
+            // Every round gets something done, however often checkpoints are asked for.
+            let is_due = found.has_begun.load(Relaxed) && params.pause_at.is_some_and(|time| Instant::now() >= time);
+            !is_due
+                && params.stop.reason().is_none()
+                && !(params.is_answered)(found.has_goal.load(Relaxed), found.has_met_image.load(Relaxed))
+        };
+        let (matrix, progress) = (Arc::clone(&self.matrix), self.setup.context.progress);
+        while self.exchange.generation() <= matrix.last_pass(params.ply) {
+            let orders = self.orders(Some(params));
+            let (resting, filled) =
+                (matrix.side_index(orders.mover.other()), std::mem::take(&mut self.filled[orders.mover as usize]));
+            let is_over = self.round(tasks, true, &go_on, |worker, slab, inbox, outbox| {
+                let image_slab = if orders.seeks_odd { inbox.of(resting.image_slab(slab).0) } else { Vec::new() };
+                let filled = &mut filled[slab].lock().unwrap_or_else(PoisonError::into_inner);
+                let post = &mut |receiver, message: Message| outbox.post(receiver, message);
+                let stats = worker.expand((slab, &orders), (&inbox.of(slab), &image_slab), filled, post)?;
+                progress.advance(1);
+                Ok(if orders.makes == TileKind::Reached { stats } else { LevelStats::default() })
+            });
+            self.filled[orders.mover as usize] = filled;
+            if !is_over? {
+                return Ok((self.stats, false));
+            }
+        }
+        let inspect = |worker: &mut SlabWorker, slab, inbox: &Inbox, _: &mut Outbox| {
+            Ok(LevelStats { has_goal: worker.holds_opposites(slab, &inbox.of(slab)), ..LevelStats::default() })
+        };
+        if params.watches && matrix.tiling.half_depth && !self.round(tasks, false, &go_on, inspect)? {
+            return Ok((self.stats, false));
+        }
+        (self.ply, self.has_news) = (params.ply, true);
+        Ok((std::mem::take(&mut self.stats), true))
+    }
+
+    fn take_traffic(&self) -> Traffic {
+        self.exchange.take_traffic()
+    }
+
+    fn check_room(&self) -> Result<()> {
+        self.exchange.check_room()
+    }
+
+    fn is_between_levels(&self) -> bool {
+        self.exchange.generation() == self.matrix.last_pass(self.ply) + 1 && self.exchange.is_between_passes()
+    }
+
+    fn unsaved_bytes(&self) -> Option<u64> {
+        self.has_news.then(|| self.exchange.unsaved_bytes())
+    }
+
+    fn save(&mut self) -> Result<Arrays> {
+        let is_within_level = !self.is_between_levels();
+        let tiles = SavedTiles {
+            tiling: self.matrix.tiling,
+            is_within_level,
+            stats: self.stats,
+            exchange: self.exchange.save()?,
+        };
+        self.has_news = false;
+        Ok(Arrays { blocks: None, tiles: Some(tiles) })
+    }
+
+    fn settle(&mut self) -> Result<()> {
+        self.exchange.settle()
+    }
+
+    fn snapshot_level(&self, spill_map: &mut SpillMap) -> Result<()> {
+        self.exchange
+            .each_message(|receiver, message| self.matrix.snapshot_level(self.ply, receiver, message, spill_map))
+    }
+
+    fn level_reader(&self) -> Arc<dyn LevelReader> {
+        self.matrix.clone()
+    }
+}

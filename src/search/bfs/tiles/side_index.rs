@@ -1,0 +1,274 @@
+//! The sets of squares that one side can stand on, cut into groups of at most 256.
+//!
+//! The sets of a group share as many squares as possible, so that few of the other side's sets fit only some of them.
+//! Each symmetry in use takes a group to a group, and keeps the order of its members.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
+
+use super::tile_moves::TileMoves;
+use crate::ranking::binomial;
+use crate::ranking::subsets::{self, first, members};
+use crate::search::bfs::kernel::CompiledKernel;
+use crate::search::bfs::kernel::prefetch;
+use crate::search::bfs::kernel::rows::{LANES, NO_LANES, Quad, Row, Tile, lane};
+use crate::search::bfs::masks::{MaskGraph, Symmetry};
+
+pub(super) struct LaneGroup {
+    pub(super) sets: Vec<u64>,
+    /// The squares that every member has.
+    pub(super) core: u64,
+    /// The squares that any member has.
+    pub(super) reach: u64,
+    /// Its images under each [`Symmetry`] that is in use, and itself under the others.
+    images: [u32; 4],
+    /// As lanes: for each square, the members that leave it vacant.
+    vacant: Box<[Row; 64]>,
+    everyone: Row,
+    /// As rows: the members in each block, and each one's row there.
+    pub(super) spans: Vec<(usize, Range<usize>)>,
+    pub(super) rows: Vec<u16>,
+    /// Each member's squares outside the core.
+    quads: Vec<Quad>,
+}
+
+impl LaneGroup {
+    fn new(sets: Vec<u64>, images: [u32; 4], tile_moves: &TileMoves) -> Self {
+        let (core, reach) = sets.iter().fold((u64::MAX, 0), |(core, reach), set| (core & set, reach | set));
+        let everyone: [u64; 4] = std::array::from_fn(|word| first(sets.len().saturating_sub(64 * word).min(64)));
+        let everyone = Row::from(everyone);
+        let mut vacant = Box::new([everyone; 64]);
+        let mut spans: Vec<(usize, Range<usize>)> = Vec::new();
+        for (member, &set) in sets.iter().enumerate() {
+            members(set).for_each(|square| vacant[square] ^= lane(member));
+            match (spans.last_mut(), tile_moves.block(set)) {
+                (Some((last, span)), block) if *last == block => span.end += 1,
+                (_, block) => spans.push((block, member..member + 1)),
+            }
+        }
+        let (rows, quads) = (sets.iter().map(|&set| tile_moves.row(set)).collect(), quads(&sets, core));
+        Self { sets, core, reach, images, vacant, everyone, spans, rows, quads }
+    }
+
+    pub(super) fn image(&self, symmetry: Symmetry) -> usize {
+        self.images[symmetry as usize] as usize
+    }
+
+    /// The members that leave all these squares vacant.
+    #[inline]
+    pub(super) fn clear_of(&self, squares: u64) -> Row {
+        if squares & self.core != 0 {
+            return NO_LANES;
+        }
+        members(squares & self.reach).fold(self.everyone, |lanes, square| lanes & self.vacant[square])
+    }
+
+    /// Asks for what it takes to handle a tile of this group.
+    pub(super) fn prefetch(&self) {
+        prefetch(&self.spans);
+        prefetch(&self.vacant[..64 - (self.reach ^ self.core).leading_zeros() as usize]);
+        prefetch(&self.quads);
+        prefetch(&self.rows);
+    }
+
+    /// A quick test that is true wherever a member of each can be on the board together.
+    #[inline]
+    pub(super) fn may_join(&self, other: &Self, pieces: usize) -> bool {
+        self.core & other.core == 0 && (self.reach | other.reach).count_ones() as usize >= pieces
+    }
+
+    /// Sets the bits of a tile that stand for a configuration, with this group as its rows.
+    pub(super) fn valid(&self, lanes: &Self, kernel: &CompiledKernel, tile: &mut Tile) {
+        tile[self.sets.len()..].fill(NO_LANES);
+        (kernel.rows.narrow)(&lanes.clear_of(self.core), &self.quads, &lanes.vacant, &mut tile[..self.sets.len()]);
+    }
+}
+
+fn quads(sets: &[u64], core: u64) -> Vec<Quad> {
+    let runs = ((sets[0] ^ core).count_ones() as usize).div_ceil(4);
+    let quad = |run: usize, set: u64| {
+        let mut squares = members(set ^ core).skip(4 * run);
+        Quad::new(std::array::from_fn(|_| squares.next().unwrap_or((set ^ core).trailing_zeros() as usize)))
+    };
+    (0..runs).flat_map(|run| sets.iter().map(move |&set| quad(run, set))).collect()
+}
+
+pub(super) struct SideIndex {
+    pub(super) tile_moves: TileMoves,
+    pub(super) groups: Vec<LaneGroup>,
+    /// The groups that are stored as lanes: one of each pair of mirror images.
+    pub(super) slabs: Vec<usize>,
+    /// For each group, the slab that it is, or is the mirror image of.
+    pub(super) slab_of: Vec<usize>,
+    /// For each slab as a receiver, the blocks that no later one takes a row of.
+    pub(super) finishes: Vec<Vec<usize>>,
+    /// Each set's group and place in it, by rank. Built when first needed.
+    places: OnceLock<Vec<u32>>,
+    sets: usize,
+}
+
+/// What a side index is made from.
+#[derive(Clone, PartialEq, Eq)]
+pub(super) struct SideIndexParams {
+    pub(super) pieces: usize,
+    pub(super) low_squares: usize,
+    pub(super) lanes: usize,
+    /// The identity first.
+    pub(super) symmetries: Vec<Symmetry>,
+    /// Only sets that have as many pieces in each region of the board as one of these. Empty for all sets.
+    pub(super) like: Vec<u64>,
+    /// How many pieces the other side has.
+    pub(super) others: usize,
+}
+
+impl SideIndex {
+    pub(super) fn new(masks: &MaskGraph, terms: &SideIndexParams) -> Self {
+        let tile_moves = TileMoves::new(masks, terms.low_squares, terms.pieces);
+        let (mut families, mut slabs, mut slab_of) = (Vec::new(), Vec::new(), Vec::new());
+        for sets in least_sets(masks, terms) {
+            let mut rest = &sets[..];
+            while let Some(sets) = rest
+                .split_off(..best_length(&rest[..terms.lanes.min(rest.len())], masks.squares, terms.others))
+                .filter(|sets| !sets.is_empty())
+            {
+                let mut images: Vec<(u64, Symmetry)> = Vec::new();
+                for &symmetry in &terms.symmetries {
+                    let image = masks.image(symmetry, sets[0]);
+                    if images.iter().all(|&(other, _)| other != image) {
+                        images.push((image, symmetry));
+                    }
+                }
+                let start = families.len();
+                for (own, &(image, symmetry)) in images.iter().enumerate() {
+                    let number = |further: Symmetry| {
+                        let moved = terms.symmetries.contains(&further).then(|| masks.image(further, image));
+                        (start + images.iter().position(|&(other, _)| Some(other) == moved).unwrap_or(own)) as u32
+                    };
+                    families.push((sets.to_vec(), symmetry, Symmetry::ALL.map(number)));
+                    let mirrored = number(Symmetry::Mirror) as usize;
+                    slab_of.push(slab_of.get(mirrored).copied().unwrap_or(slabs.len()));
+                    slabs.extend((mirrored >= start + own).then_some(start + own));
+                }
+            }
+        }
+        let group = |(mut sets, symmetry, images): (Vec<u64>, Symmetry, [u32; 4])| {
+            sets.iter_mut().for_each(|set| *set = masks.image(symmetry, *set));
+            LaneGroup::new(sets, images, &tile_moves)
+        };
+        let groups: Vec<LaneGroup> = families.into_par_iter().map(group).collect();
+        let (mut last_use, mut finishes) = (vec![0; tile_moves.highs.len()], vec![Vec::new(); slabs.len()]);
+        for (group, &slab) in groups.iter().zip(&slab_of) {
+            group.spans.iter().for_each(|&(block, _)| last_use[block] = slab.max(last_use[block]));
+        }
+        last_use.into_iter().enumerate().for_each(|(block, slab)| finishes[slab].push(block));
+        let sets = binomial(masks.squares, terms.pieces) as usize;
+        Self { tile_moves, groups, slabs, slab_of, finishes, places: OnceLock::new(), sets }
+    }
+
+    /// Where each bucket of slabs starts, and where the last ends. A checkpoint's files depend on that.
+    /// `in_couples` keeps each slab with the one that holds it upside down.
+    pub(super) fn buckets(&self, in_couples: bool) -> Vec<usize> {
+        let (slabs, buckets) = (self.slabs.len(), bucket_count(self.slabs.len()));
+        let parts_couple = |slab: usize| in_couples && slab < slabs && self.image_slab(slab).0 < slab;
+        let starts = (0..=buckets).map(|bucket| bucket * slabs / buckets);
+        let mut bounds: Vec<_> = starts.map(|slab| slab + usize::from(parts_couple(slab))).collect();
+        bounds.dedup();
+        bounds
+    }
+
+    /// How many groups a slab stands for.
+    pub(super) fn weight(&self, slab: usize) -> u64 {
+        1 + u64::from(self.groups[self.slabs[slab]].image(Symmetry::Mirror) != self.slabs[slab])
+    }
+
+    /// The tiles that a slab of the other side makes: for each, the slab that receives it, the group of its rows, and
+    /// the group that the receiver takes its lanes for. A receiver sees its own mirror image's rows in the mirror.
+    pub(super) fn deliveries(&self, other: &Self, slab: usize) -> impl Iterator<Item = (usize, usize, usize)> {
+        let (lanes, images) = (&other.groups[other.slabs[slab]], other.weight(slab) as usize);
+        self.slabs.iter().enumerate().flat_map(move |(receiver, &stored)| {
+            let seen = move |image| (receiver, self.groups[stored].image(image), lanes.image(image));
+            [Symmetry::Identity, Symmetry::Mirror].into_iter().take(images).map(seen)
+        })
+    }
+
+    /// The slab that holds a slab upside down, and the symmetry that takes it there.
+    pub(super) fn image_slab(&self, slab: usize) -> (usize, Symmetry) {
+        let image = self.groups[self.slabs[slab]].image(Symmetry::HalfTurn);
+        let image_slab = self.slab_of[image];
+        (image_slab, if self.slabs[image_slab] == image { Symmetry::HalfTurn } else { Symmetry::Flip })
+    }
+
+    /// A set's group and its place there, unless the side index leaves it out. For many sets, `place` is quicker.
+    pub(super) fn find(&self, set: u64) -> Option<(usize, usize)> {
+        let candidates = self.groups.iter().enumerate().filter(|(_, group)| set & group.core == group.core);
+        candidates
+            .into_iter()
+            .find_map(|(number, group)| Some((number, group.sets.iter().position(|&member| member == set)?)))
+    }
+
+    pub(super) fn place(&self, set: u64) -> Option<(usize, usize)> {
+        let places = self.places.get_or_init(|| {
+            let mut places = vec![u32::MAX; self.sets];
+            for (number, group) in self.groups.iter().enumerate() {
+                (number * LANES..)
+                    .zip(&group.sets)
+                    .for_each(|(place, &set)| places[subsets::rank(set) as usize] = place as u32);
+            }
+            places
+        });
+        let place = places[subsets::rank(set) as usize];
+        (place != u32::MAX).then_some((place as usize / LANES, place as usize % LANES))
+    }
+}
+
+/// More buckets take less memory to open, and fewer make longer reads and writes.
+pub(super) fn bucket_count(slabs: usize) -> usize {
+    (slabs / 16).clamp(64, 1024).min(slabs)
+}
+
+/// About what a side index allocates beside its tile moves.
+pub(super) fn side_index_bytes(sets: u64, lanes: usize) -> f64 {
+    const BYTES_PER_SET: f64 = 30.0;
+    sets as f64 * BYTES_PER_SET
+        + (sets as f64 / lanes as f64 + 4.0) * (size_of::<LaneGroup>() + 64 * size_of::<Row>()) as f64
+}
+
+/// The sets that no symmetry makes smaller, ascending, in lists that have the same symmetries and the same parity.
+fn least_sets(masks: &MaskGraph, terms: &SideIndexParams) -> Vec<Vec<u64>> {
+    const KINDS: usize = 32;
+    const STRETCH: u64 = 1 << 12;
+    let (squares, total) = (masks.squares, binomial(masks.squares, terms.pieces));
+    let kind = |set: u64| {
+        let images = terms.symmetries.iter().map(|&symmetry| masks.image(symmetry, set));
+        let kind = images.into_iter().try_fold((set & masks.dark).count_ones() as usize % 2, |kind, image| {
+            (image >= set).then_some(2 * kind + usize::from(image == set))
+        });
+        kind.filter(|_| terms.like.is_empty() || terms.like.iter().any(|&other| masks.are_spread_alike(set, other)))
+    };
+    let stretches = (0..total.div_ceil(STRETCH)).into_par_iter().map(|stretch| {
+        let sets = subsets::from(subsets::unrank(squares, terms.pieces, stretch * STRETCH));
+        let mut lists = vec![Vec::new(); KINDS];
+        for set in sets.take(STRETCH.min(total - stretch * STRETCH) as usize) {
+            kind(set).into_iter().for_each(|kind| lists[kind].push(set));
+        }
+        lists
+    });
+    let stretches: Vec<_> = stretches.collect();
+    // Symmetric sets share few squares and make the longest tasks, so they come first.
+    (0..KINDS).rev().map(|kind| stretches.iter().flat_map(|lists| &lists[kind]).copied().collect()).collect()
+}
+
+/// How many of these sets make the best group: the most lanes for each row that a slab of them would have.
+fn best_length(sets: &[u64], squares: usize, others: usize) -> usize {
+    let (mut core, mut best) = (u64::MAX, (0, 0.0));
+    for (set, length) in sets.iter().zip(1..) {
+        core &= set;
+        let worth = length as f64 / binomial(squares - core.count_ones() as usize, others) as f64;
+        if worth >= best.1 {
+            best = (length, worth);
+        }
+    }
+    best.0
+}

@@ -1,0 +1,187 @@
+//! The rows of a slab, one for each set of the mover's squares, and every move between them.
+//!
+//! The first few squares are *low*. A *block* holds the rows that agree on the other, *high*, squares, by the rank of
+//! their low ones. Edges that look alike on the high squares form a *tile move*, which joins two whole blocks. What a
+//! tile move does on the low squares is the same for every block with as many low pieces, and is listed once.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
+use crate::ranking::binomial;
+use crate::ranking::subsets::{self, first, members};
+use crate::search::bfs::kernel::prefetch;
+use crate::search::bfs::kernel::rows::{RowBatch, RowPair};
+use crate::search::bfs::masks::{Edge, MaskGraph};
+
+/// A tile move into one block.
+#[derive(Clone, Copy)]
+pub(super) struct TileMove {
+    pub(super) source: u32,
+    /// An index into [`TileMoves::paths`].
+    pub(super) path: u16,
+    /// An index into `TileMoves::runs`.
+    runs: u16,
+}
+
+pub(super) struct TileMoves {
+    low_squares: usize,
+    pieces: usize,
+    /// The high squares of each block.
+    pub(super) highs: Vec<u64>,
+    /// The first block with each number of high pieces.
+    starts: Vec<usize>,
+    /// Every set of squares that a tile move or a run passes over.
+    pub(super) paths: Vec<u64>,
+    ways_in: Vec<TileMove>,
+    /// Where the two kinds of tile move into each block start, and where the last end.
+    bounds: Vec<usize>,
+    /// For each set of low parts, for each number of low pieces.
+    runs: Vec<Box<[RowBatch]>>,
+}
+
+fn restrict(edge: &Edge, squares: u64) -> Edge {
+    Edge { from: edge.from & squares, to: edge.to & squares, between: edge.between & squares }
+}
+
+/// Whether the edge can have led to `occupied`.
+#[inline]
+fn leads_to(edge: &Edge, occupied: u64) -> bool {
+    occupied & (edge.to | edge.from | edge.between) == edge.to
+}
+
+/// The high parts of the tile moves that share each set of low parts.
+fn group(masks: &MaskGraph, low_squares: usize) -> BTreeMap<Vec<Edge>, Vec<Edge>> {
+    let mut tile_moves: BTreeMap<Edge, Vec<Edge>> = BTreeMap::new();
+    for edge in &masks.edges {
+        tile_moves.entry(restrict(edge, !first(low_squares))).or_default().push(restrict(edge, first(low_squares)));
+    }
+    let mut groups: BTreeMap<Vec<Edge>, Vec<Edge>> = BTreeMap::new();
+    for (high_part, low_parts) in tile_moves {
+        groups.entry(low_parts).or_default().push(high_part);
+    }
+    groups
+}
+
+/// How many pieces can stand on high squares.
+fn high_counts(masks: &MaskGraph, low_squares: usize, pieces: usize) -> std::ops::RangeInclusive<usize> {
+    pieces.saturating_sub(low_squares)..=pieces.min(masks.squares - low_squares)
+}
+
+impl TileMoves {
+    pub(super) fn new(masks: &MaskGraph, low_squares: usize, pieces: usize) -> Self {
+        let (mut highs, mut starts) = (Vec::new(), vec![0; pieces + 1]);
+        for count in high_counts(masks, low_squares, pieces) {
+            starts[count] = highs.len();
+            highs.extend(subsets::all(masks.squares - low_squares, count).map(|high| high << low_squares));
+        }
+        let (paths, ways_in, bounds, runs) = (Vec::new(), Vec::new(), vec![0], Vec::new());
+        let mut tile_moves = Self { low_squares, pieces, highs, starts, paths, ways_in, bounds, runs };
+        // By the high square that they end on, and last those that end on a low one.
+        let mut by_end = vec![Vec::new(); 65];
+        for (low_parts, high_parts) in group(masks, low_squares) {
+            let is_whole = low_parts == [Edge { from: 0, to: 0, between: 0 }];
+            for edge in high_parts {
+                let (path, runs) = (tile_moves.path(edge.between) as u16, tile_moves.runs.len() as u16);
+                by_end[edge.to.trailing_zeros() as usize].push((edge, is_whole, TileMove { source: 0, path, runs }));
+            }
+            for count in 0..=pieces.min(low_squares) {
+                let run = tile_moves.tabulate(&low_parts, count);
+                tile_moves.runs.push(run);
+            }
+        }
+        let ways_in = |(block, &high): (usize, &u64)| {
+            let (mut whole, mut by_runs) = (Vec::new(), Vec::new());
+            for &(edge, is_whole, tile_move) in members(high).chain([64]).flat_map(|end| &by_end[end]) {
+                if leads_to(&edge, high) && !tile_moves.runs(tile_move, tile_moves.low_count(block)).is_empty() {
+                    let source = tile_moves.block(high ^ edge.to ^ edge.from) as u32;
+                    if is_whole { &mut whole } else { &mut by_runs }.push(TileMove { source, ..tile_move });
+                }
+            }
+            [whole, by_runs]
+        };
+        let lists: Vec<_> = tile_moves.highs.par_iter().enumerate().flat_map_iter(ways_in).collect();
+        tile_moves
+            .bounds
+            .extend(lists.iter().scan(0, |end, list| Some(*end + list.len()).inspect(|next| *end = *next)));
+        tile_moves.ways_in = lists.concat();
+        tile_moves
+    }
+
+    /// The blocks of a slab, and the bytes that `new` allocates.
+    pub(super) fn size(masks: &MaskGraph, low_squares: usize, pieces: usize) -> (f64, f64) {
+        let blocks: u64 =
+            high_counts(masks, low_squares, pieces).map(|count| binomial(masks.squares - low_squares, count)).sum();
+        let pairs = |edge: &Edge| -> u64 {
+            let others = low_squares - (edge.to | edge.from | edge.between).count_ones() as usize;
+            let counts = (0..=pieces).filter_map(|count| count.checked_sub(usize::from(edge.to != 0)));
+            counts.map(|count| binomial(others, count)).sum()
+        };
+        let pairs: u64 = group(masks, low_squares).keys().flatten().map(pairs).sum();
+        // A block has a tile move for each move on the high squares, and as many again are held while they are listed.
+        let tile_moves = (masks.edges.len() * pieces) as f64 / masks.squares as f64;
+        let per_block = 100.0 + 2.0 * tile_moves * size_of::<TileMove>() as f64;
+        (blocks as f64, blocks as f64 * per_block + 1.3 * (pairs * size_of::<RowPair>() as u64) as f64)
+    }
+
+    fn path(&mut self, squares: u64) -> usize {
+        self.paths.iter().position(|&path| path == squares).unwrap_or_else(|| {
+            self.paths.push(squares);
+            self.paths.len() - 1
+        })
+    }
+
+    fn tabulate(&mut self, low_parts: &[Edge], count: usize) -> Box<[RowBatch]> {
+        let mut by_path: BTreeMap<u64, Vec<RowPair>> = BTreeMap::new();
+        for edge in low_parts {
+            let rows = subsets::all(self.low_squares, count).enumerate().filter(|&(_, low)| leads_to(edge, low));
+            let rows = rows.filter(|(_, low)| (low ^ edge.to ^ edge.from).count_ones() as usize <= self.pieces);
+            let pairs = rows.map(|(row, low)| RowPair::new(row, subsets::rank(low ^ edge.to ^ edge.from) as usize));
+            by_path.entry(edge.between).or_default().extend(pairs);
+        }
+        let runs = by_path.into_iter().filter(|(_, pairs)| !pairs.is_empty());
+        runs.flat_map(|(between, pairs)| RowBatch::all(self.path(between), &pairs).collect::<Vec<_>>()).collect()
+    }
+
+    /// The block of a set of squares. Low ones are ignored.
+    #[inline]
+    pub(super) fn block(&self, set: u64) -> usize {
+        let (mut count, mut rank) = (0, 0);
+        for square in members(set >> self.low_squares) {
+            count += 1;
+            rank += binomial(square, count);
+        }
+        self.starts[count] + rank as usize
+    }
+
+    /// The row of a set of squares within its block.
+    pub(super) fn row(&self, set: u64) -> u16 {
+        subsets::rank(set & first(self.low_squares)) as u16
+    }
+
+    pub(super) fn low_count(&self, block: usize) -> usize {
+        self.pieces - self.highs[block].count_ones() as usize
+    }
+
+    pub(super) fn rows(&self, block: usize) -> usize {
+        binomial(self.low_squares, self.low_count(block)) as usize
+    }
+
+    /// The tile moves into a block: those that touch no low square, and so take each row to the row of the same number,
+    /// and the others.
+    #[inline]
+    pub(super) fn ways_in(&self, block: usize) -> (&[TileMove], &[TileMove]) {
+        let [start, middle, end] = [0, 1, 2].map(|index| self.bounds[2 * block + index]);
+        (&self.ways_in[start..middle], &self.ways_in[middle..end])
+    }
+
+    pub(super) fn prefetch(&self, block: usize) {
+        prefetch(&self.ways_in[self.bounds[2 * block]..self.bounds[2 * block + 2]]);
+    }
+
+    /// What a tile move does for a block with this many low pieces.
+    #[inline]
+    pub(super) fn runs(&self, tile_move: TileMove, low_count: usize) -> &[RowBatch] {
+        &self.runs[usize::from(tile_move.runs) + low_count]
+    }
+}

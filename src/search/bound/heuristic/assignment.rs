@@ -1,0 +1,142 @@
+//! The assignment bound: the fewest moves that bring a class to its targets, each piece travelling as if alone.
+
+use crate::puzzle::Square;
+use crate::search::bound::classes::PieceClass;
+use crate::search::bound::move_gen::MoveGen;
+
+/// For each square, the moves from it to each of a class's *ends*: its targets, and for each piece that has none,
+/// the nearest open square.
+pub(super) struct Distances {
+    ends: usize,
+    moves: Vec<i16>,
+}
+
+impl Distances {
+    pub(super) fn new(move_gen: &MoveGen, class: &PieceClass) -> Self {
+        let (ends, kind) = (class.start.len(), class.piece.kind);
+        let from = |sources: &[Square]| {
+            let mut moves = vec![None; move_gen.board.area()];
+            let mut queue: Vec<u8> = sources.iter().map(|&at| move_gen.board.index(at) as u8).collect();
+            queue.iter().for_each(|&at| moves[usize::from(at)] = Some(0));
+            let mut head = 0;
+            while let Some(&at) = queue.get(head) {
+                let further = moves[usize::from(at)].map(|moves| moves + 1);
+                for to in (0..kind.steps().len()).flat_map(|direction| move_gen.ray(kind, at, direction)) {
+                    if moves[usize::from(to)].is_none() {
+                        moves[usize::from(to)] = further;
+                        queue.push(to);
+                    }
+                }
+                head += 1;
+            }
+            moves
+        };
+        let mut by_end: Vec<_> = class.targets.iter().map(|&target| from(&[target])).collect();
+        by_end.resize(ends, from(&class.open));
+        // The class never stands on a square outside its region.
+        let row = |at: usize| by_end.iter().map(move |moves| moves[at].unwrap_or_default());
+        Self { ends, moves: (0..move_gen.board.area()).flat_map(row).collect() }
+    }
+
+    #[inline]
+    fn from(&self, square: u8) -> &[i16] {
+        &self.moves[usize::from(square) * self.ends..][..self.ends]
+    }
+}
+
+/// A cheapest assignment of one class, from which the cost after any one move follows in a single pass.
+#[derive(Default)]
+pub(super) struct Assignment {
+    pub(super) cost: u32,
+    /// The piece sent to each end.
+    owners: Vec<usize>,
+    /// The end of each piece, and the cost of all the other pieces.
+    without: Vec<(usize, i32)>,
+    /// `shifts[a * n + b]` is the least that the cost grows when pieces make way, so that end `b` is free and `a` taken.
+    shifts: Vec<i16>,
+    prices: Vec<i32>,
+    frontier: Vec<AugmentingStep>,
+}
+
+/// The cheapest known way to bring the new piece's search to an end.
+#[derive(Clone, Copy)]
+struct AugmentingStep {
+    cost: i32,
+    /// The end whose owner moves here. `None` for the new piece itself.
+    via: Option<usize>,
+    is_final: bool,
+}
+
+const NOBODY: usize = usize::MAX;
+
+impl Assignment {
+    /// By shortest augmenting paths. Each piece so far has an end that is cheapest for it after the ends' prices.
+    pub(super) fn solve(&mut self, distances: &Distances, squares: &[u8]) {
+        let Self { owners, prices, frontier, .. } = self;
+        owners.clear();
+        owners.resize(squares.len(), NOBODY);
+        prices.clear();
+        prices.resize(squares.len(), 0);
+        for (piece, &square) in squares.iter().enumerate() {
+            let lead = |(&moves, price)| AugmentingStep { cost: i32::from(moves) + price, via: None, is_final: false };
+            frontier.clear();
+            frontier.extend(distances.from(square).iter().zip(prices.iter()).map(lead));
+            let mut end = loop {
+                let open = (0..squares.len()).filter(|&end| !frontier[end].is_final);
+                let end = open.min_by_key(|&end| 2 * frontier[end].cost + i32::from(owners[end] != NOBODY));
+                let end = end.expect("there are as many ends as pieces");
+                if owners[end] == NOBODY {
+                    break end;
+                }
+                frontier[end].is_final = true;
+                let moves = distances.from(squares[owners[end]]);
+                let base = frontier[end].cost - i32::from(moves[end]) - prices[end];
+                for ((lead, &moves), price) in frontier.iter_mut().zip(moves).zip(prices.iter()) {
+                    let cost = base + i32::from(moves) + price;
+                    if cost < lead.cost {
+                        (lead.cost, lead.via) = (cost, Some(end));
+                    }
+                }
+            };
+            for (price, lead) in prices.iter_mut().zip(frontier.iter()).filter(|(_, lead)| lead.is_final) {
+                *price += frontier[end].cost - lead.cost;
+            }
+            while let Some(via) = frontier[end].via {
+                owners[end] = owners[via];
+                end = via;
+            }
+            owners[end] = piece;
+        }
+        self.cost = owners.iter().enumerate().map(|(end, &piece)| distances.from(squares[piece])[end] as u32).sum();
+    }
+
+    /// Prepares [`Self::cost_after`], by Floyd and Warshall. A cheapest assignment has no chain of shifts that gains.
+    pub(super) fn foresee(&mut self, distances: &Distances, squares: &[u8]) {
+        let count = squares.len();
+        self.without.resize(count, (0, 0));
+        // One more row, for a copy of the pivot's.
+        self.shifts.resize(count * (count + 1), 0);
+        let (shifts, pivot) = self.shifts.split_at_mut(count * count);
+        for (end, &piece) in self.owners.iter().enumerate() {
+            let moves = distances.from(squares[piece]);
+            self.without[piece] = (end, self.cost as i32 - i32::from(moves[end]));
+            (0..count).for_each(|taken| shifts[taken * count + end] = moves[taken] - moves[end]);
+        }
+        for via in 0..count {
+            pivot.copy_from_slice(&shifts[via * count..][..count]);
+            for row in shifts.chunks_exact_mut(count) {
+                let last = row[via];
+                row.iter_mut().zip(pivot.iter()).for_each(|(shift, first)| *shift = (*shift).min(first + last));
+            }
+        }
+    }
+
+    /// The cost once a piece, counted within its class, has moved to `to`.
+    #[inline]
+    pub(super) fn cost_after(&self, distances: &Distances, piece: usize, to: u8) -> u32 {
+        let ((end, others), moves) = (self.without[piece], distances.from(to));
+        let shifts = &self.shifts[end * moves.len()..][..moves.len()];
+        let least = moves.iter().zip(shifts).fold(i16::MAX, |least, (moves, shift)| least.min(moves + shift));
+        (others + i32::from(least)) as u32
+    }
+}

@@ -1,0 +1,223 @@
+//! What one column needs, if rooks may enter and leave it sideways at will.
+//!
+//! A rook off its target row needs one *arrival*: a move along a column onto that row. Every other move is
+//! charged to one column, so a line's length is its arrivals plus the charges of its columns (docs/proofs.md).
+
+use crate::error::Result;
+use crate::puzzle::{Puzzle, Rule};
+use crate::system::control::Cancel;
+
+/// The table has 3^rows entries.
+pub(crate) const MAX_ROWS: usize = 12;
+
+/// What a move of white and of black counts for in each bound. The uneven ones see that the sides take turns.
+const WEIGHTS: [[u8; 2]; 3] = [[1, 1], [2, 1], [1, 2]];
+
+/// Sideways moves into and out of a column, as sets of (side, row).
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Crossings {
+    entering: u32,
+    leaving: u32,
+}
+
+impl Crossings {
+    fn union(self, other: Self) -> Self {
+        Self { entering: self.entering | other.entering, leaving: self.leaving | other.leaving }
+    }
+
+    /// Whether some rook that leaves has a column to enter.
+    fn pairs_up(self) -> bool {
+        self.entering & self.leaving != 0
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+struct RemainingCost {
+    /// The least arrivals and charges still to come, under each of [`WEIGHTS`].
+    need: [u8; 3],
+    /// Whether one of the cheapest ways on has no sideways move.
+    self_contained: bool,
+    /// The sideways moves that can come first on a cheapest way on.
+    first: Crossings,
+    /// Those that can come last.
+    last: Crossings,
+}
+
+struct Change {
+    to: usize,
+    side: usize,
+    charge: u8,
+    /// Empty for a move along the column.
+    traffic: Crossings,
+}
+
+/// A column is a pair of row masks, white's and black's.
+pub(crate) struct Columns {
+    rows: usize,
+    /// A row mask read in base 3.
+    ternary: Vec<usize>,
+    remaining_costs: Vec<RemainingCost>,
+}
+
+impl Columns {
+    /// Whether the puzzle's goal is that of a rook swap for which there is a table.
+    pub(crate) fn serves(puzzle: &Puzzle) -> bool {
+        let board = puzzle.board();
+        board.rows() <= MAX_ROWS
+            && Puzzle::rook_swap(board, puzzle.rule()).is_ok_and(|swap| swap.goal() == puzzle.goal())
+    }
+
+    pub(crate) fn entries(rows: usize) -> usize {
+        3usize.pow(rows as u32)
+    }
+
+    pub(crate) fn bytes(rows: usize) -> u64 {
+        Self::entries(rows) as u64 * (size_of::<RemainingCost>() + size_of::<[usize; 2]>() + 1) as u64
+    }
+
+    pub(crate) fn new(rows: usize, stop: &Cancel) -> Result<Self> {
+        let read = |mask: usize| (0..rows).rev().fold(0, |number, row| 3 * number + (mask >> row & 1));
+        let mut table = Self { rows, ternary: (0..1 << rows).map(read).collect(), remaining_costs: Vec::new() };
+        let mut columns = vec![[0; 2]; Self::entries(rows)];
+        for white in 0..1 << rows {
+            for black in (0..1 << rows).filter(|black| black & white == 0) {
+                columns[table.index([white, black])] = [white, black];
+            }
+        }
+        let solved = [1 << (rows - 1), 1];
+        table.remaining_costs = vec![RemainingCost::default(); columns.len()];
+
+        // Ends with the even weights, whose charges say which steps are cheapest.
+        let mut charges = Vec::new();
+        for (bound, weights) in WEIGHTS.into_iter().enumerate().rev() {
+            charges = vec![u8::MAX; columns.len()];
+            charges[table.index(solved)] = 0;
+            relax(&columns, &mut charges, stop, |column, charges| {
+                let mut least = charges[table.index(column)];
+                table.steps(column, |step| {
+                    least = least.min(charges[step.to].saturating_add(step.charge * weights[step.side]));
+                });
+                least
+            })?;
+            for ((remaining_cost, column), charge) in table.remaining_costs.iter_mut().zip(&columns).zip(&charges) {
+                let arrivals = |side: usize| (column[side] & !solved[side]).count_ones() as u8 * weights[side];
+                remaining_cost.need[bound] = charge + arrivals(0) + arrivals(1);
+            }
+        }
+
+        let mut remaining_costs = std::mem::take(&mut table.remaining_costs);
+        remaining_costs[table.index(solved)].self_contained = true;
+        relax(&columns, &mut remaining_costs, stop, |column, remaining_costs| {
+            let index = table.index(column);
+            let mut remaining_cost = remaining_costs[index];
+            table.steps(column, |step| {
+                if charges[index] == charges[step.to] + step.charge {
+                    remaining_cost.allow(step.traffic, &remaining_costs[step.to]);
+                }
+            });
+            remaining_cost
+        })?;
+        Ok(Self { remaining_costs, ..table })
+    }
+
+    /// The least arrivals and charges that one column has still to come.
+    #[inline]
+    pub(crate) fn need(&self, column: [usize; 2]) -> u32 {
+        self.remaining_cost(column).need[0].into()
+    }
+
+    /// No line from a position with these columns, after `ply` plies, has fewer further plies.
+    #[inline]
+    pub(crate) fn plies_left(&self, columns: impl Iterator<Item = [usize; 2]>, rule: Rule, ply: u32) -> u32 {
+        let (mut need, mut self_contained) = ([0; 3], true);
+        let (mut first, mut last) = (Crossings::default(), Crossings::default());
+        for remaining_cost in columns.map(|column| self.remaining_cost(column)) {
+            need = std::array::from_fn(|bound| need[bound] + u32::from(remaining_cost.need[bound]));
+            self_contained &= remaining_cost.self_contained;
+            (first, last) = (first.union(remaining_cost.first), last.union(remaining_cost.last));
+        }
+        // Every column can take a cheapest way only if the next sideways move, and the last, suit two of them.
+        let detour = !(self_contained || first.pairs_up() && last.pairs_up());
+        let has_turns_enough = |end: u32| {
+            let turns = [end.div_ceil(2) - ply.div_ceil(2), end / 2 - ply / 2];
+            let weighed = WEIGHTS.map(|[white, black]| u32::from(white) * turns[0] + u32::from(black) * turns[1]);
+            need.iter().zip(weighed).all(|(&need, turns)| need <= turns)
+        };
+        let mut plies = need[0] + u32::from(detour);
+        while rule == Rule::Alternating && !has_turns_enough(ply + plies) {
+            plies += 1;
+        }
+        plies
+    }
+
+    fn remaining_cost(&self, column: [usize; 2]) -> &RemainingCost {
+        &self.remaining_costs[self.index(column)]
+    }
+
+    fn index(&self, [white, black]: [usize; 2]) -> usize {
+        self.ternary[white] + 2 * self.ternary[black]
+    }
+
+    fn steps(&self, column: [usize; 2], mut visit: impl FnMut(Change)) {
+        let is_empty = |row: &usize| (column[0] | column[1]) >> row & 1 == 0;
+        for (side, home, target) in [(0, 0, self.rows - 1), (1, self.rows - 1, 0)] {
+            let mut step = |changed: usize, charge, traffic| {
+                let mut next = column;
+                next[side] ^= changed;
+                visit(Change { to: self.index(next), side, charge, traffic });
+            };
+            for row in 0..self.rows {
+                let label = 1 << (2 * row + side);
+                if is_empty(&row) {
+                    step(1 << row, u8::from(row != home), Crossings { entering: label, leaving: 0 });
+                } else if column[side] >> row & 1 == 1 {
+                    step(1 << row, u8::from(row == home), Crossings { entering: 0, leaving: label });
+                    for to in (row + 1..self.rows).take_while(is_empty).chain((0..row).rev().take_while(is_empty)) {
+                        step(
+                            1 << row | 1 << to,
+                            u8::from(to != target) + u8::from(row == target),
+                            Crossings::default(),
+                        );
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl RemainingCost {
+    /// Takes in the cheapest ways that start with `traffic` and go on as in `then`.
+    fn allow(&mut self, traffic: Crossings, then: &Self) {
+        self.last = self.last.union(then.last);
+        if traffic == Crossings::default() {
+            self.self_contained |= then.self_contained;
+            self.first = self.first.union(then.first);
+        } else {
+            self.first = self.first.union(traffic);
+            if then.self_contained {
+                self.last = self.last.union(traffic);
+            }
+        }
+    }
+}
+
+/// Improves every column's value until none changes.
+fn relax<T: PartialEq>(
+    columns: &[[usize; 2]],
+    values: &mut [T],
+    stop: &Cancel,
+    improve: impl Fn([usize; 2], &[T]) -> T,
+) -> Result<()> {
+    loop {
+        stop.check()?;
+        let mut changed = false;
+        for (index, &column) in columns.iter().enumerate() {
+            let value = improve(column, values);
+            changed |= value != values[index];
+            values[index] = value;
+        }
+        if !changed {
+            return Ok(());
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! The deadlock bound: pieces that are each one move from a target cannot all be so lucky (docs/bound.md).
+//!
+//! A piece is *astray* if it is on none of its class's targets. It costs two moves, unless it has a *direct move*: one move
+//! to a target that its class does not hold. Shots need targets of their own. A *deadlock* is a set of pieces in which
+//! each direct move of each is barred by another, so that the first of them to move takes no direct move.
+
+use super::need::MoveBound;
+use crate::puzzle::Side;
+use crate::search::bound::move_gen::{MAX_SQUARES, Mailbox, MoveGen, VACANT};
+
+/// Sets of pieces, and of targets, are masks of slots.
+const MAX_PIECES: usize = 64;
+
+struct DirectMove {
+    target: usize,
+    /// The squares that must be empty, the target included.
+    path: Box<[u8]>,
+}
+
+#[derive(Default)]
+struct SquareInfo {
+    /// The target that this square is, as a set.
+    holds: u64,
+    direct_moves: Box<[DirectMove]>,
+}
+
+pub(super) struct DirectMoves {
+    /// For each class and square.
+    square_infos: Vec<[SquareInfo; MAX_SQUARES]>,
+    /// The slots that count, with their classes. A class that may end on open squares does not.
+    slots: Vec<(usize, usize)>,
+    /// The same as sets, white's and black's. A class's targets are numbered like its slots.
+    sides: [u64; 2],
+}
+
+/// Room for the work on one position.
+pub(super) struct DeadlockScratch {
+    /// For each piece, the pieces that bar each of its direct moves. It has at most one direct move at each target.
+    barring: Vec<Vec<u64>>,
+    /// For each piece, those that bar all its direct moves.
+    barring_all: [u64; MAX_PIECES],
+    /// For each target, the pieces with a direct move at it.
+    takers: [u64; MAX_PIECES],
+    /// For each piece in the matching, the set that it was chosen from.
+    chosen_from: [u64; MAX_PIECES],
+    chosen: u64,
+}
+
+impl DirectMoves {
+    /// `None` if there are too many pieces.
+    pub(super) fn new(move_gen: &MoveGen) -> Option<Self> {
+        if move_gen.slots.len() > MAX_PIECES {
+            return None;
+        }
+        let mut direct_moves = Self { square_infos: Vec::new(), slots: Vec::new(), sides: [0; 2] };
+        for (index, (class, run)) in move_gen.classes.iter().zip(&move_gen.runs).enumerate() {
+            let target =
+                |at: u8| class.targets.binary_search(&move_gen.board.square(at.into())).ok().map(|nth| run.start + nth);
+            let square_info = |from: u8| {
+                let along = |direction| {
+                    let ray = move || move_gen.ray(class.piece.kind, from, direction);
+                    let direct_move = move |(passed, at)| {
+                        Some(DirectMove { target: target(at)?, path: ray().take(passed + 1).collect() })
+                    };
+                    ray().enumerate().filter_map(direct_move)
+                };
+                match target(from) {
+                    Some(target) => SquareInfo { holds: 1 << target, direct_moves: Box::default() },
+                    None => SquareInfo {
+                        holds: 0,
+                        direct_moves: (0..class.piece.kind.steps().len()).flat_map(along).collect(),
+                    },
+                }
+            };
+            direct_moves.square_infos.push(std::array::from_fn(|from| square_info(from as u8)));
+            for slot in run.clone().filter(|_| class.targets.len() == run.len()) {
+                direct_moves.slots.push((slot, index));
+                direct_moves.sides[class.piece.side as usize] |= 1 << slot;
+            }
+        }
+        Some(direct_moves)
+    }
+
+    /// The better of `known` and this bound. `squares` need not be sorted.
+    pub(super) fn sharpen(
+        &self,
+        known: MoveBound,
+        squares: &[u8],
+        mailbox: &Mailbox,
+        deadlock_scratch: &mut DeadlockScratch,
+    ) -> MoveBound {
+        let square_info = |&(slot, class): &(usize, usize)| &self.square_infos[class][usize::from(squares[slot])];
+        let held = self.slots.iter().fold(0, |held, slot| held | square_info(slot).holds);
+        let astray = self.sides.map(|side| (side & !held).count_ones());
+        if known.sides[0] >= 2 * astray[0] && known.sides[1] >= 2 * astray[1] {
+            return known;
+        }
+
+        let wanted = (self.sides[0] | self.sides[1]) & !held;
+        members(wanted).for_each(|target| deadlock_scratch.takers[target] = 0);
+        let mut unplaced_pieces = 0;
+        for entry @ &(slot, _) in &self.slots {
+            deadlock_scratch.barring[slot].clear();
+            deadlock_scratch.barring_all[slot] = u64::MAX;
+            for direct_move in
+                square_info(entry).direct_moves.iter().filter(|direct_move| wanted >> direct_move.target & 1 == 1)
+            {
+                let piece_on = |&at: &u8| Some(mailbox[usize::from(at)]).filter(|&piece| piece != VACANT);
+                let barring =
+                    direct_move.path.iter().fold(0, |set, at| set | piece_on(at).map_or(0, |piece| 1 << piece));
+                deadlock_scratch.barring[slot].push(barring);
+                deadlock_scratch.barring_all[slot] &= barring;
+                deadlock_scratch.takers[direct_move.target] |= 1 << slot;
+                unplaced_pieces |= 1 << slot;
+            }
+        }
+
+        // Each target takes a piece, and each deadlock gives one up. Where none is left, a move is lost.
+        let mut need = MoveBound::default();
+        let (mut mixed, mut count) = ([0; MAX_PIECES / 2], 0);
+        deadlock_scratch.chosen = 0;
+        for side in [Side::White, Side::Black] {
+            let targets = members(wanted & self.sides[side as usize]);
+            let lost =
+                targets.filter(|&target| !deadlock_scratch.choose(deadlock_scratch.takers[target], &mut 0)).count();
+            need.add(side, astray[side as usize] + lost as u32);
+        }
+        deadlock_scratch.deadlocks(unplaced_pieces, |deadlock_scratch, deadlock| {
+            match self.sides.map(|side| side & deadlock != 0) {
+                [true, true] => (mixed[count], count) = (deadlock, count + 1),
+                [is_white, _] => need.add(
+                    if is_white { Side::White } else { Side::Black },
+                    u32::from(!deadlock_scratch.choose(deadlock, &mut 0)),
+                ),
+            }
+        });
+        need.total +=
+            mixed[..count].iter().filter(|&&deadlock| !deadlock_scratch.choose(deadlock, &mut 0)).count() as u32;
+        known.max(need)
+    }
+}
+
+impl DeadlockScratch {
+    pub(super) fn new(move_gen: &MoveGen) -> Self {
+        let none = [0; MAX_PIECES];
+        Self {
+            barring: vec![Vec::new(); move_gen.slots.len()],
+            barring_all: none,
+            takers: none,
+            chosen_from: none,
+            chosen: 0,
+        }
+    }
+
+    /// Visits deadlocks among `pieces` that have no piece in common, small ones by preference.
+    fn deadlocks(&mut self, mut pieces: u64, mut visit: impl FnMut(&mut Self, u64)) {
+        for piece in members(pieces) {
+            let partners = if pieces >> piece & 1 == 1 { self.barring_all[piece] & pieces } else { 0 };
+            if let Some(partner) = members(partners).find(|&partner| self.barring_all[partner] >> piece & 1 == 1) {
+                pieces &= !(1 << piece | 1 << partner);
+                visit(self, 1 << piece | 1 << partner);
+            }
+        }
+        loop {
+            pieces = self.largest_deadlock(pieces);
+            if pieces == 0 {
+                return;
+            }
+            let shrunk = |deadlock: u64, piece: usize| match self.largest_deadlock(deadlock & !(1 << piece)) {
+                0 => deadlock,
+                smaller => smaller,
+            };
+            let deadlock = members(pieces).fold(pieces, shrunk);
+            pieces &= !deadlock;
+            visit(self, deadlock);
+        }
+    }
+
+    fn largest_deadlock(&self, mut pieces: u64) -> u64 {
+        loop {
+            let before = pieces;
+            for piece in members(before) {
+                if self.barring[piece].iter().any(|barring| barring & pieces == 0) {
+                    pieces &= !(1 << piece);
+                }
+            }
+            if pieces == before {
+                return pieces;
+            }
+        }
+    }
+
+    /// Chooses one more piece, from `set`, and lets earlier choices change to make room: Kuhn's matching.
+    fn choose(&mut self, set: u64, tried: &mut u64) -> bool {
+        let piece = members(set & !self.chosen).next().or_else(|| {
+            let untried = set & !std::mem::replace(tried, *tried | set);
+            members(untried).find(|&piece| self.choose(self.chosen_from[piece], tried))
+        });
+        piece.map(|piece| (self.chosen, self.chosen_from[piece]) = (self.chosen | 1 << piece, set)).is_some()
+    }
+}
+
+fn members(mut set: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let member = (set != 0).then(|| set.trailing_zeros() as usize)?;
+        set &= set - 1;
+        Some(member)
+    })
+}

@@ -1,0 +1,22 @@
+//! The method that prunes by lower bounds. docs/bound.md describes it, and docs/proofs.md the rook theorem.
+//!
+//! `infeasibility` has the reasons that need no search, `rooks` the plain rook swap, and `search` every other puzzle.
+//! A search moves in an `move_gen`, and a `heuristic` gives it its bounds.
+
+mod classes;
+mod damage;
+mod forecast;
+mod heuristic;
+mod infeasibility;
+mod move_gen;
+mod pieces;
+mod rooks;
+mod solver;
+mod status;
+mod symmetry;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use infeasibility::infeasibility;
+pub(crate) use solver::Bound;
+pub(crate) use status::saved;

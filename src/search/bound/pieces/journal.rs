@@ -1,0 +1,227 @@
+//! What is proved about a puzzle so far, and how far its search has got, kept in the work folder.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::budget::Budget;
+use super::pruned_bfs::PrunedBfs;
+use super::pruned_bfs_file;
+use crate::error::{Error, Result};
+use crate::proof::Claims;
+use crate::puzzle::{Puzzle, Rule};
+use crate::search::bound::damage::damaged;
+use crate::system::control::{Context, WORTH_SAVING};
+use crate::system::files::durable;
+use crate::system::files::record::Record;
+use crate::system::storage::{SearchLock, SingleProcess};
+
+pub(crate) const EXTENSION: &str = "climb";
+const PRUNED_BFS_EXTENSION: &str = "strata";
+/// At the default pace, a search is saved when it has doubled its time, and at least this often.
+const LONGEST_PACE: Duration = Duration::from_secs(60);
+/// At the default pace, work goes on this many times as long as the last save took.
+const WORK_PER_SAVE: u32 = 10;
+/// A complete search that holds less is done again in about a second.
+const LEAST_SAVED_BYTES: u64 = 1 << 20;
+
+#[derive(Serialize, Deserialize)]
+struct JournalData {
+    title: String,
+    /// The whole puzzle, as text.
+    puzzle: String,
+    rule: String,
+    seconds: f64,
+    round: u32,
+    /// As in a proof file.
+    claims: String,
+}
+
+impl Record for JournalData {
+    const KIND: &str = "climb";
+    const VERSION: u32 = 1;
+}
+
+impl JournalData {
+    fn claims(&self, path: &Path) -> Result<Claims> {
+        let claims = self.rule.parse::<Rule>().and_then(|rule| Claims::parse(&self.claims, rule));
+        claims.map_err(|error| damaged(path, error))
+    }
+}
+
+pub(super) struct SearchJournal {
+    pub(super) claims: Claims,
+    pub(super) round: u32,
+    title: String,
+    puzzle: String,
+    earlier_seconds: f64,
+    started: Instant,
+    /// With the path of the claims.
+    place: Option<(SearchLock, PathBuf)>,
+    /// A try within an effort neither reads nor replaces the complete search of a longer run.
+    keeps_pruned_bfs: bool,
+    /// When the last save ended, and how long it took.
+    last_save: (Instant, Duration),
+}
+
+impl SearchJournal {
+    pub(super) fn open(puzzle: &Puzzle, keeps_pruned_bfs: bool, context: &Context) -> Result<Self> {
+        let (started, name) = (Instant::now(), name(puzzle));
+        let place = SearchLock::new(name.clone(), context, &SingleProcess).map(|claim| {
+            let path = claim.folder().join(format!("{name}.{EXTENSION}"));
+            (claim, path)
+        });
+        let mut journal = Self {
+            claims: Claims::empty(puzzle.rule()),
+            round: 0,
+            title: puzzle.title(),
+            puzzle: text(puzzle),
+            earlier_seconds: 0.0,
+            started,
+            place,
+            keeps_pruned_bfs,
+            last_save: (started, Duration::ZERO),
+        };
+        journal.load(puzzle, context).or_else(|error| journal.start_afresh(error, context)).map(|()| journal)
+    }
+
+    fn load(&mut self, puzzle: &Puzzle, context: &Context) -> Result<()> {
+        let Some(path) = self.held_path() else { return Ok(()) };
+        let Some(data) = JournalData::load(&path)? else { return Ok(()) };
+        if data.puzzle != self.puzzle {
+            return Err(damaged(&path, format!("is about another puzzle, {}", data.title)));
+        }
+        let claims = data.claims(&path)?;
+        claims.replay(puzzle).map_err(|error| damaged(&path, error))?;
+        (self.claims, self.round, self.earlier_seconds) = (claims, data.round, data.seconds);
+        if self.keeps_pruned_bfs {
+            context.progress.note(&format!("{} bound: resuming from {}", self.title, self.claims.answer()));
+        }
+        Ok(())
+    }
+
+    /// Drops files in the default folder that could not be taken up. In a named folder that is an error.
+    fn start_afresh(&self, error: Error, context: &Context) -> Result<()> {
+        match &self.place {
+            Some((claim, _)) => claim.start_afresh(error, context, &SingleProcess),
+            None => Err(error),
+        }
+    }
+
+    fn held_path(&self) -> Option<PathBuf> {
+        self.place.as_ref().filter(|(claim, _)| claim.is_held()).map(|(_, path)| path.clone())
+    }
+
+    /// For a search that ends. A short one leaves nothing in the default folder.
+    pub(super) fn is_worth_saving(&self, is_stopped: bool) -> bool {
+        self.held_path().is_some() || is_stopped && (self.round > 0 || self.started.elapsed() > WORTH_SAVING / 30)
+    }
+
+    /// The title and the claims of a file.
+    pub(super) fn read(path: &Path) -> Result<Option<(String, Claims)>> {
+        JournalData::load(path)?.map(|data| Ok((data.title.clone(), data.claims(path)?))).transpose()
+    }
+
+    pub(super) fn remove(puzzle: &Puzzle, context: &Context) -> Result<()> {
+        let Some(folder) = &context.work_dir else { return Ok(()) };
+        let remove = |extension| durable::remove(&folder.join(format!("{}.{extension}", name(puzzle))));
+        [PRUNED_BFS_EXTENSION, EXTENSION].into_iter().try_for_each(remove)
+    }
+
+    pub(super) fn seconds(&self) -> f64 {
+        self.earlier_seconds + self.started.elapsed().as_secs_f64()
+    }
+
+    pub(super) fn save(&mut self, context: &Context) -> Result<()> {
+        let (title, puzzle, claims) = (self.title.clone(), self.puzzle.clone(), self.claims.to_string());
+        let rule = self.claims.answer().rule().to_string();
+        let data = JournalData { title, puzzle, rule, seconds: self.seconds(), round: self.round, claims };
+        let Some((claim, path)) = &mut self.place else { return Ok(()) };
+        let saved = claim.hold(context, &SingleProcess).and_then(|()| data.save(path));
+        saved.map(|()| context.progress.checkpointed()).or_else(|error| claim.forgive(error, context))
+    }
+
+    /// Saves the claims alone, which costs little, so that the complete search stays due.
+    pub(super) fn save_if_due(&mut self, context: &Context) -> Result<()> {
+        if self.is_due(context) { self.save(context) } else { Ok(()) }
+    }
+
+    fn is_due(&self, context: &Context) -> bool {
+        let (ended, took) = self.last_save;
+        let pace = (ended - self.started).clamp(WORTH_SAVING, LONGEST_PACE).max(took * WORK_PER_SAVE);
+        ended.elapsed() >= context.checkpoint_every.unwrap_or(pace)
+    }
+
+    fn pruned_bfs_path(&self) -> Option<PathBuf> {
+        self.held_path().filter(|_| self.keeps_pruned_bfs).map(|path| path.with_extension(PRUNED_BFS_EXTENSION))
+    }
+
+    /// The file may be too large for the disk, and that is no reason to end the search.
+    pub(super) fn save_pruned_bfs<const N: usize>(&mut self, pruned_bfs: &PrunedBfs<N>, context: &Context) {
+        let is_worth_it = pruned_bfs.bytes() >= LEAST_SAVED_BYTES || context.checkpoint_every.is_some();
+        if is_worth_it
+            && self.place.as_mut().is_some_and(|(claim, _)| claim.hold(context, &SingleProcess).is_ok())
+            && let Some(path) = self.pruned_bfs_path()
+            && let Err(error) = pruned_bfs_file::save(pruned_bfs, xxh3_64(self.puzzle.as_bytes()), &path)
+        {
+            context.progress.warn(&format!("{} bound: the search in progress is not saved: {error}", self.title));
+        }
+    }
+
+    pub(super) fn save_pruned_bfs_if_due<const N: usize>(
+        &mut self,
+        pruned_bfs: &PrunedBfs<N>,
+        context: &Context,
+    ) -> Result<()> {
+        if self.is_due(context) {
+            let started = Instant::now();
+            self.save_pruned_bfs(pruned_bfs, context);
+            self.save(context)?;
+            self.last_save = (Instant::now(), started.elapsed());
+        }
+        Ok(())
+    }
+
+    /// Takes `fresh` as far as the saved search got, if that was for the same length.
+    pub(super) fn load_pruned_bfs<const N: usize>(
+        &self,
+        mut fresh: PrunedBfs<N>,
+        budget: &Budget,
+    ) -> Result<PrunedBfs<N>> {
+        if let Some(path) = self.pruned_bfs_path() {
+            let loaded = pruned_bfs_file::load(&mut fresh, xxh3_64(self.puzzle.as_bytes()), &path, budget);
+            loaded.or_else(|error| self.start_afresh(error, budget.context))?;
+        }
+        Ok(fresh)
+    }
+
+    /// Removes a finished search, once its outcome is safe.
+    pub(super) fn drop_pruned_bfs(&mut self, context: &Context) -> Result<()> {
+        let Some(path) = self.pruned_bfs_path().filter(|path| path.exists()) else { return Ok(()) };
+        self.save(context)?;
+        let Some((claim, _)) = &mut self.place else { return Ok(()) };
+        durable::remove(&path).or_else(|error| claim.forgive(error, context))
+    }
+}
+
+fn text(puzzle: &Puzzle) -> String {
+    let pieces: Vec<String> =
+        puzzle.start().sorted_pieces().iter().map(|piece| format!("{} {}", piece.side, piece.kind)).collect();
+    let labels: String = puzzle.start().sorted_pieces().iter().map(|piece| piece.letter()).collect();
+    format!(
+        "{}\nto\n{}\n{}, safe {}\n{labels}: {}",
+        puzzle.start(),
+        puzzle.goal(),
+        puzzle.rule(),
+        puzzle.is_safe(),
+        pieces.join(", ")
+    )
+}
+
+/// What the names of its files start with.
+fn name(puzzle: &Puzzle) -> String {
+    let by_hash = || format!("{}-{}-{:016x}", puzzle.board(), puzzle.rule(), xxh3_64(text(puzzle).as_bytes()));
+    puzzle.swap().map_or_else(by_hash, |swap| swap.file_stem())
+}

@@ -1,0 +1,174 @@
+//! Budgets, stops and the work folder change no result.
+
+use std::fs;
+use std::path::Path;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::Duration;
+
+use super::budget::Budget;
+use super::expand::Problem;
+use super::parts::AdditivePdbs;
+use super::pruned_bfs::PrunedBfs;
+use crate::error::Error;
+use crate::proof::tests::roomy;
+use crate::puzzle::answer::Bounds;
+use crate::puzzle::{Kind, Puzzle, Rule};
+use crate::search::bound::heuristic::Heuristic;
+use crate::search::bound::move_gen::MoveGen;
+use crate::search::bound::tests::{labelled_knights, solve, swap, varied_puzzle};
+use crate::search::bound::{Bound, classes, saved};
+use crate::search::solver::{Lines, Question, Solver};
+use crate::system::control::{Cancel, Context, Progress};
+
+fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}
+
+fn samples() -> [Puzzle; 3] {
+    [("7x4", Kind::Queen), ("3x5", Kind::Bishop), ("5x5", Kind::King)]
+        .map(|(board, kind)| swap(board, kind, Rule::Alternating).puzzle())
+}
+
+#[test]
+fn the_proof_is_the_same_on_any_threads_and_in_any_memory_that_suffices() {
+    for puzzle in samples() {
+        let whole = on_threads(1, || solve(&puzzle, &roomy()));
+        let mut outcomes = Vec::new();
+        for memory in [0, 20_000, 200_000, 4_000_000] {
+            let finding = on_threads(3, || solve(&puzzle, &Context::with_memory(memory)));
+            match finding.cut_short {
+                None => assert_eq!((&finding.proof, &finding.line), (&whole.proof, &whole.line)),
+                Some(ref error) => {
+                    assert!(matches!(error, Error::TooLarge(_)) && finding.answer.intersect(whole.answer).is_some())
+                }
+            }
+            outcomes.push(finding.answer.is_settled());
+        }
+        assert!(!outcomes[0] && outcomes[3], "{outcomes:?}");
+    }
+}
+
+#[test]
+fn an_effort_gives_the_same_true_range_on_any_threads() {
+    let puzzle = labelled_knights("3x4");
+    let within = |effort, threads| {
+        let question = Question { effort: Some(effort), ..Question::shortest(Rule::Free) };
+        let finding = on_threads(threads, || Bound.run(&puzzle, &question, &roomy()).unwrap());
+        assert!(matches!(finding.cut_short, Some(Error::TooLarge(_))));
+        assert_eq!(finding.line.map(|line| line.len() as u32), finding.answer.plies().max());
+        finding.answer.plies()
+    };
+    assert_eq!(within(0, 1), Bounds::at_least(16));
+    for effort in [1000, 100_000] {
+        assert_eq!(within(effort, 1), within(effort, 3));
+        assert!(within(effort, 1).intersect(Bounds::exactly(32)).is_some());
+    }
+    assert!(within(100_000, 1).max().is_some());
+}
+
+/// The beams settle most small puzzles before the parts or the complete search have a turn.
+#[test]
+fn the_complete_search_with_its_tables_finds_the_shortest_length_and_no_less() {
+    let mut rng = fastrand::Rng::with_seed(2);
+    let bishops = ["3x4", "3x5", "4x4"].map(|board| swap(board, Kind::Bishop, Rule::Alternating).puzzle());
+    let mut with_tables = 0;
+    for puzzle in bishops.into_iter().chain((0..600).map(|_| varied_puzzle(&mut rng))) {
+        let context = roomy();
+        let Some(plies) = solve(&puzzle, &context).answer.plies().value() else { continue };
+        let heuristic = Heuristic::new(MoveGen::new(&puzzle, classes::classes(&puzzle)));
+        let (mut parts, mut budget) = (AdditivePdbs::new(&heuristic.move_gen), Budget::new(&context, None, 0));
+        for end in plies.saturating_sub(2)..=plies {
+            parts.prepare(end, &mut { usize::MAX }, &mut budget).unwrap();
+            let problem = Problem { heuristic: &heuristic, pattern_dbs: parts.pattern_dbs_for(end), end };
+            let mut pruned_bfs = PrunedBfs::<2>::new(&heuristic.move_gen, end);
+            assert!(pruned_bfs.advance(problem, &mut { usize::MAX }, &mut budget, |_| Ok(())).unwrap());
+            let line = pruned_bfs.line(&heuristic.move_gen);
+            assert_eq!(line.as_ref().map(Vec::len), (end == plies).then_some(end as usize), "{puzzle:?}");
+            let mut position = puzzle.start().clone();
+            for (ply, &step) in (0..).zip(line.iter().flatten()) {
+                assert!(puzzle.is_legal(&position, ply, step), "{puzzle:?}");
+                position = position.after(step);
+            }
+            assert!(line.is_none() || puzzle.is_solved_by(&position));
+        }
+        assert!(parts.least().is_some_and(|least| least <= plies));
+        with_tables += usize::from(!parts.pattern_dbs_for(plies).is_empty());
+    }
+    assert!(with_tables > 50, "{with_tables}");
+}
+
+#[test]
+fn all_lines_are_refused_where_they_are_hopeless_and_the_line_is_kept() {
+    let question = Question { lines: Lines::All, ..Question::shortest(Rule::Free) };
+    let finding =
+        Bound.run(&swap("8x8", Kind::King, Rule::Free).puzzle(), &question, &Context::with_memory(1 << 30)).unwrap();
+    assert!(matches!(finding.cut_short, Some(Error::TooLarge(_))) && finding.all_lines.is_none());
+    assert_eq!(finding.line.map(|line| line.len()), Some(112));
+}
+
+/// Raises a signal at the checkpoint with the given number.
+pub(crate) struct StopAtCheckpoint(pub(crate) u32, pub(crate) AtomicU32, pub(crate) Cancel);
+
+impl Progress for StopAtCheckpoint {
+    fn checkpointed(&self) {
+        if self.1.fetch_add(1, Ordering::Relaxed) + 1 == self.0 {
+            self.2.signal_slot().store(2, Ordering::Relaxed);
+        }
+    }
+}
+
+#[test]
+fn a_search_that_is_stopped_again_and_again_ends_with_the_same_answer() {
+    let (puzzle, folder) = (swap("7x4", Kind::Queen, Rule::Free).puzzle(), tempfile::tempdir().unwrap());
+    let kept = Context { work_dir: Some(folder.path().into()), checkpoint_every: Some(Duration::ZERO), ..roomy() };
+    let (whole, pruned_bfs) = (solve(&puzzle, &roomy()).answer, folder.path().join("7x4-queen-free.strata"));
+    let mut resumed_pruned_bfs = 0;
+    for run in 0.. {
+        assert!(run < 100, "no progress is kept");
+        let progress = StopAtCheckpoint(4, AtomicU32::new(0), Cancel::default());
+        let finding = solve(&puzzle, &Context { progress: &progress, stop: progress.2.clone(), ..kept.clone() });
+        assert!(finding.answer.intersect(whole).is_some());
+        assert_eq!(*saved(folder.path())[0].answer.as_ref().unwrap(), finding.answer);
+        if finding.cut_short.is_none() {
+            assert_eq!(finding.answer, whole);
+            break;
+        }
+        resumed_pruned_bfs += u32::from(pruned_bfs.exists());
+    }
+    assert!(resumed_pruned_bfs > 0);
+    // With no memory, any search would fail.
+    assert!(solve(&puzzle, &Context { memory: 0, ..kept.clone() }).cut_short.is_none());
+    Bound.forget(&puzzle, &Question::default(), &kept).unwrap();
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+}
+
+#[test]
+fn the_stored_search_resumes_and_a_damaged_or_misplaced_one_is_refused() {
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/climb-v1");
+    let resume = |board: &str, changed: &str, change: &dyn Fn(&mut Vec<u8>)| {
+        let folder = tempfile::tempdir().unwrap();
+        for extension in ["climb", "strata"] {
+            let mut bytes = fs::read(stored.join(format!("7x4-queen-free.{extension}"))).unwrap();
+            if extension == changed {
+                change(&mut bytes);
+            }
+            fs::write(folder.path().join(format!("{board}-queen-free.{extension}")), bytes).unwrap();
+        }
+        let context = Context { work_dir: Some(folder.path().into()), ..roomy() };
+        Bound.run(&swap(board, Kind::Queen, Rule::Free).puzzle(), &Question::shortest(Rule::Free), &context)
+    };
+    assert_eq!(resume("7x4", "", &|_| ()).unwrap().answer.plies(), Bounds::exactly(13));
+    assert!(matches!(resume("8x4", "", &|_| ()), Err(Error::Damaged { .. })));
+    for (file, place) in
+        [("climb", 100), ("strata", 0), ("strata", 20), ("strata", 57), ("strata", 65), ("strata", 300)]
+    {
+        assert!(
+            matches!(resume("7x4", file, &|bytes| bytes[place] ^= 1), Err(Error::Damaged { .. })),
+            "{file} {place}"
+        );
+        assert!(
+            matches!(resume("7x4", file, &|bytes| bytes.truncate(place)), Err(Error::Damaged { .. })),
+            "{file} {place}"
+        );
+    }
+}

@@ -1,0 +1,168 @@
+//! One hash search: a search from the start, and for each length that is wanted, one from the goal to meet it.
+
+use rayon::prelude::*;
+
+use super::hash_bfs::HashBfs;
+use super::limiter::Limiter;
+use super::packed::StateCodec;
+use super::trace::{Keys, bytes_of};
+use crate::error::{Error, Result};
+use crate::puzzle::answer::{Answer, Bounds, Length};
+use crate::puzzle::{Puzzle, Rule};
+use crate::search::solver::Question;
+use crate::system::control::Context;
+
+/// The search for the even lines, the odd ones, or under the free rule all.
+struct BackwardSearch {
+    length: Length,
+    span: Bounds,
+    /// From the goal, backwards. A goal with open squares has none: the search from the start goes all the way.
+    back: Option<HashBfs>,
+    /// Where the shortest lines pass from one search to the other, and at which ply.
+    middle: (u32, Keys),
+}
+
+pub(super) struct Bidirectional<'a> {
+    puzzle: &'a Puzzle,
+    codec: &'a StateCodec,
+    pub(super) forward: HashBfs,
+    meetings: Vec<BackwardSearch>,
+    /// The goal, and the bits of a key that it is about.
+    goal: (Vec<u64>, Vec<u64>),
+}
+
+impl BackwardSearch {
+    fn back_ply(&self) -> u32 {
+        self.back.as_ref().map_or(0, HashBfs::ply)
+    }
+}
+
+impl<'a> Bidirectional<'a> {
+    /// The start must keep the `safe` rule.
+    pub(super) fn new(puzzle: &'a Puzzle, codec: &'a StateCodec) -> Self {
+        let (rule, goal) = (puzzle.rule(), puzzle.goal());
+        let key = codec.pack(goal.named());
+        let meeting = |&length: &Length| {
+            let is_barred = puzzle.rules_out(length) || goal.position().is_some_and(|goal| !puzzle.allows(goal));
+            // Backwards, black moves first where black moved last.
+            let back = goal.position().map(|_| HashBfs::new(&key, rule, u32::from(length == Length::W)));
+            BackwardSearch {
+                length,
+                span: if is_barred { Bounds::Impossible } else { Bounds::UNKNOWN },
+                back,
+                middle: Default::default(),
+            }
+        };
+        let meetings = Length::under(rule).iter().map(meeting).collect();
+        let forward = HashBfs::new(&codec.pack(puzzle.start()), rule, 0);
+        let goal = (key, codec.mask(|square| goal.wants(square).is_some()));
+        let mut bidirectional = Self { puzzle, codec, forward, meetings, goal };
+        bidirectional.look();
+        bidirectional
+    }
+
+    pub(super) fn answer(&self) -> Answer {
+        Answer::by(self.puzzle.rule(), |length| {
+            self.meetings
+                .iter()
+                .find(|meeting| meeting.length == length)
+                .map_or(Bounds::UNKNOWN, |meeting| meeting.span)
+        })
+    }
+
+    fn bytes(&self) -> u64 {
+        self.forward.bytes() + self.meetings.iter().flat_map(|meeting| &meeting.back).map(HashBfs::bytes).sum::<u64>()
+    }
+
+    /// Takes the search from the start as far as `last_ply`, or until it runs dry.
+    pub(super) fn search_to(&mut self, last_ply: u32, limiter: &mut Limiter) -> Result<()> {
+        while self.forward.ply() < last_ply && self.forward.front() > 0 {
+            let to_go = last_ply - self.forward.ply();
+            limiter.advance(&mut self.forward, to_go, 0)?;
+            self.look();
+        }
+        Ok(())
+    }
+
+    /// Widens the smaller front, one ply at a time, until the question's lengths are settled.
+    pub(super) fn settle(&mut self, question: &Question, limiter: &mut Limiter) -> Result<()> {
+        while !question.lengths_are_settled_by(self.answer()) {
+            let is_wanted = |length| question.lengths.iter().any(|&wanted| wanted == length || wanted == Length::Plies);
+            let held = self.bytes();
+            let open =
+                self.meetings.iter_mut().filter(|meeting| is_wanted(meeting.length) && !meeting.span.is_settled());
+            let Some(meeting) = open.min_by_key(|meeting| meeting.span.min()) else { break };
+            let least = question.hint.and_then(|hint| meeting.length.of(hint)?.min()).unwrap_or(0);
+            let to_go = least.saturating_sub(self.forward.ply() + meeting.back_ply());
+            let (hash_bfs, to_go) = match &mut meeting.back {
+                Some(back) if back.front() < self.forward.front() => (back, to_go / 2),
+                Some(_) => (&mut self.forward, to_go / 2),
+                None => (&mut self.forward, to_go),
+            };
+            limiter.advance(hash_bfs, to_go, held - hash_bfs.bytes())?;
+            self.look();
+        }
+        Ok(())
+    }
+
+    /// Looks for the lines that are as long as two searches together. All shorter ones have been looked for, since each
+    /// level adds one ply. A shortest line has its position at any ply in that very level of each search.
+    fn look(&mut self) {
+        let Self { forward, goal: (goal, mask), .. } = self;
+        for meeting in self.meetings.iter_mut().filter(|meeting| !meeting.span.is_settled()) {
+            let plies = forward.ply() + meeting.back_ply();
+            if forward.front() == 0 || meeting.back.as_ref().is_some_and(|back| back.front() == 0) {
+                meeting.span = Bounds::Impossible;
+                continue;
+            }
+            if meeting.length.admits(plies) && meeting.span.min() <= Some(plies) {
+                let shared = |smaller: &HashBfs, larger: &HashBfs| -> Keys {
+                    smaller
+                        .level(smaller.ply())
+                        .filter(|key| larger.reaches(key, larger.ply()))
+                        .map(Box::from)
+                        .collect()
+                };
+                let is_goal =
+                    |key: &&[u64]| key.iter().zip(&*mask).map(|(word, mask)| word & mask).eq(goal.iter().copied());
+                let middle = match &meeting.back {
+                    Some(back) if back.front() < forward.front() => shared(back, forward),
+                    Some(back) => shared(forward, back),
+                    None => forward.level(plies).filter(is_goal).map(Box::from).collect(),
+                };
+                if !middle.is_empty() {
+                    (meeting.span, meeting.middle) = (Bounds::exactly(plies), (forward.ply(), middle));
+                    continue;
+                }
+            }
+            meeting.span = Bounds::at_least(meeting.length.round_up(plies + 1));
+        }
+    }
+
+    /// The positions on the lines of `plies` plies, which were found, from where the searches met to the goal.
+    pub(super) fn tail(&mut self, plies: u32, context: &Context) -> Result<Vec<Keys>> {
+        let (held, rule): (u64, Rule) = (self.bytes(), self.puzzle.rule());
+        let Some(meeting) = self.meetings.iter_mut().find(|meeting| meeting.length.admits(plies)) else {
+            return Ok(Vec::new());
+        };
+        let (middle_ply, middle) = std::mem::take(&mut meeting.middle);
+        let (mut tail, mut scratch) = (vec![middle], self.codec.scratch());
+        for (ply, back) in (middle_ply..plies).zip(meeting.back.iter().cycle()) {
+            let mut next = Keys::default();
+            for key in &tail[tail.len() - 1] {
+                context.stop.check()?;
+                self.codec.each_move(key, rule.movers(ply), &mut scratch, |_, _, after| {
+                    if back.reaches(after, plies - ply - 1) && !next.contains(after) {
+                        next.insert(after.into());
+                    }
+                });
+            }
+            tail.push(next);
+            let needed = held + bytes_of(&tail, self.codec);
+            if needed > context.memory {
+                return Err(Error::over_budget(needed, context.memory));
+            }
+        }
+        Ok(tail)
+    }
+}

@@ -1,0 +1,293 @@
+//! Every solver, and the planner, against a search that knows nothing but the rule book.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Mutex;
+
+use num_bigint::BigUint;
+
+use super::hashed::Hashed;
+use super::solver::Solver;
+use super::*;
+use crate::error::{Error, Result};
+use crate::notation::parse_puzzle;
+use crate::puzzle::{Cell, Goal, Kind, Move, Piece, Position, Puzzle, Rule, Side, Swap, random_puzzle};
+use crate::system::control::Context;
+
+pub(super) const CENSUS: Question = Question {
+    lengths: &[],
+    lines: Lines::None,
+    census: Some(u32::MAX),
+    listing: None,
+    proof: false,
+    hint: None,
+    effort: None,
+};
+
+fn roomy() -> Context<'static> {
+    Context::with_memory(1 << 30)
+}
+
+fn planner() -> Planner<'static> {
+    Planner::new(BfsSolver::default(), false)
+}
+
+/// For each ply, the positions first reached there, and in how many ways.
+pub(super) fn levels_by_the_book(puzzle: &Puzzle) -> Vec<HashMap<Position, BigUint>> {
+    let mut seen = HashSet::new();
+    let mut levels = Vec::new();
+    let mut level = HashMap::from([(puzzle.start().clone(), BigUint::from(1u8))]);
+    while !level.is_empty() {
+        let ply = levels.len() as u32;
+        seen.extend(level.keys().map(|position| (position.clone(), ply % puzzle.rule().turns())));
+        let mut next: HashMap<Position, BigUint> = HashMap::new();
+        for (position, ways) in &level {
+            for step in puzzle.moves(position, ply) {
+                let configuration = (position.after(step), (ply + 1) % puzzle.rule().turns());
+                if !seen.contains(&configuration) {
+                    *next.entry(configuration.0).or_default() += ways;
+                }
+            }
+        }
+        levels.push(std::mem::replace(&mut level, next));
+    }
+    levels
+}
+
+fn collect(which: ListKind, run: impl FnOnce(Question) -> Result<()>) -> Result<Vec<ListedPosition>> {
+    let all = Mutex::new(Vec::new());
+    let take = |listed_position: &ListedPosition| {
+        all.lock().unwrap().push(listed_position.clone());
+        Ok(true)
+    };
+    run(Question { listing: Some(Listing { which, take: &take }), ..CENSUS })?;
+    Ok(all.into_inner().unwrap())
+}
+
+pub(super) fn listed(
+    solver: &dyn Solver,
+    puzzle: &Puzzle,
+    which: ListKind,
+    context: &Context,
+) -> Result<Vec<ListedPosition>> {
+    collect(which, |question| solver.run(puzzle, &question, context)?.completed().map(drop))
+}
+
+/// Now and then with a label, open squares in its goal, or black to move first.
+pub(super) fn varied_puzzle(rng: &mut fastrand::Rng) -> Puzzle {
+    let one_kind = rng.bool();
+    let plain = random_puzzle(rng, one_kind);
+    let (mut start, mut goal) = (plain.start().clone(), plain.goal().named().clone());
+    let labelled = start.pieces().next().map(|(_, piece)| piece).filter(|_| rng.u8(..4) == 0);
+    for position in [&mut start, &mut goal] {
+        let first = position.pieces().find(|&(_, piece)| Some(piece) == labelled);
+        first
+            .into_iter()
+            .for_each(|(square, piece)| position[square] = Cell::Piece(Piece { label: Some(b'x'), ..piece }));
+    }
+    let has_open_squares = rng.u8(..4) == 0;
+    let open: Vec<_> = start.board().squares().filter(|_| has_open_squares && rng.bool()).collect();
+    let first = if rng.u8(..4) == 0 { Side::Black } else { Side::White };
+    let puzzle = Puzzle::new(start, Goal::with_open(goal, open)).unwrap();
+    puzzle.with_rule(plain.rule()).with_safe(plain.is_safe()).with_first(first)
+}
+
+fn to_play(puzzle: &Puzzle, ply: usize) -> Option<Side> {
+    (puzzle.rule() == Rule::Alternating).then(|| puzzle.movers(ply as u32)[0])
+}
+
+#[test]
+fn censuses_and_lists_follow_the_rule_book() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for _ in 0..150 {
+        let puzzle = varied_puzzle(&mut rng);
+        let levels = levels_by_the_book(&puzzle);
+        let counts: Vec<u64> = levels.iter().map(|level| level.len() as u64).collect();
+        let max_ply = rng.usize(..counts.len() + 2);
+        for choice in [Choice::Auto, Choice::Hashed] {
+            let answer = |question: Question| {
+                planner().answer(&puzzle, &Task { choice, question, counts_lines: false }, &roomy())
+            };
+            let partial = answer(Question { census: Some(max_ply as u32), ..CENSUS }).unwrap().counts.unwrap();
+            assert_eq!(partial.by_ply, counts[..counts.len().min(max_ply + 1)], "{puzzle:?}");
+            assert!(partial.complete == (max_ply >= counts.len()) || max_ply + 1 == counts.len(), "{puzzle:?}");
+
+            let list = |which| collect(which, |question| answer(question)?.take_error().map_or(Ok(()), Err)).unwrap();
+            for (which, ply) in [(ListKind::Farthest, counts.len() - 1), (ListKind::Ply(max_ply as u32), max_ply)] {
+                let (list, level) = (list(which), levels.get(ply).cloned().unwrap_or_default());
+                assert!(list.iter().all(|seen| (seen.ply, seen.to_play) == (Some(ply as u32), to_play(&puzzle, ply))));
+                assert_eq!(list.len(), level.len(), "{which:?} {puzzle:?}");
+                assert_eq!(
+                    HashSet::<_>::from_iter(list.into_iter().map(|seen| seen.position)),
+                    level.into_keys().collect()
+                );
+            }
+            let reached = levels.iter().enumerate().flat_map(|(ply, level)| {
+                let to_play = to_play(&puzzle, ply);
+                level.keys().map(move |position| (position.clone(), to_play))
+            });
+            let all: Vec<_> = list(ListKind::Unreachable)
+                .into_iter()
+                .map(|seen| (seen.position, seen.to_play))
+                .chain(reached)
+                .collect();
+            assert_eq!(BigUint::from(all.len()), puzzle.configurations(), "{puzzle:?}");
+            assert_eq!(all.iter().collect::<HashSet<_>>().len(), all.len(), "{puzzle:?}");
+        }
+    }
+}
+
+#[track_caller]
+fn assert_is_line(puzzle: &Puzzle, line: &[Move]) {
+    let end = (0..).zip(line).fold(puzzle.start().clone(), |position, (ply, step)| {
+        assert!(puzzle.moves(&position, ply).contains(step), "{puzzle:?} {line:?}");
+        position.after(*step)
+    });
+    assert!(puzzle.is_solved_by(&end), "{puzzle:?} {line:?}");
+}
+
+/// Checks distance, count and lines of each method that takes the puzzle. Says how many found a line.
+fn assert_solved_right(puzzle: &Puzzle, wanted: Option<Side>) -> usize {
+    const LISTED: usize = 30;
+    let expected = levels_by_the_book(puzzle).into_iter().enumerate().find_map(|(ply, level)| {
+        let ways: BigUint = level.into_iter().filter(|(at, _)| puzzle.is_solved_by(at)).map(|(_, ways)| ways).sum();
+        (ways > BigUint::ZERO && (wanted.is_none() || wanted == to_play(puzzle, ply))).then_some((ply, ways))
+    });
+    let mut lists: Vec<Vec<Vec<Move>>> = Vec::new();
+    for choice in [Choice::Hashed, Choice::Bfs, Choice::Bound, Choice::Auto] {
+        let inquiry = Inquiry { choice, to_play: wanted, lines: Lines::All, counts_lines: true };
+        let solution = Solution::find(puzzle, inquiry, &planner(), &roomy()).unwrap();
+        if choice == Choice::Bfs && matches!(solution.trouble, Some(Error::TooLarge(_))) {
+            continue;
+        }
+        assert!(solution.trouble.is_none(), "{choice:?} {:?} {puzzle:?}", solution.trouble);
+        let found = solution.line.as_ref().map(|line| (line.len(), solution.count.clone().unwrap()));
+        assert_eq!(
+            (&found, solution.reason.is_some()),
+            (&expected, expected.is_none()),
+            "{choice:?} {puzzle:?} {wanted:?}"
+        );
+        let Some((_, count)) = found else {
+            assert_eq!(solution.count, Some(BigUint::ZERO));
+            continue;
+        };
+        let mut lines = Vec::new();
+        let listing = solution.for_each(&roomy(), |line| {
+            lines.push(line.to_vec());
+            if lines.len() < LISTED { Ok(()) } else { Err(Error::input("enough")) }
+        });
+        assert_eq!(listing.is_ok(), lines.len() < LISTED, "{puzzle:?}");
+        assert_eq!(BigUint::from(lines.iter().collect::<HashSet<_>>().len()), count.min(LISTED.into()), "{puzzle:?}");
+        lines.iter().chain(&solution.line).for_each(|line| assert_is_line(puzzle, line));
+        lists.push(lines);
+    }
+    assert!(lists.iter().all(|lines| *lines == lists[0]), "the order depends on the method: {puzzle:?}");
+    lists.len()
+}
+
+#[test]
+fn every_method_gives_the_rule_books_lengths_counts_and_lines() {
+    let mut rng = fastrand::Rng::with_seed(7);
+    let mut solved_by = [0; 5];
+    for _ in 0..200 {
+        let puzzle = varied_puzzle(&mut rng);
+        let wanted = [None, Some(Side::White), Some(Side::Black)][rng.usize(..3)];
+        solved_by[assert_solved_right(&puzzle, wanted.filter(|_| puzzle.rule() == Rule::Alternating))] += 1;
+    }
+    assert!([0, 3, 4].iter().all(|&methods| solved_by[methods] > 15), "{solved_by:?}");
+}
+
+#[test]
+fn every_method_gives_the_lines_of_each_pieces_swaps_whoever_moves_first() {
+    for (piece, board) in
+        Kind::ALL.into_iter().flat_map(|piece| ["2x2", "3x2", "3x3", "5x2"].map(|board| (piece, board)))
+    {
+        let swap = |rule| Swap::new(board.parse().unwrap(), piece, rule).unwrap().puzzle();
+        assert_solved_right(&swap(Rule::Free), None);
+        for wanted in [None, Some(Side::White), Some(Side::Black)] {
+            assert_solved_right(&swap(Rule::Alternating), wanted);
+            assert_solved_right(&swap(Rule::Alternating).with_first(Side::Black), wanted);
+        }
+    }
+}
+
+#[test]
+fn the_hash_search_takes_keys_of_many_words_and_codes_of_any_width() {
+    for text in [
+        "start = 'r15/16/16/16/16/16/16/16/16/16/16/16/16/16/16/15R'",
+        "start = 'kbnq9/13/13/13/13/13/13/13/9QNBK'\nsafe = false",
+        "labels = { K = 'ABCDEFGHI', k = 'abcdefghi' }\nstart = 'abcdefghi/9/9/9/ABCDEFGHI'\nsafe = true",
+    ] {
+        let puzzle = parse_puzzle(text, "wide").unwrap();
+        let mut level = HashSet::from([puzzle.start().clone()]);
+        for ply in 0..2 {
+            let onwards =
+                |from: &Position| puzzle.moves(from, ply).into_iter().map(|step| from.after(step)).collect::<Vec<_>>();
+            level = level.iter().flat_map(onwards).collect();
+        }
+        let found = collect(ListKind::Ply(2), |question| {
+            Hashed.run(&puzzle, &Question { census: Some(2), ..question }, &roomy())?.completed().map(drop)
+        });
+        assert_eq!(found.unwrap().into_iter().map(|seen| seen.position).collect::<HashSet<_>>(), level, "{text}");
+    }
+}
+
+#[test]
+fn the_budget_the_effort_and_the_stop_end_a_hash_search_with_true_bounds() {
+    let puzzle = Puzzle::rook_swap("8x8".parse().unwrap(), Rule::Free).unwrap();
+    let question = Question::shortest(Rule::Free);
+    let stopped = roomy();
+    stopped.stop.cancel();
+    for (question, context) in [
+        (question, Context::with_memory(1 << 20)),
+        (Question { effort: Some(500), ..question }, roomy()),
+        (question, stopped),
+    ] {
+        let finding = Hashed.run(&puzzle, &question, &context).unwrap();
+        assert_eq!(matches!(finding.cut_short.unwrap(), Error::Stopped(_)), context.stop.reason().is_some());
+        assert!(finding.answer.plies().max().is_none() && (1..=33).contains(&finding.answer.plies().min().unwrap()));
+    }
+}
+
+#[test]
+fn random_puzzles_cover_the_odd_cases() {
+    let mut rng = fastrand::Rng::with_seed(2);
+    let puzzles: Vec<Puzzle> = (0..200).map(|_| random_puzzle(&mut rng, true)).collect();
+    let several = |has: fn(&Puzzle) -> bool| puzzles.iter().filter(|puzzle| has(puzzle)).count() >= 5;
+    assert!(several(|puzzle| puzzle.is_safe()));
+    assert!(several(|puzzle| puzzle.is_solved_by(puzzle.start())));
+    assert!(several(|puzzle| !puzzle.is_solved_by(puzzle.start()) && puzzle.is_stuck()));
+    assert!(several(|puzzle| puzzle.start().pieces().count() > 3 && *puzzle.start() == puzzle.start().mirrored()));
+    assert!(several(
+        |puzzle| !puzzle.is_solved_by(puzzle.start()) && *puzzle.goal().named() == puzzle.start().colours_exchanged()
+    ));
+}
+
+#[test]
+fn a_list_outlasts_its_turn_and_is_never_begun_twice() {
+    let puzzle = Swap::new("6x3".parse().unwrap(), Kind::Bishop, Rule::Free).unwrap().with_safe(true).puzzle();
+    let whole = listed(&Hashed, &puzzle, ListKind::Ply(2), &roomy()).unwrap().len();
+    let (turn, rows) = (roomy(), Mutex::new(0));
+    let take = |_: &ListedPosition| {
+        turn.stop.cancel();
+        *rows.lock().unwrap() += 1;
+        Ok(true)
+    };
+    let question =
+        Question { census: Some(2), listing: Some(Listing { which: ListKind::Ply(2), take: &take }), ..CENSUS };
+    Hashed.run(&puzzle, &question, &turn).unwrap().completed().unwrap();
+    assert_eq!(std::mem::take(&mut *rows.lock().unwrap()), whole);
+
+    // An error that would otherwise hand the question to the next solver.
+    let take = |_: &ListedPosition| {
+        *rows.lock().unwrap() += 1;
+        Err(Error::TooLarge("no room".to_owned()))
+    };
+    let puzzle = Puzzle::rook_swap("8x8".parse().unwrap(), Rule::Free).unwrap();
+    for puzzle in [puzzle, Swap::new("6x5".parse().unwrap(), Kind::King, Rule::Free).unwrap().with_safe(true).puzzle()]
+    {
+        let question = Question { listing: Some(Listing { which: ListKind::Ply(2), take: &take }), ..question };
+        let conclusion =
+            planner().answer(&puzzle, &Task { question, ..Task::default() }, &Context::with_memory(1 << 31)).unwrap();
+        assert_eq!((std::mem::take(&mut *rows.lock().unwrap()), conclusion.troubles.len()), (1, 1));
+    }
+}

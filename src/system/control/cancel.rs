@@ -1,0 +1,72 @@
+//! Ending a search early, by signal or by the clock.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use crate::error::{Error, Result, StopReason};
+
+/// Ends searches from another thread, or from a watcher. Clones act as one.
+///
+/// ```
+/// use rookswap::{Cancel, Error, Event, Puzzle, Rule, Search, StopReason};
+///
+/// let cancel = Cancel::new();
+/// let search = Search::new().cancel_by(&cancel).watch(move |event| {
+///     if let Event::Level { ply: 3, .. } = event {
+///         cancel.cancel();
+///     }
+/// });
+/// let outcome = search.census(&Puzzle::rook_swap("4x4".parse()?, Rule::Free)?);
+/// assert!(matches!(outcome, Err(Error::Stopped(StopReason::Cancelled))));
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Cancel {
+    /// A signal's number, or 0.
+    signal: Arc<AtomicUsize>,
+    deadline: Option<Instant>,
+}
+
+impl Cancel {
+    /// Stands where a signal's number would.
+    const CANCELLED: usize = 256;
+
+    /// One that has not been used.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Ends, within a second or two, every search that was given it, and any that starts later. A search with a work
+    /// folder keeps its checkpoint.
+    pub fn cancel(&self) {
+        self.signal.store(Self::CANCELLED, Ordering::Relaxed);
+    }
+
+    /// Where a signal handler stores its signal's number.
+    pub(crate) fn signal_slot(&self) -> Arc<AtomicUsize> {
+        Arc::clone(&self.signal)
+    }
+
+    /// A stop that also comes `limit` from now.
+    pub(crate) fn within(&self, limit: Option<Duration>) -> Self {
+        let deadline = limit.and_then(|limit| Instant::now().checked_add(limit));
+        Self { signal: self.signal_slot(), deadline: self.deadline.into_iter().chain(deadline).min() }
+    }
+
+    pub(crate) fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
+    pub(crate) fn reason(&self) -> Option<StopReason> {
+        match self.signal.load(Ordering::Relaxed) {
+            0 => (self.time_left() == Some(Duration::ZERO)).then_some(StopReason::TimeLimit),
+            Self::CANCELLED => Some(StopReason::Cancelled),
+            number => Some(StopReason::Signal(number as u8)),
+        }
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        self.reason().map_or(Ok(()), |reason| Err(Error::Stopped(reason)))
+    }
+}

@@ -1,0 +1,100 @@
+//! The forms that a cell's value takes: how each is read, written and counted.
+
+use super::cell;
+use super::count::Count;
+use super::number::Number;
+use super::status::Status;
+use super::style::Format;
+use crate::puzzle::answer::Bounds;
+use crate::puzzle::{Kind, Rule};
+use crate::search::Method;
+
+pub(super) struct Codec<T> {
+    /// What `read` takes, for messages.
+    pub(super) expected: &'static str,
+    pub(super) read: fn(&str) -> Option<T>,
+    /// Escapes what it writes.
+    pub(super) write: fn(&T, Format) -> String,
+    /// `None` unless the form is numeric.
+    pub(super) number: Option<fn(&T) -> Number>,
+}
+
+impl<T: ToString> Codec<T> {
+    const fn word(expected: &'static str, read: fn(&str) -> Option<T>) -> Self {
+        Self { expected, read, write: |value, _| value.to_string(), number: None }
+    }
+
+    const fn numeric(expected: &'static str, read: fn(&str) -> Option<T>, number: fn(&T) -> Number) -> Self {
+        Self { number: Some(number), ..Self::word(expected, read) }
+    }
+}
+
+pub(super) const WHOLE: Codec<usize> = Codec::numeric("a whole number", cell::whole, |&n| Number::Whole(n.into()));
+pub(super) const POSITIVE: Codec<usize> =
+    Codec { expected: "a whole number from 1", read: |text| cell::whole(text).filter(|&n| n > 0), ..WHOLE };
+pub(super) const PLIES: Codec<u32> =
+    Codec::numeric("a whole number of plies", cell::plies, |&n| Number::Whole(n.into()));
+pub(super) const COUNT: Codec<Count> = Codec::numeric("a whole number", Count::read, Number::of_count);
+pub(super) const REMAINDER: Codec<u32> = Codec::word("a whole number", |text| Count::read(text)?.value.try_into().ok());
+
+/// Kept as text, since `3.360` has two readings and only the formula can choose.
+pub(super) const CONFIGS: Codec<String> = Codec::numeric(
+    "a number",
+    |text| (Count::read(text).is_some() || cell::real(text).is_some()).then(|| text.to_owned()),
+    |text| text.parse().map_or(Number::Unknown, Number::Whole),
+);
+
+/// Programs get the value alone, and people a range too.
+pub(super) const LENGTH: Codec<Bounds> = Codec {
+    expected: PLIES.expected,
+    read: cell::span,
+    write: |&span, format| match (format, span.value()) {
+        (Format::Csv, None) => String::new(),
+        _ => Number::from(span).text(format),
+    },
+    number: Some(|&span| span.into()),
+};
+
+pub(super) const SECONDS: Codec<f64> = Codec {
+    expected: "a number",
+    read: cell::real,
+    write: |seconds, _| format!("{seconds:.3}"),
+    number: Some(|&seconds| Number::Real(seconds, format!("{seconds:.3}"))),
+};
+
+/// Any cell will do: it is worked out again.
+pub(super) const LOGARITHM: Codec<f64> = Codec {
+    expected: "",
+    read: |_| Some(0.0),
+    write: |power, _| format!("{power:.4}"),
+    number: Some(|&power| Number::Real(power, format!("{power:.4}"))),
+};
+
+pub(super) const RULE: Codec<Rule> = Codec::word("alternating or free", |text| text.parse().ok());
+pub(super) const PIECE: Codec<Kind> = Codec::word("rook, knight, bishop, queen or king", |text| text.parse().ok());
+pub(super) const STATUS: Codec<Status> = Codec::word("exact, unreachable, bounded, skipped or failed", Status::named);
+pub(super) const METHOD: Codec<Method> = Codec::word("bfs, bound, hashed or both", |text| text.parse().ok());
+pub(super) const FLAG: Codec<bool> = Codec::word("true or false (or yes or no, or 1 or 0)", cell::flag);
+pub(super) const TEXT: Codec<String> =
+    Codec { write: |text, format| format.escape(text), ..Codec::word("", |text| Some(text.to_owned())) };
+
+/// The letter keeps a spreadsheet from taking it for a number.
+pub(super) const FINGERPRINT: Codec<u64> = Codec {
+    write: |hash, _| format!("p{hash:016x}"),
+    ..Codec::word("p and 16 hexadecimal digits", |text| {
+        u64::from_str_radix(text.strip_prefix(['p', 'P']).filter(|digits| digits.len() == 16)?, 16).ok()
+    })
+};
+
+/// A spreadsheet would run a name that starts with one of these, so in CSV it gets an apostrophe.
+const FORMULA_STARTS: [char; 5] = ['=', '+', '-', '@', '\''];
+
+pub(super) const NAME: Codec<String> = Codec {
+    write: |name, format| match format {
+        Format::Csv if name.starts_with(FORMULA_STARTS) => format!("'{name}"),
+        _ => format.escape(name),
+    },
+    ..Codec::word("", |text| {
+        Some(text.strip_prefix('\'').filter(|name| name.starts_with(FORMULA_STARTS)).unwrap_or(text).to_owned())
+    })
+};

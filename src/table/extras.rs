@@ -1,0 +1,70 @@
+//! What a file has beside its results.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::column::{Cells, Column, LineKey};
+use super::notes::Note;
+use super::schema;
+use super::style::{Format, csv_bytes};
+use crate::error::{Error, Result};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Extras {
+    /// The names of the user's columns, in the order in which they were met.
+    pub(super) own_columns: Vec<Note>,
+    /// `own_columns` again, to look one up.
+    known_columns: BTreeSet<Note>,
+    pub(super) comments: Comments,
+    /// It has text beyond ASCII from a file with a byte order mark, without which spreadsheets would garble that.
+    pub(super) needs_mark: bool,
+    /// What the reader passed over or doubts, for the user to hear of.
+    pub(super) warnings: Vec<String>,
+    /// The lines that the rook theorem refutes.
+    pub(super) refuted: Vec<String>,
+}
+
+/// A file's titles, comments and captions, each line with its end. They stay with that file when it is merged.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Comments {
+    pub(super) titles: Vec<u8>,
+    /// By the line that they stand above.
+    pub(super) between: BTreeMap<LineKey, Vec<u8>>,
+    pub(super) below: Vec<u8>,
+}
+
+impl Extras {
+    pub(super) fn add_columns<'a>(&mut self, names: impl IntoIterator<Item = &'a Note>) {
+        for name in names {
+            if self.known_columns.insert(name.clone()) {
+                self.own_columns.push(name.clone());
+            }
+        }
+    }
+
+    pub(super) fn join(&mut self, other: &Self) {
+        self.add_columns(&other.own_columns);
+        self.needs_mark |= other.needs_mark;
+        for (ours, theirs) in [(&mut self.warnings, &other.warnings), (&mut self.refuted, &other.refuted)] {
+            let known: BTreeSet<_> = theirs.iter().collect();
+            ours.retain(|line| !known.contains(line));
+            ours.extend_from_slice(theirs);
+        }
+    }
+
+    /// Fails if the rook theorem refutes a line.
+    pub(super) fn check_theorem(&self) -> Result<()> {
+        self.refuted.first().map_or(Ok(()), |fault| Err(Error::Contradiction(fault.clone())))
+    }
+
+    /// The CSV of a file with these lines, and with the user's own text where it stood.
+    pub(super) fn csv(&self, columns: &[Column], lines: &[Cells]) -> Vec<u8> {
+        let Comments { titles: mut text, mut between, below } = self.comments.clone();
+        let keys = [None].into_iter().chain(lines.iter().map(|cells| Some(cells.key())));
+        for (key, cells) in keys.zip(schema::cells(columns, &self.own_columns, lines, Format::Csv)) {
+            text.extend(key.and_then(|key| between.remove(&key)).unwrap_or_default());
+            text.extend(csv_bytes(&cells));
+        }
+        text.extend(between.into_values().flatten().chain(below));
+        text
+    }
+}
