@@ -49,6 +49,4 @@ pub use api::{Event, Search, Shortest, Sweep, SweptRow};
 pub use error::{Error, StopReason};
 pub use puzzle::{Board, Kind, Move, Puzzle, Rule, Side, Square, Swap};
 pub use ranking::{Configuration, Ranking};
-#[doc(hidden)]
-pub use search::Workbench;
 pub use system::control::Cancel;

@@ -16,7 +16,6 @@ mod task;
 #[cfg(test)]
 mod tests;
 
-pub use bfs::Workbench;
 pub(crate) use bfs::{BfsSolver, CompiledKernel, Kernel, SavedSearch, saved_searches};
 pub(crate) use bound::saved as saved_bounds;
 pub(crate) use choice::Choice;

@@ -21,7 +21,6 @@ mod stored;
 mod tests;
 mod tiles;
 
-pub use blocks::Workbench;
 pub(crate) use checkpoint::{SavedSearch, saved_searches};
 pub(crate) use kernel::{CompiledKernel, Kernel};
 pub(crate) use solver::BfsSolver;

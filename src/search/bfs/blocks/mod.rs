@@ -18,9 +18,7 @@ mod reflections;
 mod scratch;
 mod shape;
 mod tables;
-mod workbench;
 
 pub(super) use arrays::Blocks;
 pub(super) use level_reader::SavedBlocks;
 pub(super) use plan::BlockPlan;
-pub use workbench::Workbench;
