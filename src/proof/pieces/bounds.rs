@@ -2,7 +2,7 @@
 
 use pathfinding::prelude::{Matrix, kuhn_munkres, kuhn_munkres_min};
 
-use super::lone::LonePieceGraph;
+use super::lone_piece::LonePieceGraph;
 use crate::puzzle::{Cell, Position, Puzzle, Rule, Side, Square};
 
 /// More moves than any assignment within reach has.

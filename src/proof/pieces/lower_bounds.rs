@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::bounds::PieceBounds;
-use super::lone::LonePieceGraph;
+use super::lone_piece::LonePieceGraph;
 use crate::error::{Error, Result};
 use crate::proof::claims::{Impossibility, LowerBound};
 use crate::proof::reach::{self, Reach};
@@ -17,11 +17,7 @@ const MAX_SQUARES: usize = 256;
 const FAR_ABOVE: u32 = 4;
 
 /// Why a lower bound that needs no search does not follow.
-pub(in crate::proof) fn fault_in_argument(
-    swap: Swap,
-    length: Length,
-    lower_bound: LowerBound,
-) -> Result<Option<String>> {
+pub(crate) fn fault_in_argument(swap: Swap, length: Length, lower_bound: LowerBound) -> Result<Option<String>> {
     let (lone, puzzle) = (LonePieceGraph::new(swap), swap.puzzle());
     let first_possible = |least| lone.possible_plies(&puzzle, length, least).first().copied();
     Ok(match lower_bound {
@@ -41,12 +37,7 @@ pub(in crate::proof) fn fault_in_argument(
 }
 
 /// The plies of a line of this length that has fewer than `plies`, or any number for `None`.
-pub(in crate::proof) fn shorter_line(
-    swap: Swap,
-    length: Length,
-    plies: Option<u32>,
-    context: &Context,
-) -> Result<Option<u32>> {
+pub(crate) fn shorter_line(swap: Swap, length: Length, plies: Option<u32>, context: &Context) -> Result<Option<u32>> {
     let (lone, puzzle) = (LonePieceGraph::new(swap), swap.puzzle());
     let below = |plies: u32| {
         lone.possible_plies(&puzzle, length, plies.saturating_sub(4)).into_iter().rfind(|&most| most < plies)

@@ -1,7 +1,7 @@
 //! The lower bounds of every swap but that of plain rooks, by the arguments of docs/bound.md.
 
 mod bounds;
-mod lone;
+mod lone_piece;
 mod lower_bounds;
 #[cfg(test)]
 mod tests;

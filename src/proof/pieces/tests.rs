@@ -1,7 +1,7 @@
 //! The checker's own bounds and verdicts, held against exhaustive search.
 
 use super::bounds::PieceBounds;
-use super::lone::LonePieceGraph;
+use super::lone_piece::LonePieceGraph;
 use super::shorter_line;
 use crate::error::Error;
 use crate::proof::tests::{RULES, assert_rejected, board, distances_to, moves, roomy};

@@ -13,11 +13,7 @@ use crate::system::control::Context;
 const MAX_SQUARES: usize = 20;
 
 /// Why a lower bound that needs no long search does not follow.
-pub(in crate::proof) fn fault_in_argument(
-    rooks: RookSwap,
-    length: Length,
-    lower_bound: LowerBound,
-) -> Result<Option<String>> {
+pub(crate) fn fault_in_argument(rooks: RookSwap, length: Length, lower_bound: LowerBound) -> Result<Option<String>> {
     let (board, puzzle) = (rooks.swap().board(), rooks.swap().puzzle());
     Ok(match lower_bound {
         LowerBound::Columns(plies) => {
@@ -36,12 +32,7 @@ pub(in crate::proof) fn fault_in_argument(
 }
 
 /// The plies of a line of this length that has fewer than `plies`.
-pub(in crate::proof) fn shorter_line(
-    rooks: RookSwap,
-    length: Length,
-    plies: u32,
-    ctx: &Context,
-) -> Result<Option<u32>> {
+pub(crate) fn shorter_line(rooks: RookSwap, length: Length, plies: u32, ctx: &Context) -> Result<Option<u32>> {
     let (board, rule) = (rooks.swap().board(), rooks.swap().rule());
     let Some(longest) = (0..plies).rev().find(|&shorter| length.admits(shorter)) else { return Ok(None) };
     // Lemma 2: the other rows stay empty.

@@ -14,9 +14,9 @@ use std::{fs, io};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::bfs_state::{BfsState, Mode, StopAt};
 use super::level_loop::Bfs;
-use super::stored::Arrays;
+use super::saved_arrays::Arrays;
+use super::state::{BfsState, Mode, StopAt};
 use crate::error::{Error, Result};
 use crate::puzzle::Puzzle;
 use crate::system::control::{Cancel, Context, Provenance, WORTH_SAVING};

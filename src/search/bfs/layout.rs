@@ -5,10 +5,10 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::bfs_state::BfsState;
 use super::masks::{Bitboards, MaskGraph};
+use super::saved_arrays::{Arrays, LevelStats};
 use super::solver::BfsSolver;
-use super::stored::{Arrays, LevelStats};
+use super::state::BfsState;
 use crate::error::Result;
 use crate::puzzle::Puzzle;
 use crate::system::control::{Cancel, Context, WorkLoop};

@@ -2,11 +2,11 @@
 
 use std::time::Instant;
 
-use super::bfs_state::{BfsState, Mode, StopAt};
 use super::blocks::Blocks;
 use super::layout::{Layout, LevelParams, ResumePoint, Setup};
 use super::plan::{LayoutPlan, Plan};
-use super::stored::LevelStats;
+use super::saved_arrays::LevelStats;
+use super::state::{BfsState, Mode, StopAt};
 use super::tiles::Tiles;
 use crate::error::Result;
 use crate::puzzle::Rule;

@@ -4,7 +4,6 @@
 //! works on, and there are two: `tiles`, and `blocks` for crowded boards. `plan` chooses one, `bfs` is the level loop,
 //! and `checkpoint` saves it. `listing` and `layers` watch a search, and `run` answers a question with all that.
 
-mod bfs_state;
 mod blocks;
 mod checkpoint;
 mod kernel;
@@ -15,8 +14,9 @@ mod listing;
 mod masks;
 mod plan;
 mod run;
+mod saved_arrays;
 mod solver;
-mod stored;
+mod state;
 #[cfg(test)]
 mod tests;
 mod tiles;

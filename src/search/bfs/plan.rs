@@ -1,11 +1,11 @@
 //! Choosing a layout within the budgets, without allocating anything.
 
-use super::bfs_state::{Mode, StopAt};
 use super::blocks::BlockPlan;
 use super::layout::Setup;
 use super::masks::{MaskGraph, Numbering, Symmetry};
+use super::saved_arrays::{Arrays, TileParams};
 use super::solver::BfsSolver;
-use super::stored::{Arrays, TileParams};
+use super::state::{Mode, StopAt};
 use super::tiles::{TilePlan, waste};
 use crate::error::{Error, Result};
 use crate::puzzle::{Kind, Puzzle};

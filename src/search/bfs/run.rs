@@ -2,7 +2,6 @@
 
 use std::time::{Duration, Instant};
 
-use super::bfs_state::{BfsState, Mode, StopAt};
 use super::checkpoint::{self, CheckpointData, Checkpoints};
 use super::layers::{BfsLayers, check_room};
 use super::layout::ResumePoint;
@@ -10,6 +9,7 @@ use super::level_loop::Bfs;
 use super::listing::Lister;
 use super::plan::{Plan, PlanInputs};
 use super::solver::BfsSolver;
+use super::state::{BfsState, Mode, StopAt};
 use crate::error::{Error, Result};
 use crate::puzzle::Puzzle;
 use crate::puzzle::answer::Length;

@@ -4,8 +4,6 @@
 //! A search moves in an `move_gen`, and a `heuristic` gives it its bounds.
 
 mod classes;
-mod damage;
-mod forecast;
 mod heuristic;
 mod infeasibility;
 mod move_gen;

@@ -2,10 +2,10 @@
 
 use rayon::prelude::*;
 
+use super::codec::StateCodec;
 use super::hash_bfs::HashBfs;
+use super::layers::{Keys, bytes_of};
 use super::limiter::Limiter;
-use super::packed::StateCodec;
-use super::trace::{Keys, bytes_of};
 use crate::error::{Error, Result};
 use crate::puzzle::answer::{Answer, Bounds, Length};
 use crate::puzzle::{Puzzle, Rule};

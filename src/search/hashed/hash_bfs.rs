@@ -10,7 +10,7 @@ use hashbrown::hash_table::Entry;
 use rayon::prelude::*;
 use rustc_hash::FxHasher;
 
-use super::packed::StateCodec;
+use super::codec::StateCodec;
 use crate::error::{Error, Result};
 use crate::puzzle::Rule;
 use crate::system::control::Context;

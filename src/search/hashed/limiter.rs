@@ -3,8 +3,8 @@
 use bytesize::ByteSize;
 use num_traits::ToPrimitive;
 
+use super::codec::StateCodec;
 use super::hash_bfs::HashBfs;
-use super::packed::StateCodec;
 use crate::error::{Error, Result};
 use crate::puzzle::Puzzle;
 use crate::system::control::{Context, Level};

@@ -2,8 +2,8 @@
 
 use rayon::prelude::*;
 
+use super::codec::StateCodec;
 use super::hash_bfs::HashBfs;
-use super::packed::StateCodec;
 use crate::error::{Error, Result};
 use crate::puzzle::{Puzzle, Side};
 use crate::search::solver::{ListKind, ListedPosition, Listing};

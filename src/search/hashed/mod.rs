@@ -4,11 +4,11 @@
 //! also serves to check them.
 
 mod bidirectional;
+mod codec;
 mod hash_bfs;
+mod layers;
 mod limiter;
 mod listing;
-mod packed;
 mod run;
-mod trace;
 
 pub(crate) use run::Hashed;

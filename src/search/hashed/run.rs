@@ -3,11 +3,11 @@
 use std::time::Instant;
 
 use super::bidirectional::Bidirectional;
+use super::codec::StateCodec;
 use super::hash_bfs::HashBfs;
+use super::layers::HashLayers;
 use super::limiter::Limiter;
 use super::listing::list;
-use super::packed::StateCodec;
-use super::trace::HashLayers;
 use crate::error::Result;
 use crate::puzzle::Puzzle;
 use crate::puzzle::answer::{Answer, Bounds};

@@ -7,13 +7,31 @@ use std::path::{Path, PathBuf};
 use bytesize::ByteSize;
 use tempfile::{NamedTempFile, TempPath};
 
-use super::operation::Operation;
 use super::{before, place};
 use crate::error::{IoContext, Result};
 use crate::system::platform;
 
 /// Starts the name of every file that is still being written.
 pub(crate) const TEMPORARY_PREFIX: &str = ".rookswap-tmp-";
+
+/// The steps at which tests inject failures.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(test), expect(dead_code, reason = "only the fault injector reads the paths"))]
+pub(crate) enum Operation<'a> {
+    Write,
+    Overwrite(&'a Path),
+    /// Adds to a file of this length.
+    Append(&'a Path, u64),
+    Sync(&'a Path),
+    Rename {
+        from: &'a Path,
+        to: &'a Path,
+    },
+    SyncFolder,
+    Remove(&'a Path),
+    /// The first try of a sync, which on macOS asks more than some file systems offer.
+    FullSync,
+}
 
 /// The next contents of a file. Dropping it leaves the old contents alone.
 pub(crate) struct Replacement {

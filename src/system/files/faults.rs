@@ -6,7 +6,7 @@ use std::cell::{Cell, RefCell};
 use std::path::PathBuf;
 use std::{fs, io};
 
-use super::operation::Operation;
+use super::durable::Operation;
 
 /// What is lost along with the failing step.
 #[derive(Clone, Copy, Debug, PartialEq)]

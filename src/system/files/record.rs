@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::durable;
+use super::{damaged, durable};
 use crate::error::{Error, IoContext, Result};
 
 pub(crate) trait Record: Serialize + DeserializeOwned {
@@ -34,20 +34,19 @@ pub(crate) trait Record: Serialize + DeserializeOwned {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
             other => other.on("read", path)?,
         };
-        let damaged = |what: &str| Error::damaged(path, format!("{what}; remove it to do that work again"));
         let text = String::from_utf8_lossy(&bytes);
         let (header, body) = text.split_once('\n').unwrap_or_default();
         let (version, checksum) = header
             .strip_prefix(&format!("rookswap {} ", Self::KIND))
             .and_then(|rest| rest.split_once(' '))
-            .ok_or_else(|| damaged(&format!("damaged, or not a rookswap {} file", Self::KIND)))?;
+            .ok_or_else(|| damaged(path, format!("damaged, or not a rookswap {} file", Self::KIND)))?;
         if !(1..=Self::VERSION).any(|known| version == known.to_string()) {
             let reason = format!("has format version {version}, and this rookswap reads {}", Self::VERSION);
             return Err(Error::damaged(path, reason + "; use the release that wrote it"));
         }
         if checksum != format!("{:016x}", xxh3_64(body.as_bytes())) {
-            return Err(damaged("damaged (its checksum does not match)"));
+            return Err(damaged(path, "damaged (its checksum does not match)"));
         }
-        serde_json::from_str(body).map(Some).map_err(|error| damaged(&format!("damaged ({error})")))
+        serde_json::from_str(body).map(Some).map_err(|error| damaged(path, format!("damaged ({error})")))
     }
 }

@@ -5,10 +5,10 @@ use std::io::Read;
 
 use rustix::io::Errno;
 
+use super::durable::Operation;
 use super::durable::{self, Overwrite};
 use super::faults::refusing;
 use super::lock::Lock;
-use super::operation::Operation;
 use crate::system::control::Waiter;
 
 #[test]

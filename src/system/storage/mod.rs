@@ -1,7 +1,6 @@
 //! Where a search keeps its bits: in memory, in files, or spread over processes. Nothing here knows what they mean.
 
 mod bucket;
-mod claim;
 mod comm;
 mod exchange;
 mod frame;
@@ -10,16 +9,17 @@ pub(crate) mod mapping;
 pub(crate) mod mpi;
 mod prefix;
 mod quota;
+mod search_lock;
 pub(crate) mod snapshot;
 mod spill_map;
 pub(crate) mod work_dir;
 
-pub(crate) use claim::{SearchLock, remove_searches};
 pub(crate) use comm::{Communicator, SingleProcess};
 pub(crate) use exchange::{Exchange, Inbox, Outbox, SavedExchange};
 pub(crate) use frame::Message;
 pub(crate) use prefix::FilePrefix;
 pub(crate) use quota::{Limits, Traffic};
+pub(crate) use search_lock::{SearchLock, remove_searches};
 pub(crate) use spill_map::SpillMap;
 
 pub(crate) const WORD_BYTES: u64 = 8;

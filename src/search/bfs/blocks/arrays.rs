@@ -4,26 +4,25 @@ use std::ops::DerefMut;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::block_index::BlockIndex;
 use super::chunk::Changes;
-use super::gather::Gather;
+use super::gather::{Gather, Scratch};
+use super::index::BlockIndex;
 use super::level::{Advance, Watch};
-use super::meeting::Meeting;
+use super::odd_lines::Meeting;
 use super::plan::BlockPlan;
-use super::scratch::Scratch;
 use super::tables::Tables;
 use crate::error::Result;
 use crate::puzzle::Rule;
 use crate::search::bfs::kernel::Chunk;
 use crate::search::bfs::layout::{Layout, LevelParams, LevelReader, ResumePoint, Setup};
-use crate::search::bfs::stored::{Arrays, LevelStats};
+use crate::search::bfs::saved_arrays::{Arrays, LevelStats};
 use crate::system::control::WorkLoop;
 use crate::system::storage::mapping::{PagedWords, Words};
 use crate::system::storage::snapshot::Snapshot;
 use crate::system::storage::{FilePrefix, SpillMap};
 
 /// R(d) lives in array `d % 2`. Between levels, and after a stopped one, the last finished array is whole.
-pub(in crate::search::bfs) struct Blocks<'a> {
+pub(crate) struct Blocks<'a> {
     setup: Setup<'a>,
     tables: Arc<Tables>,
     scratch: Vec<Scratch>,
@@ -40,7 +39,7 @@ pub(in crate::search::bfs) struct Blocks<'a> {
 
 impl<'a> Blocks<'a> {
     /// Also gives the configurations that it starts with.
-    pub(in crate::search::bfs) fn open(setup: Setup<'a>, plan: &BlockPlan, resume: ResumePoint) -> Result<(Self, u64)> {
+    pub(crate) fn open(setup: Setup<'a>, plan: &BlockPlan, resume: ResumePoint) -> Result<(Self, u64)> {
         let tables = Tables::new(BlockIndex::new(plan.masks.clone(), plan.shape.clone()), setup.solver.kernel);
         let (words, ply) = (plan.shape.array_words() as usize, resume.bfs_state.ply());
         let array = || -> Result<Box<dyn DerefMut<Target = [u64]>>> {

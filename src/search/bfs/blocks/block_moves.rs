@@ -9,8 +9,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::block_index::BlockIndex;
-use super::order::place;
+use super::index::{BlockIndex, place};
 use super::shape::BlockShape;
 use crate::ranking::binomial;
 use crate::ranking::subsets::{first, members};

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicU64;
 use bitvec::prelude::*;
 
 use super::shape::BlockShape;
-use crate::search::bfs::kernel::{Chunk, ones};
+use crate::search::bfs::kernel::{Chunk, count_ones};
 
 impl<'a> Chunk<&'a [u64]> {
     #[inline]
@@ -31,7 +31,7 @@ impl<'a> Chunk<&'a mut [u64]> {
         self.full.fill(0);
         let mut total = 0;
         for (index, block) in self.blocks.chunks_exact(shape.stride).enumerate() {
-            let count = ones(block);
+            let count = count_ones(block);
             self.changed[index / 64] |= u64::from(count > 0) << (index % 64);
             self.full[index / 64] |= u64::from(count == shape.colourings as u64) << (index % 64);
             total += count;

@@ -1,17 +1,42 @@
 //! One chunk's share of a level: everything that is one move from the source array.
 
 use super::chunk::Changes;
-use super::order::place;
-use super::scratch::Scratch;
+use super::index::place;
+use super::shape::BlockShape;
 use super::tables::Tables;
-use crate::search::bfs::kernel::{Chunk, Pair};
-
+use crate::error::Result;
 use crate::puzzle::Side;
+use crate::search::bfs::kernel::{Chunk, Pair, STACK_ROWS, relocate_scratch};
+use crate::system::storage::mapping::Words;
 
 /// A source's header and its first blocks.
 const PREFETCHED_WORDS: usize = 32;
 /// Pairs sifted at a time.
 const SIFT_BATCH: usize = 256;
+
+/// One thread's working space. `gathered` and `reflected` are zero between chunks.
+pub(super) struct Scratch {
+    pub(super) gathered: Words,
+    pub(super) reflected: Words,
+    pub(super) stacks: Words,
+    pub(super) packed: Words,
+}
+
+impl Scratch {
+    fn sizes(shape: &BlockShape) -> [usize; 4] {
+        let (chunk, folded) = (shape.largest_chunk_words(), usize::from(shape.cut.folded));
+        [chunk, folded * chunk, folded * 2 * STACK_ROWS * shape.stride, relocate_scratch(shape.stride)]
+    }
+
+    pub(super) fn new(shape: &BlockShape) -> Result<Self> {
+        let [gathered, reflected, stacks, packed] = Self::sizes(shape).map(Words::zeroed);
+        Ok(Self { gathered: gathered?, reflected: reflected?, stacks: stacks?, packed: packed? })
+    }
+
+    pub(super) fn bytes(shape: &BlockShape) -> u128 {
+        Self::sizes(shape).iter().map(|&words| 8 * words as u128).sum()
+    }
+}
 
 pub(super) struct Gather<'a> {
     pub(super) tables: &'a Tables,

@@ -6,11 +6,10 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::block_index::Address;
 use super::chunk::Changes;
-use super::gather::Gather;
-use super::meeting::Meeting;
-use super::scratch::Scratch;
+use super::gather::{Gather, Scratch};
+use super::index::Address;
+use super::odd_lines::Meeting;
 use super::tables::Tables;
 use crate::search::bfs::kernel::Chunk;
 

@@ -1,6 +1,6 @@
 //! Reading blocks one configuration at a time: from a frozen level, where a part is a chunk, or from a checkpoint.
 
-use super::block_index::{Address, BlockIndex};
+use super::index::{Address, BlockIndex};
 use super::shape::BlockShape;
 use super::tables::Tables;
 use crate::error::{Error, Result};
@@ -9,7 +9,7 @@ use crate::ranking::subsets::members;
 use crate::search::bfs::kernel::Chunk;
 use crate::search::bfs::layout::LevelReader;
 use crate::search::bfs::masks::{Bitboards, MaskGraph, Numbering};
-use crate::search::bfs::stored::BlockParams;
+use crate::search::bfs::saved_arrays::BlockParams;
 use crate::system::control::Cancel;
 use crate::system::storage::mapping::FileWords;
 use crate::system::storage::snapshot::Snapshot;
@@ -70,13 +70,13 @@ impl LevelReader for Tables {
 }
 
 /// The array of a checkpoint, left in its files, for a search that goes on with tiles.
-pub(in crate::search::bfs) struct SavedBlocks {
+pub(crate) struct SavedBlocks {
     block_index: BlockIndex,
     parts: Vec<FileWords>,
 }
 
 impl SavedBlocks {
-    pub(in crate::search::bfs) fn open(
+    pub(crate) fn open(
         puzzle: &Puzzle,
         (cut, snapshot): &(BlockParams, Snapshot),
         prefix: &FilePrefix,
@@ -90,7 +90,7 @@ impl SavedBlocks {
     }
 
     /// The masks are numbered by rows.
-    pub(in crate::search::bfs) fn contains(&self, pieces: Bitboards) -> bool {
+    pub(crate) fn contains(&self, pieces: Bitboards) -> bool {
         let address = self.block_index.address(pieces);
         let (word, bit) = self.block_index.bit(address);
         let mut index = self.block_index.words(address.chunk).start + word;

@@ -1,21 +1,19 @@
 //! The layout for crowded boards: two plain arrays, with a block of colourings for each set of occupied
 //! squares.
 //!
-//! `shape`, `block_index` and `chunk` say where each bit is; `block_moves` and `reflections` what a move does to the bits; and
-//! `gather`, `level` and `meeting` make a level of that.
+//! `shape`, `index` and `chunk` say where each bit is; `block_moves` and `reflections` what a move does to the bits; and
+//! `gather`, `level` and `odd_lines` make a level of that.
 
 mod arrays;
-mod block_index;
 mod block_moves;
 mod chunk;
 mod gather;
+mod index;
 mod level;
 mod level_reader;
-mod meeting;
-mod order;
+mod odd_lines;
 mod plan;
 mod reflections;
-mod scratch;
 mod shape;
 mod tables;
 

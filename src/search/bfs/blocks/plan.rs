@@ -6,8 +6,8 @@ use crate::puzzle::Puzzle;
 use crate::ranking::binomial;
 use crate::search::bfs::layout::Setup;
 use crate::search::bfs::masks::{MaskGraph, Numbering};
+use crate::search::bfs::saved_arrays::BlockParams;
 use crate::search::bfs::solver::BfsSolver;
-use crate::search::bfs::stored::BlockParams;
 use crate::system::control::WorkLoop;
 use crate::system::storage::WORD_BYTES;
 
@@ -21,30 +21,25 @@ const FEWEST_BLOCKS_TO_FOLD: usize = 6;
 /// Bits within a block are counted in 32 bits, and so are chunks.
 const MOST_COLOURINGS: u64 = u32::MAX as u64 - 512;
 
-pub(in crate::search::bfs) struct BlockPlan {
+pub(crate) struct BlockPlan {
     pub(super) masks: MaskGraph,
     pub(super) shape: BlockShape,
-    pub(in crate::search::bfs) array_bytes: u64,
+    pub(crate) array_bytes: u64,
     /// Whether the arrays are in files, and only the tables in memory.
-    pub(in crate::search::bfs) is_paged: bool,
-    pub(in crate::search::bfs) memory: u64,
+    pub(crate) is_paged: bool,
+    pub(crate) memory: u64,
     /// Processor time for a level that touches everything.
-    pub(in crate::search::bfs) level_seconds: f64,
+    pub(crate) level_seconds: f64,
 }
 
 impl BlockPlan {
     /// Two slots for checkpoints, and the arrays themselves if they are paged.
-    pub(in crate::search::bfs) fn disk(&self) -> u64 {
+    pub(crate) fn disk(&self) -> u64 {
         self.array_bytes.saturating_mul(if self.is_paged { 4 } else { 2 })
     }
 
     /// The fastest that fits. `stored` is the cut of a checkpoint to be resumed.
-    pub(in crate::search::bfs) fn new(
-        setup: Setup,
-        stored: Option<BlockParams>,
-        budget: u64,
-        is_paged: bool,
-    ) -> Option<Self> {
+    pub(crate) fn new(setup: Setup, stored: Option<BlockParams>, budget: u64, is_paged: bool) -> Option<Self> {
         let Setup { solver, puzzle, half_depth, .. } = setup;
         let masks = MaskGraph::new(puzzle, Numbering::ByRows).filter(|masks| masks.colourings() <= MOST_COLOURINGS)?;
         let shapes = match stored {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use super::block_index::BlockIndex;
+use super::index::BlockIndex;
 use super::shape::BlockShape;
 use crate::ranking::binomial;
 use crate::ranking::subsets::{self, first, members};

@@ -8,7 +8,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::search::bfs::stored::BlockParams;
+use crate::search::bfs::saved_arrays::BlockParams;
 
 use crate::ranking::binomial;
 use crate::search::bfs::masks::MaskGraph;

@@ -3,8 +3,8 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
-use super::block_index::BlockIndex;
-use super::scratch::Scratch;
+use super::gather::Scratch;
+use super::index::BlockIndex;
 use crate::search::bfs::kernel::{CompiledKernel, Sieve};
 use crate::search::bfs::masks::MaskGraph;
 

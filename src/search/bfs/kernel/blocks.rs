@@ -1,7 +1,54 @@
-//! Merging and comparing whole blocks.
+//! Chunks of blocks, and the loops that merge and compare whole blocks.
 
-use super::chunk::{Chunk, has};
 use super::vector::{Vector, Vectors, by_stride};
+
+/// Blocks that `permute` takes at once: one for each bit of a word.
+pub(crate) const STACK_ROWS: usize = 64;
+
+/// A block of the target chunk, and the block of a source chunk that feeds it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Pair {
+    pub(crate) target: u16,
+    pub(crate) source: u16,
+}
+
+/// A chunk's header lets a level skip work. It says nothing that the blocks and the level before do not.
+pub(crate) struct Chunk<Words> {
+    /// One word: how many blocks are `changed`, and above bit 32 how many are `full`.
+    pub(crate) totals: Words,
+    /// The blocks that the last level added to. Stale unless the last level changed the chunk.
+    pub(crate) changed: Words,
+    /// The blocks that hold every colouring.
+    pub(crate) full: Words,
+    pub(crate) blocks: Words,
+}
+
+impl Chunk<&mut [u64]> {
+    #[inline(always)]
+    pub(crate) fn recount(&mut self) {
+        self.totals[0] = count_ones(self.changed) | count_ones(self.full) << 32;
+    }
+}
+
+impl<Words: AsRef<[u64]>> Chunk<Words> {
+    pub(crate) fn changed_blocks(&self) -> usize {
+        self.totals.as_ref()[0] as u32 as usize
+    }
+
+    pub(crate) fn full_blocks(&self) -> usize {
+        (self.totals.as_ref()[0] >> 32) as usize
+    }
+}
+
+#[inline(always)]
+pub(crate) fn count_ones(words: &[u64]) -> u64 {
+    words.iter().map(|word| u64::from(word.count_ones())).sum()
+}
+
+#[inline(always)]
+pub(crate) fn has(bitmap: &[u64], index: usize) -> bool {
+    bitmap[index / 64] >> (index % 64) & 1 == 1
+}
 
 /// Moves `gathered` into the chunk and leaves it zero. Marks the blocks that gain, and those that come to equal
 /// `full_block`. Returns the bits gained.

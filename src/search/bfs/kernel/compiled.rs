@@ -1,12 +1,12 @@
-//! A kernel: one copy of each loop.
+//! A kernel is one copy of each loop. Each processor gets the fastest that it runs.
 
 use std::fmt;
 
-use super::chunk::Chunk;
-use super::pair::Pair;
+use super::blocks::{Chunk, Pair};
 use super::rows::RowLoops;
-use super::shuffle;
 use super::sieve::Sieve;
+use super::{portable, shuffle, vector};
+use crate::error::{Error, Result};
 
 /// Fastest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +25,7 @@ pub(crate) enum Kernel {
 impl Kernel {
     pub(crate) const ALL: [Self; 4] = [Self::Avx512, Self::Bmi2, Self::Avx2, Self::Portable];
 
-    pub(in crate::search::bfs) fn uses_pext(self) -> bool {
+    pub(crate) fn uses_pext(self) -> bool {
         matches!(self, Self::Avx512 | Self::Bmi2)
     }
 }
@@ -51,15 +51,15 @@ type Permute = fn(&[u32], &[Pair], &mut [u64], &mut [u64], &mut [u64]);
 #[derive(Clone, Copy)]
 pub(crate) struct CompiledKernel {
     pub(super) name: Kernel,
-    pub(in crate::search::bfs) slide: Slide,
-    pub(in crate::search::bfs) relocate: Relocate,
-    pub(in crate::search::bfs) sift: Sift,
-    pub(in crate::search::bfs) merge: Merge,
-    pub(in crate::search::bfs) permute: Permute,
-    pub(in crate::search::bfs) holds_opposites: fn(usize, usize, &Chunk<&mut [u64]>) -> bool,
-    pub(in crate::search::bfs) ones: fn(&[u64]) -> u64,
-    pub(in crate::search::bfs) prefetch: fn(&[u64]),
-    pub(in crate::search::bfs) rows: RowLoops,
+    pub(crate) slide: Slide,
+    pub(crate) relocate: Relocate,
+    pub(crate) sift: Sift,
+    pub(crate) merge: Merge,
+    pub(crate) permute: Permute,
+    pub(crate) holds_opposites: fn(usize, usize, &Chunk<&mut [u64]>) -> bool,
+    pub(crate) ones: fn(&[u64]) -> u64,
+    pub(crate) prefetch: fn(&[u64]),
+    pub(crate) rows: RowLoops,
 }
 
 /// Builds a kernel, with `$wrap` making each loop into a function.
@@ -106,14 +106,45 @@ impl CompiledKernel {
     }
 
     /// The most that the sieves of this many pieces take, with what this kernel adds to them.
-    pub(in crate::search::bfs) fn sieve_bytes(&self, pieces: usize, stride: usize) -> u128 {
+    pub(crate) fn sieve_bytes(&self, pieces: usize, stride: usize) -> u128 {
         let shuffles =
             if self.name == Kernel::Avx512 { 2 * pieces * pieces * shuffle::Shuffle::bytes(stride) } else { 0 };
         Sieve::bytes(pieces, stride, self.needs_networks()) + shuffles as u128
     }
 
     /// Whether its sieves must carry networks.
-    pub(in crate::search::bfs) fn needs_networks(&self) -> bool {
+    pub(crate) fn needs_networks(&self) -> bool {
         !self.name.uses_pext()
+    }
+
+    pub(crate) fn best() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        for name in Kernel::ALL.into_iter().filter(|name| !(name.uses_pext() && super::x86::pext_is_slow())) {
+            if let Some(kernel) = super::x86::kernel(name) {
+                return kernel;
+            }
+        }
+        Self::portable()
+    }
+
+    pub(crate) fn named(name: Kernel) -> Result<Self> {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(kernel) = super::x86::kernel(name) {
+            return Ok(kernel);
+        }
+        let portable = (name == Kernel::Portable).then(Self::portable);
+        portable.ok_or_else(|| Error::input(format!("this processor cannot run the {name} kernel")))
+    }
+
+    pub(crate) fn portable() -> Self {
+        macro_rules! as_it_is {
+            ($label:ident, $function:path, $arguments:tt $parameters:tt -> $result:ty) => {{
+                fn $label $parameters -> $result {
+                    $function $arguments
+                }
+                $label
+            }};
+        }
+        compile!(Kernel::Portable, vector::Baseline, portable::Shifts, super::rows::row::ByRuns, as_it_is)
     }
 }

@@ -3,12 +3,8 @@
 //! The loops are generic and always inlined, so that each kernel gets its own copy with its own instructions.
 
 mod blocks;
-mod choice;
-mod chunk;
 mod compiled;
 mod moves;
-mod network;
-mod pair;
 mod permute;
 mod portable;
 pub(super) mod rows;
@@ -24,10 +20,9 @@ mod vector;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub(super) use chunk::{Chunk, has, ones};
+pub(super) use blocks::{Chunk, Pair, STACK_ROWS, count_ones, has};
 pub(crate) use compiled::{CompiledKernel, Kernel};
 pub(super) use moves::relocate_scratch;
-pub(super) use pair::{Pair, STACK_ROWS};
 pub(super) use sieve::Sieve;
 #[cfg(target_arch = "x86_64")]
 pub(super) use x86::prefetch;

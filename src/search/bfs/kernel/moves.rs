@@ -3,8 +3,7 @@
 use std::cell::Cell;
 
 use super::Pair;
-use super::blocks::{ones, prefetch};
-use super::chunk::has;
+use super::blocks::{has, ones, prefetch};
 use super::sieve::Sieve;
 use super::vector::{Vector, Vectors, by_stride};
 
@@ -18,7 +17,7 @@ pub(super) trait Bits {
 }
 
 /// The words of scratch space that `relocate` needs.
-pub(in crate::search::bfs) fn relocate_scratch(stride: usize) -> usize {
+pub(crate) fn relocate_scratch(stride: usize) -> usize {
     8 * (2 * stride + 2)
 }
 

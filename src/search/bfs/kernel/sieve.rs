@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
-use super::network::Network;
+use super::portable::Network;
 use super::shuffle::Shuffle;
 
 use crate::ranking::subsets::{self, members};
@@ -26,9 +26,9 @@ pub(super) struct SieveStep {
     pub(super) continues: u64,
 }
 
-pub(in crate::search::bfs) struct Sieve {
+pub(crate) struct Sieve {
     /// A whole block.
-    pub(in crate::search::bfs) mask: Vec<u64>,
+    pub(crate) mask: Vec<u64>,
     pub(super) steps: Vec<SieveStep>,
     /// One for each step, for kernels without `pext`.
     pub(super) networks: Vec<Network>,
@@ -39,7 +39,7 @@ pub(in crate::search::bfs) struct Sieve {
 
 impl Sieve {
     /// The sieves of white, then black, for each piece.
-    pub(in crate::search::bfs) fn all(pieces: usize, white: usize, stride: usize, networks: bool) -> Vec<[Self; 2]> {
+    pub(crate) fn all(pieces: usize, white: usize, stride: usize, networks: bool) -> Vec<[Self; 2]> {
         let mut masks = vec![vec![0; stride]; pieces];
         let mut every = vec![0; stride];
         for (rank, colouring) in subsets::all(pieces, white).enumerate() {
@@ -54,7 +54,7 @@ impl Sieve {
     }
 
     /// The block that holds every colouring.
-    pub(in crate::search::bfs) fn full_block(sieves: &[[Self; 2]]) -> Vec<u64> {
+    pub(crate) fn full_block(sieves: &[[Self; 2]]) -> Vec<u64> {
         let [white, black] = &sieves[0];
         white.mask.iter().zip(&black.mask).map(|(white, black)| white | black).collect()
     }

@@ -1,6 +1,6 @@
 //! Every kernel that this processor can run, against the same work done one bit at a time.
 
-use super::chunk::has;
+use super::blocks::has;
 use std::io::Write;
 
 use super::*;
@@ -11,7 +11,7 @@ const SIZES: [(usize, usize, usize); 8] =
     [(4, 2, 1), (8, 4, 2), (10, 5, 4), (11, 5, 8), (12, 6, 16), (14, 7, 56), (13, 11, 2), (16, 8, 208)];
 
 /// Written past the test harness's capture, so that a kernel which was not run shows as such.
-pub(in crate::search::bfs) fn kernels() -> impl Iterator<Item = CompiledKernel> {
+pub(crate) fn kernels() -> impl Iterator<Item = CompiledKernel> {
     Kernel::ALL.into_iter().filter_map(|name| {
         let test = std::thread::current().name().unwrap_or_default().to_owned();
         CompiledKernel::named(name)

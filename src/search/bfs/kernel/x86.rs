@@ -123,7 +123,7 @@ impl RowVector for Ymm {
 
 /// Starts to fetch something into the cache.
 #[inline(always)]
-pub(in crate::search::bfs) fn prefetch<T>(items: &[T]) {
+pub(crate) fn prefetch<T>(items: &[T]) {
     for offset in (0..size_of_val(items)).step_by(64) {
         // SAFETY: Every x86-64 processor has the instruction, and no address makes it fault.
         unsafe { _mm_prefetch::<_MM_HINT_T0>(items.as_ptr().cast::<i8>().wrapping_add(offset)) }

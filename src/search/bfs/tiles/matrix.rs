@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::search::bfs::stored::TileParams;
+use crate::search::bfs::saved_arrays::TileParams;
 
 use super::side_index::{LaneGroup, SideIndex, SideIndexParams};
 use crate::puzzle::{Puzzle, Rule, Side};

@@ -16,11 +16,11 @@ use crate::error::Result;
 use crate::puzzle::{Rule, Side};
 use crate::search::bfs::blocks::SavedBlocks;
 use crate::search::bfs::layout::{Layout, LevelParams, LevelReader, ResumePoint, Setup};
-use crate::search::bfs::stored::{Arrays, LevelStats, SavedTiles};
+use crate::search::bfs::saved_arrays::{Arrays, LevelStats, SavedTiles};
 use crate::system::control::WorkLoop;
 use crate::system::storage::{Exchange, Inbox, Message, Outbox, SpillMap, Traffic};
 
-pub(in crate::search::bfs) struct Tiles<'a> {
+pub(crate) struct Tiles<'a> {
     setup: Setup<'a>,
     matrix: Arc<Matrix>,
     exchange: Exchange<'a>,
@@ -45,11 +45,7 @@ struct AtomicLevelStats {
 
 impl<'a> Tiles<'a> {
     /// Also gives the configurations that it starts with, where it has counted them.
-    pub(in crate::search::bfs) fn open(
-        setup: Setup<'a>,
-        plan: &TilePlan,
-        resume: ResumePoint,
-    ) -> Result<(Self, Option<u64>)> {
+    pub(crate) fn open(setup: Setup<'a>, plan: &TilePlan, resume: ResumePoint) -> Result<(Self, Option<u64>)> {
         let (Setup { solver, puzzle, context, .. }, ResumePoint { prefix, arrays, bfs_state, .. }) = (setup, resume);
         let matrix = Arc::new(Matrix::new(plan.masks.clone(), plan.tiling, plan.low_squares, solver.kernel, puzzle));
         let bounds =

@@ -10,7 +10,7 @@ use crate::ranking::binomial;
 use crate::search::bfs::kernel::rows::{LANES, Row};
 use crate::search::bfs::layout::Setup;
 use crate::search::bfs::masks::MaskGraph;
-use crate::search::bfs::stored::TileParams;
+use crate::search::bfs::saved_arrays::TileParams;
 use crate::system::control::WorkLoop;
 use crate::system::storage::Limits;
 
@@ -29,7 +29,7 @@ const ALLOCATOR_SHARE: f64 = 0.15;
 /// For the manifest, twice, and the lock.
 const SMALL_FILE_BYTES_PER_BUCKET: f64 = 512.0;
 
-pub(in crate::search::bfs) struct TilePlan {
+pub(crate) struct TilePlan {
     pub(super) masks: MaskGraph,
     pub(super) tiling: TileParams,
     pub(super) low_squares: usize,
@@ -37,11 +37,11 @@ pub(in crate::search::bfs) struct TilePlan {
     pub(super) squeezes: bool,
     pub(super) limits: Limits,
     /// Estimates: the widest level in all, and the memory of one process.
-    pub(in crate::search::bfs) packed_bytes: u64,
-    pub(in crate::search::bfs) memory: u64,
-    pub(in crate::search::bfs) on_disk: bool,
+    pub(crate) packed_bytes: u64,
+    pub(crate) memory: u64,
+    pub(crate) on_disk: bool,
     /// Processor time for a level in which no tile is empty or full.
-    pub(in crate::search::bfs) level_seconds: f64,
+    pub(crate) level_seconds: f64,
 }
 
 /// About how many squares the sets of a full group differ on.
@@ -53,7 +53,7 @@ fn zone(masks: &MaskGraph, pieces: usize) -> f64 {
 }
 
 /// About how many bits a pass works on for each that stands for a configuration.
-pub(in crate::search::bfs) fn waste(masks: &MaskGraph) -> f64 {
+pub(crate) fn waste(masks: &MaskGraph) -> f64 {
     let waste = |mover: Side| {
         let (squares, others) = (masks.squares, masks.count(mover.other()));
         let (vacant, varying) = ((squares - others) as f64, zone(masks, others) * others as f64 / squares as f64);
@@ -197,7 +197,7 @@ impl TileSizes<'_> {
 
 impl TilePlan {
     /// `memory` and `disk` are the budgets of one process, and `disk` is `None` without a work folder.
-    pub(in crate::search::bfs) fn new(
+    pub(crate) fn new(
         setup: Setup,
         masks: MaskGraph,
         tiling: TileParams,

@@ -11,9 +11,8 @@ use rayon::prelude::*;
 use super::tile_moves::TileMoves;
 use crate::ranking::binomial;
 use crate::ranking::subsets::{self, first, members};
-use crate::search::bfs::kernel::CompiledKernel;
-use crate::search::bfs::kernel::prefetch;
 use crate::search::bfs::kernel::rows::{LANES, NO_LANES, Quad, Row, Tile, lane};
+use crate::search::bfs::kernel::{CompiledKernel, prefetch};
 use crate::search::bfs::masks::{MaskGraph, Symmetry};
 
 pub(super) struct LaneGroup {

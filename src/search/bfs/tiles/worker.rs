@@ -9,7 +9,6 @@ use std::sync::Arc;
 
 use bitvec::vec::BitVec;
 
-use super::attacks::Attacks;
 use super::matrix::{BitAddress, Matrix};
 use super::side_index::{LaneGroup, SideIndex};
 use super::slab::Slab;
@@ -21,8 +20,8 @@ use crate::search::bfs::kernel::prefetch;
 use crate::search::bfs::kernel::rows::{
     ALL_LANES, Feed, LANES, NO_LANES, Packed, PackedSize, Row, RowCursor, Tile, has, lane, words,
 };
-use crate::search::bfs::masks::Bitboards;
-use crate::search::bfs::stored::LevelStats;
+use crate::search::bfs::masks::{Bitboards, MaskGraph};
+use crate::search::bfs::saved_arrays::LevelStats;
 use crate::system::storage::Message;
 
 /// What a tile is part of. Its tag holds this and the group that is its lanes.
@@ -346,4 +345,26 @@ fn reached<'a>(messages: &[Message<'a>], group: usize) -> Option<Message<'a>> {
         .binary_search_by_key(&TileKind::Reached.tag(group), |message| message.tag)
         .ok()
         .map(|index| messages[index])
+}
+
+/// The `safe` rule in one slab. For each square, what a piece there would attack: the squares that it looks across, and the lanes.
+pub(super) struct Attacks(Vec<Vec<(u64, Row)>>);
+
+impl Attacks {
+    pub(super) fn new(masks: &MaskGraph, lanes: &LaneGroup) -> Self {
+        let mut by_square = vec![Vec::new(); masks.squares];
+        for edge in masks.edges.iter().filter(|edge| edge.to & lanes.reach != 0) {
+            let attacked = lanes.clear_of(edge.between) ^ lanes.clear_of(edge.between | edge.to);
+            by_square[edge.from.trailing_zeros() as usize].push((edge.between, attacked));
+        }
+        Self(by_square)
+    }
+
+    /// Clears the configurations in which the two colours see each other. `sets` are the tile's rows.
+    pub(super) fn drop_from(&self, sets: &[u64], tile: &mut Tile) {
+        for (row, &set) in tile.iter_mut().zip(sets).filter(|(row, _)| **row != NO_LANES) {
+            let open = members(set).flat_map(|square| &self.0[square]).filter(|(between, _)| between & set == 0);
+            *row &= open.fold(NO_LANES, |any, (_, attacked)| any | *attacked) ^ ALL_LANES;
+        }
+    }
 }

@@ -4,7 +4,7 @@
 //! to a target that its class does not hold. Shots need targets of their own. A *deadlock* is a set of pieces in which
 //! each direct move of each is barred by another, so that the first of them to move takes no direct move.
 
-use super::need::MoveBound;
+use super::MoveBound;
 use crate::puzzle::Side;
 use crate::search::bound::move_gen::{MAX_SQUARES, Mailbox, MoveGen, VACANT};
 

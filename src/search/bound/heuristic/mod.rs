@@ -3,17 +3,16 @@
 mod assignment;
 pub(super) mod columns;
 mod deadlock;
-mod need;
-pub(super) mod pattern_db;
 #[cfg(test)]
 mod tests;
 
+use rustc_hash::FxHashMap;
+
 use super::move_gen::{Mailbox, MoveGen, PieceList, VACANT};
+use crate::puzzle::{Rule, Side};
 use assignment::{Assignment, Distances};
 use columns::Columns;
 use deadlock::{DeadlockScratch, DirectMoves};
-use need::MoveBound;
-use pattern_db::PatternDb;
 
 /// A puzzle with the tables of its bounds.
 pub(super) struct Heuristic {
@@ -185,5 +184,65 @@ impl<'a> Evaluator<'a> {
             need = direct_moves.sharpen(need, squares, mailbox, &mut self.deadlock_scratch);
         }
         (need.plies(rule, ply), need.total)
+    }
+}
+
+/// Moves that every line from a position to the goal has at the least.
+#[derive(Clone, Copy, Debug, Default)]
+struct MoveBound {
+    /// White's and black's.
+    sides: [u32; 2],
+    /// Of both together: at least the sum of the two.
+    total: u32,
+}
+
+impl MoveBound {
+    fn add(&mut self, side: Side, moves: u32) {
+        self.sides[side as usize] += moves;
+        self.total += moves;
+    }
+
+    fn remove(&mut self, side: Side, moves: u32) {
+        self.sides[side as usize] -= moves;
+        self.total -= moves;
+    }
+
+    /// What both say together.
+    fn max(self, other: Self) -> Self {
+        let sides = [0, 1].map(|side| self.sides[side].max(other.sides[side]));
+        Self { sides, total: self.total.max(other.total).max(sides[0] + sides[1]) }
+    }
+
+    /// The fewest further plies after `ply` that give each side turns enough.
+    #[inline]
+    fn plies(self, rule: Rule, ply: u32) -> u32 {
+        let next = Side::to_play_after(ply);
+        let [first, second] = [next, next.other()].map(|side| 2 * self.sides[side as usize]);
+        if rule == Rule::Free { self.total } else { self.total.max(first.saturating_sub(1)).max(second) }
+    }
+}
+
+/// A position of a part.
+pub(crate) type PatternPieces = PieceList<2>;
+
+/// The positions that a part can pass on a line of at most `reach` moves of its own, and some more.
+#[derive(Default)]
+pub(crate) struct PatternDb {
+    /// The part's slots in the whole puzzle.
+    pub(crate) slots: Vec<usize>,
+    /// `None` until there is a table.
+    pub(crate) reach: Option<u32>,
+    /// No such line has fewer moves left.
+    pub(crate) moves_left: FxHashMap<PatternPieces, u16>,
+}
+
+impl PatternDb {
+    /// More than any line has, for a position outside the pattern database.
+    const OUTSIDE: u32 = 1 << 16;
+
+    #[inline]
+    pub(super) fn moves_left(&self, squares: &[u8]) -> u32 {
+        let piece_list = PieceList::new(self.slots.iter().map(|&slot| squares[slot]));
+        self.moves_left.get(&piece_list).map_or(Self::OUTSIDE, |&moves| moves.into())
     }
 }

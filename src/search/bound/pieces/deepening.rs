@@ -5,11 +5,11 @@
 
 use std::time::{Duration, Instant};
 
+use super::additive_pdbs::AdditivePdbs;
 use super::beam::{Beam, TieBreak};
 use super::budget::Budget;
 use super::expand::Problem;
 use super::journal::SearchJournal;
-use super::parts::AdditivePdbs;
 use super::pruned_bfs::PrunedBfs;
 use crate::error::{Error, Result};
 use crate::proof::{Impossibility, LowerBound, MAX_PLIES, UpperBound};

@@ -4,8 +4,7 @@ use rayon::prelude::*;
 
 use super::budget::Budget;
 use crate::error::Result;
-use crate::search::bound::heuristic::pattern_db::PatternDb;
-use crate::search::bound::heuristic::{Evaluator, Heuristic};
+use crate::search::bound::heuristic::{Evaluator, Heuristic, PatternDb};
 use crate::search::bound::move_gen::PieceList;
 
 /// Positions for one task: some hundred microseconds of work.

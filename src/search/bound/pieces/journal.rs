@@ -12,10 +12,9 @@ use super::pruned_bfs_file;
 use crate::error::{Error, Result};
 use crate::proof::Claims;
 use crate::puzzle::{Puzzle, Rule};
-use crate::search::bound::damage::damaged;
 use crate::system::control::{Context, WORTH_SAVING};
-use crate::system::files::durable;
 use crate::system::files::record::Record;
+use crate::system::files::{damaged, durable};
 use crate::system::storage::{SearchLock, SingleProcess};
 
 pub(crate) const EXTENSION: &str = "climb";

@@ -1,18 +1,18 @@
 //! The search for any puzzle. docs/bound.md describes it.
 //!
 //! `deepening` takes turns between `beam`, which finds lines, and `pruned_bfs`, which refutes lengths. Both go forward by
-//! `expand`. `parts` builds tables for them, `journal` keeps their work, and `levels` gives all shortest lines.
+//! `expand`. `additive_pdbs` builds tables for them, `journal` keeps their work, and `layers` gives all shortest lines.
 
+mod additive_pdbs;
 mod beam;
 mod budget;
 mod deepening;
 mod expand;
+pub(super) mod forecast;
 mod journal;
-mod levels;
-mod parts;
+mod layers;
 mod pruned_bfs;
 mod pruned_bfs_file;
-mod sampling;
 #[cfg(test)]
 pub(super) mod tests;
 
@@ -27,12 +27,12 @@ use crate::puzzle::Puzzle;
 use crate::search::lines::AllLines;
 use crate::search::solver::Question;
 use crate::system::control::Context;
+use additive_pdbs::AdditivePdbs;
 use budget::Budget;
 use deepening::Deepening;
 use expand::Problem;
 use journal::SearchJournal;
-use levels::BoundLayers;
-use parts::AdditivePdbs;
+use layers::BoundLayers;
 
 pub(super) use journal::EXTENSION;
 

@@ -13,8 +13,8 @@ use xxhash_rust::xxh3::Xxh3;
 use super::budget::Budget;
 use super::pruned_bfs::PrunedBfs;
 use crate::error::{IoContext, Result};
-use crate::search::bound::damage::damaged;
 use crate::search::bound::move_gen::PieceList;
+use crate::system::files::damaged;
 use crate::system::files::durable::Replacement;
 
 const HEADER: &[u8; 18] = b"rookswap strata 1\n";

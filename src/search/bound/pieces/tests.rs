@@ -5,9 +5,9 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
+use super::additive_pdbs::AdditivePdbs;
 use super::budget::Budget;
 use super::expand::Problem;
-use super::parts::AdditivePdbs;
 use super::pruned_bfs::PrunedBfs;
 use crate::error::Error;
 use crate::proof::tests::roomy;

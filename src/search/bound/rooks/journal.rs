@@ -9,10 +9,9 @@ use serde::{Deserialize, Serialize};
 use crate::error::Result;
 use crate::proof::{Claim, Claims, Proof};
 use crate::puzzle::RookSwap;
-use crate::search::bound::damage::damaged;
 use crate::system::control::Context;
-use crate::system::files::durable;
 use crate::system::files::record::Record;
+use crate::system::files::{damaged, durable};
 
 pub(crate) const EXTENSION: &str = "bound";
 

@@ -12,11 +12,11 @@ use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::grid::{RookBoard, Rooks};
-use super::levels::RookLayers;
 use crate::error::Result;
-use crate::puzzle::{Board, Rule};
-use crate::search::bound::forecast::{extrapolated, is_hopeless};
+use crate::puzzle::{Board, Move, Rule};
 use crate::search::bound::heuristic::columns::Columns;
+use crate::search::bound::pieces::forecast::{extrapolated, is_hopeless};
+use crate::search::lines::Layers;
 use crate::system::control::{Context, Level};
 
 /// Enough that threads rarely wait for one another, and that no table is large when it doubles.
@@ -174,5 +174,43 @@ impl HalfSearch<'_> {
             positions.extend(shard.iter().map(|&rooks| image(rooks)).flat_map(|rooks| [rooks, self.mirrored(rooks)]));
         }
         Ok(positions)
+    }
+}
+
+pub(super) struct RookLayers {
+    pub(super) grid: RookBoard,
+    /// For each ply, with no symmetry folded.
+    pub(super) on_lines: Vec<FxHashSet<Rooks>>,
+    bytes: u64,
+}
+
+impl Layers for RookLayers {
+    type State = Rooks;
+
+    fn plies(&self) -> u32 {
+        self.on_lines.len() as u32 - 1
+    }
+
+    fn goals(&self) -> Vec<Rooks> {
+        let [white, black] = self.grid.start();
+        vec![[black, white]]
+    }
+
+    fn bytes(&self) -> u64 {
+        self.bytes
+    }
+
+    fn state_heap_bytes(&self) -> usize {
+        0
+    }
+
+    fn steps_back(&self, ply: u32, &rooks: &Rooks) -> Result<Vec<(Move, Rooks)>> {
+        let mut steps = Vec::new();
+        self.grid.moves(rooks, ply - 1, |Move { from, to }, before| {
+            steps.extend(
+                self.on_lines[ply as usize - 1].contains(&before).then_some((Move { from: to, to: from }, before)),
+            );
+        });
+        Ok(steps)
     }
 }

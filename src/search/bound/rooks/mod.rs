@@ -8,7 +8,6 @@ mod dfs;
 mod grid;
 mod journal;
 mod layers;
-mod levels;
 mod stretch;
 #[cfg(test)]
 mod tests;
@@ -17,14 +16,14 @@ use rayon::prelude::*;
 
 use crate::error::{Error, Result};
 use crate::proof::Proof;
-use crate::puzzle::RookSwap;
-use crate::puzzle::Rule;
 use crate::puzzle::answer::Length;
+use crate::puzzle::{RookSwap, Rule};
 use crate::search::lines::AllLines;
 use crate::search::solver::Cost;
 use crate::system::control::Context;
 use grid::RookBoard;
 use journal::RookJournal;
+
 pub(super) use journal::{EXTENSION, forget, read};
 
 pub(super) struct RookOutcome {

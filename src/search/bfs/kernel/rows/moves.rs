@@ -3,7 +3,7 @@
 use super::row::{Row, RowVector};
 
 /// Rows that must follow the start of any block in its buffer. Then no 16-bit offset needs a bounds check.
-pub(in crate::search::bfs) const BLOCK_REACH: usize = (1 << 14) + 4;
+pub(crate) const BLOCK_REACH: usize = (1 << 14) + 4;
 
 const BATCH: usize = 8;
 
@@ -11,14 +11,14 @@ type BlockWords = [u64; 4 * BLOCK_REACH];
 
 /// A row of the target block and the row of a source block that feeds it, as offsets in words.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::search::bfs) struct RowPair {
+pub(crate) struct RowPair {
     target: u16,
     source: u16,
 }
 
 /// Moves that pass over the same low squares, and so are open in the same lanes.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::search::bfs) struct RowBatch {
+pub(crate) struct RowBatch {
     /// An index into the lanes that each path is open in.
     path: u32,
     pairs: [RowPair; BATCH],
@@ -26,14 +26,14 @@ pub(in crate::search::bfs) struct RowBatch {
 
 impl RowBatch {
     /// Doing a pair twice does no harm, so the last batch is filled up with repeats.
-    pub(in crate::search::bfs) fn all(path: usize, pairs: &[RowPair]) -> impl Iterator<Item = Self> {
+    pub(crate) fn all(path: usize, pairs: &[RowPair]) -> impl Iterator<Item = Self> {
         let padded = |pairs: &[RowPair]| std::array::from_fn(|index| pairs[index.min(pairs.len() - 1)]);
         pairs.chunks(BATCH).map(move |pairs| Self { path: path as u32, pairs: padded(pairs) })
     }
 }
 
 impl RowPair {
-    pub(in crate::search::bfs) fn new(target: usize, source: usize) -> Self {
+    pub(crate) fn new(target: usize, source: usize) -> Self {
         debug_assert!(target.max(source) < 1 << 14);
         Self { target: 4 * target as u16, source: 4 * source as u16 }
     }
@@ -41,28 +41,22 @@ impl RowPair {
 
 /// A source block whose every row feeds the target's row of the same number, in these lanes.
 #[derive(Clone, Copy)]
-pub(in crate::search::bfs) struct RowCursor<'a> {
-    pub(in crate::search::bfs) lanes: Row,
-    pub(in crate::search::bfs) source: &'a [Row],
+pub(crate) struct RowCursor<'a> {
+    pub(crate) lanes: Row,
+    pub(crate) source: &'a [Row],
 }
 
 /// A source block that feeds the target by a list of pairs, in these lanes.
 #[derive(Clone, Copy)]
-pub(in crate::search::bfs) struct Feed<'a> {
-    pub(in crate::search::bfs) lanes: Row,
-    pub(in crate::search::bfs) source: &'a [Row],
-    pub(in crate::search::bfs) batches: &'a [RowBatch],
+pub(crate) struct Feed<'a> {
+    pub(crate) lanes: Row,
+    pub(crate) source: &'a [Row],
+    pub(crate) batches: &'a [RowBatch],
 }
 
 /// Sets the first `rows` of `target` to all that the streams and feeds give. It may spoil three more.
 #[inline(always)]
-pub(in crate::search::bfs::kernel) fn play<V: RowVector>(
-    streams: &[RowCursor],
-    feeds: &[Feed],
-    open: &[Row],
-    target: &mut [Row],
-    rows: usize,
-) {
+pub(crate) fn play<V: RowVector>(streams: &[RowCursor], feeds: &[Feed], open: &[Row], target: &mut [Row], rows: usize) {
     for (index, four) in target[..rows.next_multiple_of(4)].as_chunks_mut::<4>().0.iter_mut().enumerate() {
         let mut sums = [V::splat(0); 4];
         for stream in streams {

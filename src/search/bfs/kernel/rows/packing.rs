@@ -10,16 +10,16 @@ const BITMAPS: usize = 2 * size_of::<Row>();
 const TRAILER: usize = 8;
 
 /// Room for any tile, rounded up so that a masked offset needs no bounds check.
-pub(in crate::search::bfs) type Packed = [u8; OFFSETS + 32];
+pub(crate) type Packed = [u8; OFFSETS + 32];
 const OFFSETS: usize = 1 << 14;
 
 /// What [`pack`] made of a tile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::search::bfs) struct PackedSize {
-    pub(in crate::search::bfs) ones: u32,
+pub(crate) struct PackedSize {
+    pub(crate) ones: u32,
     /// Every configuration of the tile is there, if only because it has none.
-    pub(in crate::search::bfs) is_full: bool,
-    pub(in crate::search::bfs) bytes: usize,
+    pub(crate) is_full: bool,
+    pub(crate) bytes: usize,
 }
 
 #[inline(always)]
@@ -29,7 +29,7 @@ fn bytes_of(mask: u64) -> usize {
 
 /// Clears the bits of `rows` that are not `valid`, and packs the rest.
 #[inline(always)]
-pub(in crate::search::bfs::kernel) fn pack<V: RowVector, B: Squeezer>(
+pub(crate) fn pack<V: RowVector, B: Squeezer>(
     rows: &mut [Row],
     valid: &Tile,
     squeeze: bool,
@@ -82,7 +82,7 @@ fn word_at(bytes: &[u8], offset: usize) -> u64 {
 
 /// Undoes [`pack`] for a tile that is not full. `rows` comes in as the valid bits.
 #[inline(always)]
-pub(in crate::search::bfs::kernel) fn unpack<V: RowVector, B: Squeezer>(bytes: &[u8], rows: &mut Tile) {
+pub(crate) fn unpack<V: RowVector, B: Squeezer>(bytes: &[u8], rows: &mut Tile) {
     let ([mixed, full], is_squeezed, mut end) = (bitmaps(bytes), bytes.last() == Some(&1), BITMAPS);
     for (quarter, rows) in rows.as_chunks_mut::<64>().0.iter_mut().enumerate() {
         let mut left = words(&mixed)[quarter];
@@ -103,7 +103,7 @@ pub(in crate::search::bfs::kernel) fn unpack<V: RowVector, B: Squeezer>(bytes: &
 }
 
 /// Where each mixed row of a packed tile starts.
-pub(in crate::search::bfs) fn row_offsets(bytes: &[u8], valid: &Tile) -> impl Iterator<Item = u16> {
+pub(crate) fn row_offsets(bytes: &[u8], valid: &Tile) -> impl Iterator<Item = u16> {
     let ([mixed, _], is_squeezed) = (bitmaps(bytes), bytes.last() == Some(&1));
     let size = move |row: &Row| if is_squeezed { words(row).iter().map(|&word| bytes_of(word)).sum() } else { 32 };
     let sizes = (0..LANES).filter(move |&row| has(&mixed, row)).map(move |row| size(&valid[row]));
@@ -111,7 +111,7 @@ pub(in crate::search::bfs) fn row_offsets(bytes: &[u8], valid: &Tile) -> impl It
 }
 
 /// One bit of a packed tile, whose row has these valid lanes. `offset` gives the start of the nth mixed row.
-pub(in crate::search::bfs) fn packed_bit(
+pub(crate) fn packed_bit(
     bytes: &[u8],
     (row, lane): (usize, usize),
     valid: &Row,

@@ -6,30 +6,30 @@ use wide::{u64x2, u64x4};
 use crate::search::bfs::kernel::vector::{Twice, Vector};
 
 /// The bits in a row, and the rows in a tile.
-pub(in crate::search::bfs) const LANES: usize = 256;
+pub(crate) const LANES: usize = 256;
 
-pub(in crate::search::bfs) type Row = u64x4;
-pub(in crate::search::bfs) type Tile = [Row; LANES];
+pub(crate) type Row = u64x4;
+pub(crate) type Tile = [Row; LANES];
 
-pub(in crate::search::bfs) const NO_LANES: Row = Row::ZERO;
-pub(in crate::search::bfs) const ALL_LANES: Row = Row::MAX;
+pub(crate) const NO_LANES: Row = Row::ZERO;
+pub(crate) const ALL_LANES: Row = Row::MAX;
 
 #[inline(always)]
-pub(in crate::search::bfs) fn words(row: &Row) -> &[u64; 4] {
+pub(crate) fn words(row: &Row) -> &[u64; 4] {
     bytemuck::cast_ref(row)
 }
 
-pub(in crate::search::bfs) fn lane(index: usize) -> Row {
+pub(crate) fn lane(index: usize) -> Row {
     cast(std::array::from_fn::<u64, 4, _>(|word| u64::from(index / 64 == word) << (index % 64)))
 }
 
 #[inline(always)]
-pub(in crate::search::bfs) fn has(row: &Row, lane: usize) -> bool {
+pub(crate) fn has(row: &Row, lane: usize) -> bool {
     words(row)[lane / 64] >> (lane % 64) & 1 == 1
 }
 
 /// A row in a register.
-pub(in crate::search::bfs::kernel) trait RowVector: Vector<4> {
+pub(crate) trait RowVector: Vector<4> {
     /// Exchanges word `a` of row `b` with word `b` of row `a`.
     #[inline(always)]
     fn cross(rows: [Self; 4]) -> [Self; 4] {
@@ -51,13 +51,13 @@ pub(in crate::search::bfs::kernel) trait RowVector: Vector<4> {
 impl RowVector for Twice<u64x2> {}
 
 /// Packing the bits of any mask together, and spreading them out again.
-pub(in crate::search::bfs::kernel) trait Squeezer {
+pub(crate) trait Squeezer {
     fn pack(word: u64, mask: u64) -> u64;
     fn spread(word: u64, mask: u64) -> u64;
 }
 
 /// One run of the mask's bits at a time.
-pub(in crate::search::bfs::kernel) struct ByRuns;
+pub(crate) struct ByRuns;
 
 #[inline(always)]
 fn each_run(mut mask: u64, mut take: impl FnMut(u64, u32)) {

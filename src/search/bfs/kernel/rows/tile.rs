@@ -5,10 +5,10 @@ use crate::search::bfs::kernel::permute::swap_within_eights;
 
 /// Four squares to keep clear, as byte offsets into the lanes that leave each vacant.
 #[derive(Clone, Copy)]
-pub(in crate::search::bfs) struct Quad([u16; 4]);
+pub(crate) struct Quad([u16; 4]);
 
 impl Quad {
-    pub(in crate::search::bfs) fn new(squares: [usize; 4]) -> Self {
+    pub(crate) fn new(squares: [usize; 4]) -> Self {
         Self(squares.map(|square| (square * size_of::<Row>()) as u16))
     }
 }
@@ -16,12 +16,7 @@ impl Quad {
 /// Sets each row to the lanes of `base` that leave all its squares vacant. `quads` has a run of as many entries as
 /// there are rows for each four squares.
 #[inline(always)]
-pub(in crate::search::bfs::kernel) fn narrow<V: RowVector>(
-    base: &Row,
-    quads: &[Quad],
-    vacant: &[Row; 64],
-    rows: &mut [Row],
-) {
+pub(crate) fn narrow<V: RowVector>(base: &Row, quads: &[Quad], vacant: &[Row; 64], rows: &mut [Row]) {
     let Some((first, rest)) = quads.split_at_checked(rows.len()) else { return rows.fill(*base) };
     let base = V::of(base);
     for (row, quad) in rows.iter_mut().zip(first) {
@@ -43,7 +38,7 @@ fn clear_of<V: RowVector>(vacant: &[Row; 64], &Quad([a, b, c, d]): &Quad) -> V {
 
 /// Copies the numbered rows of a block to `rows`.
 #[inline(always)]
-pub(in crate::search::bfs::kernel) fn gather<V: RowVector>(block: &[Row], numbers: &[u16], rows: &mut [Row]) {
+pub(crate) fn gather<V: RowVector>(block: &[Row], numbers: &[u16], rows: &mut [Row]) {
     for (row, &number) in rows.iter_mut().zip(numbers) {
         *row = V::of(&block[usize::from(number)]).row();
     }
@@ -51,7 +46,7 @@ pub(in crate::search::bfs::kernel) fn gather<V: RowVector>(block: &[Row], number
 
 /// Copies `rows` to the numbered rows of a block.
 #[inline(always)]
-pub(in crate::search::bfs::kernel) fn scatter<V: RowVector>(rows: &[Row], numbers: &[u16], block: &mut [Row]) {
+pub(crate) fn scatter<V: RowVector>(rows: &[Row], numbers: &[u16], block: &mut [Row]) {
     for (row, &number) in rows.iter().zip(numbers) {
         block[usize::from(number)] = V::of(row).row();
     }
@@ -59,7 +54,7 @@ pub(in crate::search::bfs::kernel) fn scatter<V: RowVector>(rows: &[Row], number
 
 /// Exchanges rows and lanes.
 #[inline(always)]
-pub(in crate::search::bfs::kernel) fn transpose<V: RowVector>(tile: &mut Tile) {
+pub(crate) fn transpose<V: RowVector>(tile: &mut Tile) {
     let words = bytemuck::cast_slice_mut(&mut tile[..]);
     swap_within_eights::<V, 4, 1>(1, LANES, words);
     swap_within_eights::<V, 4, 8>(1, LANES, words);

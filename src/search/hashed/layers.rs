@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
+use super::codec::StateCodec;
 use super::hash_bfs::HashBfs;
-use super::packed::StateCodec;
 use crate::error::Result;
 use crate::puzzle::{Move, Rule};
 use crate::search::lines::Layers;

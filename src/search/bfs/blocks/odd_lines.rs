@@ -8,8 +8,8 @@ use std::hint::select_unpredictable;
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::block_index::BlockIndex;
 use super::chunk::Changes;
+use super::index::BlockIndex;
 use super::tables::Tables;
 use crate::ranking::subsets::members;
 use crate::search::bfs::kernel::{Chunk, has};

@@ -4,11 +4,10 @@ use rayon::prelude::*;
 
 use super::budget::Budget;
 use super::expand::Problem;
+use super::forecast::{LEAST_TO_JUDGE, extrapolated, is_hopeless, sampled};
 use super::pruned_bfs::PrunedBfs;
-use super::sampling;
 use crate::error::Result;
 use crate::puzzle::Move;
-use crate::search::bound::forecast::{LEAST_TO_JUDGE, extrapolated, is_hopeless};
 use crate::search::bound::move_gen::{MoveGen, PieceList};
 use crate::search::lines::Layers;
 use crate::system::control::Level;
@@ -28,7 +27,7 @@ impl<const N: usize> BoundLayers<N> {
         while !pruned_bfs.is_finished() {
             let sizes: Vec<u64> = pruned_bfs.layers.iter().map(|layer| layer.len() as u64).collect();
             if expected.is_none() && pruned_bfs.frontier().len() as u64 >= LEAST_TO_JUDGE {
-                let sample = |reversal| sampling::positions::<N>(problem, reversal, pruned_bfs.last_ply());
+                let sample = |reversal| sampled::<N>(problem, reversal, pruned_bfs.last_ply());
                 expected = pruned_bfs.reversal.as_ref().map(sample);
             }
             let to_come =

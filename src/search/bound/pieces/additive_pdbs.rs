@@ -9,8 +9,7 @@ use super::pruned_bfs::PrunedBfs;
 use crate::error::Result;
 use crate::puzzle::Rule;
 use crate::search::bound::classes::PieceClass;
-use crate::search::bound::heuristic::Heuristic;
-use crate::search::bound::heuristic::pattern_db::{PatternDb, PatternPieces};
+use crate::search::bound::heuristic::{Heuristic, PatternDb, PatternPieces};
 use crate::search::bound::move_gen::MoveGen;
 
 /// The most labelled pieces in one part. With more, the tables cost more than they save on the labelled knights.
