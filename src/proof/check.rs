@@ -16,7 +16,7 @@ impl Proof {
                     rooks::shorter_line(swap, claim.length, plies, context)?
                 }
                 (Some(LowerBound::Exhaustion(_) | LowerBound::Impossible(Impossibility::Exhaustion)), None) => {
-                    pieces::shorter_line(self.swap(), claim.length, claim.span().min(), context)?
+                    pieces::shorter_line(self.swap(), claim.length, claim.bounds().min(), context)?
                 }
                 _ => None,
             };

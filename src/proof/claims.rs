@@ -62,18 +62,19 @@ impl Claims {
 
     pub(crate) fn answer(&self) -> Answer {
         match &self.0[..] {
-            [w, b] => Answer::Alternating { w: w.span(), b: b.span() },
-            _ => Answer::Free(self[Length::Plies].span()),
+            [w, b] => Answer::Alternating { w: w.bounds(), b: b.bounds() },
+            _ => Answer::Free(self[Length::Plies].bounds()),
         }
     }
 
-    /// Replays each line by the rule book. `Contradiction` if one is not what it is claimed to be, or undercuts its lower bound.
+    /// Replays each line by the rule book. `Contradiction` if one is not what it is claimed to be, or undercuts its
+    /// lower bound.
     pub(crate) fn replay(&self, puzzle: &Puzzle) -> Result<()> {
         for claim in self.iter() {
             let Some(upper_bound) = &claim.upper_bound else { continue };
             let statement = format!("{} at most {}", claim.length, upper_bound.plies);
             upper_bound.replay(puzzle, claim.length).map_err(|reason| unproved(&statement, &reason))?;
-            if claim.span().min().is_none_or(|least| upper_bound.plies < least) {
+            if claim.bounds().min().is_none_or(|least| upper_bound.plies < least) {
                 return Err(claim.unproved_lower_bound(&format!("its own line has {}", upper_bound.plies)));
             }
         }
@@ -97,20 +98,17 @@ impl IndexMut<Length> for Claims {
 }
 
 impl Claim {
-    pub(crate) fn span(&self) -> Bounds {
+    pub(crate) fn bounds(&self) -> Bounds {
         let min = match self.lower_bound {
             Some(LowerBound::Impossible(_)) => return Bounds::Impossible,
             Some(LowerBound::Columns(plies) | LowerBound::Assignment(plies) | LowerBound::Exhaustion(plies)) => plies,
             None => 0,
         };
-        Bounds::Between {
-            min: self.length.round_up(min),
-            max: self.upper_bound.as_ref().map(|upper_bound| upper_bound.plies),
-        }
+        Bounds::Between { min: self.length.round_up(min), max: self.upper_bound.as_ref().map(|upper| upper.plies) }
     }
 
     pub(super) fn unproved_lower_bound(&self, reason: &str) -> Error {
-        let lower_bound = self.span().min().map_or(Bounds::Impossible, Bounds::at_least);
+        let lower_bound = self.bounds().min().map_or(Bounds::Impossible, Bounds::at_least);
         unproved(&format!("{} {lower_bound}", self.length), reason)
     }
 }

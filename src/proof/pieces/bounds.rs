@@ -9,7 +9,7 @@ use crate::puzzle::{Cell, Position, Puzzle, Rule, Side, Square};
 const OUT_OF_REACH: i32 = 1 << 20;
 
 pub(super) struct PieceBounds<'a> {
-    lone: &'a LonePieceGraph,
+    graph: &'a LonePieceGraph,
     puzzle: &'a Puzzle,
     /// For each side, each of its targets with the distances from it.
     targets: [Vec<(Square, Vec<Option<u32>>)>; 2],
@@ -23,10 +23,10 @@ struct UnplacedPiece {
 }
 
 impl<'a> PieceBounds<'a> {
-    pub(super) fn new(lone: &'a LonePieceGraph, puzzle: &'a Puzzle) -> Self {
+    pub(super) fn new(graph: &'a LonePieceGraph, puzzle: &'a Puzzle) -> Self {
         let targets =
-            |side| squares(puzzle.goal().named(), side).into_iter().map(|at| (at, lone.distances(at))).collect();
-        Self { lone, puzzle, targets: [Side::White, Side::Black].map(targets) }
+            |side| squares(puzzle.goal().named(), side).into_iter().map(|at| (at, graph.distances(at))).collect();
+        Self { graph, puzzle, targets: [Side::White, Side::Black].map(targets) }
     }
 
     /// The plies still to come after `ply`, if each piece travels as if alone.
@@ -34,7 +34,7 @@ impl<'a> PieceBounds<'a> {
         let moves = |side: Side| {
             let (pieces, targets) = (squares(position, side), &self.targets[side as usize]);
             let distance = |(piece, target): (usize, usize)| {
-                targets[target].1[self.lone.board.index(pieces[piece])].map_or(OUT_OF_REACH, |moves| moves as i32)
+                targets[target].1[self.graph.board.index(pieces[piece])].map_or(OUT_OF_REACH, |moves| moves as i32)
             };
             if pieces.is_empty() {
                 0
@@ -58,32 +58,32 @@ impl<'a> PieceBounds<'a> {
     /// Two moves for each piece that is on no target, less one for each that can make do with one.
     pub(super) fn by_deadlocks(&self, position: &Position) -> u32 {
         let goal = self.puzzle.goal().named();
-        let mut unplaced_pieces = Vec::new();
+        let mut pieces = Vec::new();
         for (at, piece) in position.pieces().filter(|&(at, _)| position[at] != goal[at]) {
             let is_wanted = |&&to: &&Square| goal[to] == Cell::Piece(piece) && position[to] != goal[to];
             let in_the_way = |to| path(at, to, piece.kind.slides()).filter(|&on| position[on] != Cell::Empty).collect();
             let direct_moves =
-                self.lone.moves[self.lone.board.index(at)].iter().filter(is_wanted).map(|&to| (to, in_the_way(to)));
-            unplaced_pieces.push(UnplacedPiece { at, direct_moves: direct_moves.collect() });
+                self.graph.moves[self.graph.board.index(at)].iter().filter(is_wanted).map(|&to| (to, in_the_way(to)));
+            pieces.push(UnplacedPiece { at, direct_moves: direct_moves.collect() });
         }
-        let astray = unplaced_pieces.len();
-        unplaced_pieces.retain(|unplaced_piece| !unplaced_piece.direct_moves.is_empty());
-        if unplaced_pieces.is_empty() {
-            return 2 * astray as u32;
+        let unplaced = pieces.len();
+        pieces.retain(|piece| !piece.direct_moves.is_empty());
+        if pieces.is_empty() {
+            return 2 * unplaced as u32;
         }
 
         // A matching may give each deadlock one of its pieces at no loss, and the rest then go to targets.
-        let deadlocks = disjoint_deadlocks(&unplaced_pieces);
+        let deadlocks = disjoint_deadlocks(&pieces);
         let targets: Vec<Square> = goal.pieces().map(|(at, _)| at).filter(|&at| position[at] != goal[at]).collect();
-        let matches = |(unplaced_piece, column): (usize, usize)| {
-            let UnplacedPiece { at, direct_moves } = &unplaced_pieces[unplaced_piece];
+        let matches = |(piece, column): (usize, usize)| {
+            let UnplacedPiece { at, direct_moves } = &pieces[piece];
             i32::from(match targets.get(column) {
                 Some(target) => direct_moves.iter().any(|(to, _)| to == target),
                 None => deadlocks[column - targets.len()].contains(at),
             })
         };
-        let matched = kuhn_munkres(&Matrix::from_fn(unplaced_pieces.len(), targets.len() + deadlocks.len(), matches)).0;
-        (2 * astray + deadlocks.len()) as u32 - matched as u32
+        let matched = kuhn_munkres(&Matrix::from_fn(pieces.len(), targets.len() + deadlocks.len(), matches)).0;
+        (2 * unplaced + deadlocks.len()) as u32 - matched as u32
     }
 }
 
@@ -100,13 +100,11 @@ fn path(from: Square, to: Square, slides: bool) -> impl Iterator<Item = Square> 
 }
 
 /// Sets of pieces in which every direct move is barred by a piece of the set. None holds a smaller one.
-fn disjoint_deadlocks(unplaced_pieces: &[UnplacedPiece]) -> Vec<Vec<Square>> {
+fn disjoint_deadlocks(pieces: &[UnplacedPiece]) -> Vec<Vec<Square>> {
     let largest_within = |mut set: Vec<Square>| loop {
         let is_barred = |(_, in_the_way): &(Square, Vec<Square>)| in_the_way.iter().any(|on| set.contains(on));
-        let stuck = unplaced_pieces.iter().filter(|unplaced_piece| {
-            set.contains(&unplaced_piece.at) && unplaced_piece.direct_moves.iter().all(is_barred)
-        });
-        let stuck: Vec<Square> = stuck.map(|unplaced_piece| unplaced_piece.at).collect();
+        let stuck = pieces.iter().filter(|piece| set.contains(&piece.at) && piece.direct_moves.iter().all(is_barred));
+        let stuck: Vec<Square> = stuck.map(|piece| piece.at).collect();
         if stuck == set {
             return set;
         }
@@ -114,8 +112,7 @@ fn disjoint_deadlocks(unplaced_pieces: &[UnplacedPiece]) -> Vec<Vec<Square>> {
     };
     let without =
         |set: &[Square], gone: &[Square]| largest_within(set.iter().copied().filter(|at| !gone.contains(at)).collect());
-    let (mut deadlocks, mut rest) =
-        (Vec::new(), largest_within(unplaced_pieces.iter().map(|unplaced_piece| unplaced_piece.at).collect()));
+    let (mut deadlocks, mut rest) = (Vec::new(), largest_within(pieces.iter().map(|piece| piece.at).collect()));
     while !rest.is_empty() {
         let shrunk =
             |set: Vec<Square>, &at: &Square| Some(without(&set, &[at])).filter(|less| !less.is_empty()).unwrap_or(set);

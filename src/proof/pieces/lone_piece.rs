@@ -22,17 +22,17 @@ impl LonePieceGraph {
             position[from] = Cell::Empty;
             targets
         };
-        let mut lone = Self { board, moves: board.squares().map(moves_from).collect(), origins: Vec::new() };
+        let mut graph = Self { board, moves: board.squares().map(moves_from).collect(), origins: Vec::new() };
         let mut origins = vec![None; board.area()];
         for first in board.squares() {
             if origins[board.index(first)].is_none() {
-                for (origin, distance) in origins.iter_mut().zip(lone.distances(first)) {
+                for (origin, distance) in origins.iter_mut().zip(graph.distances(first)) {
                     *origin = origin.or(distance.map(|moves| (first, moves)));
                 }
             }
         }
-        lone.origins = origins.into_iter().flatten().collect();
-        lone
+        graph.origins = origins.into_iter().flatten().collect();
+        graph
     }
 
     /// The fewest moves between `from` and each square.

@@ -1,4 +1,4 @@
-//! Judges a lower bound.
+//! Checks a lower bound of any swap but that of plain rooks.
 
 use std::collections::BTreeSet;
 
@@ -18,17 +18,17 @@ const FAR_ABOVE: u32 = 4;
 
 /// Why a lower bound that needs no search does not follow.
 pub(crate) fn fault_in_argument(swap: Swap, length: Length, lower_bound: LowerBound) -> Result<Option<String>> {
-    let (lone, puzzle) = (LonePieceGraph::new(swap), swap.puzzle());
-    let first_possible = |least| lone.possible_plies(&puzzle, length, least).first().copied();
+    let (graph, puzzle) = (LonePieceGraph::new(swap), swap.puzzle());
+    let first_possible = |least| graph.possible_plies(&puzzle, length, least).first().copied();
     Ok(match lower_bound {
-        _ if !lone.can_assign(&puzzle) => None,
+        _ if !graph.can_assign(&puzzle) => None,
         LowerBound::Impossible(Impossibility::Assignment) => {
             Some("every piece can be given a square of the goal".into())
         }
         LowerBound::Impossible(Impossibility::Parity) => first_possible(0).map(|_| "parity allows such a line".into()),
         LowerBound::Assignment(plies) => {
             check_size(swap)?;
-            let least = first_possible(PieceBounds::new(&lone, &puzzle).by_assignment(puzzle.start(), 0));
+            let least = first_possible(PieceBounds::new(&graph, &puzzle).by_assignment(puzzle.start(), 0));
             least.filter(|&least| least < plies).map(|least| format!("the assignment gives only {least}"))
         }
         LowerBound::Columns(_) => Some("the columns bound only plain rooks".into()),
@@ -38,31 +38,31 @@ pub(crate) fn fault_in_argument(swap: Swap, length: Length, lower_bound: LowerBo
 
 /// The plies of a line of this length that has fewer than `plies`, or any number for `None`.
 pub(crate) fn shorter_line(swap: Swap, length: Length, plies: Option<u32>, context: &Context) -> Result<Option<u32>> {
-    let (lone, puzzle) = (LonePieceGraph::new(swap), swap.puzzle());
+    let (graph, puzzle) = (LonePieceGraph::new(swap), swap.puzzle());
     let below = |plies: u32| {
-        lone.possible_plies(&puzzle, length, plies.saturating_sub(4)).into_iter().rfind(|&most| most < plies)
+        graph.possible_plies(&puzzle, length, plies.saturating_sub(4)).into_iter().rfind(|&most| most < plies)
     };
     let Some(most) = plies.map_or(Some(u32::MAX), below) else { return Ok(None) };
-    if !puzzle.has_a_move(puzzle.start(), 0) || !lone.can_assign(&puzzle) {
+    if !puzzle.has_a_move(puzzle.start(), 0) || !graph.can_assign(&puzzle) {
         return Ok(None);
     }
     check_size(swap)?;
-    if parts_need_more(&lone, &puzzle, most, context)? {
+    if parts_need_more(&graph, &puzzle, most, context)? {
         return Ok(None);
     }
-    Ok(search(&lone, &puzzle, length, most, context)?.line())
+    Ok(search(&graph, &puzzle, length, most, context)?.line())
 }
 
-fn search(lone: &LonePieceGraph, puzzle: &Puzzle, length: Length, most: u32, context: &Context) -> Result<Reach> {
-    let bounds = PieceBounds::new(lone, puzzle);
+fn search(graph: &LonePieceGraph, puzzle: &Puzzle, length: Length, most: u32, context: &Context) -> Result<Reach> {
+    let bounds = PieceBounds::new(graph, puzzle);
     reach::search(puzzle, length, most, context, |position, ply| {
         bounds.plies_left(position, ply, most.saturating_sub(ply))
     })
 }
 
 /// Whether pieces that never meet, such as the bishops of the two shades, need more than `most` moves between them.
-fn parts_need_more(lone: &LonePieceGraph, puzzle: &Puzzle, most: u32, context: &Context) -> Result<bool> {
-    let origins: BTreeSet<_> = puzzle.start().pieces().map(|(at, _)| lone.origin(at)).collect();
+fn parts_need_more(graph: &LonePieceGraph, puzzle: &Puzzle, most: u32, context: &Context) -> Result<bool> {
+    let origins: BTreeSet<_> = puzzle.start().pieces().map(|(at, _)| graph.origin(at)).collect();
     if origins.len() < 2 || puzzle.is_safe() {
         return Ok(false);
     }
@@ -70,10 +70,10 @@ fn parts_need_more(lone: &LonePieceGraph, puzzle: &Puzzle, most: u32, context: &
     let (mut open, mut sum) = (Vec::new(), 0);
     for origin in origins {
         let part = |whole: &Position| {
-            Position::from_fn(lone.board, |at| if lone.origin(at) == origin { whole[at] } else { Cell::Empty })
+            Position::from_fn(graph.board, |at| if graph.origin(at) == origin { whole[at] } else { Cell::Empty })
         };
         let part = Puzzle::new(part(puzzle.start()), part(puzzle.goal().named()))?.with_rule(Rule::Free);
-        let least = PieceBounds::new(lone, &part).by_assignment(part.start(), 0);
+        let least = PieceBounds::new(graph, &part).by_assignment(part.start(), 0);
         sum += least;
         open.push((least, part));
     }
@@ -82,7 +82,7 @@ fn parts_need_more(lone: &LonePieceGraph, puzzle: &Puzzle, most: u32, context: &
     while sum <= most && !open.is_empty() {
         let (least, part) = open.remove(0);
         // One search then tells whether the part has a line at all.
-        match search(lone, &part, Length::Plies, if is_far { u32::MAX } else { least }, context)? {
+        match search(graph, &part, Length::Plies, if is_far { u32::MAX } else { least }, context)? {
             Reach::Never => return Ok(true),
             Reach::TooFar => {
                 sum += 1;

@@ -27,8 +27,8 @@ fn small_swaps() -> impl Iterator<Item = Swap> {
 #[test]
 fn neither_bound_exceeds_the_true_distance_on_any_configuration() {
     for swap in small_swaps() {
-        let (lone, puzzle) = (LonePieceGraph::new(swap), swap.puzzle());
-        let bounds = PieceBounds::new(&lone, &puzzle);
+        let (graph, puzzle) = (LonePieceGraph::new(swap), swap.puzzle());
+        let bounds = PieceBounds::new(&graph, &puzzle);
         for &length in Length::under(swap.rule()) {
             for ((position, turn), distance) in distances_to(&puzzle, length) {
                 assert!(

@@ -1,4 +1,4 @@
-//! Judges a lower bound.
+//! Checks a lower bound of the plain rook swap.
 
 use super::charges::Charges;
 use super::ends;

@@ -5,7 +5,7 @@
 //! 3. What only the old manifest named is let go.
 //!
 //! So at every moment the manifest names whole, synced files. A finished search leaves a manifest with no array,
-//! from which the same question is answered again at once.
+//! from which the same request is answered again at once.
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::level_loop::Bfs;
-use super::saved_arrays::Arrays;
+use super::saved_arrays::SavedArrays;
 use super::state::{BfsState, Mode, StopAt};
 use crate::error::{Error, Result};
 use crate::puzzle::Puzzle;
@@ -48,13 +48,13 @@ struct SearchKey {
 pub(super) struct CheckpointData {
     subject: SearchKey,
     #[serde(rename = "tally")]
-    pub(super) bfs_state: BfsState,
+    pub(super) state: BfsState,
     /// Wall time of all runs so far.
     pub(super) seconds: f64,
     #[serde(rename = "producer")]
     pub(super) provenance: Provenance,
     #[serde(flatten)]
-    pub(super) arrays: Arrays,
+    pub(super) arrays: SavedArrays,
 }
 
 impl Record for CheckpointData {
@@ -78,7 +78,7 @@ pub(crate) fn saved_searches(folder: &Path) -> io::Result<Vec<Result<SavedSearch
     paths.sort();
     let describe = |path: &Path, manifest: CheckpointData| SavedSearch {
         name: path.file_stem().unwrap_or_default().to_string_lossy().replace('-', " "),
-        ply: manifest.bfs_state.ply(),
+        ply: manifest.state.ply(),
         finished: manifest.arrays.are_gone(),
         age: fs::metadata(path).ok().as_ref().and_then(files::age),
     };
@@ -112,7 +112,7 @@ pub(super) fn manifest_path(prefix: &FilePrefix) -> PathBuf {
 pub(super) struct Checkpoints<'a> {
     path: PathBuf,
     pub(super) prefix: FilePrefix,
-    claim: SearchLock,
+    lock: SearchLock,
     comm: &'a dyn Communicator,
     subject: SearchKey,
     /// What the manifest on disk says.
@@ -122,15 +122,16 @@ pub(super) struct Checkpoints<'a> {
     most_reserve: Duration,
     bytes_per_second: f64,
     last_save: Duration,
-    /// Whether the next save is due after [`WORTH_SAVING`], whatever it costs. That is so for the first of a run that may
-    /// follow a killed one, so that runs which are all soon killed still get further.
+    /// Whether the next save is due after [`WORTH_SAVING`], whatever it costs. That is so for the first of a run that
+    /// may follow a killed one, so that runs which are all soon killed still get further.
     saves_early: bool,
-    /// When to lock the search in the default folder. If it is then killed before it saves, the lock tells the next run.
+    /// When to lock the search in the default folder. If it is then killed before it saves, the lock tells the next
+    /// run.
     locks_at: Option<Instant>,
 }
 
 impl<'a> Checkpoints<'a> {
-    /// `None` if the run keeps none. `suffix` sets a search apart from another of the same puzzle and aim.
+    /// `None` if the run keeps none. `suffix` sets a search apart from another of the same puzzle and mode.
     pub(super) fn open(
         puzzle: &Puzzle,
         stop_at: StopAt,
@@ -139,13 +140,13 @@ impl<'a> Checkpoints<'a> {
         comm: &'a dyn Communicator,
     ) -> Result<Option<Self>> {
         let Some(prefix) = prefix(puzzle, stop_at, suffix, context) else { return Ok(None) };
-        let Some(claim) = SearchLock::new(prefix.name.clone(), context, comm) else { return Ok(None) };
+        let Some(lock) = SearchLock::new(prefix.name.clone(), context, comm) else { return Ok(None) };
         let (path, question) = (manifest_path(&prefix), stop_at.mode());
         let (start, goal, rule) = (puzzle.start().to_string(), puzzle.goal().to_string(), puzzle.rule().to_string());
         let subject = SearchKey { start, goal, rule, safe: puzzle.is_safe(), question };
         let mut saved = None;
         let mut load = || {
-            saved = claim.is_held().then(|| CheckpointData::load(&path)).transpose()?.flatten();
+            saved = lock.is_held().then(|| CheckpointData::load(&path)).transpose()?.flatten();
             match saved.as_ref().is_some_and(|manifest: &CheckpointData| manifest.subject != subject) {
                 true => Err(Error::damaged(&path, "is the checkpoint of another puzzle; move it away")),
                 false => Ok(()),
@@ -153,14 +154,14 @@ impl<'a> Checkpoints<'a> {
         };
         // Nobody may replace the manifest while another process has yet to read it.
         let loaded = prefix.in_step(comm, load());
-        saved.iter_mut().for_each(|manifest| manifest.bfs_state.watches_goal |= question == Mode::Shortest);
+        saved.iter_mut().for_each(|manifest| manifest.state.watches_goal |= question == Mode::Shortest);
         let (saved_at, most_reserve, bytes_per_second) = (Instant::now(), Duration::ZERO, ASSUMED_BYTES_PER_SECOND);
-        let (last_save, saves_early) = (Duration::ZERO, claim.is_held());
+        let (last_save, saves_early) = (Duration::ZERO, lock.is_held());
         let locks_at = (!saves_early).then(|| saved_at + WORTH_SAVING);
         let mut opened = Self {
             path,
             prefix,
-            claim,
+            lock,
             comm,
             subject,
             saved,
@@ -176,7 +177,7 @@ impl<'a> Checkpoints<'a> {
 
     /// Drops a checkpoint in the default folder that could not be taken up. In a named folder that is an error.
     pub(super) fn start_afresh(&mut self, error: Error, context: &Context) -> Result<()> {
-        self.claim.start_afresh(error, context, self.comm).map(|()| self.saved = None)
+        self.lock.start_afresh(error, context, self.comm).map(|()| self.saved = None)
     }
 
     fn has_arrays(&self) -> bool {
@@ -188,8 +189,8 @@ impl<'a> Checkpoints<'a> {
         // Every run keeps half its time for the search, so that it gets further than the last.
         self.most_reserve = context.stop.time_left().unwrap_or_default() / 2;
         // The last run may have died between renaming the manifest and syncing its name.
-        let synced = if self.claim.is_held() { durable::sync_folder_of(&self.path) } else { Ok(()) };
-        synced.or_else(|error| self.claim.forgive(error, context))
+        let synced = if self.lock.is_held() { durable::sync_folder_of(&self.path) } else { Ok(()) };
+        synced.or_else(|error| self.lock.forgive(error, context))
     }
 
     /// Says what can be done about damage.
@@ -215,7 +216,7 @@ impl<'a> Checkpoints<'a> {
         if self.locks_at.take_if(|&mut time| self.comm.any([Instant::now() >= time]) == [true]).is_none() {
             return Ok(());
         }
-        self.claim.hold(context, self.comm).or_else(|error| self.claim.forgive(error, context))
+        self.lock.hold(context, self.comm).or_else(|error| self.lock.forgive(error, context))
     }
 
     /// When the next checkpoint is due, unless there is more to save by then.
@@ -231,7 +232,7 @@ impl<'a> Checkpoints<'a> {
         is_due
     }
 
-    /// The run's stop, with its time limit brought forward by what a slow save takes.
+    /// The run's [`Cancel`], with its time limit brought forward by what a slow save takes.
     pub(super) fn stop(&self, bfs: &Bfs, context: &Context) -> Cancel {
         let reserve = self.time_to_save(bfs).saturating_sub(GRACE).min(self.most_reserve);
         context.stop.within(context.stop.time_left().map(|left| left.saturating_sub(reserve)))
@@ -240,14 +241,14 @@ impl<'a> Checkpoints<'a> {
     /// Saves all that is done, however long that takes: a kill meanwhile leaves the last checkpoint.
     pub(super) fn save(&mut self, bfs: &mut Bfs, context: &Context, seconds: f64) -> Result<()> {
         let Some(bytes) = bfs.layout.unsaved_bytes() else { return Ok(()) };
-        let outcome = self.claim.hold(context, self.comm).and_then(|()| self.write(bfs, bytes, context, seconds));
+        let outcome = self.lock.hold(context, self.comm).and_then(|()| self.write(bfs, bytes, context, seconds));
         (self.saved_at, self.saves_early) = (Instant::now(), false);
-        outcome.or_else(|error| self.claim.forgive(error, context))
+        outcome.or_else(|error| self.lock.forgive(error, context))
     }
 
     fn write(&mut self, bfs: &mut Bfs, bytes: u64, context: &Context, seconds: f64) -> Result<()> {
         let started = Instant::now();
-        if self.claim.is_default() {
+        if self.lock.is_default() {
             // A full disk could cost the results their file.
             let (needed, room) = (self.comm.collect(bytes).into_iter().sum(), work_dir::room(context, 0));
             self.comm.agree(if needed > room {
@@ -259,7 +260,7 @@ impl<'a> Checkpoints<'a> {
         let (arrays, had_blocks) =
             (bfs.layout.save()?, self.saved.as_ref().is_some_and(|saved| saved.arrays.blocks.is_some()));
         let drops_blocks = had_blocks && arrays.blocks.is_none();
-        self.commit(&bfs.bfs_state, seconds, arrays)?;
+        self.commit(&bfs.state, seconds, arrays)?;
         bfs.layout.settle()?;
         if drops_blocks && self.comm.is_leader() {
             self.prefix.remove_bits()?;
@@ -274,35 +275,36 @@ impl<'a> Checkpoints<'a> {
         Ok(())
     }
 
-    fn commit(&mut self, bfs_state: &BfsState, seconds: f64, arrays: Arrays) -> Result<()> {
+    fn commit(&mut self, state: &BfsState, seconds: f64, arrays: SavedArrays) -> Result<()> {
         let provenance = Provenance::this_run(self.comm.size());
         let manifest =
-            CheckpointData { subject: self.subject.clone(), bfs_state: bfs_state.clone(), seconds, provenance, arrays };
+            CheckpointData { subject: self.subject.clone(), state: state.clone(), seconds, provenance, arrays };
         // Nobody may touch the old files while the manifest still names them.
         self.prefix.in_step(self.comm, if self.comm.is_leader() { manifest.save(&self.path) } else { Ok(()) })?;
         self.saved = Some(manifest);
         Ok(())
     }
 
-    /// Keeps the answer and removes the arrays. A census that ends early and has a checkpoint keeps one, for a longer one.
+    /// Keeps the answer and removes the arrays. A census that ends early and has a checkpoint keeps one, for a longer
+    /// one.
     pub(super) fn finish(&mut self, bfs: &mut Bfs, context: &Context, seconds: f64) -> Result<()> {
-        if self.claim.is_default() {
+        if self.lock.is_default() {
             // The answer is for a run that is stopped in what follows, and that can do without it.
-            let _ = self.claim.is_held().then(|| self.commit(&bfs.bfs_state, seconds, Arrays::default()));
+            let _ = self.lock.is_held().then(|| self.commit(&bfs.state, seconds, SavedArrays::default()));
             return self.release();
         }
         match (bfs.could_go_on(), self.has_arrays()) {
             (true, true) => return self.save(bfs, context, seconds),
             (true, false) => self.comm.wait(),
-            (false, _) => self.commit(&bfs.bfs_state, seconds, Arrays::default())?,
+            (false, _) => self.commit(&bfs.state, seconds, SavedArrays::default())?,
         }
         self.release()
     }
 
     /// Removes all that was saved.
     pub(super) fn discard(self) -> Result<()> {
-        if self.claim.is_default() {
-            self.claim.clear(self.comm);
+        if self.lock.is_default() {
+            self.lock.clear(self.comm);
             return Ok(());
         }
         durable::remove(&self.path)?;
@@ -320,8 +322,8 @@ impl<'a> Checkpoints<'a> {
             }
             Ok(())
         };
-        match (self.comm.is_leader() && self.claim.is_held()).then(release) {
-            Some(Err(error)) if !self.claim.is_default() => Err(error),
+        match (self.comm.is_leader() && self.lock.is_held()).then(release) {
+            Some(Err(error)) if !self.lock.is_default() => Err(error),
             _ => Ok(()),
         }
     }

@@ -39,32 +39,32 @@ pub(super) fn check_room(plan: &Plan, plies: u32, context: &Context) -> Result<(
 
 /// R(0), R(1), and so on. The goal is one ply past the last.
 pub(super) struct BfsLayers {
-    level_reader: Arc<dyn LevelReader>,
+    reader: Arc<dyn LevelReader>,
     rule: Rule,
     /// By the square that they leave.
     edges: Vec<Vec<Edge>>,
-    shelves: Vec<SpillMap>,
+    levels: Vec<SpillMap>,
 }
 
 impl BfsLayers {
     pub(super) fn new(bfs: &Bfs) -> Self {
-        let level_reader = bfs.layout.level_reader();
-        let mut edges = vec![Vec::new(); level_reader.masks().squares];
-        level_reader.masks().edges.iter().for_each(|edge| edges[edge.from.trailing_zeros() as usize].push(*edge));
-        Self { level_reader, rule: bfs.setup.puzzle.rule(), edges, shelves: Vec::new() }
+        let reader = bfs.layout.level_reader();
+        let mut edges = vec![Vec::new(); reader.masks().squares];
+        reader.masks().edges.iter().for_each(|edge| edges[edge.from.trailing_zeros() as usize].push(*edge));
+        Self { reader, rule: bfs.setup.puzzle.rule(), edges, levels: Vec::new() }
     }
 
     /// Keeps the search's last level.
     pub(super) fn keep(&mut self, bfs: &Bfs, plan: &Plan, context: &Context) -> Result<()> {
         let (held, filed) =
-            self.shelves.iter().map(SpillMap::size).fold((0, 0), |all, size| (all.0 + size.0, all.1 + size.1));
+            self.levels.iter().map(SpillMap::size).fold((0, 0), |all, size| (all.0 + size.0, all.1 + size.1));
         let (memory, disk) = room_beside(plan, context);
-        let mut spill_map = SpillMap::new(
+        let mut level = SpillMap::new(
             memory.saturating_sub(held),
             disk.map(|(folder, space)| (folder, space.saturating_sub(filed))),
         );
-        bfs.layout.snapshot_level(&mut spill_map)?;
-        self.shelves.push(spill_map);
+        bfs.layout.snapshot_level(&mut level)?;
+        self.levels.push(level);
         Ok(())
     }
 }
@@ -74,15 +74,15 @@ impl Layers for BfsLayers {
     type State = Bitboards;
 
     fn plies(&self) -> u32 {
-        self.shelves.len() as u32
+        self.levels.len() as u32
     }
 
     fn goals(&self) -> Vec<Bitboards> {
-        vec![self.level_reader.masks().goal]
+        vec![self.reader.masks().goal]
     }
 
     fn bytes(&self) -> u64 {
-        self.shelves.iter().map(|spill_map| spill_map.size().0).sum()
+        self.levels.iter().map(|level| level.size().0).sum()
     }
 
     fn state_heap_bytes(&self) -> usize {
@@ -96,8 +96,8 @@ impl Layers for BfsLayers {
             for back in edges.filter(|edge| (white | black) & (edge.to | edge.between) == 0) {
                 let change = |mask: u64| if mask & back.from != 0 { mask ^ back.from ^ back.to } else { mask };
                 let before = Bitboards { white: change(white), black: change(black) };
-                if self.level_reader.contains(ply - 1, &self.shelves[ply as usize - 1], before)? {
-                    let [from, to] = [back.to, back.from].map(|bit| self.level_reader.masks().square(bit));
+                if self.reader.contains(ply - 1, &self.levels[ply as usize - 1], before)? {
+                    let [from, to] = [back.to, back.from].map(|bit| self.reader.masks().square(bit));
                     steps.push((Move { from, to }, before));
                 }
             }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::masks::{Bitboards, MaskGraph};
-use super::saved_arrays::{Arrays, LevelStats};
+use super::saved_arrays::{LevelStats, SavedArrays};
 use super::solver::BfsSolver;
 use super::state::BfsState;
 use crate::error::Result;
@@ -28,24 +28,24 @@ pub(super) struct ResumePoint<'a> {
     pub(super) prefix: Option<FilePrefix>,
     /// Whether it will be asked to save.
     pub(super) is_kept: bool,
-    pub(super) arrays: &'a Arrays,
-    pub(super) bfs_state: &'a BfsState,
+    pub(super) arrays: &'a SavedArrays,
+    pub(super) state: &'a BfsState,
 }
 
 /// What one level is to do.
 pub(super) struct LevelParams<'a> {
     pub(super) ply: u32,
-    /// Whether to look for what [`LevelStats`] calls spotted, and met.
+    /// Whether to look for [`LevelStats::has_goal`], and for [`LevelStats::has_met_image`].
     pub(super) watches: bool,
     pub(super) seeks_odd: bool,
-    /// Whether those two answer the question, so that the rest of the level is not needed.
+    /// Whether those two answer the request, so that the rest of the level is not needed.
     pub(super) is_answered: &'a (dyn Fn(bool, bool) -> bool + Sync),
     pub(super) stop: &'a Cancel,
     /// When a layout that can be saved within a level is to pause for that.
     pub(super) pause_at: Option<Instant>,
 }
 
-/// Every process of a team makes the same calls, and gets the same answers.
+/// Every process makes the same calls, and gets the same answers.
 pub(super) trait Layout {
     /// How many steps of progress a level makes in this process.
     fn steps(&self, ply: u32) -> u64;
@@ -73,20 +73,20 @@ pub(super) trait Layout {
     fn unsaved_bytes(&self) -> Option<u64>;
 
     /// Writes and syncs all that is needed to go on, and leaves the last checkpoint whole.
-    fn save(&mut self) -> Result<Arrays>;
+    fn save(&mut self) -> Result<SavedArrays>;
 
     /// Lets go of the last checkpoint, once the manifest names the new one.
     fn settle(&mut self) -> Result<()> {
         Ok(())
     }
 
-    /// Copies the last finished level of a lone process, between levels.
-    fn snapshot_level(&self, spill_map: &mut SpillMap) -> Result<()>;
+    /// Copies the last finished level of a single process, between levels.
+    fn snapshot_level(&self, level: &mut SpillMap) -> Result<()>;
 
     fn level_reader(&self) -> Arc<dyn LevelReader>;
 }
 
-/// Reads the levels that a layout has frozen. A part that a spill map lacks is empty, and a blank one is full.
+/// Reads the snapshots of levels. A part that a snapshot lacks is empty, and one of zero length is full.
 pub(super) trait LevelReader: Send + Sync {
     fn masks(&self) -> &MaskGraph;
 

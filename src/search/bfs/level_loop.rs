@@ -17,8 +17,8 @@ pub(super) struct Bfs<'a> {
     pub(super) setup: Setup<'a>,
     stop_at: StopAt,
     pub(super) layout: Box<dyn Layout + 'a>,
-    pub(super) bfs_state: BfsState,
-    /// Whether the layout held as many configurations at the outset as the state says.
+    pub(super) state: BfsState,
+    /// Whether the layout held as many configurations at first as the state says.
     pub(super) is_consistent: bool,
     /// The tasks of a level that is under way.
     tasks: Option<WorkLoop>,
@@ -27,8 +27,8 @@ pub(super) struct Bfs<'a> {
 
 impl<'a> Bfs<'a> {
     pub(super) fn new(plan: &Plan<'a>, stop_at: StopAt, resume: ResumePoint) -> Result<Self> {
-        let (setup, bfs_state, last_level_ended) = (plan.setup, resume.bfs_state.clone(), Instant::now());
-        let (layout, population): (Box<dyn Layout>, _) = match &plan.layout_plan {
+        let (setup, state, last_level_ended) = (plan.setup, resume.state.clone(), Instant::now());
+        let (layout, population): (Box<dyn Layout>, _) = match &plan.layout {
             LayoutPlan::Blocks(plan) => {
                 let (layout, population) = Blocks::open(setup, plan, resume)?;
                 (Box::new(layout), Some(population))
@@ -38,39 +38,34 @@ impl<'a> Bfs<'a> {
                 (Box::new(layout), population)
             }
         };
-        let is_consistent =
-            population.is_none_or(|count| count == bfs_state.counted(bfs_state.ply(), setup.puzzle.rule()));
-        Ok(Self { setup, stop_at, layout, bfs_state, is_consistent, tasks: None, last_level_ended })
+        let is_consistent = population.is_none_or(|count| count == state.counted(state.ply(), setup.puzzle.rule()));
+        Ok(Self { setup, stop_at, layout, state, is_consistent, tasks: None, last_level_ended })
     }
 
     pub(super) fn is_done(&self) -> bool {
-        self.bfs_state.meets(self.stop_at, self.setup.puzzle)
+        self.state.meets(self.stop_at, self.setup.puzzle)
     }
 
     /// Whether a later search could have use for this one's arrays.
     pub(super) fn could_go_on(&self) -> bool {
-        self.stop_at.mode() == Mode::Census && !self.bfs_state.exhausted
+        self.stop_at.mode() == Mode::Census && !self.state.exhausted
     }
 
     /// Works on the next level, and says whether that is finished. It may pause earlier, to be saved or for `stop`.
     /// After an error the state still stands, but the search can neither go on nor be saved.
     pub(super) fn step(&mut self, stop: &Cancel, pause_at: Option<Instant>) -> Result<bool> {
-        let (Setup { solver, puzzle, context, half_depth }, bfs_state) = (self.setup, &self.bfs_state);
-        let (ply, rule, is_shortest) = (bfs_state.ply() + 1, puzzle.rule(), self.stop_at.mode() == Mode::Shortest);
+        let (Setup { solver, puzzle, context, half_depth }, state) = (self.setup, &self.state);
+        let (ply, rule, is_shortest) = (state.ply() + 1, puzzle.rule(), self.stop_at.mode() == Mode::Shortest);
         // The level shows lines of `length` plies, and at half depth of one fewer.
         let length = if half_depth { 2 * ply } else { ply };
-        let seeks_odd = half_depth && bfs_state.is_open(length - 1, puzzle);
+        let seeks_odd = half_depth && state.is_open(length - 1, puzzle);
         let is_answered = |has_goal: bool, has_met_image: bool| {
             // Under the free rule an even line is the answer only if there is no shorter odd one.
             let ends_it = has_goal && !(seeks_odd && rule == Rule::Free) || has_met_image;
             // Half a level says nothing of the length that it has not found, so none may be left open.
             ends_it
                 && is_shortest
-                && bfs_state
-                    .clone()
-                    .note_lines(length, has_goal, has_met_image)
-                    .answer(puzzle)
-                    .settles(Length::under(rule))
+                && state.clone().note_lines(length, has_goal, has_met_image).answer(puzzle).settles(Length::under(rule))
         };
         let tasks = self.tasks.get_or_insert_with(|| {
             context.progress.begin_level(ply, self.layout.steps(ply));
@@ -78,7 +73,7 @@ impl<'a> Bfs<'a> {
         });
         let params = LevelParams {
             ply,
-            watches: bfs_state.is_open(length, puzzle),
+            watches: state.is_open(length, puzzle),
             seeks_odd,
             is_answered: &is_answered,
             stop,
@@ -88,14 +83,14 @@ impl<'a> Bfs<'a> {
         if !is_whole && !is_answered(has_goal, has_met_image) {
             return Ok(false);
         }
-        self.bfs_state.note_lines(length, has_goal, has_met_image);
-        // A level that answers the question may have been left half done, and then has no count.
+        self.state.note_lines(length, has_goal, has_met_image);
+        // A level that answers the request may have been left half done, and then has no count.
         if self.is_done() {
             return Ok(true);
         }
-        let count = population - self.bfs_state.counted(ply, rule);
-        self.bfs_state.exhausted = count == 0;
-        self.bfs_state.counts.extend((count > 0).then_some(count));
+        let count = population - self.state.counted(ply, rule);
+        self.state.exhausted = count == 0;
+        self.state.counts.extend((count > 0).then_some(count));
         let traffic = self.layout.take_traffic();
         let mut bytes = [traffic.bytes_in, traffic.bytes_out];
         solver.comm.sum(&mut bytes);

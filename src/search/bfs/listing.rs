@@ -79,11 +79,11 @@ impl<'a> Lister<'a> {
 
     /// Looks at a search that is between levels, and gives the list as soon as it can.
     pub(super) fn observe(&mut self, bfs: &Bfs, plan: &Plan) -> Result<()> {
-        let (level_reader, ply) = (bfs.layout.level_reader(), bfs.bfs_state.ply());
+        let (level_reader, ply) = (bfs.layout.level_reader(), bfs.state.ply());
         if self.is_done || self.wants_the_unreachable() && level_reader.leaves_some_out() {
             return Ok(());
         }
-        if bfs.bfs_state.exhausted {
+        if bfs.state.exhausted {
             self.end = Some(ply);
         } else {
             self.keep(bfs, plan)?;
@@ -108,7 +108,7 @@ impl<'a> Lister<'a> {
     }
 
     fn keep(&mut self, bfs: &Bfs, plan: &Plan) -> Result<()> {
-        let (ply, counts, turns) = (bfs.bfs_state.ply(), &bfs.bfs_state.counts, self.puzzle.rule().turns());
+        let (ply, counts, turns) = (bfs.state.ply(), &bfs.state.counts, self.puzzle.rule().turns());
         let is_needed = ply == self.last_ply() || Some(ply) == self.earlier_ply();
         let count = counts[ply as usize];
         let is_in_tail =
@@ -144,7 +144,7 @@ impl<'a> Lister<'a> {
         let (masks, by_rows) = (level_reader.masks(), level_reader.masks().by_rows());
         let least = |squares: u64| by_rows.of(squares).min(by_rows.of(masks.image(Symmetry::Mirror, squares)));
         let may_differ = |&part: &usize| {
-            !older.is_some_and(|older| older.is_blank(part)) && newer.is_none_or(|newer| newer.has(part))
+            !older.is_some_and(|older| older.is_zero_length(part)) && newer.is_none_or(|newer| newer.has(part))
         };
         let parts = (0..level_reader.parts(ply))
             .filter(may_differ)

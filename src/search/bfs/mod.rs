@@ -1,8 +1,8 @@
 //! The bit-array search: breadth first, one bit per configuration, hundreds of configurations at a time.
 //!
 //! From the bottom up: `masks` is the puzzle as masks, and `kernel` has the hot loops. A `layout` is what a level
-//! works on, and there are two: `tiles`, and `blocks` for crowded boards. `plan` chooses one, `bfs` is the level loop,
-//! and `checkpoint` saves it. `listing` and `layers` watch a search, and `run` answers a question with all that.
+//! works on, and there are two: `tiles`, and `blocks` for crowded boards. `plan` chooses one, `level_loop` runs it,
+//! and `checkpoint` saves it. `listing` and `layers` watch a search, and `run` answers a request with all that.
 
 mod blocks;
 mod checkpoint;

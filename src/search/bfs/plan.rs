@@ -3,7 +3,7 @@
 use super::blocks::BlockPlan;
 use super::layout::Setup;
 use super::masks::{MaskGraph, Numbering, Symmetry};
-use super::saved_arrays::{Arrays, TileParams};
+use super::saved_arrays::{SavedArrays, TileParams};
 use super::solver::BfsSolver;
 use super::state::{Mode, StopAt};
 use super::tiles::{TilePlan, waste};
@@ -13,8 +13,8 @@ use crate::search::solver::Cost;
 use crate::system::control::Context;
 use crate::system::storage::work_dir;
 
-/// Past this waste of tiles, blocks are quicker. Rooks gain least from tiles, since half their moves cost blocks little,
-/// and pieces that keep to regions gain most.
+/// Past this waste of tiles, blocks are quicker. Rooks gain least from tiles, since half their moves cost blocks
+/// little, and pieces that keep to regions gain most.
 const CROWDED_FOR_ROOKS: f64 = 4.5;
 const CROWDED: f64 = 9.0;
 const CROWDED_IN_REGIONS: f64 = 20.0;
@@ -33,7 +33,7 @@ pub(super) enum LayoutPlan {
 /// What a plan has to go on from.
 #[derive(Default)]
 pub(super) struct PlanInputs {
-    pub(super) arrays: Arrays,
+    pub(super) arrays: SavedArrays,
     /// What the search's files take already.
     pub(super) own_bytes: u64,
     /// Every configuration needs a bit, even one that is plainly out of reach.
@@ -44,7 +44,7 @@ pub(super) struct PlanInputs {
 
 pub(super) struct Plan<'a> {
     pub(super) setup: Setup<'a>,
-    pub(super) layout_plan: LayoutPlan,
+    pub(super) layout: LayoutPlan,
     /// The widest level.
     pub(super) level_bytes: u64,
     pub(super) cost: Cost,
@@ -55,13 +55,13 @@ pub(super) struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    /// Every process of a team gets a plan with the same tiles, or the same refusal.
+    /// Every process gets a plan with the same tiles, or the same refusal.
     pub(super) fn new(
         solver: &'a BfsSolver,
         puzzle: &'a Puzzle,
         stop_at: StopAt,
         context: &'a Context,
-        given: &PlanInputs,
+        inputs: &PlanInputs,
     ) -> Result<Self> {
         let masks = MaskGraph::new(puzzle, Numbering::Outwards).ok_or_else(|| unsupported(puzzle))?;
         if stop_at.mode() == Mode::Shortest && puzzle.goal().position().is_none() {
@@ -79,19 +79,19 @@ impl<'a> Plan<'a> {
             && puzzle.graph().has_symmetry(Symmetry::HalfTurn)
             && puzzle.goal().position() == Some(&puzzle.start().colours_exchanged())
             && puzzle.goal().position() == Some(&puzzle.start().rotated_180());
-        let half_depth = given.arrays.tiles.as_ref().map_or(half_depth, |saved| saved.tiling.half_depth);
+        let half_depth = inputs.arrays.tiles.as_ref().map_or(half_depth, |saved| saved.tiling.half_depth);
         let setup = Setup { solver, puzzle, context, half_depth };
         let least = |bytes| solver.comm.collect(bytes).into_iter().min().unwrap_or(0);
-        let (memory, disk_room) = (least(context.memory), least(work_dir::room(context, given.own_bytes)));
+        let (memory, disk_room) = (least(context.memory), least(work_dir::room(context, inputs.own_bytes)));
         let (pieces, has_folder) = (masks.pieces, context.work_dir.is_some());
-        let within = |memory| layout_plan(setup, masks.clone(), given, memory, has_folder.then_some(disk_room));
-        let layout_plan = if given.keeps_levels {
+        let within = |memory| choose_layout(setup, masks.clone(), inputs, memory, has_folder.then_some(disk_room));
+        let layout = if inputs.keeps_levels {
             within(memory - memory / KEPT_SHARE).or_else(|_| within(memory))
         } else {
             within(memory)
         };
-        let layout_plan = layout_plan.or_else(|refusal| paged(setup, given, memory, disk_room).ok_or(refusal))?;
-        let (level_bytes, memory, disk, on_disk, level_seconds) = match &layout_plan {
+        let layout = layout.or_else(|refusal| paged(setup, inputs, memory, disk_room).ok_or(refusal))?;
+        let (level_bytes, memory, disk, on_disk, level_seconds) = match &layout {
             LayoutPlan::Blocks(plan) => {
                 (plan.array_bytes, plan.memory, plan.disk(), plan.is_paged, 1.1 * plan.level_seconds)
             }
@@ -116,10 +116,10 @@ impl<'a> Plan<'a> {
             memory,
             disk: if has_folder { disk } else { 0 },
             on_disk,
-            is_packed: matches!(layout_plan, LayoutPlan::Tiles(_)),
+            is_packed: matches!(layout, LayoutPlan::Tiles(_)),
             core_seconds,
         };
-        Ok(Self { setup, layout_plan, level_bytes, cost, disk_room, last_ply })
+        Ok(Self { setup, layout, level_bytes, cost, disk_room, last_ply })
     }
 
     /// Refuses a search that is sure to outgrow the disk. Any other stops cleanly if it does.
@@ -132,64 +132,64 @@ impl<'a> Plan<'a> {
     }
 }
 
-fn layout_plan(
+fn choose_layout(
     setup: Setup,
     masks: MaskGraph,
-    given: &PlanInputs,
+    inputs: &PlanInputs,
     memory: u64,
     disk: Option<u64>,
 ) -> Result<LayoutPlan> {
     let Setup { solver, puzzle, half_depth, .. } = setup;
-    let (saved_cut, is_split) = (given.arrays.blocks.as_ref().map(|(cut, _)| *cut), masks.regions.len() > 1);
+    let (saved_params, is_split) = (inputs.arrays.blocks.as_ref().map(|(params, _)| *params), masks.regions.len() > 1);
     let limit = match MaskGraph::kind(puzzle) {
         _ if is_split => CROWDED_IN_REGIONS,
         Some(Kind::Rook) => CROWDED_FOR_ROOKS,
         _ => CROWDED,
     };
     // Turning saved blocks into tiles takes longer than it saves.
-    let prefers_blocks = solver.tuning.blocks.unwrap_or(waste(&masks) > limit || saved_cut.is_some());
+    let prefers_blocks = solver.tuning.blocks.unwrap_or(waste(&masks) > limit || saved_params.is_some());
     let fits_disk = |plan: &BlockPlan| {
         disk.is_none_or(|disk| {
-            plan.disk() <= disk && (plan.array_bytes <= MOST_SAVED_BLOCK_BYTES || saved_cut.is_some())
+            plan.disk() <= disk && (plan.array_bytes <= MOST_SAVED_BLOCK_BYTES || saved_params.is_some())
         })
     };
-    let may_use_blocks = may_use_blocks(solver, given);
+    let may_use_blocks = may_use_blocks(solver, inputs);
     let blocks = || {
         may_use_blocks
-            .then(|| BlockPlan::new(setup, saved_cut, memory, false))?
+            .then(|| BlockPlan::new(setup, saved_params, memory, false))?
             .filter(fits_disk)
             .map(LayoutPlan::Blocks)
     };
-    if let Some(layout_plan) = prefers_blocks.then(blocks).flatten() {
-        return Ok(layout_plan);
+    if let Some(layout) = prefers_blocks.then(blocks).flatten() {
+        return Ok(layout);
     }
     let fresh = TileParams {
         folded: MaskGraph::is_symmetric(puzzle) && solver.tuning.fold.unwrap_or(true),
         half_depth,
-        by_regions: is_split && !given.needs_all,
+        by_regions: is_split && !inputs.needs_all,
         lanes: solver.tuning.lanes,
     };
-    let tiling = given.arrays.tiles.as_ref().map_or(fresh, |saved| saved.tiling);
+    let tiling = inputs.arrays.tiles.as_ref().map_or(fresh, |saved| saved.tiling);
     let tiles = TilePlan::new(setup, masks, tiling, memory, disk.map(|disk| disk / solver.comm.size() as u64));
     // Saved blocks stay until the tiles that are made of them are saved.
-    let beside_blocks = |tiles: TilePlan| match (setup.context.work_dir.as_deref().zip(disk), saved_cut) {
-        (Some((folder, disk)), Some(_)) if given.own_bytes + tiles.packed_bytes > disk => {
-            Err(Error::no_space(given.own_bytes + tiles.packed_bytes, folder, disk))
+    let beside_blocks = |tiles: TilePlan| match (setup.context.work_dir.as_deref().zip(disk), saved_params) {
+        (Some((folder, disk)), Some(_)) if inputs.own_bytes + tiles.packed_bytes > disk => {
+            Err(Error::no_space(inputs.own_bytes + tiles.packed_bytes, folder, disk))
         }
         _ => Ok(LayoutPlan::Tiles(tiles)),
     };
     tiles.and_then(beside_blocks).or_else(|refusal| blocks().ok_or(refusal))
 }
 
-fn may_use_blocks(solver: &BfsSolver, given: &PlanInputs) -> bool {
-    given.arrays.tiles.is_none() && solver.comm.size() == 1 && solver.tuning.blocks != Some(false)
+fn may_use_blocks(solver: &BfsSolver, inputs: &PlanInputs) -> bool {
+    inputs.arrays.tiles.is_none() && solver.comm.size() == 1 && solver.tuning.blocks != Some(false)
 }
 
 /// The last resort, for a budget that cannot hold even one slab of tiles.
-fn paged(setup: Setup, given: &PlanInputs, memory: u64, disk: u64) -> Option<LayoutPlan> {
-    setup.context.work_dir.as_ref().filter(|_| may_use_blocks(setup.solver, given))?;
-    let saved_cut = given.arrays.blocks.as_ref().map(|(cut, _)| *cut);
-    BlockPlan::new(setup, saved_cut, memory, true).filter(|plan| plan.disk() <= disk).map(LayoutPlan::Blocks)
+fn paged(setup: Setup, inputs: &PlanInputs, memory: u64, disk: u64) -> Option<LayoutPlan> {
+    setup.context.work_dir.as_ref().filter(|_| may_use_blocks(setup.solver, inputs))?;
+    let saved_params = inputs.arrays.blocks.as_ref().map(|(params, _)| *params);
+    BlockPlan::new(setup, saved_params, memory, true).filter(|plan| plan.disk() <= disk).map(LayoutPlan::Blocks)
 }
 
 fn unsupported(puzzle: &Puzzle) -> Error {

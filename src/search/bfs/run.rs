@@ -123,7 +123,7 @@ impl BfsRun<'_> {
             let open = || Checkpoints::open(puzzle, stop_at, "-again", context, solver.comm);
             let is_too_far = |saved: &CheckpointData| {
                 let is_within_level = saved.arrays.tiles.as_ref().is_some_and(|tiles| tiles.is_within_level);
-                saved.arrays.are_gone() || lister.is_too_late(saved.bfs_state.ply(), is_within_level)
+                saved.arrays.are_gone() || lister.is_too_late(saved.state.ply(), is_within_level)
             };
             open()?
                 .filter(|found| found.saved.as_ref().is_some_and(is_too_far))
@@ -160,23 +160,21 @@ impl BfsRun<'_> {
             ..PlanInputs::default()
         };
         if let Some((saved, checkpoints)) = checkpoints.as_mut().and_then(|all| Some((all.saved.clone()?, all))) {
-            if saved.bfs_state.meets(stop_at, puzzle) {
+            if saved.state.meets(stop_at, puzzle) {
                 // Lines take another search, and may be asked for by the very run that found their length.
                 if self.traced.is_none() {
                     context.progress.note(&format!("{title}: finished by an earlier run in this work folder"));
                 }
                 checkpoints.release()?;
-                let (bfs_state, finding) = self.finding(saved.bfs_state, saved.seconds, None);
+                let (bfs_state, finding) = self.finding(saved.state, saved.seconds, None);
                 return Ok((bfs_state, Finding { provenance: saved.provenance, ..finding }));
             }
             if saved.arrays.are_gone() {
                 // It ended at another length than the one that is wanted now.
                 checkpoints.saved = None;
             } else {
-                context
-                    .progress
-                    .note(&format!("{title}: resuming from the checkpoint at ply {}", saved.bfs_state.ply()));
-                (bfs_state, earlier_seconds, given.arrays) = (saved.bfs_state, saved.seconds, saved.arrays);
+                context.progress.note(&format!("{title}: resuming from the checkpoint at ply {}", saved.state.ply()));
+                (bfs_state, earlier_seconds, given.arrays) = (saved.state, saved.seconds, saved.arrays);
             }
         }
         let seconds = || earlier_seconds + started.elapsed().as_secs_f64();
@@ -189,8 +187,7 @@ impl BfsRun<'_> {
         context.progress.begin(&format!("{title} bfs"), Some(plan.last_ply));
         context.progress.set_resumable(checkpoints.is_some());
 
-        let resume =
-            ResumePoint { prefix, is_kept: checkpoints.is_some(), arrays: &given.arrays, bfs_state: &bfs_state };
+        let resume = ResumePoint { prefix, is_kept: checkpoints.is_some(), arrays: &given.arrays, state: &bfs_state };
         let bfs = checkpoints.iter_mut().try_for_each(|checkpoints| checkpoints.start(context));
         let bfs = bfs.and_then(|()| Bfs::new(&plan, stop_at, resume)).and_then(|bfs| match &checkpoints {
             Some(checkpoints) if !bfs.is_consistent => Err(checkpoints.inconsistent()),
@@ -208,10 +205,10 @@ impl BfsRun<'_> {
             let mut layers =
                 self.traced.filter(|_| sees_every_level && self.lines.is_none()).map(|_| BfsLayers::new(&bfs));
             let outcome = self.drive(&mut bfs, &plan, checkpoints.as_mut(), &mut layers, &seconds);
-            if let Some(layers) = layers.filter(|_| self.has_found_lines(&bfs.bfs_state)) {
+            if let Some(layers) = layers.filter(|_| self.has_found_lines(&bfs.state)) {
                 self.lines = Some(Ok(Box::new(layers)));
             }
-            bfs_state = bfs.bfs_state;
+            bfs_state = bfs.state;
             outcome
         });
         context.progress.end();
@@ -233,7 +230,7 @@ impl BfsRun<'_> {
 
     /// Shows the last finished level to those who watch. Levels for lines may go to the work folder of `room`.
     fn observe(&mut self, bfs: &Bfs, plan: &Plan, layers: &mut Option<BfsLayers>, room: &Context) -> Result<()> {
-        let wanted = layers.as_mut().filter(|_| !bfs.is_done() && !self.has_found_lines(&bfs.bfs_state));
+        let wanted = layers.as_mut().filter(|_| !bfs.is_done() && !self.has_found_lines(&bfs.state));
         if let Some(Err(error)) = wanted.map(|layers| layers.keep(bfs, plan, room)) {
             // A census is worth finishing without them.
             (*layers, self.lines) = (None, Some(Err(error)));
@@ -243,13 +240,13 @@ impl BfsRun<'_> {
 
     /// Whether a run that resumed from here could no longer give the list.
     fn is_too_late_to_save(&self, bfs: &Bfs) -> bool {
-        let (ply, is_within_level) = (bfs.bfs_state.ply(), !bfs.layout.is_between_levels());
+        let (ply, is_within_level) = (bfs.state.ply(), !bfs.layout.is_between_levels());
         self.lister.as_ref().is_some_and(|lister| lister.is_too_late(ply, is_within_level) && ply < lister.last_ply())
     }
 
     /// Whether that would be so within the next level.
     fn will_be_too_late(&self, bfs: &Bfs) -> bool {
-        self.lister.as_ref().is_some_and(|lister| lister.is_too_late(bfs.bfs_state.ply(), true))
+        self.lister.as_ref().is_some_and(|lister| lister.is_too_late(bfs.state.ply(), true))
     }
 
     /// Steps a search to its end, shows each level to those who watch, and saves it on the way.

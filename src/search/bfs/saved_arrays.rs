@@ -38,16 +38,16 @@ pub(super) struct SavedTiles {
     pub(super) exchange: SavedExchange,
 }
 
-/// One of the two is there until the question is answered.
+/// One of the two is there until the request is answered.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Arrays {
+pub(super) struct SavedArrays {
     #[serde(rename = "array")]
     pub(super) blocks: Option<(BlockParams, Snapshot)>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) tiles: Option<SavedTiles>,
 }
 
-impl Arrays {
+impl SavedArrays {
     pub(super) fn are_gone(&self) -> bool {
         self.blocks.is_none() && self.tiles.is_none()
     }

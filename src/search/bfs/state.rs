@@ -1,11 +1,11 @@
-//! What a search is after, what it has found so far, and what that proves.
+//! Where a search stops, what it has found so far, and what that proves.
 
 use serde::{Deserialize, Serialize};
 
 use crate::puzzle::answer::{Answer, Bounds, Length};
 use crate::puzzle::{Puzzle, Rule};
 
-/// Searches of one purpose can take over each other's checkpoints.
+/// Searches of one mode can take over each other's checkpoints.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Mode {
@@ -62,10 +62,10 @@ impl BfsState {
         self.counts.iter().skip((ply % rule.turns()) as usize).step_by(rule.turns() as usize).sum()
     }
 
-    /// Whether a line of this many plies would be news.
+    /// Whether a line of this many plies would settle an open length.
     pub(super) fn is_open(&self, plies: u32, puzzle: &Puzzle) -> bool {
-        let span = Length::for_plies(plies, puzzle.rule()).of(self.answer(puzzle));
-        self.watches_goal && span.is_some_and(|span| !span.is_settled())
+        let bounds = Length::for_plies(plies, puzzle.rule()).of(self.answer(puzzle));
+        self.watches_goal && bounds.is_some_and(|bounds| !bounds.is_settled())
     }
 
     /// Records that lines of up to `length` plies were looked for, and which of the last two lengths were found.

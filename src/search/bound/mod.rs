@@ -1,7 +1,7 @@
 //! The method that prunes by lower bounds. docs/bound.md describes it, and docs/proofs.md the rook theorem.
 //!
-//! `infeasibility` has the reasons that need no search, `rooks` the plain rook swap, and `search` every other puzzle.
-//! A search moves in an `move_gen`, and a `heuristic` gives it its bounds.
+//! `infeasibility` has the reasons that need no search, `rooks` the plain rook swap, and `pieces` every other puzzle.
+//! `move_gen` makes the moves of a search, and `heuristic` gives it its lower bounds.
 
 mod classes;
 mod heuristic;

@@ -23,9 +23,9 @@ pub(crate) struct PieceList<const N: usize>([u64; N]);
 
 impl<const N: usize> PieceList<N> {
     pub(super) fn new(squares: impl IntoIterator<Item = u8>) -> Self {
-        let mut piece_list = Self([0; N]);
-        piece_list.squares_mut().iter_mut().zip(squares).for_each(|(slot, square)| *slot = square);
-        piece_list
+        let mut pieces = Self([0; N]);
+        pieces.squares_mut().iter_mut().zip(squares).for_each(|(slot, square)| *slot = square);
+        pieces
     }
 
     pub(super) fn squares(&self) -> &[u8] {
@@ -92,10 +92,10 @@ impl MoveGen {
         PieceList::new(self.classes.iter().flat_map(|class| &class.start).map(|&at| self.board.index(at) as u8))
     }
 
-    pub(super) fn is_goal<const N: usize>(&self, piece_list: &PieceList<N>) -> bool {
+    pub(super) fn is_goal<const N: usize>(&self, pieces: &PieceList<N>) -> bool {
         self.classes.iter().zip(&self.runs).all(|(class, run)| {
             let mut named = 0;
-            let all_fit = piece_list.squares()[run.clone()].iter().map(|&at| self.square(at)).all(|at| {
+            let all_fit = pieces.squares()[run.clone()].iter().map(|&at| self.square(at)).all(|at| {
                 let is_named = class.targets.contains(&at);
                 named += usize::from(is_named);
                 is_named || class.open.contains(&at)
@@ -104,9 +104,9 @@ impl MoveGen {
         })
     }
 
-    pub(super) fn position<const N: usize>(&self, piece_list: &PieceList<N>) -> Position {
+    pub(super) fn position<const N: usize>(&self, pieces: &PieceList<N>) -> Position {
         let mut position = self.graph.blank.clone();
-        for (slot, &at) in self.slots.iter().zip(piece_list.squares()) {
+        for (slot, &at) in self.slots.iter().zip(pieces.squares()) {
             position[self.square(at)] = Cell::Piece(self.classes[slot.class].piece);
         }
         position
@@ -158,9 +158,9 @@ impl MoveGen {
     }
 
     #[inline]
-    pub(super) fn after<const N: usize>(&self, mut piece_list: PieceList<N>, slot: usize, to: u8) -> PieceList<N> {
+    pub(super) fn after<const N: usize>(&self, mut pieces: PieceList<N>, slot: usize, to: u8) -> PieceList<N> {
         let run = &self.runs[self.slots[slot].class];
-        let (squares, mut slot) = (piece_list.squares_mut(), slot);
+        let (squares, mut slot) = (pieces.squares_mut(), slot);
         while slot > run.start && squares[slot - 1] > to {
             squares[slot] = squares[slot - 1];
             slot -= 1;
@@ -170,43 +170,43 @@ impl MoveGen {
             slot += 1;
         }
         squares[slot] = to;
-        piece_list
+        pieces
     }
 
     /// Each move that may have been played as ply number `ply`, counted from 1, with the position before it.
     /// That position may break `safe`.
     pub(super) fn steps_back<const N: usize>(
         &self,
-        piece_list: &PieceList<N>,
+        pieces: &PieceList<N>,
         ply: u32,
         mut visit: impl FnMut(Move, PieceList<N>),
     ) {
-        let (mailbox, movers) = (self.mailbox(piece_list.squares()), self.rule.movers(ply - 1));
+        let (mailbox, movers) = (self.mailbox(pieces.squares()), self.rule.movers(ply - 1));
         for slot in (0..self.slots.len()).filter(|&slot| movers.contains(&self.slots[slot].side)) {
-            let at = piece_list.squares()[slot];
+            let at = pieces.squares()[slot];
             let to = self.square(at);
             self.reach(slot, at, &mailbox, |from| {
-                visit(Move { from: self.square(from), to }, self.after(*piece_list, slot, from));
+                visit(Move { from: self.square(from), to }, self.after(*pieces, slot, from));
             });
         }
     }
 
-    /// The line to `piece_list` at ply `plies`, through the first positions that `is_reached` at each earlier ply.
+    /// The line to `pieces` at ply `plies`, through the first positions that `is_reached` at each earlier ply.
     pub(super) fn trace<const N: usize>(
         &self,
-        mut piece_list: PieceList<N>,
+        mut pieces: PieceList<N>,
         plies: u32,
         is_reached: impl Fn(u32, &PieceList<N>) -> bool,
     ) -> Vec<Move> {
         let mut line = Vec::new();
         for ply in (1..=plies).rev() {
             let mut first = None;
-            self.steps_back(&piece_list, ply, |step, before| {
+            self.steps_back(&pieces, ply, |step, before| {
                 first = first.or_else(|| is_reached(ply - 1, &before).then_some((step, before)));
             });
             let (step, before) = first.expect("a search keeps the position that it came from");
             line.push(step);
-            piece_list = before;
+            pieces = before;
         }
         line.reverse();
         line

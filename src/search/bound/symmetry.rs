@@ -61,9 +61,9 @@ impl Reflection {
     }
 
     #[inline]
-    pub(super) fn image<const N: usize>(&self, move_gen: &MoveGen, piece_list: &PieceList<N>) -> PieceList<N> {
+    pub(super) fn image<const N: usize>(&self, move_gen: &MoveGen, pieces: &PieceList<N>) -> PieceList<N> {
         let mut image =
-            PieceList::new(self.sources.iter().map(|&slot| self.squares[usize::from(piece_list.squares()[slot])]));
+            PieceList::new(self.sources.iter().map(|&slot| self.squares[usize::from(pieces.squares()[slot])]));
         for run in move_gen.runs.iter().filter(|run| run.len() > 1) {
             image.squares_mut()[run.clone()].sort_unstable();
         }

@@ -76,7 +76,7 @@ impl<'a> Bidirectional<'a> {
 
     /// Takes the search from the start as far as `last_ply`, or until it runs dry.
     pub(super) fn search_to(&mut self, last_ply: u32, limiter: &mut Limiter) -> Result<()> {
-        while self.forward.ply() < last_ply && self.forward.front() > 0 {
+        while self.forward.ply() < last_ply && self.forward.frontier() > 0 {
             let to_go = last_ply - self.forward.ply();
             limiter.advance(&mut self.forward, to_go, 0)?;
             self.look();
@@ -95,7 +95,7 @@ impl<'a> Bidirectional<'a> {
             let least = question.hint.and_then(|hint| meeting.length.of(hint)?.min()).unwrap_or(0);
             let to_go = least.saturating_sub(self.forward.ply() + meeting.back_ply());
             let (hash_bfs, to_go) = match &mut meeting.back {
-                Some(back) if back.front() < self.forward.front() => (back, to_go / 2),
+                Some(back) if back.frontier() < self.forward.frontier() => (back, to_go / 2),
                 Some(_) => (&mut self.forward, to_go / 2),
                 None => (&mut self.forward, to_go),
             };
@@ -111,7 +111,7 @@ impl<'a> Bidirectional<'a> {
         let Self { forward, goal: (goal, mask), .. } = self;
         for meeting in self.meetings.iter_mut().filter(|meeting| !meeting.span.is_settled()) {
             let plies = forward.ply() + meeting.back_ply();
-            if forward.front() == 0 || meeting.back.as_ref().is_some_and(|back| back.front() == 0) {
+            if forward.frontier() == 0 || meeting.back.as_ref().is_some_and(|back| back.frontier() == 0) {
                 meeting.span = Bounds::Impossible;
                 continue;
             }
@@ -126,7 +126,7 @@ impl<'a> Bidirectional<'a> {
                 let is_goal =
                     |key: &&[u64]| key.iter().zip(&*mask).map(|(word, mask)| word & mask).eq(goal.iter().copied());
                 let middle = match &meeting.back {
-                    Some(back) if back.front() < forward.front() => shared(back, forward),
+                    Some(back) if back.frontier() < forward.frontier() => shared(back, forward),
                     Some(back) => shared(forward, back),
                     None => forward.level(plies).filter(is_goal).map(Box::from).collect(),
                 };

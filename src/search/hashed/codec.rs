@@ -125,7 +125,8 @@ impl StateCodec {
         Move { from: self.squares[from], to: self.squares[to] }
     }
 
-    /// Visits each legal move of the `movers`, by its two slots, with the key after it. `key` must keep the `safe` rule.
+    /// Visits each legal move of the `movers`, by its two slots, with the key after it. `key` must keep the `safe`
+    /// rule.
     #[inline]
     pub(super) fn each_move(
         &self,

@@ -89,10 +89,10 @@ impl Bin {
 impl HashBfs {
     pub(super) fn new(origin: &[u64], rule: Rule, head_start: u32) -> Self {
         let bins = std::iter::repeat_with(Bin::default).take(BINS).collect();
-        let mut hash_bfs = Self { rule, head_start, words: origin.len(), bins, counts: Vec::new() };
-        hash_bfs.bins[bin_of(hash(origin))].insert(0, origin);
-        hash_bfs.close_level();
-        hash_bfs
+        let mut bfs = Self { rule, head_start, words: origin.len(), bins, counts: Vec::new() };
+        bfs.bins[bin_of(hash(origin))].insert(0, origin);
+        bfs.close_level();
+        bfs
     }
 
     pub(super) fn ply(&self) -> u32 {
@@ -104,7 +104,7 @@ impl HashBfs {
     }
 
     /// The size of the last level.
-    pub(super) fn front(&self) -> u64 {
+    pub(super) fn frontier(&self) -> u64 {
         self.counts[self.counts.len() - 1]
     }
 

@@ -33,13 +33,13 @@ impl<'a> Limiter<'a> {
         Self { codec, context, effort_left: effort.unwrap_or(u64::MAX), configurations, levels: 0 }
     }
 
-    /// Takes one more level of a search that is known to need `levels_to_go`, unless it runs dry first.
-    pub(super) fn advance(&mut self, hash_bfs: &mut HashBfs, levels_to_go: u32, held: u64) -> Result<()> {
+    /// Takes one more level of a search that is known to need `levels_to_go`, unless it is exhausted first.
+    pub(super) fn advance(&mut self, bfs: &mut HashBfs, levels_to_go: u32, held: u64) -> Result<()> {
         let Context { progress, memory, .. } = *self.context;
         let weight = (self.codec.most_moves() * self.codec.words()).div_ceil(WORDS_PER_EFFORT) as u64;
-        let effort_left = self.effort_left.checked_sub(hash_bfs.front() * weight);
+        let effort_left = self.effort_left.checked_sub(bfs.frontier() * weight);
         self.effort_left = effort_left.ok_or_else(|| Error::TooLarge("needs more effort".to_owned()))?;
-        let forecast = self.forecast(hash_bfs, levels_to_go);
+        let forecast = self.forecast(bfs, levels_to_go);
         if forecast > HOPELESS * memory as f64 {
             let (forecast, memory) = (ByteSize(forecast as u64), ByteSize(memory));
             return Err(Error::TooLarge(format!(
@@ -47,17 +47,17 @@ impl<'a> Limiter<'a> {
             )));
         }
         self.levels += 1;
-        progress.begin_level(self.levels, hash_bfs.front());
-        hash_bfs.advance(self.codec, held, self.context)?;
-        progress.end_level(Level { ply: self.levels, count: hash_bfs.front(), ..Level::default() });
+        progress.begin_level(self.levels, bfs.frontier());
+        bfs.advance(self.codec, held, self.context)?;
+        progress.end_level(Level { ply: self.levels, count: bfs.frontier(), ..Level::default() });
         Ok(())
     }
 
     /// The bytes of the coming levels, if their growth slows down faster than it has in any puzzle tried.
-    fn forecast(&self, hash_bfs: &HashBfs, levels_to_go: u32) -> f64 {
+    fn forecast(&self, bfs: &HashBfs, levels_to_go: u32) -> f64 {
         const SLOWING: f64 = 0.75;
         // The two sides may have very different numbers of moves, so growth is taken over two plies.
-        let &[.., earlier, _, last @ SMALLEST_TELLING_LEVEL..=u64::MAX] = hash_bfs.counts() else { return 0.0 };
+        let &[.., earlier, _, last @ SMALLEST_TELLING_LEVEL..=u64::MAX] = bfs.counts() else { return 0.0 };
         let (mut growth, mut level, mut total) = ((last as f64 / earlier as f64).sqrt(), last as f64, 0.0);
         for _ in 0..levels_to_go.clamp(1, HORIZON) {
             growth = growth.powf(SLOWING);

@@ -25,7 +25,7 @@ pub(super) fn list(
         })
     };
     let ply = match listing.which {
-        ListKind::Farthest => hash_bfs.ply() - u32::from(hash_bfs.front() == 0),
+        ListKind::Farthest => hash_bfs.ply() - u32::from(hash_bfs.frontier() == 0),
         ListKind::Ply(ply) if ply > hash_bfs.ply() => return Ok(()),
         ListKind::Ply(ply) => ply,
         ListKind::Unreachable => {

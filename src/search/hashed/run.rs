@@ -49,7 +49,7 @@ fn search(puzzle: &Puzzle, question: &Question, context: &Context, finding: &mut
     let mut explore = || {
         if let Some(last_ply) = question.census {
             bidirectional.search_to(last_ply, &mut limiter)?;
-            report(&bidirectional.forward, bidirectional.forward.front() == 0, finding)?;
+            report(&bidirectional.forward, bidirectional.forward.frontier() == 0, finding)?;
         }
         bidirectional.settle(question, &mut limiter)
     };

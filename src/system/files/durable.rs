@@ -118,7 +118,7 @@ pub(crate) fn check_replaceable(path: &Path) -> Result<Option<Metadata>> {
         Ok(existing) if !existing.is_file() => io::Error::other("it is not a regular file"),
         // Even for root, whom the system would let through.
         Ok(existing) if existing.permissions().readonly() => read_only(),
-        // What cannot be read cannot be told from a night's results.
+        // What cannot be read cannot be told from a run's results.
         Ok(existing) => match File::options().read(true).write(true).open(path) {
             Ok(_) => return Ok(Some(existing)),
             Err(error) => error,

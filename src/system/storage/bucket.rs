@@ -18,7 +18,7 @@ pub(super) const RECORD_HEADER: u64 = 16;
 
 /// The part of a bucket's file that counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Filed {
+pub(super) struct FileExtent {
     pub(super) bytes: u64,
     /// The sum of its records' checksums, which tells it from any other file.
     pub(super) digest: u64,
@@ -28,7 +28,7 @@ pub(super) struct Filed {
 pub(super) struct Bucket {
     pub(super) path: PathBuf,
     pub(super) held: Vec<Frame>,
-    pub(super) filed: Filed,
+    pub(super) filed: FileExtent,
     /// Where the file is only a copy, it has the first so many of `held`.
     pub(super) copied: usize,
     /// How much of the file is synced. If any is, a checkpoint may name it.
@@ -65,7 +65,7 @@ impl Bucket {
     }
 
     /// Takes up a file that a checkpoint names. Its contents are checked when they are read.
-    pub(super) fn adopt(&mut self, filed: Filed) -> Result<()> {
+    pub(super) fn adopt(&mut self, filed: FileExtent) -> Result<()> {
         (self.filed, self.synced) = (filed, filed.bytes);
         match fs::metadata(&self.path) {
             _ if filed.bytes == 0 => Ok(()),
@@ -98,7 +98,7 @@ impl Bucket {
     /// Every frame, plain and checked.
     pub(super) fn open(&self) -> Result<Vec<Frame>> {
         let filed = if self.has_frames_on_file_only() { self.read_file()? } else { Vec::new() };
-        self.held.iter().cloned().chain(filed).map(Frame::plain).collect::<io::Result<_>>().doing("unpack a parcel")
+        self.held.iter().cloned().chain(filed).map(Frame::plain).collect::<io::Result<_>>().doing("unpack a frame")
     }
 
     /// The frames as they were filed, checked.
@@ -112,7 +112,11 @@ impl Bucket {
 }
 
 /// Says whether the file is whole.
-fn read(path: &Path, Filed { bytes: mut left, mut digest }: Filed, frames: &mut Vec<Frame>) -> io::Result<bool> {
+fn read(
+    path: &Path,
+    FileExtent { bytes: mut left, mut digest }: FileExtent,
+    frames: &mut Vec<Frame>,
+) -> io::Result<bool> {
     let (mut file, mut bytes) = (BufReader::new(File::open(path)?), Vec::new());
     while left >= RECORD_HEADER {
         let mut header = [[0; 8]; 2];

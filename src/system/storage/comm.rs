@@ -65,8 +65,8 @@ impl dyn Communicator + '_ {
         }
     }
 
-    /// Whether work can go on after this error. A team meets a stop or a refusal together; after any other error
-    /// its processes are out of step.
+    /// Whether work can go on after this error. The processes meet a stop or a refusal together; after any
+    /// other error they are out of step.
     pub(crate) fn survives(&self, error: &Error) -> bool {
         self.size() == 1 || matches!(error, Error::Stopped(_) | Error::TooLarge(_))
     }
@@ -77,7 +77,7 @@ impl dyn Communicator + '_ {
     }
 }
 
-/// A team of one.
+/// The communicator of a run without MPI.
 pub(crate) struct SingleProcess;
 
 impl Communicator for SingleProcess {

@@ -1,9 +1,9 @@
-//! Letters between numbered tasks, from one pass to the next.
+//! Messages between numbered tasks, from one pass to the next.
 //!
 //! In a pass, each task reads the messages that the pass before sent it, and sends its own. Those of one pass are a
 //! *generation*. Receivers are grouped into *buckets*, and a bucket is let go as soon as its tasks are done, so the old
 //! generation shrinks as the new one grows. Between any two tasks, what is left of the one and what there is of the
-//! other are a checkpoint. In a team the buckets are dealt out in turn, and each process runs the tasks of its own.
+//! other are a checkpoint. The buckets go to the processes in turn, and each runs the tasks of its own.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
@@ -12,7 +12,7 @@ use std::sync::{Arc, Mutex};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::bucket::{Bucket, Filed};
+use super::bucket::{Bucket, FileExtent};
 use super::comm::Communicator;
 use super::frame::{Frame, FrameBuilder, Message};
 use super::prefix::FilePrefix;
@@ -22,14 +22,14 @@ use crate::system::control::WorkLoop;
 use crate::system::files::durable;
 use crate::system::platform;
 
-/// What a checkpoint says of a exchange.
+/// What a checkpoint says of an exchange.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct SavedExchange {
     generation: u32,
     /// For each bucket of that generation, how many of its tasks are done.
     done: Vec<u64>,
     /// The files of that generation and of the next, by bucket.
-    files: [Vec<Filed>; 2],
+    files: [Vec<FileExtent>; 2],
 }
 
 struct Generation {
@@ -55,7 +55,7 @@ impl Generation {
     }
 }
 
-/// The part of a exchange that threads share.
+/// The part of an exchange that threads share.
 struct Router {
     quota: Quota,
     next: Generation,
@@ -72,7 +72,7 @@ impl Router {
         if owner == self.process {
             return self.quota.put(&self.next.buckets[bucket], frame);
         }
-        let frame = frame.compressed().doing("pack a parcel")?;
+        let frame = frame.compressed().doing("pack a frame")?;
         self.outgoing_bytes.fetch_add(frame.size(), Relaxed);
         let mut words = lock(&self.outgoing[owner]);
         words.extend([bucket as u64, frame.size()]);
@@ -115,7 +115,7 @@ pub(crate) struct Outbox<'a> {
 }
 
 impl Outbox<'_> {
-    pub(crate) fn post(&mut self, receiver: usize, message: Message) -> Result<()> {
+    pub(crate) fn send(&mut self, receiver: usize, message: Message) -> Result<()> {
         let next = &self.router.next;
         if !next.tasks(self.open[0].0).contains(&receiver) {
             self.open.swap(0, 1);
@@ -147,7 +147,7 @@ pub(crate) struct Exchange<'a> {
 }
 
 impl<'a> Exchange<'a> {
-    /// A exchange whose current generation has this number, and no messages. Without a stem it has no files.
+    /// An exchange whose current generation has this number, and no messages. Without a prefix it has no files.
     pub(crate) fn new(
         generation: u32,
         bounds: [Vec<usize>; 2],
@@ -167,7 +167,8 @@ impl<'a> Exchange<'a> {
         Self { comm, prefix, bounds, generation, done: vec![0; current.buckets.len()], current, router }
     }
 
-    /// Takes up a checkpoint, which any number of processes may have written, and removes the files that it does not name.
+    /// Takes up a checkpoint, which any number of processes may have written, and removes the files that it does not
+    /// name.
     pub(crate) fn resume(
         saved: &SavedExchange,
         bounds: [Vec<usize>; 2],
@@ -218,8 +219,8 @@ impl<'a> Exchange<'a> {
         self.current.buckets.iter().chain(&self.router.next.buckets)
     }
 
-    /// Goes on with a pass until it is over, `go_on` says no, or the exchange needs attention. Says whether it is over in
-    /// every process. A pass that `consumes` makes the next generation the current one; any other sends nothing.
+    /// Goes on with a pass until it is over, `go_on` says no, or the exchange needs attention. Says whether it is over
+    /// in every process. A pass that `consumes` makes the next generation the current one; any other sends nothing.
     pub(crate) fn run<Worker: Send>(
         &mut self,
         (workers, tasks): (&mut [Worker], &mut WorkLoop),
@@ -274,7 +275,7 @@ impl<'a> Exchange<'a> {
         Ok(())
     }
 
-    /// Hands over every message of a lone process, between passes, with its receiver.
+    /// Hands over every message of a single process, between passes, with its receiver.
     pub(crate) fn each_message(&self, mut take: impl FnMut(usize, Message) -> Result<()>) -> Result<()> {
         self.current.buckets.iter().try_for_each(|bucket| {
             lock(bucket)
@@ -320,7 +321,7 @@ impl<'a> Exchange<'a> {
             let mut numbers: Vec<_> =
                 generation.buckets.iter().map(|bucket| lock(bucket).filed).map(|it| [it.bytes, it.digest]).collect();
             self.comm.sum(numbers.as_flattened_mut());
-            numbers.into_iter().map(|[bytes, digest]| Filed { bytes, digest }).collect()
+            numbers.into_iter().map(|[bytes, digest]| FileExtent { bytes, digest }).collect()
         });
         let mut done: Vec<_> = self
             .done

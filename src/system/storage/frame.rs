@@ -11,7 +11,7 @@ use std::sync::Arc;
 const ZSTD_LEVEL: i32 = 1;
 const TRAILER: usize = 5;
 
-type Entry = [[u8; 4]; 3];
+type IndexEntry = [[u8; 4]; 3];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Message<'a> {
@@ -54,8 +54,8 @@ impl Frame {
     /// Each message of a plain frame, with its receiver.
     pub(super) fn messages(&self) -> impl Iterator<Item = (usize, Message<'_>)> {
         let (body, count) = self.parts();
-        let (bytes, entries) = body.split_at(body.len() - count * size_of::<Entry>());
-        bytemuck::cast_slice::<_, Entry>(entries).iter().scan(0, |start, entry| {
+        let (bytes, entries) = body.split_at(body.len() - count * size_of::<IndexEntry>());
+        bytemuck::cast_slice::<_, IndexEntry>(entries).iter().scan(0, |start, entry| {
             let [receiver, tag, end] = entry.map(u32::from_le_bytes);
             Some((
                 receiver as usize,
@@ -69,7 +69,7 @@ impl Frame {
 #[derive(Default)]
 pub(super) struct FrameBuilder {
     bytes: Vec<u8>,
-    entries: Vec<Entry>,
+    entries: Vec<IndexEntry>,
 }
 
 impl FrameBuilder {

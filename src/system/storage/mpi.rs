@@ -1,4 +1,4 @@
-//! A team of MPI processes.
+//! The communicator of an MPI job.
 
 use mpi::collective::SystemOperation;
 use mpi::environment::Universe;

@@ -40,8 +40,8 @@ impl FilePrefix {
         paths.filter(move |path| path.extension().is_some_and(|found| found == extension) && is_own(path) == Some(true))
     }
 
-    /// Returns once every process has its `outcome`. A team can go on after a copy has failed, so it fails together.
-    /// Any other failure ends it at once.
+    /// Returns once every process has its `outcome`. They can go on after a copy has failed, so they fail together.
+    /// Any other failure ends the job at once.
     pub(crate) fn in_step(&self, comm: &dyn Communicator, outcome: Result<()>) -> Result<()> {
         if self.is_copy { comm.agree(outcome) } else { outcome.map(|()| comm.wait()) }
     }

@@ -1,4 +1,5 @@
-//! What a exchange holds, held against its budgets: that decides where each frame goes, and whether it is compressed.
+//! What an exchange holds, counted against its budgets. That decides where each frame goes, and whether it is
+//! compressed.
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -6,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use bytesize::ByteSize;
 
-use super::bucket::{Bucket, Filed, FrameRecord, RECORD_HEADER};
+use super::bucket::{Bucket, FileExtent, FrameRecord, RECORD_HEADER};
 use super::frame::Frame;
 use super::prefix::FilePrefix;
 use crate::error::{Error, IoContext, Result};
@@ -43,14 +44,14 @@ pub(super) struct Quota {
     folder: Option<PathBuf>,
     /// Of `held`, what the files have a copy of.
     copied: AtomicU64,
-    /// In memory. Parcels count as large as their records.
+    /// In memory. Frames count as large as their records.
     held: AtomicU64,
     /// In files, the spent ones included.
     filed: AtomicU64,
     /// Files that only the last checkpoint needs.
     spent: Mutex<Vec<PathBuf>>,
     spent_bytes: AtomicU64,
-    /// A frame has found no room and is lost. The processes of a team must fail together, so this is no error yet.
+    /// A frame has found no room and is lost. The processes must fail together, so this is no error yet.
     pub(super) has_overflowed: AtomicBool,
     pub(super) unsynced: AtomicU64,
     pub(super) bytes_in: AtomicU64,
@@ -66,7 +67,7 @@ impl Quota {
     }
 
     /// Takes up a bucket's file: where it is, or if it is only a copy, into memory.
-    pub(super) fn adopt(&self, bucket: &mut Bucket, filed: Filed) -> Result<()> {
+    pub(super) fn adopt(&self, bucket: &mut Bucket, filed: FileExtent) -> Result<()> {
         bucket.adopt(filed)?;
         if self.folder.is_some() {
             self.filed.fetch_add(filed.bytes, Relaxed);
@@ -118,7 +119,7 @@ impl Quota {
     fn fitted(&self, frame: Frame) -> Result<Frame> {
         let Limits { memory, disk, under_way, .. } = self.limits;
         let room = if self.folder.is_some() { disk.saturating_sub(under_way) } else { memory };
-        if self.live() > room / 4 * 3 { frame.compressed().doing("pack a parcel") } else { Ok(frame) }
+        if self.live() > room / 4 * 3 { frame.compressed().doing("pack a frame") } else { Ok(frame) }
     }
 
     pub(super) fn put(&self, bucket: &Mutex<Bucket>, frame: Frame) -> Result<()> {

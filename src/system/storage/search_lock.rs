@@ -20,20 +20,20 @@ pub(crate) struct SearchLock {
     name: String,
     default: Option<Arc<DefaultDir>>,
     is_held: bool,
-    /// Only a team's leader has it.
+    /// Only the leading process has it.
     lock: Option<Lock>,
     has_warned: bool,
 }
 
 impl SearchLock {
-    /// `None` if the run keeps no checkpoints. Every process of the team calls it, and each method that takes the team.
+    /// `None` if the run keeps no checkpoints. Every process calls it, and each method that takes `comm`.
     pub(crate) fn new(name: String, context: &Context, comm: &dyn Communicator) -> Option<Self> {
         let (folder, default) = (context.checkpoint_dir()?.to_owned(), context.default_dir.clone());
-        let mut claim = Self { folder, name, is_held: default.is_none(), default, lock: None, has_warned: false };
-        if !claim.is_held && comm.any([comm.is_leader() && !files(&claim.folder, &claim.name).is_empty()]) == [true] {
-            let _ = claim.lock(true, context, comm).or_else(|error| claim.forgive(error, context));
+        let mut this = Self { folder, name, is_held: default.is_none(), default, lock: None, has_warned: false };
+        if !this.is_held && comm.any([comm.is_leader() && !files(&this.folder, &this.name).is_empty()]) == [true] {
+            let _ = this.lock(true, context, comm).or_else(|error| this.forgive(error, context));
         }
-        Some(claim)
+        Some(this)
     }
 
     pub(crate) fn folder(&self) -> &Path {

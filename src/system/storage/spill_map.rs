@@ -22,7 +22,7 @@ enum SpillEntry {
 
 pub(crate) struct SpillMap {
     /// The parts that have no bytes, of which there can be very many.
-    blank: BitVec,
+    zero_length: BitVec,
     parts: FxHashMap<usize, SpillEntry>,
     memory: u64,
     /// A folder, and the space in it.
@@ -34,19 +34,19 @@ pub(crate) struct SpillMap {
 
 impl SpillMap {
     pub(crate) fn new(memory: u64, disk: Option<(PathBuf, u64)>) -> Self {
-        Self { blank: BitVec::new(), parts: FxHashMap::default(), memory, disk, file: None, held: 0, filed: 0 }
+        Self { zero_length: BitVec::new(), parts: FxHashMap::default(), memory, disk, file: None, held: 0, filed: 0 }
     }
 
     /// The bytes that it takes in memory, and on disk.
     pub(crate) fn size(&self) -> (u64, u64) {
-        (self.held + self.blank.capacity() as u64 / 8, self.filed)
+        (self.held + self.zero_length.capacity() as u64 / 8, self.filed)
     }
 
     pub(crate) fn put(&mut self, part: usize, bytes: &[u8]) -> Result<()> {
         let size = bytes.len() as u64;
         if size == 0 {
-            self.blank.resize(self.blank.len().max(part + 1), false);
-            self.blank.set(part, true);
+            self.zero_length.resize(self.zero_length.len().max(part + 1), false);
+            self.zero_length.set(part, true);
             return Ok(());
         }
         self.held += BYTES_PER_PART;
@@ -81,12 +81,12 @@ impl SpillMap {
         Ok(span)
     }
 
-    pub(crate) fn is_blank(&self, part: usize) -> bool {
-        self.blank.get(part).is_some_and(|bit| *bit)
+    pub(crate) fn is_zero_length(&self, part: usize) -> bool {
+        self.zero_length.get(part).is_some_and(|bit| *bit)
     }
 
     pub(crate) fn has(&self, part: usize) -> bool {
-        self.is_blank(part) || self.parts.contains_key(&part)
+        self.is_zero_length(part) || self.parts.contains_key(&part)
     }
 
     pub(crate) fn get(&self, part: usize) -> Result<Option<Cow<'_, [u8]>>> {
@@ -97,7 +97,7 @@ impl SpillMap {
                 platform::read_at(file, &mut bytes, span.start).on("read a level in", folder)?;
                 Some(Cow::Owned(bytes))
             }
-            _ => self.is_blank(part).then_some(Cow::Borrowed(&[])),
+            _ => self.is_zero_length(part).then_some(Cow::Borrowed(&[])),
         })
     }
 }

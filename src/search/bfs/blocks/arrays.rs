@@ -4,18 +4,18 @@ use std::ops::DerefMut;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::chunk::Changes;
+use super::chunk::ChangedChunks;
 use super::gather::{Gather, Scratch};
 use super::index::BlockIndex;
-use super::level::{Advance, Watch};
-use super::odd_lines::Meeting;
+use super::level::{LevelPass, Watch};
+use super::odd_lines::OddLineCheck;
 use super::plan::BlockPlan;
-use super::tables::Tables;
+use super::tables::BlockTables;
 use crate::error::Result;
 use crate::puzzle::Rule;
 use crate::search::bfs::kernel::Chunk;
 use crate::search::bfs::layout::{Layout, LevelParams, LevelReader, ResumePoint, Setup};
-use crate::search::bfs::saved_arrays::{Arrays, LevelStats};
+use crate::search::bfs::saved_arrays::{LevelStats, SavedArrays};
 use crate::system::control::WorkLoop;
 use crate::system::storage::mapping::{PagedWords, Words};
 use crate::system::storage::snapshot::Snapshot;
@@ -24,12 +24,12 @@ use crate::system::storage::{FilePrefix, SpillMap};
 /// R(d) lives in array `d % 2`. Between levels, and after a stopped one, the last finished array is whole.
 pub(crate) struct Blocks<'a> {
     setup: Setup<'a>,
-    tables: Arc<Tables>,
+    tables: Arc<BlockTables>,
     scratch: Vec<Scratch>,
     arrays: [Box<dyn DerefMut<Target = [u64]>>; 2],
     /// The last finished level, and what it changed.
     ply: u32,
-    changes: Changes,
+    changes: ChangedChunks,
     /// The configurations in each array, with the fold undone.
     populations: [u64; 2],
     prefix: Option<FilePrefix>,
@@ -40,8 +40,8 @@ pub(crate) struct Blocks<'a> {
 impl<'a> Blocks<'a> {
     /// Also gives the configurations that it starts with.
     pub(crate) fn open(setup: Setup<'a>, plan: &BlockPlan, resume: ResumePoint) -> Result<(Self, u64)> {
-        let tables = Tables::new(BlockIndex::new(plan.masks.clone(), plan.shape.clone()), setup.solver.kernel);
-        let (words, ply) = (plan.shape.array_words() as usize, resume.bfs_state.ply());
+        let tables = BlockTables::new(BlockIndex::new(plan.masks.clone(), plan.shape.clone()), setup.solver.kernel);
+        let (words, ply) = (plan.shape.array_words() as usize, resume.state.ply());
         let array = || -> Result<Box<dyn DerefMut<Target = [u64]>>> {
             Ok(match setup.context.work_dir.as_deref().filter(|_| plan.is_paged) {
                 Some(folder) => Box::new(PagedWords::zeroed(words, folder)?),
@@ -53,7 +53,7 @@ impl<'a> Blocks<'a> {
             scratch: (0..WorkLoop::workers()).map(|_| Scratch::new(&plan.shape)).collect::<Result<_>>()?,
             arrays: [array()?, array()?],
             ply,
-            changes: Changes::none(tables.block_index.chunks()),
+            changes: ChangedChunks::none(tables.index.chunks()),
             populations: [0; 2],
             tables: Arc::new(tables),
             prefix: resume.prefix.filter(|_| resume.is_kept),
@@ -75,12 +75,11 @@ impl<'a> Blocks<'a> {
 
     /// Returns its chunk.
     fn place_start(&mut self) -> usize {
-        let block_index = &self.tables.block_index;
-        let start = block_index.address(block_index.masks.start);
-        let (words, (word, bit)) = (&mut self.arrays[0][block_index.words(start.chunk)], block_index.bit(start));
+        let index = &self.tables.index;
+        let start = index.address(index.masks.start);
+        let (words, (word, bit)) = (&mut self.arrays[0][index.words(start.chunk)], index.bit(start));
         (words[word], self.populations[0]) = (bit, 1);
-        Chunk::new_mut(&block_index.shape, block_index.low_count(start.chunk), words)
-            .rebuild_header(&block_index.shape);
+        Chunk::new_mut(&index.shape, index.low_count(start.chunk), words).rebuild_header(&index.shape);
         start.chunk
     }
 
@@ -90,19 +89,18 @@ impl<'a> Blocks<'a> {
         let Self { tables, changes, prefix: Some(prefix), snapshot: Some(snapshot), .. } = self else {
             return Ok(false);
         };
-        let (block_index, array) = (&tables.block_index, &mut self.arrays[self.ply as usize % 2][..]);
+        let (index, array) = (&tables.index, &mut self.arrays[self.ply as usize % 2][..]);
         let mut start = 0;
         snapshot.read(prefix, array.len(), &self.setup.context.stop, |piece| {
             bytemuck::cast_slice_mut(array)[start..][..piece.len()].copy_from_slice(piece);
             start += piece.len();
         })?;
         let count = |chunk, words: &mut [u64], _: &mut _| {
-            let bits = Chunk::new_mut(&block_index.shape, block_index.low_count(chunk), words)
-                .rebuild_header(&block_index.shape);
+            let bits = Chunk::new_mut(&index.shape, index.low_count(chunk), words).rebuild_header(&index.shape);
             if bits > 0 {
                 changes.add(chunk);
             }
-            bits << u32::from(block_index.is_doubled(chunk))
+            bits << u32::from(index.is_doubled(chunk))
         };
         let population =
             tables.sum_over_chunks((array, &mut self.scratch, &mut WorkLoop::default()), || true, count, |_| {});
@@ -122,8 +120,8 @@ impl Layout for Blocks<'_> {
         let (targets, sources) = if target == 0 { (even, odd) } else { (odd, even) };
         let (targets, sources) = (&mut targets[..], &sources[..]);
         let (changes, has_goal, has_met_image) =
-            (Changes::none(tables.block_index.chunks()), AtomicBool::new(false), AtomicBool::new(false));
-        let level = Advance {
+            (ChangedChunks::none(tables.index.chunks()), AtomicBool::new(false), AtomicBool::new(false));
+        let level = LevelPass {
             gather: Gather {
                 tables,
                 sources,
@@ -135,9 +133,9 @@ impl Layout for Blocks<'_> {
             watch: match (params.watches, half_depth) {
                 (false, _) => Watch::Nothing,
                 (true, true) => Watch::Opposites,
-                (true, false) => Watch::Goal(tables.block_index.address(tables.block_index.masks.goal)),
+                (true, false) => Watch::Goal(tables.index.address(tables.index.masks.goal)),
             },
-            meeting: params.seeks_odd.then_some(Meeting {
+            odd_check: params.seeks_odd.then_some(OddLineCheck {
                 tables,
                 source_changes: &self.changes,
                 has_met_image: &has_met_image,
@@ -171,17 +169,17 @@ impl Layout for Blocks<'_> {
         (self.ply > self.saved_ply).then(|| size_of_val(&self.arrays[0][..]) as u64)
     }
 
-    fn save(&mut self) -> Result<Arrays> {
+    fn save(&mut self) -> Result<SavedArrays> {
         let save = |prefix| Snapshot::save(prefix, &self.arrays[self.ply as usize % 2], self.snapshot.as_ref());
         (self.snapshot, self.saved_ply) = (self.prefix.as_ref().map(save).transpose()?, self.ply);
-        Ok(Arrays {
-            blocks: self.snapshot.clone().map(|snapshot| (self.tables.block_index.shape.cut, snapshot)),
+        Ok(SavedArrays {
+            blocks: self.snapshot.clone().map(|snapshot| (self.tables.index.shape.params, snapshot)),
             tiles: None,
         })
     }
 
-    fn snapshot_level(&self, spill_map: &mut SpillMap) -> Result<()> {
-        self.tables.snapshot_level(&self.arrays[self.ply as usize % 2], spill_map)
+    fn snapshot_level(&self, level: &mut SpillMap) -> Result<()> {
+        self.tables.snapshot_level(&self.arrays[self.ply as usize % 2], level)
     }
 
     fn level_reader(&self) -> Arc<dyn LevelReader> {

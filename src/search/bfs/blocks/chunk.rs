@@ -42,9 +42,9 @@ impl<'a> Chunk<&'a mut [u64]> {
 }
 
 /// The chunks of one array that its last level added to.
-pub(super) struct Changes(BitVec<AtomicU64>);
+pub(super) struct ChangedChunks(BitVec<AtomicU64>);
 
-impl Changes {
+impl ChangedChunks {
     pub(super) fn none(chunks: usize) -> Self {
         Self(BitVec::repeat(false, chunks))
     }

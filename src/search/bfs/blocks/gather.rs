@@ -1,9 +1,9 @@
 //! One chunk's share of a level: everything that is one move from the source array.
 
-use super::chunk::Changes;
+use super::chunk::ChangedChunks;
 use super::index::place;
 use super::shape::BlockShape;
-use super::tables::Tables;
+use super::tables::BlockTables;
 use crate::error::Result;
 use crate::puzzle::Side;
 use crate::search::bfs::kernel::{Chunk, Pair, STACK_ROWS, relocate_scratch};
@@ -24,7 +24,7 @@ pub(super) struct Scratch {
 
 impl Scratch {
     fn sizes(shape: &BlockShape) -> [usize; 4] {
-        let (chunk, folded) = (shape.largest_chunk_words(), usize::from(shape.cut.folded));
+        let (chunk, folded) = (shape.largest_chunk_words(), usize::from(shape.params.folded));
         [chunk, folded * chunk, folded * 2 * STACK_ROWS * shape.stride, relocate_scratch(shape.stride)]
     }
 
@@ -39,9 +39,9 @@ impl Scratch {
 }
 
 pub(super) struct Gather<'a> {
-    pub(super) tables: &'a Tables,
+    pub(super) tables: &'a BlockTables,
     pub(super) sources: &'a [u64],
-    pub(super) source_changes: &'a Changes,
+    pub(super) source_changes: &'a ChangedChunks,
     /// With both sides, a configuration also stays reached.
     pub(super) movers: &'a [Side],
     pub(super) safe: bool,
@@ -52,8 +52,8 @@ pub(super) struct Gather<'a> {
 impl Gather<'_> {
     /// Adds to `target`, which is `chunk`, what the sources lead to. Returns the bits gained.
     pub(super) fn fill(&self, chunk: usize, target: &mut Chunk<&mut [u64]>, scratch: &mut Scratch) -> u64 {
-        let Tables { block_index, kernel, reflections, .. } = self.tables;
-        let (shape, high, low_count) = (&block_index.shape, block_index.high(chunk), block_index.low_count(chunk));
+        let BlockTables { index, kernel, reflections, .. } = self.tables;
+        let (shape, high, low_count) = (&index.shape, index.high(chunk), index.low_count(chunk));
         if target.full_blocks() == shape.blocks(low_count) {
             return 0;
         }
@@ -62,11 +62,11 @@ impl Gather<'_> {
         let mut any = self.collect(high, low_count, Some(target), gathered, packed);
 
         // A move from a chunk that the fold left out is the mirror image of one into this chunk's mirror image.
-        if shape.cut.folded && self.collect(block_index.masks.mirrored(high), low_count, None, reflected, packed) {
+        if shape.params.folded && self.collect(index.masks.mirrored(high), low_count, None, reflected, packed) {
             any = true;
             for group in reflections.mirror_groups(low_count) {
-                let occupied = high | u64::from(block_index.lows(low_count)[usize::from(group[0].target)]);
-                (kernel.permute)(reflections.mirror_stack(block_index, occupied), group, reflected, gathered, stacks);
+                let occupied = high | u64::from(index.lows(low_count)[usize::from(group[0].target)]);
+                (kernel.permute)(reflections.mirror_stack(index, occupied), group, reflected, gathered, stacks);
             }
         }
 
@@ -90,7 +90,7 @@ impl Gather<'_> {
     /// A chunk of the source array, if it can have anything new to give.
     #[inline]
     fn source(&self, chunk: usize) -> Option<&[u64]> {
-        self.source_changes.has(chunk).then(|| &self.sources[self.tables.block_index.words(chunk)])
+        self.source_changes.has(chunk).then(|| &self.sources[self.tables.index.words(chunk)])
     }
 
     /// Plays every move into the chunk with these high squares. Without a `target` that chunk is a mirror image,
@@ -104,31 +104,29 @@ impl Gather<'_> {
         packed: &mut [u64],
     ) -> bool {
         static NONE_FULL: [u64; 1024] = [0; 1024];
-        let Tables { block_index, block_moves, kernel, .. } = self.tables;
+        let BlockTables { index, moves, kernel, .. } = self.tables;
         let (full, full_blocks) = target.map_or((&NONE_FULL[..], 0), |target| (target.full, target.full_blocks()));
-        let open_share = 1.0 - full_blocks as f32 / block_index.shape.blocks(low_count) as f32;
+        let open_share = 1.0 - full_blocks as f32 / index.shape.blocks(low_count) as f32;
 
         // All sources are found and asked for first, so that the waits for their headers overlap.
         let mut feeds = Vec::with_capacity(64);
-        block_moves.each_leading_to(high, low_count, |approach| {
-            let chunk = block_index
-                .chunk(approach.source_high)
-                .filter(|&chunk| target.is_some() || block_index.is_doubled(chunk));
+        moves.each_leading_to(high, low_count, |chunk_move| {
+            let chunk =
+                index.chunk(chunk_move.source_high).filter(|&chunk| target.is_some() || index.is_doubled(chunk));
             if let Some((chunk, words)) = chunk.and_then(|chunk| Some((chunk, self.source(chunk)?))) {
                 (kernel.prefetch)(&words[..words.len().min(PREFETCHED_WORDS)]);
-                feeds.push((approach, block_index.low_count(chunk), words));
+                feeds.push((chunk_move, index.low_count(chunk), words));
             }
         });
 
         let mut kept = [Pair::default(); SIFT_BATCH];
         let mut any = false;
-        for (approach, source_low_count, words) in feeds {
-            let source = Chunk::new(&block_index.shape, source_low_count, words);
-            let changed_share =
-                (source.changed_blocks() * block_index.shape.stride) as f32 / source.blocks.len() as f32;
-            let sift = self.sift.unwrap_or(open_share * changed_share < sift_threshold(block_index.shape.stride));
-            let offsets = approach.place_offsets(block_index.shape.pieces);
-            for run in approach.runs {
+        for (chunk_move, source_low_count, words) in feeds {
+            let source = Chunk::new(&index.shape, source_low_count, words);
+            let changed_share = (source.changed_blocks() * index.shape.stride) as f32 / source.blocks.len() as f32;
+            let sift = self.sift.unwrap_or(open_share * changed_share < sift_threshold(index.shape.stride));
+            let offsets = chunk_move.place_offsets(index.shape.pieces);
+            for run in chunk_move.runs {
                 let places = (run.places.0 + offsets.0, run.places.1 + offsets.1);
                 if !sift {
                     any = true;
@@ -148,7 +146,7 @@ impl Gather<'_> {
 
     #[inline]
     fn play(&self, (to, from): (usize, usize), pairs: &[Pair], source: &[u64], target: &mut [u64], packed: &mut [u64]) {
-        let Tables { kernel, sieves, .. } = self.tables;
+        let BlockTables { kernel, sieves, .. } = self.tables;
         for &side in self.movers {
             let (to_sieve, from_sieve) = (&sieves[to][side as usize], &sieves[from][side as usize]);
             if to == from {
@@ -161,11 +159,11 @@ impl Gather<'_> {
 
     /// Keeps only the colourings in which pieces that see each other have the same colour.
     fn drop_attacks(&self, high: u64, low_count: usize, gathered: &mut [u64]) {
-        let Tables { block_index, sieves, .. } = self.tables;
-        let blocks = gathered.chunks_exact_mut(block_index.shape.stride).zip(block_index.lows(low_count));
+        let BlockTables { index, sieves, .. } = self.tables;
+        let blocks = gathered.chunks_exact_mut(index.shape.stride).zip(index.lows(low_count));
         for (block, &low) in blocks.filter(|(block, _)| block.iter().any(|&word| word != 0)) {
             let occupied = high | u64::from(low);
-            for edge in block_index.masks.edges.iter().filter(|edge| edge.from < edge.to) {
+            for edge in index.masks.edges.iter().filter(|edge| edge.from < edge.to) {
                 if occupied & (edge.from | edge.to | edge.between) == edge.from | edge.to {
                     let [a, b] = [edge.from, edge.to].map(|square| &sieves[place(square, occupied)][0].mask);
                     block.iter_mut().zip(a.iter().zip(b)).for_each(|(word, (a, b))| *word &= !(a ^ b));

@@ -65,7 +65,7 @@ pub(super) struct BlockIndex {
     /// The first word of each chunk, and the end of the last.
     starts: Vec<usize>,
     low_counts: Vec<u8>,
-    index: ChunkIndex,
+    chunk_index: ChunkIndex,
     /// The occupied low squares of each block, for each low count.
     lows: Vec<Vec<u16>>,
     block_by_low: Vec<u16>,
@@ -76,12 +76,12 @@ impl BlockIndex {
     pub(super) fn new(masks: MaskGraph, shape: BlockShape) -> Self {
         let low_squares = shape.low_squares;
         let mut highs: Vec<u64> = Vec::with_capacity(shape.total(|_| 1) as usize);
-        let mut index = ChunkIndex::new(&shape);
+        let mut chunk_index = ChunkIndex::new(&shape);
         let mut lows = vec![Vec::new(); shape.pieces + 1];
         let mut block_by_low = vec![0; 1 << low_squares];
         for low_count in shape.low_counts() {
             let patterns = subsets::all(shape.high_squares, shape.pieces - low_count).map(|high| high << low_squares);
-            highs.extend(patterns.filter(|&high| !shape.cut.folded || high <= masks.mirrored(high)));
+            highs.extend(patterns.filter(|&high| !shape.params.folded || high <= masks.mirrored(high)));
             lows[low_count] = subsets::all(low_squares, low_count).map(|low| low as u16).collect();
             lows[low_count].iter().zip(0..).for_each(|(&low, block)| block_by_low[usize::from(low)] = block);
         }
@@ -91,13 +91,13 @@ impl BlockIndex {
         starts.push(0);
         for (chunk, &high) in highs.iter().enumerate() {
             let high_count = high.count_ones() as usize;
-            let slot = index.slot(high >> low_squares);
-            index.chunks[slot] = chunk as u32;
+            let slot = chunk_index.slot(high >> low_squares);
+            chunk_index.chunks[slot] = chunk as u32;
             starts.push(starts[chunk] + shape.chunk_words(shape.pieces - high_count));
         }
         debug_assert_eq!(starts[highs.len()] as u128, shape.array_words());
         let low_counts = highs.iter().map(|high| (shape.pieces - high.count_ones() as usize) as u8).collect();
-        Self { masks, shape, highs, starts, low_counts, index, lows, block_by_low }
+        Self { masks, shape, highs, starts, low_counts, chunk_index, lows, block_by_low }
     }
 
     /// What `new` allocates.
@@ -138,7 +138,7 @@ impl BlockIndex {
     /// The chunk that holds these occupied squares, unless the fold left it out. Low squares are ignored.
     #[inline]
     pub(super) fn chunk(&self, occupied: u64) -> Option<usize> {
-        let chunk = self.index.chunks[self.index.slot(occupied >> self.shape.low_squares)];
+        let chunk = self.chunk_index.chunks[self.chunk_index.slot(occupied >> self.shape.low_squares)];
         (chunk != NOT_STORED).then_some(chunk as usize)
     }
 
@@ -149,12 +149,12 @@ impl BlockIndex {
 
     /// Whether the fold keeps `occupied`, whose mirror image is `mirrored`.
     pub(super) fn is_stored(&self, occupied: u64, mirrored: u64) -> bool {
-        !self.shape.cut.folded | (occupied >> self.shape.low_squares <= mirrored >> self.shape.low_squares)
+        !self.shape.params.folded | (occupied >> self.shape.low_squares <= mirrored >> self.shape.low_squares)
     }
 
     /// Whether each bit of the chunk also stands for a mirror image that is not stored.
     pub(super) fn is_doubled(&self, chunk: usize) -> bool {
-        self.shape.cut.folded && self.masks.mirrored(self.highs[chunk]) != self.highs[chunk]
+        self.shape.params.folded && self.masks.mirrored(self.highs[chunk]) != self.highs[chunk]
     }
 
     /// The bit of a position, or of its mirror image if that is the one stored.

@@ -6,11 +6,11 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::chunk::Changes;
+use super::chunk::ChangedChunks;
 use super::gather::{Gather, Scratch};
 use super::index::Address;
-use super::odd_lines::Meeting;
-use super::tables::Tables;
+use super::odd_lines::OddLineCheck;
+use super::tables::BlockTables;
 use crate::search::bfs::kernel::Chunk;
 
 /// What a level looks out for in the chunks that it changes.
@@ -22,21 +22,21 @@ pub(super) enum Watch {
     Opposites,
 }
 
-pub(super) struct Advance<'a> {
+pub(super) struct LevelPass<'a> {
     pub(super) gather: Gather<'a>,
     pub(super) watch: Watch,
     /// Looks for an odd line as the level goes.
-    pub(super) meeting: Option<Meeting<'a>>,
-    pub(super) changes: &'a Changes,
+    pub(super) odd_check: Option<OddLineCheck<'a>>,
+    pub(super) changes: &'a ChangedChunks,
     /// What the level was to watch for.
     pub(super) has_goal: &'a AtomicBool,
 }
 
-impl Advance<'_> {
+impl LevelPass<'_> {
     /// Returns the configurations that a chunk gains, with the fold undone.
     pub(super) fn update(&self, chunk: usize, words: &mut [u64], scratch: &mut Scratch) -> u64 {
-        let Tables { block_index, kernel, .. } = self.gather.tables;
-        let mut target = Chunk::new_mut(&block_index.shape, block_index.low_count(chunk), words);
+        let BlockTables { index, kernel, .. } = self.gather.tables;
+        let mut target = Chunk::new_mut(&index.shape, index.low_count(chunk), words);
         let gained = self.gather.fill(chunk, &mut target, scratch);
         if gained == 0 {
             return 0;
@@ -45,18 +45,18 @@ impl Advance<'_> {
         let has_goal = match self.watch {
             Watch::Nothing => false,
             Watch::Goal(goal) => {
-                let (word, bit) = block_index.bit(goal);
+                let (word, bit) = index.bit(goal);
                 goal.chunk == chunk && words[word] & bit != 0
             }
             Watch::Opposites => {
                 !self.has_goal.load(Relaxed)
-                    && (kernel.holds_opposites)(block_index.shape.stride, block_index.shape.colourings, &target)
+                    && (kernel.holds_opposites)(index.shape.stride, index.shape.colourings, &target)
             }
         };
         if has_goal {
             self.has_goal.store(true, Relaxed);
         }
-        self.meeting.iter().for_each(|meeting| meeting.inspect(chunk, words, self.gather.sources));
-        gained << u32::from(block_index.is_doubled(chunk))
+        self.odd_check.iter().for_each(|odd_check| odd_check.inspect(chunk, words, self.gather.sources));
+        gained << u32::from(index.is_doubled(chunk))
     }
 }

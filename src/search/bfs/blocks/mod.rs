@@ -1,16 +1,16 @@
 //! The layout for crowded boards: two plain arrays, with a block of colourings for each set of occupied
 //! squares.
 //!
-//! `shape`, `index` and `chunk` say where each bit is; `block_moves` and `reflections` what a move does to the bits; and
+//! `shape`, `index` and `chunk` say where each bit is; `moves` and `reflections` what a move does to the bits; and
 //! `gather`, `level` and `odd_lines` make a level of that.
 
 mod arrays;
-mod block_moves;
 mod chunk;
 mod gather;
 mod index;
 mod level;
 mod level_reader;
+mod moves;
 mod odd_lines;
 mod plan;
 mod reflections;

@@ -1,7 +1,7 @@
 //! Choosing a shape for the blocks within a budget, without allocating anything.
 
 use super::shape::BlockShape;
-use super::tables::Tables;
+use super::tables::BlockTables;
 use crate::puzzle::Puzzle;
 use crate::ranking::binomial;
 use crate::search::bfs::layout::Setup;
@@ -38,18 +38,18 @@ impl BlockPlan {
         self.array_bytes.saturating_mul(if self.is_paged { 4 } else { 2 })
     }
 
-    /// The fastest that fits. `stored` is the cut of a checkpoint to be resumed.
+    /// The fastest that fits. `stored` has the parameters of a checkpoint to be resumed.
     pub(crate) fn new(setup: Setup, stored: Option<BlockParams>, budget: u64, is_paged: bool) -> Option<Self> {
         let Setup { solver, puzzle, half_depth, .. } = setup;
         let masks = MaskGraph::new(puzzle, Numbering::ByRows).filter(|masks| masks.colourings() <= MOST_COLOURINGS)?;
         let shapes = match stored {
-            Some(cut) => BlockShape::new(&masks, cut).into_iter().collect(),
+            Some(params) => BlockShape::new(&masks, params).into_iter().collect(),
             None => shapes(solver, puzzle, &masks),
         };
         shapes.into_iter().filter(|shape| shape.total(|_| 1) < u128::from(u32::MAX)).find_map(|shape| {
             let array_bytes = shape.array_words() * u128::from(WORD_BYTES);
             let resident = if is_paged { 0 } else { 2 * array_bytes };
-            let memory = resident + Tables::bytes(&masks, &shape, &solver.kernel, half_depth);
+            let memory = resident + BlockTables::bytes(&masks, &shape, &solver.kernel, half_depth);
             let memory = u64::try_from(memory).ok().filter(|&memory| memory <= budget.min(isize::MAX as u64))?;
             let level_seconds = level_seconds(solver, &masks, &shape, puzzle.rule().movers(0).len());
             let array_bytes = u64::try_from(array_bytes).ok()?;
@@ -69,7 +69,7 @@ fn shapes(solver: &BfsSolver, puzzle: &Puzzle, masks: &MaskGraph) -> Vec<BlockSh
     if let Some(forced) = solver.tuning.low_rows.and_then(shape) {
         return vec![forced];
     }
-    let is_good = |shape: &BlockShape| match shape.cut.low_rows {
+    let is_good = |shape: &BlockShape| match shape.params.low_rows {
         0 => true,
         // One low row is what makes runs and the fold possible at all, so it may cost the cache and the threads.
         1 => shape.largest_chunk_words() <= 4 * CHUNK_WORDS,
@@ -85,14 +85,14 @@ fn shapes(solver: &BfsSolver, puzzle: &Puzzle, masks: &MaskGraph) -> Vec<BlockSh
 fn level_seconds(solver: &BfsSolver, masks: &MaskGraph, shape: &BlockShape, movers: usize) -> f64 {
     const SECONDS_PER_MOVE: f64 = 1.5e-9;
     const SECONDS_PER_MOVED_WORD: f64 = 0.5e-9;
-    const SECONDS_PER_BLOCK_MOVE: f64 = 50e-9;
+    const SECONDS_PER_CHUNK_MOVE: f64 = 50e-9;
     let playable = |between: u64| binomial(masks.squares - 2 - between.count_ones() as usize, masks.pieces - 1);
     let moves_per_block = masks.edges.iter().map(|edge| playable(edge.between) as f64).sum::<f64>()
         / binomial(masks.squares, masks.pieces) as f64;
     let per_move = SECONDS_PER_MOVE + SECONDS_PER_MOVED_WORD * shape.stride as f64;
     let per_level = moves_per_block
         * (shape.total(|count| shape.blocks(count)) as f64 * per_move * movers as f64
-            + shape.total(|_| 1) as f64 * SECONDS_PER_BLOCK_MOVE);
+            + shape.total(|_| 1) as f64 * SECONDS_PER_CHUNK_MOVE);
 
     let kernel = if solver.kernel.needs_networks() { 2.0 } else { 1.0 };
     per_level * kernel

@@ -22,29 +22,29 @@ pub(super) struct Reflections {
 }
 
 impl Reflections {
-    pub(super) fn new(block_index: &BlockIndex) -> Self {
-        let BlockIndex { masks, shape, .. } = block_index;
+    pub(super) fn new(index: &BlockIndex) -> Self {
+        let BlockIndex { masks, shape, .. } = index;
         let slots = || (0..Self::slots(shape)).map(|_| OnceLock::new()).collect();
         let groups = |low_count| {
             let mut groups: BTreeMap<u64, Vec<Pair>> = BTreeMap::new();
-            for (&low, target) in block_index.lows(low_count).iter().zip(0..) {
-                let source = block_index.block(masks.mirrored(low.into()));
+            for (&low, target) in index.lows(low_count).iter().zip(0..) {
+                let source = index.block(masks.mirrored(low.into()));
                 groups.entry(masks.row_breaks(low.into())).or_default().push(Pair { target, source });
             }
             groups.into_values().collect()
         };
-        let mirror_groups = if shape.cut.folded { (0..=shape.pieces).map(groups).collect() } else { Vec::new() };
+        let mirror_groups = if shape.params.folded { (0..=shape.pieces).map(groups).collect() } else { Vec::new() };
         Self { mirror_stacks: slots(), flips: slots(), half_turn: OnceLock::new(), mirror_groups }
     }
 
     fn slots(shape: &BlockShape) -> usize {
-        if shape.cut.folded { 1 << (shape.pieces - 1) } else { 0 }
+        if shape.params.folded { 1 << (shape.pieces - 1) } else { 0 }
     }
 
     /// The most that a search allocates here.
     pub(super) fn bytes(masks: &MaskGraph, shape: &BlockShape, half_depth: bool) -> u128 {
         let row_breaks: u64 = (0..masks.row_ends.len()).map(|breaks| binomial(shape.pieces - 1, breaks)).sum();
-        let tables = if shape.cut.folded { u128::from(row_breaks) << u32::from(half_depth) } else { 0 };
+        let tables = if shape.params.folded { u128::from(row_breaks) << u32::from(half_depth) } else { 0 };
         (tables + u128::from(half_depth)) * shape.stride as u128 * 64 * 4
             + (2 * Self::slots(shape) * size_of::<Permutation>()) as u128
     }
@@ -54,13 +54,12 @@ impl Reflections {
     }
 
     /// The mirror as a permutation of the words of a transposed stack.
-    pub(super) fn mirror_stack(&self, block_index: &BlockIndex, occupied: u64) -> &[u32] {
-        let (breaks, stride) = (block_index.masks.row_breaks(occupied), block_index.shape.stride);
+    pub(super) fn mirror_stack(&self, index: &BlockIndex, occupied: u64) -> &[u32] {
+        let (breaks, stride) = (index.masks.row_breaks(occupied), index.shape.stride);
         self.mirror_stacks[breaks as usize].get_or_init(|| {
             let word = |colouring: usize| colouring % STACK_ROWS * stride + colouring / STACK_ROWS;
             let mut table: Box<[u32]> = (0..(STACK_ROWS * stride) as u32).collect();
-            let images =
-                permutation(&block_index.masks, |colouring| mirror(colouring, breaks, block_index.shape.pieces));
+            let images = permutation(&index.masks, |colouring| mirror(colouring, breaks, index.shape.pieces));
             for (colouring, &image) in images.iter().enumerate() {
                 table[word(colouring)] = word(image as usize) as u32;
             }

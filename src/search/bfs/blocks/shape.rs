@@ -1,4 +1,4 @@
-//! The sizes in a layout, worked out by counting alone, so that a board can be refused at once.
+//! The sizes of blocks, chunks and arrays, worked out by counting alone, so that a board can be refused at once.
 //!
 //! - A *block* has one bit for each colouring of one set of occupied squares, by rank.
 //! - The bottom rows of the board are *low* and the others *high*. A *chunk* holds the blocks that share their
@@ -22,7 +22,7 @@ pub(super) const LINE: usize = 8;
 
 #[derive(Clone, Debug)]
 pub(super) struct BlockShape {
-    pub(super) cut: BlockParams,
+    pub(super) params: BlockParams,
     pub(super) low_squares: usize,
     pub(super) high_squares: usize,
     pub(super) pieces: usize,
@@ -34,13 +34,13 @@ pub(super) struct BlockShape {
 }
 
 impl BlockShape {
-    pub(super) fn new(masks: &MaskGraph, cut: BlockParams) -> Option<Self> {
-        let low_squares = cut.low_rows.checked_sub(1).map_or(Some(0), |row| masks.row_ends.get(row).copied())?;
+    pub(super) fn new(masks: &MaskGraph, params: BlockParams) -> Option<Self> {
+        let low_squares = params.low_rows.checked_sub(1).map_or(Some(0), |row| masks.row_ends.get(row).copied())?;
         let colourings = usize::try_from(masks.colourings()).ok()?;
         let words = colourings.div_ceil(64);
-        let fits = low_squares <= MAX_LOW_SQUARES && (!cut.folded || masks.pieces <= MAX_FOLDED_PIECES);
+        let fits = low_squares <= MAX_LOW_SQUARES && (!params.folded || masks.pieces <= MAX_FOLDED_PIECES);
         fits.then(|| Self {
-            cut,
+            params,
             low_squares,
             high_squares: masks.squares - low_squares,
             pieces: masks.pieces,
@@ -92,7 +92,7 @@ impl BlockShape {
     }
 
     fn stored_chunks(&self, low_count: usize) -> u64 {
-        if !self.cut.folded {
+        if !self.params.folded {
             return self.high_patterns(low_count);
         }
         let (pieces, pairs) = (self.pieces - low_count, (self.high_squares - self.high_centre) / 2);

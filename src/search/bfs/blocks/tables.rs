@@ -8,7 +8,7 @@ use super::index::BlockIndex;
 use crate::search::bfs::kernel::{CompiledKernel, Sieve};
 use crate::search::bfs::masks::MaskGraph;
 
-use super::block_moves::BlockMoves;
+use super::moves::ChunkMoves;
 use super::reflections::Reflections;
 use super::shape::BlockShape;
 
@@ -21,10 +21,10 @@ const LARGEST_TASK_WORDS: usize = 1 << 19;
 /// About 20 µs of work: less is not worth handing to another thread.
 const SMALLEST_TASK_WORDS: usize = 1 << 10;
 
-pub(super) struct Tables {
-    pub(super) block_index: BlockIndex,
+pub(super) struct BlockTables {
+    pub(super) index: BlockIndex,
 
-    pub(super) block_moves: BlockMoves,
+    pub(super) moves: ChunkMoves,
     pub(super) reflections: Reflections,
     pub(super) kernel: CompiledKernel,
     /// By piece, then side.
@@ -32,20 +32,20 @@ pub(super) struct Tables {
     pub(super) full_block: Vec<u64>,
 }
 
-impl Tables {
-    pub(super) fn new(block_index: BlockIndex, kernel: CompiledKernel) -> Self {
-        let shape = &block_index.shape;
-        let sieves = || Sieve::all(shape.pieces, block_index.masks.white, shape.stride, kernel.needs_networks());
-        let (block_moves, (sieves, reflections)) =
-            rayon::join(|| BlockMoves::new(&block_index), || rayon::join(sieves, || Reflections::new(&block_index)));
+impl BlockTables {
+    pub(super) fn new(index: BlockIndex, kernel: CompiledKernel) -> Self {
+        let shape = &index.shape;
+        let sieves = || Sieve::all(shape.pieces, index.masks.white, shape.stride, kernel.needs_networks());
+        let (moves, (sieves, reflections)) =
+            rayon::join(|| ChunkMoves::new(&index), || rayon::join(sieves, || Reflections::new(&index)));
 
-        Self { full_block: Sieve::full_block(&sieves), block_index, block_moves, reflections, kernel, sieves }
+        Self { full_block: Sieve::full_block(&sieves), index, moves, reflections, kernel, sieves }
     }
 
     /// The most that `new` and the search allocate beside the arrays.
     pub(super) fn bytes(masks: &MaskGraph, shape: &BlockShape, kernel: &CompiledKernel, half_depth: bool) -> u128 {
         BlockIndex::bytes(shape)
-            + BlockMoves::bytes(masks, shape)
+            + ChunkMoves::bytes(masks, shape)
             + Reflections::bytes(masks, shape, half_depth)
             + kernel.sieve_bytes(shape.pieces, shape.stride)
             + Scratch::bytes(shape) * WorkLoop::workers() as u128
@@ -60,12 +60,12 @@ impl Tables {
         work: impl Fn(usize, &mut [u64], &mut Scratch) -> u64 + Sync,
         after_task: impl Fn(usize) + Sync,
     ) -> Option<u64> {
-        let (block_index, mut span) = (&self.block_index, 0..words.len());
+        let (index, mut span) = (&self.index, 0..words.len());
         let task_words =
             (words.len() / (TASKS_PER_THREAD * scratch.len())).clamp(SMALLEST_TASK_WORDS, LARGEST_TASK_WORDS);
         let shares = std::iter::from_fn(|| {
-            let chunks = block_index.chunks_in(span.start..span.end.min(span.start + task_words));
-            let end = block_index.words(chunks.clone().next_back()?).end;
+            let chunks = index.chunks_in(span.start..span.end.min(span.start + task_words));
+            let end = index.words(chunks.clone().next_back()?).end;
             let start = std::mem::replace(&mut span.start, end);
             // One task takes each, so nobody waits for the lock.
             Some((chunks, Mutex::new(words.split_off_mut(..end - start)?)))
@@ -75,7 +75,7 @@ impl Tables {
             let (chunks, words) = &shares[task];
             let mut words = std::mem::take(&mut *words.lock().unwrap_or_else(PoisonError::into_inner));
             let size = words.len();
-            let each = |chunk| Some(work(chunk, words.split_off_mut(..block_index.words(chunk).len())?, scratch));
+            let each = |chunk| Some(work(chunk, words.split_off_mut(..index.words(chunk).len())?, scratch));
             sum.fetch_add(chunks.clone().filter_map(each).sum(), Relaxed);
             after_task(size);
             Ok(())

@@ -1,6 +1,6 @@
 //! Chunks of blocks, and the loops that merge and compare whole blocks.
 
-use super::vector::{Vector, Vectors, by_stride};
+use super::vector::{Vectors, WordVector, by_stride};
 
 /// Blocks that `permute` takes at once: one for each bit of a word.
 pub(crate) const STACK_ROWS: usize = 64;
@@ -55,7 +55,7 @@ pub(crate) fn has(bitmap: &[u64], index: usize) -> bool {
 #[inline(always)]
 pub(super) fn merge<S: Vectors>(full_block: &[u64], gathered: &mut [u64], chunk: &mut Chunk<&mut [u64]>) -> u64 {
     #[inline(always)]
-    fn run<V: Vector<W>, const W: usize>(
+    fn run<V: WordVector<W>, const W: usize>(
         vectors: usize,
         full_block: &[u64],
         gathered: &mut [u64],
@@ -111,7 +111,7 @@ pub(super) fn holds_opposites(stride: usize, colourings: usize, chunk: &Chunk<&m
 #[inline(always)]
 pub(super) fn ones<S: Vectors>(block: &[u64]) -> u64 {
     #[inline(always)]
-    fn run<V: Vector<W>, const W: usize>(vectors: usize, block: &[u64]) -> u64 {
+    fn run<V: WordVector<W>, const W: usize>(vectors: usize, block: &[u64]) -> u64 {
         let mut ones = 0;
         for words in &block.as_chunks::<W>().0[..vectors] {
             ones += V::load(words).ones();

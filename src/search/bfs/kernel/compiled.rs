@@ -65,7 +65,7 @@ pub(crate) struct CompiledKernel {
 /// Builds a kernel, with `$wrap` making each loop into a function.
 macro_rules! compile {
     ($name:expr, $vectors:ty, $bits:ty, $squeezer:ty, $wrap:ident) => {{
-        use $crate::search::bfs::kernel::rows::{self, Feed, Packed, PackedSize, Quad, Row, RowLoops, RowCursor, Tile};
+        use $crate::search::bfs::kernel::rows::{self, Feed, Packed, PackedSize, Quad, BitRow, RowLoops, RowCursor, Tile};
         use $crate::search::bfs::kernel::{Chunk, Pair, blocks, moves, permute};
         type Four = <$vectors as $crate::search::bfs::kernel::vector::Vectors>::Four;
         CompiledKernel {
@@ -85,14 +85,14 @@ macro_rules! compile {
             prefetch: $wrap!(prefetch, blocks::prefetch::<$vectors>, (a) (a: &[u64]) -> ()),
             rows: RowLoops {
                 play: $wrap!(play, rows::moves::play::<Four>, (a, b, c, d, e)
-                    (a: &[RowCursor], b: &[Feed], c: &[Row], d: &mut [Row], e: usize) -> ()),
+                    (a: &[RowCursor], b: &[Feed], c: &[BitRow], d: &mut [BitRow], e: usize) -> ()),
                 narrow: $wrap!(narrow, rows::tile::narrow::<Four>, (a, b, c, d)
-                    (a: &Row, b: &[Quad], c: &[Row; 64], d: &mut [Row]) -> ()),
-                gather: $wrap!(gather, rows::tile::gather::<Four>, (a, b, c) (a: &[Row], b: &[u16], c: &mut [Row]) -> ()),
-                scatter: $wrap!(scatter, rows::tile::scatter::<Four>, (a, b, c) (a: &[Row], b: &[u16], c: &mut [Row]) -> ()),
+                    (a: &BitRow, b: &[Quad], c: &[BitRow; 64], d: &mut [BitRow]) -> ()),
+                gather: $wrap!(gather, rows::tile::gather::<Four>, (a, b, c) (a: &[BitRow], b: &[u16], c: &mut [BitRow]) -> ()),
+                scatter: $wrap!(scatter, rows::tile::scatter::<Four>, (a, b, c) (a: &[BitRow], b: &[u16], c: &mut [BitRow]) -> ()),
                 transpose: $wrap!(transpose, rows::tile::transpose::<Four>, (a) (a: &mut Tile) -> ()),
                 pack: $wrap!(pack, rows::packing::pack::<Four, $squeezer>, (a, b, c, d)
-                    (a: &mut [Row], b: &Tile, c: bool, d: &mut Packed) -> PackedSize),
+                    (a: &mut [BitRow], b: &Tile, c: bool, d: &mut Packed) -> PackedSize),
                 unpack: $wrap!(unpack, rows::packing::unpack::<Four, $squeezer>, (a, b) (a: &[u8], b: &mut Tile) -> ()),
             },
         }

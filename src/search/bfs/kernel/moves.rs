@@ -5,15 +5,15 @@ use std::cell::Cell;
 use super::Pair;
 use super::blocks::{has, ones, prefetch};
 use super::sieve::Sieve;
-use super::vector::{Vector, Vectors, by_stride};
+use super::vector::{Vectors, WordVector, by_stride};
 
 /// Packing and spreading the bits of `mask`, which is that of `sieve.steps[step]`, in several words at once.
 pub(super) trait Bits {
     /// Whether one word at a time is as fast as many.
     const IS_ONE_INSTRUCTION: bool;
 
-    fn pack<V: Vector<N>, const N: usize>(words: [u64; N], mask: u64, sieve: &Sieve, step: usize) -> [u64; N];
-    fn spread<V: Vector<N>, const N: usize>(words: [u64; N], mask: u64, sieve: &Sieve, step: usize) -> [u64; N];
+    fn pack<V: WordVector<N>, const N: usize>(words: [u64; N], mask: u64, sieve: &Sieve, step: usize) -> [u64; N];
+    fn spread<V: WordVector<N>, const N: usize>(words: [u64; N], mask: u64, sieve: &Sieve, step: usize) -> [u64; N];
 }
 
 /// The words of scratch space that `relocate` needs.
@@ -25,7 +25,7 @@ pub(crate) fn relocate_scratch(stride: usize) -> usize {
 #[inline(always)]
 pub(super) fn slide<S: Vectors>(mask: &[u64], pairs: &[Pair], source: &[u64], target: &mut [u64]) {
     #[inline(always)]
-    fn run<V: Vector<W>, const W: usize>(
+    fn run<V: WordVector<W>, const W: usize>(
         vectors: usize,
         mask: &[u64],
         pairs: &[Pair],
@@ -104,7 +104,7 @@ fn padded<const N: usize>(pairs: &[Pair]) -> [Pair; N] {
 /// Each pair has a lane of the vectors, and all share every table look-up. Loops that handle single words are kept
 /// apart from those that handle vectors, since going between the two through memory is the cheapest way.
 #[inline(always)]
-fn relocate_batch<B: Bits, V: Vector<N>, const N: usize>(
+fn relocate_batch<B: Bits, V: WordVector<N>, const N: usize>(
     (to, from): (&Sieve, &Sieve),
     pairs: &[Pair; N],
     source: &[u64],

@@ -3,7 +3,7 @@
 //! Up to 64 blocks are the rows of a *stack*, which is transposed so that a word holds one colouring of them
 //! all. Then any permutation costs one look-up per word.
 
-use super::vector::{Vector, Vectors, by_stride};
+use super::vector::{Vectors, WordVector, by_stride};
 use super::{Pair, STACK_ROWS};
 
 /// Moves each pair's source block into its target with the colourings permuted, and leaves the source zero.
@@ -20,7 +20,7 @@ pub(super) fn permute<S: Vectors>(
 }
 
 #[inline(always)]
-fn run<V: Vector<W>, const W: usize>(
+fn run<V: WordVector<W>, const W: usize>(
     vectors: usize,
     table: &[u32],
     mut pairs: &[Pair],
@@ -78,7 +78,7 @@ fn look_up(table: &[u32], stack: &[u64], permuted: &mut [u64]) {
 /// Half of a transposition: three of the six binary digits of a bit's row change places with those of its column.
 /// The eight rows that this mixes lie `STEP` apart, and stay in registers meanwhile.
 #[inline(always)]
-pub(super) fn swap_within_eights<V: Vector<W>, const W: usize, const STEP: usize>(
+pub(super) fn swap_within_eights<V: WordVector<W>, const W: usize, const STEP: usize>(
     vectors: usize,
     rows: usize,
     stack: &mut [u64],
@@ -102,7 +102,7 @@ pub(super) fn swap_within_eights<V: Vector<W>, const W: usize, const STEP: usize
 
 /// In each square of twice `side` bits, swaps the two quadrants off the diagonal.
 #[inline(always)]
-fn swap_quadrants<V: Vector<W>, const W: usize, const APART: usize>(eight: &mut [V; 8], side: u32) {
+fn swap_quadrants<V: WordVector<W>, const W: usize, const APART: usize>(eight: &mut [V; 8], side: u32) {
     let left = V::splat(u64::MAX / ((1 << side) + 1));
     for pair in 0..4 {
         let row = pair / APART * 2 * APART + pair % APART;

@@ -2,7 +2,7 @@
 
 use super::moves::Bits;
 use super::sieve::Sieve;
-use super::vector::Vector;
+use super::vector::WordVector;
 use crate::ranking::subsets::members;
 
 pub(super) struct Shifts;
@@ -11,7 +11,7 @@ impl Bits for Shifts {
     const IS_ONE_INSTRUCTION: bool = false;
 
     #[inline(always)]
-    fn pack<V: Vector<N>, const N: usize>(words: [u64; N], mask: u64, sieve: &Sieve, step: usize) -> [u64; N] {
+    fn pack<V: WordVector<N>, const N: usize>(words: [u64; N], mask: u64, sieve: &Sieve, step: usize) -> [u64; N] {
         let mut bits = V::load(&words).and(V::splat(mask));
         for (movers, distance) in sieve.networks[step].stages() {
             let moving = bits.and(V::splat(movers));
@@ -21,7 +21,7 @@ impl Bits for Shifts {
     }
 
     #[inline(always)]
-    fn spread<V: Vector<N>, const N: usize>(words: [u64; N], mask: u64, sieve: &Sieve, step: usize) -> [u64; N] {
+    fn spread<V: WordVector<N>, const N: usize>(words: [u64; N], mask: u64, sieve: &Sieve, step: usize) -> [u64; N] {
         let mut bits = V::load(&words);
         for (movers, distance) in sieve.networks[step].stages().rev() {
             bits = bits.blend(bits.up(distance.into()), V::splat(movers));

@@ -49,9 +49,9 @@ impl Shuffle {
         let bits = |mask: &[u64]| -> Vec<usize> {
             mask.iter().enumerate().flat_map(|(word, &bits)| members(bits).map(move |bit| 64 * word + bit)).collect()
         };
-        let couples: Vec<(usize, usize)> = bits(to).into_iter().zip(bits(from)).collect();
+        let bit_pairs: Vec<(usize, usize)> = bits(to).into_iter().zip(bits(from)).collect();
         let mut shuffle = Self::default();
-        let mut rest = &couples[..];
+        let mut rest = &bit_pairs[..];
         while let Some(&(target, source)) = rest.first() {
             let (target_word, source_word) =
                 (target / 512 * 8, (source / 64).min(from.len().saturating_sub(WINDOW_WORDS)));
@@ -65,9 +65,9 @@ impl Shuffle {
         shuffle
     }
 
-    fn add_window(&mut self, target_word: usize, source_word: usize, couples: &[(usize, usize)]) {
+    fn add_window(&mut self, target_word: usize, source_word: usize, bit_pairs: &[(usize, usize)]) {
         let first = self.terms.len();
-        for of_one_byte in couples.chunk_by(|a, b| a.0 / 8 == b.0 / 8) {
+        for of_one_byte in bit_pairs.chunk_by(|a, b| a.0 / 8 == b.0 / 8) {
             let shares = of_one_byte.chunk_by(|a, b| a.1 / 8 == b.1 / 8 && b.0 - a.0 == b.1 - a.1);
             for (term, share) in (first..).zip(shares) {
                 if term == self.terms.len() {

@@ -6,7 +6,7 @@ use wide::u64x2;
 use super::Pair;
 use super::sieve::Sieve;
 
-pub(super) trait Vector<const W: usize>: Copy {
+pub(super) trait WordVector<const W: usize>: Copy {
     fn load(words: &[u64; W]) -> Self;
     fn words(self) -> [u64; W];
     fn and(self, other: Self) -> Self;
@@ -51,8 +51,8 @@ pub(super) trait Vector<const W: usize>: Copy {
 
 /// The vectors of one instruction set.
 pub(super) trait Vectors {
-    type Four: Vector<4>;
-    type Eight: Vector<8>;
+    type Four: WordVector<4>;
+    type Eight: WordVector<8>;
 
     /// Plays a move that changes a piece's place, if the instruction set has a better way than packing bits.
     #[inline(always)]
@@ -99,7 +99,7 @@ macro_rules! by_operators {
     };
 }
 
-impl Vector<1> for u64 {
+impl WordVector<1> for u64 {
     by_operators!();
 
     #[inline(always)]
@@ -116,7 +116,7 @@ impl Vector<1> for u64 {
     }
 }
 
-impl Vector<2> for u64x2 {
+impl WordVector<2> for u64x2 {
     by_operators!();
 
     #[inline(always)]
@@ -139,7 +139,7 @@ pub(super) struct Twice<V>(V, V);
 
 macro_rules! twice {
     ($half:literal, $whole:literal) => {
-        impl<V: Vector<$half>> Vector<$whole> for Twice<V> {
+        impl<V: WordVector<$half>> WordVector<$whole> for Twice<V> {
             #[inline(always)]
             fn load(words: &[u64; $whole]) -> Self {
                 let [low, high]: &[[u64; $half]; 2] = bytemuck::cast_ref(words);

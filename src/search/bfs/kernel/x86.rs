@@ -10,7 +10,7 @@ use super::portable::Shifts;
 use super::rows::row::{ByRuns, RowVector, Squeezer};
 use super::shuffle::Shuffle;
 use super::sieve::Sieve;
-use super::vector::{Twice, Vector, Vectors};
+use super::vector::{Twice, Vectors, WordVector};
 use super::{CompiledKernel, Kernel, Pair, vbmi};
 
 /// Private, so that only the kernels below, which check for BMI2, can use it.
@@ -20,7 +20,7 @@ impl Bits for Pext {
     const IS_ONE_INSTRUCTION: bool = true;
 
     #[inline(always)]
-    fn pack<V: Vector<N>, const N: usize>(mut words: [u64; N], mask: u64, _: &Sieve, _: usize) -> [u64; N] {
+    fn pack<V: WordVector<N>, const N: usize>(mut words: [u64; N], mask: u64, _: &Sieve, _: usize) -> [u64; N] {
         for word in &mut words {
             *word = <Self as Squeezer>::pack(*word, mask);
         }
@@ -28,7 +28,7 @@ impl Bits for Pext {
     }
 
     #[inline(always)]
-    fn spread<V: Vector<N>, const N: usize>(mut words: [u64; N], mask: u64, _: &Sieve, _: usize) -> [u64; N] {
+    fn spread<V: WordVector<N>, const N: usize>(mut words: [u64; N], mask: u64, _: &Sieve, _: usize) -> [u64; N] {
         for word in &mut words {
             *word = <Self as Squeezer>::spread(*word, mask);
         }
@@ -50,13 +50,13 @@ impl Squeezer for Pext {
     }
 }
 
-/// Implements [`Vector`] for a private type, which only the kernels that check for its instructions can use.
+/// Implements [`WordVector`] for a private type, which only the kernels that check for its instructions can use.
 macro_rules! vector {
     ($name:ident($register:ty; $words:literal), $($method:ident($this:ident $(, $argument:ident: $kind:ty)?) -> $result:ty = $body:expr;)*) => {
         #[derive(Clone, Copy)]
         struct $name($register);
 
-        impl Vector<$words> for $name {
+        impl WordVector<$words> for $name {
             #[inline(always)]
             fn load(words: &[u64; $words]) -> Self {
                 Self(bytemuck::cast(*words))

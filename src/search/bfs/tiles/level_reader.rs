@@ -1,5 +1,6 @@
-//! Reading a frozen level of tiles. A part is a tile: its rows are a slab of the side that has just moved, and its
-//! lanes any group of the other. It is kept as it was packed, followed by where each mixed row starts and their number.
+//! Reading the snapshot of a level of tiles. A part is a tile: its rows are a slab of the side that has just moved, and
+//! its lanes any group of the other. It is kept as it was packed, followed by where each mixed row starts and their
+//! number.
 
 use super::matrix::Matrix;
 use super::side_index::{LaneGroup, SideIndex};
@@ -38,7 +39,7 @@ impl Matrix {
         ply: u32,
         receiver: usize,
         message: Message,
-        spill_map: &mut SpillMap,
+        level: &mut SpillMap,
     ) -> Result<()> {
         let Some(group) = TileKind::Reached.group(&message) else { return Ok(()) };
         let part = receiver * self.sides(ply).2.groups.len() + group;
@@ -49,7 +50,7 @@ impl Matrix {
             bytes.extend(row_offsets(message.bytes, &valid).flat_map(u16::to_ne_bytes));
             bytes.extend((((bytes.len() - message.bytes.len()) / 2) as u16).to_ne_bytes());
         }
-        spill_map.put(part, &bytes)
+        level.put(part, &bytes)
     }
 }
 
@@ -64,13 +65,14 @@ impl LevelReader for Matrix {
 
     fn contains(&self, ply: u32, level: &SpillMap, pieces: Bitboards) -> Result<bool> {
         let (mover, _, others) = self.sides(ply);
-        // The spot is in the slab that would receive the tile, and so has rows and lanes exchanged.
-        let Some(spot) = self.spot(mover.other(), pieces, SideIndex::place) else { return Ok(false) };
-        let part = spot.slab * others.groups.len() + spot.group;
+        // The address is in the slab that would receive the tile, and so has rows and lanes exchanged.
+        let Some(address) = self.address(mover.other(), pieces, SideIndex::place) else { return Ok(false) };
+        let part = address.slab * others.groups.len() + address.group;
         Ok(level.get(part)?.is_some_and(|bytes| {
             let ((tile, offsets), (_, rows, lanes)) = (split(&bytes), self.groups(ply, part));
             let offset = |mixed: usize| u16::from_ne_bytes(offsets[mixed]);
-            tile.is_empty() || packed_bit(tile, (spot.lane, spot.row), &lanes.clear_of(rows.sets[spot.lane]), offset)
+            tile.is_empty()
+                || packed_bit(tile, (address.lane, address.row), &lanes.clear_of(rows.sets[address.lane]), offset)
         }))
     }
 

@@ -12,7 +12,7 @@ use crate::search::bfs::kernel::rows::Tile;
 use crate::search::bfs::masks::{Bitboards, MaskGraph, Symmetry};
 
 impl TileParams {
-    fn terms(self, masks: &MaskGraph, side: Side, low_squares: usize) -> SideIndexParams {
+    fn index_params(self, masks: &MaskGraph, side: Side, low_squares: usize) -> SideIndexParams {
         let in_use = [true, self.folded, self.half_depth, self.folded && self.half_depth];
         let symmetries = Symmetry::ALL.into_iter().zip(in_use).filter_map(|(symmetry, used)| used.then_some(symmetry));
         let start = masks.start;
@@ -54,8 +54,8 @@ impl Matrix {
         kernel: CompiledKernel,
         puzzle: &Puzzle,
     ) -> Self {
-        let [white, black] = [Side::White, Side::Black].map(|side| tiling.terms(&masks, side, low_squares));
-        let side_index = |terms| Arc::new(SideIndex::new(&masks, terms));
+        let [white, black] = [Side::White, Side::Black].map(|side| tiling.index_params(&masks, side, low_squares));
+        let side_index = |params| Arc::new(SideIndex::new(&masks, params));
         let side_indexes = if white == black {
             let shared = side_index(&white);
             [Arc::clone(&shared), shared]
@@ -78,16 +78,16 @@ impl Matrix {
         &self.side_indexes[side as usize]
     }
 
-    /// The most rows and blocks in a slab.
+    /// The most rows and ranges in a slab.
     pub(super) fn largest_slab(&self) -> (usize, usize) {
         let rows = [Side::White, Side::Black].map(|side| binomial(self.masks.squares, self.masks.count(side)));
-        let blocks = self.side_indexes.each_ref().map(|side_index| side_index.tile_moves.highs.len());
-        (rows[0].max(rows[1]) as usize, blocks[0].max(blocks[1]))
+        let ranges = self.side_indexes.each_ref().map(|side_index| side_index.moves.highs.len());
+        (rows[0].max(rows[1]) as usize, ranges[0].max(ranges[1]))
     }
 
-    /// The bit that a pass by `mover` makes for a position, or for its mirror image. `None` if the tiling leaves it out.
-    /// `locate` is [`SideIndex::find`] or [`SideIndex::place`].
-    pub(super) fn spot(
+    /// The bit that a pass by `mover` makes for a position, or for its mirror image. `None` if the tiling leaves it
+    /// out. `locate` is [`SideIndex::find`] or [`SideIndex::place`].
+    pub(super) fn address(
         &self,
         mover: Side,
         pieces: Bitboards,

@@ -1,16 +1,16 @@
 //! The layout for most boards: a matrix with white's sets of squares one way and black's the other, stored once, in
 //! packed tiles, wherever there is room.
 //!
-//! `side_index` and `matrix` say where each bit is, and `tile_moves` what a move does to the rows. `worker` is one task, and
+//! `side_index` and `matrix` say where each bit is, and `moves` what a move does to the rows. `worker` is one task, and
 //! `passes` makes levels of those.
 
 mod level_reader;
 mod matrix;
+mod moves;
 mod passes;
 mod plan;
 mod side_index;
 mod slab;
-mod tile_moves;
 mod worker;
 
 pub(super) use passes::Tiles;

@@ -16,7 +16,7 @@ use crate::error::Result;
 use crate::puzzle::{Rule, Side};
 use crate::search::bfs::blocks::SavedBlocks;
 use crate::search::bfs::layout::{Layout, LevelParams, LevelReader, ResumePoint, Setup};
-use crate::search::bfs::saved_arrays::{Arrays, LevelStats, SavedTiles};
+use crate::search::bfs::saved_arrays::{LevelStats, SavedArrays, SavedTiles};
 use crate::system::control::WorkLoop;
 use crate::system::storage::{Exchange, Inbox, Message, Outbox, SpillMap, Traffic};
 
@@ -27,14 +27,14 @@ pub(crate) struct Tiles<'a> {
     workers: Vec<SlabWorker>,
     squeezes: bool,
     /// By mover, then slab. One task takes each, so nobody waits for the lock.
-    filled: [Vec<Mutex<FullTiles>>; 2],
-    /// The last finished level, and what the team has of the next.
+    full: [Vec<Mutex<FullTiles>>; 2],
+    /// The last finished level, and what the processes have of the next.
     ply: u32,
     stats: LevelStats,
-    has_news: bool,
+    has_unsaved: bool,
 }
 
-/// A statistics that threads add to.
+/// A [`LevelStats`] that threads add to.
 #[derive(Default)]
 struct AtomicLevelStats {
     population: AtomicU64,
@@ -46,11 +46,11 @@ struct AtomicLevelStats {
 impl<'a> Tiles<'a> {
     /// Also gives the configurations that it starts with, where it has counted them.
     pub(crate) fn open(setup: Setup<'a>, plan: &TilePlan, resume: ResumePoint) -> Result<(Self, Option<u64>)> {
-        let (Setup { solver, puzzle, context, .. }, ResumePoint { prefix, arrays, bfs_state, .. }) = (setup, resume);
+        let (Setup { solver, puzzle, context, .. }, ResumePoint { prefix, arrays, state, .. }) = (setup, resume);
         let matrix = Arc::new(Matrix::new(plan.masks.clone(), plan.tiling, plan.low_squares, solver.kernel, puzzle));
         let bounds =
             [Side::White, Side::Black].map(|resting| matrix.side_index(resting).buckets(plan.tiling.half_depth));
-        let (ply, comm) = (bfs_state.ply(), solver.comm);
+        let (ply, comm) = (state.ply(), solver.comm);
         let exchange = match (&arrays.tiles, prefix.clone()) {
             (Some(saved), Some(prefix)) => Exchange::resume(&saved.exchange, bounds, plan.limits, prefix, comm)?,
             (_, prefix) => {
@@ -67,12 +67,12 @@ impl<'a> Tiles<'a> {
             exchange,
             workers: (0..plan.workers).map(|_| SlabWorker::new(Arc::clone(&matrix))).collect::<Result<_>>()?,
             squeezes: plan.squeezes,
-            filled: [Side::Black, Side::White]
+            full: [Side::Black, Side::White]
                 .map(|resting| matrix.side_index(resting).slabs.iter().map(|_| Mutex::default()).collect()),
             matrix,
             ply,
             stats: arrays.tiles.as_ref().map(|saved| saved.stats).unwrap_or_default(),
-            has_news: false,
+            has_unsaved: false,
         };
         if arrays.tiles.is_some() {
             return Ok((tiles, None));
@@ -92,12 +92,12 @@ impl<'a> Tiles<'a> {
 
     /// Makes the first level: the start, or what a checkpoint of blocks holds.
     fn lay_out(&mut self, blocks: Option<&SavedBlocks>) -> Result<u64> {
-        let (orders, stop, comm) = (self.orders(None), &self.setup.context.stop, self.setup.solver.comm);
+        let (pass, stop, comm) = (self.pass_params(None), &self.setup.context.stop, self.setup.solver.comm);
         let work = |worker: &mut SlabWorker, slab, _: &Inbox, outbox: &mut Outbox| {
-            let post = &mut |receiver, message: Message| outbox.post(receiver, message);
+            let send = &mut |receiver, message: Message| outbox.send(receiver, message);
             match blocks {
-                Some(blocks) => worker.import((slab, &orders), |pieces| blocks.contains(pieces), post),
-                None => worker.expand((slab, &orders), (&[], &[]), &mut FullTiles::default(), post),
+                Some(blocks) => worker.import((slab, &pass), |pieces| blocks.contains(pieces), send),
+                None => worker.expand((slab, &pass), (&[], &[]), &mut FullTiles::default(), send),
             }
         };
         while !self.round(&mut WorkLoop::default(), true, &|_| blocks.is_none() || stop.reason().is_none(), work)? {
@@ -106,30 +106,30 @@ impl<'a> Tiles<'a> {
                 comm.check(stop)?;
             }
         }
-        self.has_news = blocks.is_some();
+        self.has_unsaved = blocks.is_some();
         Ok(std::mem::take(&mut self.stats).population)
     }
 
     /// For the pass that is under way.
-    fn orders(&self, params: Option<&LevelParams>) -> PassParams {
+    fn pass_params(&self, params: Option<&LevelParams>) -> PassParams {
         let (matrix, pass) = (&self.matrix, self.exchange.generation());
         let (mover, is_free) = (Matrix::mover(pass), matrix.rule == Rule::Free);
         let is_half = is_free && mover == Side::White;
-        let spot = |pieces| matrix.spot(mover, pieces, SideIndex::find);
+        let address = |pieces| matrix.address(mover, pieces, SideIndex::find);
         let watches = !is_half && params.is_some_and(|params| params.watches);
         PassParams {
             mover,
             keeps: is_free.then_some(if is_half { TileKind::Reached } else { TileKind::Partial }),
             makes: if is_half { TileKind::Partial } else { TileKind::Reached },
-            seed: (mover == Side::Black).then(|| spot(matrix.masks.start)).flatten(),
-            goal: (watches && !matrix.tiling.half_depth).then(|| spot(matrix.masks.goal)).flatten(),
-            echoes: watches && matrix.tiling.half_depth,
+            seed: (mover == Side::Black).then(|| address(matrix.masks.start)).flatten(),
+            goal: (watches && !matrix.tiling.half_depth).then(|| address(matrix.masks.goal)).flatten(),
+            sends_copies: watches && matrix.tiling.half_depth,
             seeks_odd: !is_half && params.is_some_and(|params| params.seeks_odd),
             squeezes: self.squeezes,
         }
     }
 
-    /// Runs tasks for as long as the exchange and `go_on` allow, and adds what the team finds to the statistics.
+    /// Runs tasks for as long as the exchange and `go_on` allow, and adds what the processes find to the statistics.
     fn round(
         &mut self,
         tasks: &mut WorkLoop,
@@ -160,7 +160,7 @@ impl<'a> Tiles<'a> {
         let mut totals = [found.population.into_inner(), has_goal, has_met_image, has_begun];
         self.setup.solver.comm.sum(&mut totals);
         self.stats.add(LevelStats { population: totals[0], has_goal: totals[1] > 0, has_met_image: totals[2] > 0 });
-        self.has_news |= totals[3] > 0;
+        self.has_unsaved |= totals[3] > 0;
         Ok(is_over)
     }
 }
@@ -168,7 +168,7 @@ impl<'a> Tiles<'a> {
 impl Layout for Tiles<'_> {
     fn steps(&self, ply: u32) -> u64 {
         let passes = self.matrix.last_pass(ply - 1) + 1..=self.matrix.last_pass(ply);
-        let slabs: usize = passes.map(|pass| self.filled[Matrix::mover(pass) as usize].len()).sum();
+        let slabs: usize = passes.map(|pass| self.full[Matrix::mover(pass) as usize].len()).sum();
         slabs.div_ceil(self.setup.solver.comm.size()) as u64
     }
 
@@ -182,18 +182,18 @@ impl Layout for Tiles<'_> {
         };
         let (matrix, progress) = (Arc::clone(&self.matrix), self.setup.context.progress);
         while self.exchange.generation() <= matrix.last_pass(params.ply) {
-            let orders = self.orders(Some(params));
-            let (resting, filled) =
-                (matrix.side_index(orders.mover.other()), std::mem::take(&mut self.filled[orders.mover as usize]));
+            let pass = self.pass_params(Some(params));
+            let (resting, full) =
+                (matrix.side_index(pass.mover.other()), std::mem::take(&mut self.full[pass.mover as usize]));
             let is_over = self.round(tasks, true, &go_on, |worker, slab, inbox, outbox| {
-                let image_slab = if orders.seeks_odd { inbox.of(resting.image_slab(slab).0) } else { Vec::new() };
-                let filled = &mut filled[slab].lock().unwrap_or_else(PoisonError::into_inner);
-                let post = &mut |receiver, message: Message| outbox.post(receiver, message);
-                let stats = worker.expand((slab, &orders), (&inbox.of(slab), &image_slab), filled, post)?;
+                let image_slab = if pass.seeks_odd { inbox.of(resting.image_slab(slab).0) } else { Vec::new() };
+                let full = &mut full[slab].lock().unwrap_or_else(PoisonError::into_inner);
+                let send = &mut |receiver, message: Message| outbox.send(receiver, message);
+                let stats = worker.expand((slab, &pass), (&inbox.of(slab), &image_slab), full, send)?;
                 progress.advance(1);
-                Ok(if orders.makes == TileKind::Reached { stats } else { LevelStats::default() })
+                Ok(if pass.makes == TileKind::Reached { stats } else { LevelStats::default() })
             });
-            self.filled[orders.mover as usize] = filled;
+            self.full[pass.mover as usize] = full;
             if !is_over? {
                 return Ok((self.stats, false));
             }
@@ -204,7 +204,7 @@ impl Layout for Tiles<'_> {
         if params.watches && matrix.tiling.half_depth && !self.round(tasks, false, &go_on, inspect)? {
             return Ok((self.stats, false));
         }
-        (self.ply, self.has_news) = (params.ply, true);
+        (self.ply, self.has_unsaved) = (params.ply, true);
         Ok((std::mem::take(&mut self.stats), true))
     }
 
@@ -221,10 +221,10 @@ impl Layout for Tiles<'_> {
     }
 
     fn unsaved_bytes(&self) -> Option<u64> {
-        self.has_news.then(|| self.exchange.unsaved_bytes())
+        self.has_unsaved.then(|| self.exchange.unsaved_bytes())
     }
 
-    fn save(&mut self) -> Result<Arrays> {
+    fn save(&mut self) -> Result<SavedArrays> {
         let is_within_level = !self.is_between_levels();
         let tiles = SavedTiles {
             tiling: self.matrix.tiling,
@@ -232,17 +232,16 @@ impl Layout for Tiles<'_> {
             stats: self.stats,
             exchange: self.exchange.save()?,
         };
-        self.has_news = false;
-        Ok(Arrays { blocks: None, tiles: Some(tiles) })
+        self.has_unsaved = false;
+        Ok(SavedArrays { blocks: None, tiles: Some(tiles) })
     }
 
     fn settle(&mut self) -> Result<()> {
         self.exchange.settle()
     }
 
-    fn snapshot_level(&self, spill_map: &mut SpillMap) -> Result<()> {
-        self.exchange
-            .each_message(|receiver, message| self.matrix.snapshot_level(self.ply, receiver, message, spill_map))
+    fn snapshot_level(&self, level: &mut SpillMap) -> Result<()> {
+        self.exchange.each_message(|receiver, message| self.matrix.snapshot_level(self.ply, receiver, message, level))
     }
 
     fn level_reader(&self) -> Arc<dyn LevelReader> {

@@ -2,12 +2,12 @@
 
 use bytesize::ByteSize;
 
+use super::moves::RangeMoves;
 use super::side_index::{bucket_count, side_index_bytes};
-use super::tile_moves::TileMoves;
 use crate::error::{Error, Result};
 use crate::puzzle::{Rule, Side};
 use crate::ranking::binomial;
-use crate::search::bfs::kernel::rows::{LANES, Row};
+use crate::search::bfs::kernel::rows::{BitRow, LANES};
 use crate::search::bfs::layout::Setup;
 use crate::search::bfs::masks::MaskGraph;
 use crate::search::bfs::saved_arrays::TileParams;
@@ -15,8 +15,8 @@ use crate::system::control::WorkLoop;
 use crate::system::storage::Limits;
 
 const SIDES: [Side; 2] = [Side::White, Side::Black];
-/// A larger block would not stay in the cache while its moves are played.
-const MOST_BLOCK_ROWS: u64 = 1 << 13;
+/// A larger range would not stay in the cache while its moves are played.
+const MOST_RANGE_ROWS: u64 = 1 << 13;
 /// Rows are numbered in 32 bits, and groups in fewer.
 const MOST_SETS: u64 = 1 << 31;
 /// The widest level has about this share of a plain array's size, and compressing it leaves about this share of that.
@@ -66,8 +66,8 @@ pub(crate) fn waste(masks: &MaskGraph) -> f64 {
 /// The most squares worth making low. More than a group differs on would only add rows that its core rules out.
 fn most_low_squares(masks: &MaskGraph) -> usize {
     let pieces = SIDES.map(|side| masks.count(side)).into_iter().max().unwrap_or(0);
-    let fits = |&low: &usize| low < 64 && binomial(low, pieces.min(low / 2)) <= MOST_BLOCK_ROWS;
-    // The first region, or the first shade, makes blocks that are reached as a whole or not at all.
+    let fits = |&low: &usize| low < 64 && binomial(low, pieces.min(low / 2)) <= MOST_RANGE_ROWS;
+    // The first region, or the first shade, makes ranges that are reached as a whole or not at all.
     let first_part = masks.regions.first().map_or(0, |region| (region & !masks.dark).count_ones() as usize);
     // An even number keeps most squares with their mirror images.
     let zone = ((zone(masks, pieces) + 0.5) as usize & !1).min(masks.squares);
@@ -129,9 +129,9 @@ impl TileSizes<'_> {
 
     /// Squeezed words are rounded up to bytes, and each tile has its bitmaps.
     fn bytes_per_position(self) -> f64 {
-        let tile_kinds = if self.is_free { 2.0 } else { 1.0 } + if self.tiling.half_depth { 0.5 } else { 0.0 };
+        let kinds = if self.is_free { 2.0 } else { 1.0 } + if self.tiling.half_depth { 0.5 } else { 0.0 };
         let waste = waste(self.masks);
-        tile_kinds / 8.0 * if self.squeezes { 1.0 + waste / 16.0 } else { 1.3 * waste }
+        kinds / 8.0 * if self.squeezes { 1.0 + waste / 16.0 } else { 1.3 * waste }
     }
 
     /// The widest level.
@@ -155,7 +155,7 @@ impl TileSizes<'_> {
         (self.slabs() / self.buckets()).ceil().max(if self.tiling.half_depth { 2.0 } else { 1.0 })
     }
 
-    /// In buckets. A lone worker has nobody to read ahead for.
+    /// In buckets. A single worker has nobody to read ahead for.
     fn lookahead(self, workers: usize) -> usize {
         if workers == 1 { 0 } else { workers.div_ceil(self.slabs_per_bucket() as usize) }
     }
@@ -170,13 +170,13 @@ impl TileSizes<'_> {
     fn fixed(self, low_squares: usize, workers: usize) -> f64 {
         let (masks, sets, slabs, slab_bytes) = (self.masks, self.sets(), self.slabs(), self.slab_bytes());
         let counts = SIDES.map(|side| masks.count(side));
-        let (blocks, tile_move_bytes) = TileMoves::size(masks, low_squares, counts[usize::from(sets[1] > sets[0])]);
+        let (ranges, move_bytes) = RangeMoves::size(masks, low_squares, counts[usize::from(sets[1] > sets[0])]);
         let side_indexes = if counts[0] == counts[1] && masks.regions.len() == 1 { 1.0 } else { 2.0 };
-        let rows = (self.most_sets() as f64 + 3.0 * blocks) * if self.is_free { 2.5 } else { 1.5 };
-        let worker = rows * size_of::<Row>() as f64 + 40.0 * blocks + 256.0 * slabs + 40e3;
+        let rows = (self.most_sets() as f64 + 3.0 * ranges) * if self.is_free { 2.5 } else { 1.5 };
+        let worker = rows * size_of::<BitRow>() as f64 + 40.0 * ranges + 256.0 * slabs + 40e3;
         let open_buckets = ((2 * self.lookahead(workers) + 1) as f64).min(self.buckets());
         let in_transit = if self.processes > 1.0 { 3.0 * (self.outgoing() + workers as f64 * slab_bytes) } else { 0.0 };
-        side_indexes * (side_index_bytes(self.most_sets(), self.tiling.lanes) + tile_move_bytes)
+        side_indexes * (side_index_bytes(self.most_sets(), self.tiling.lanes) + move_bytes)
             + slabs * slabs
             + workers as f64 * worker
             + open_buckets * self.slabs_per_bucket() * slab_bytes

@@ -8,10 +8,10 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
-use super::tile_moves::TileMoves;
+use super::moves::RangeMoves;
 use crate::ranking::binomial;
 use crate::ranking::subsets::{self, first, members};
-use crate::search::bfs::kernel::rows::{LANES, NO_LANES, Quad, Row, Tile, lane};
+use crate::search::bfs::kernel::rows::{BitRow, LANES, NO_LANES, Quad, Tile, lane};
 use crate::search::bfs::kernel::{CompiledKernel, prefetch};
 use crate::search::bfs::masks::{MaskGraph, Symmetry};
 
@@ -24,9 +24,9 @@ pub(super) struct LaneGroup {
     /// Its images under each [`Symmetry`] that is in use, and itself under the others.
     images: [u32; 4],
     /// As lanes: for each square, the members that leave it vacant.
-    vacant: Box<[Row; 64]>,
-    everyone: Row,
-    /// As rows: the members in each block, and each one's row there.
+    vacant: Box<[BitRow; 64]>,
+    all_lanes: BitRow,
+    /// As rows: the members in each range, and each one's row there.
     pub(super) spans: Vec<(usize, Range<usize>)>,
     pub(super) rows: Vec<u16>,
     /// Each member's squares outside the core.
@@ -34,21 +34,21 @@ pub(super) struct LaneGroup {
 }
 
 impl LaneGroup {
-    fn new(sets: Vec<u64>, images: [u32; 4], tile_moves: &TileMoves) -> Self {
+    fn new(sets: Vec<u64>, images: [u32; 4], moves: &RangeMoves) -> Self {
         let (core, reach) = sets.iter().fold((u64::MAX, 0), |(core, reach), set| (core & set, reach | set));
-        let everyone: [u64; 4] = std::array::from_fn(|word| first(sets.len().saturating_sub(64 * word).min(64)));
-        let everyone = Row::from(everyone);
-        let mut vacant = Box::new([everyone; 64]);
+        let all_lanes: [u64; 4] = std::array::from_fn(|word| first(sets.len().saturating_sub(64 * word).min(64)));
+        let all_lanes = BitRow::from(all_lanes);
+        let mut vacant = Box::new([all_lanes; 64]);
         let mut spans: Vec<(usize, Range<usize>)> = Vec::new();
         for (member, &set) in sets.iter().enumerate() {
             members(set).for_each(|square| vacant[square] ^= lane(member));
-            match (spans.last_mut(), tile_moves.block(set)) {
-                (Some((last, span)), block) if *last == block => span.end += 1,
-                (_, block) => spans.push((block, member..member + 1)),
+            match (spans.last_mut(), moves.range(set)) {
+                (Some((last, span)), range) if *last == range => span.end += 1,
+                (_, range) => spans.push((range, member..member + 1)),
             }
         }
-        let (rows, quads) = (sets.iter().map(|&set| tile_moves.row(set)).collect(), quads(&sets, core));
-        Self { sets, core, reach, images, vacant, everyone, spans, rows, quads }
+        let (rows, quads) = (sets.iter().map(|&set| moves.row(set)).collect(), quads(&sets, core));
+        Self { sets, core, reach, images, vacant, all_lanes, spans, rows, quads }
     }
 
     pub(super) fn image(&self, symmetry: Symmetry) -> usize {
@@ -57,11 +57,11 @@ impl LaneGroup {
 
     /// The members that leave all these squares vacant.
     #[inline]
-    pub(super) fn clear_of(&self, squares: u64) -> Row {
+    pub(super) fn clear_of(&self, squares: u64) -> BitRow {
         if squares & self.core != 0 {
             return NO_LANES;
         }
-        members(squares & self.reach).fold(self.everyone, |lanes, square| lanes & self.vacant[square])
+        members(squares & self.reach).fold(self.all_lanes, |lanes, square| lanes & self.vacant[square])
     }
 
     /// Asks for what it takes to handle a tile of this group.
@@ -95,13 +95,13 @@ fn quads(sets: &[u64], core: u64) -> Vec<Quad> {
 }
 
 pub(super) struct SideIndex {
-    pub(super) tile_moves: TileMoves,
+    pub(super) moves: RangeMoves,
     pub(super) groups: Vec<LaneGroup>,
     /// The groups that are stored as lanes: one of each pair of mirror images.
     pub(super) slabs: Vec<usize>,
     /// For each group, the slab that it is, or is the mirror image of.
     pub(super) slab_of: Vec<usize>,
-    /// For each slab as a receiver, the blocks that no later one takes a row of.
+    /// For each slab as a receiver, the ranges that no later one takes a row of.
     pub(super) finishes: Vec<Vec<usize>>,
     /// Each set's group and place in it, by rank. Built when first needed.
     places: OnceLock<Vec<u32>>,
@@ -123,29 +123,29 @@ pub(super) struct SideIndexParams {
 }
 
 impl SideIndex {
-    pub(super) fn new(masks: &MaskGraph, terms: &SideIndexParams) -> Self {
-        let tile_moves = TileMoves::new(masks, terms.low_squares, terms.pieces);
-        let (mut families, mut slabs, mut slab_of) = (Vec::new(), Vec::new(), Vec::new());
-        for sets in least_sets(masks, terms) {
+    pub(super) fn new(masks: &MaskGraph, params: &SideIndexParams) -> Self {
+        let moves = RangeMoves::new(masks, params.low_squares, params.pieces);
+        let (mut members_of, mut slabs, mut slab_of) = (Vec::new(), Vec::new(), Vec::new());
+        for sets in least_sets(masks, params) {
             let mut rest = &sets[..];
             while let Some(sets) = rest
-                .split_off(..best_length(&rest[..terms.lanes.min(rest.len())], masks.squares, terms.others))
+                .split_off(..best_length(&rest[..params.lanes.min(rest.len())], masks.squares, params.others))
                 .filter(|sets| !sets.is_empty())
             {
                 let mut images: Vec<(u64, Symmetry)> = Vec::new();
-                for &symmetry in &terms.symmetries {
+                for &symmetry in &params.symmetries {
                     let image = masks.image(symmetry, sets[0]);
                     if images.iter().all(|&(other, _)| other != image) {
                         images.push((image, symmetry));
                     }
                 }
-                let start = families.len();
+                let start = members_of.len();
                 for (own, &(image, symmetry)) in images.iter().enumerate() {
                     let number = |further: Symmetry| {
-                        let moved = terms.symmetries.contains(&further).then(|| masks.image(further, image));
+                        let moved = params.symmetries.contains(&further).then(|| masks.image(further, image));
                         (start + images.iter().position(|&(other, _)| Some(other) == moved).unwrap_or(own)) as u32
                     };
-                    families.push((sets.to_vec(), symmetry, Symmetry::ALL.map(number)));
+                    members_of.push((sets.to_vec(), symmetry, Symmetry::ALL.map(number)));
                     let mirrored = number(Symmetry::Mirror) as usize;
                     slab_of.push(slab_of.get(mirrored).copied().unwrap_or(slabs.len()));
                     slabs.extend((mirrored >= start + own).then_some(start + own));
@@ -154,25 +154,25 @@ impl SideIndex {
         }
         let group = |(mut sets, symmetry, images): (Vec<u64>, Symmetry, [u32; 4])| {
             sets.iter_mut().for_each(|set| *set = masks.image(symmetry, *set));
-            LaneGroup::new(sets, images, &tile_moves)
+            LaneGroup::new(sets, images, &moves)
         };
-        let groups: Vec<LaneGroup> = families.into_par_iter().map(group).collect();
-        let (mut last_use, mut finishes) = (vec![0; tile_moves.highs.len()], vec![Vec::new(); slabs.len()]);
+        let groups: Vec<LaneGroup> = members_of.into_par_iter().map(group).collect();
+        let (mut last_use, mut finishes) = (vec![0; moves.highs.len()], vec![Vec::new(); slabs.len()]);
         for (group, &slab) in groups.iter().zip(&slab_of) {
-            group.spans.iter().for_each(|&(block, _)| last_use[block] = slab.max(last_use[block]));
+            group.spans.iter().for_each(|&(range, _)| last_use[range] = slab.max(last_use[range]));
         }
-        last_use.into_iter().enumerate().for_each(|(block, slab)| finishes[slab].push(block));
-        let sets = binomial(masks.squares, terms.pieces) as usize;
-        Self { tile_moves, groups, slabs, slab_of, finishes, places: OnceLock::new(), sets }
+        last_use.into_iter().enumerate().for_each(|(range, slab)| finishes[slab].push(range));
+        let sets = binomial(masks.squares, params.pieces) as usize;
+        Self { moves, groups, slabs, slab_of, finishes, places: OnceLock::new(), sets }
     }
 
     /// Where each bucket of slabs starts, and where the last ends. A checkpoint's files depend on that.
-    /// `in_couples` keeps each slab with the one that holds it upside down.
-    pub(super) fn buckets(&self, in_couples: bool) -> Vec<usize> {
+    /// `with_images` keeps each slab with the one that holds it upside down.
+    pub(super) fn buckets(&self, with_images: bool) -> Vec<usize> {
         let (slabs, buckets) = (self.slabs.len(), bucket_count(self.slabs.len()));
-        let parts_couple = |slab: usize| in_couples && slab < slabs && self.image_slab(slab).0 < slab;
+        let splits_images = |slab: usize| with_images && slab < slabs && self.image_slab(slab).0 < slab;
         let starts = (0..=buckets).map(|bucket| bucket * slabs / buckets);
-        let mut bounds: Vec<_> = starts.map(|slab| slab + usize::from(parts_couple(slab))).collect();
+        let mut bounds: Vec<_> = starts.map(|slab| slab + usize::from(splits_images(slab))).collect();
         bounds.dedup();
         bounds
     }
@@ -227,27 +227,27 @@ pub(super) fn bucket_count(slabs: usize) -> usize {
     (slabs / 16).clamp(64, 1024).min(slabs)
 }
 
-/// About what a side index allocates beside its tile moves.
+/// About what a side index allocates beside its range moves.
 pub(super) fn side_index_bytes(sets: u64, lanes: usize) -> f64 {
     const BYTES_PER_SET: f64 = 30.0;
     sets as f64 * BYTES_PER_SET
-        + (sets as f64 / lanes as f64 + 4.0) * (size_of::<LaneGroup>() + 64 * size_of::<Row>()) as f64
+        + (sets as f64 / lanes as f64 + 4.0) * (size_of::<LaneGroup>() + 64 * size_of::<BitRow>()) as f64
 }
 
 /// The sets that no symmetry makes smaller, ascending, in lists that have the same symmetries and the same parity.
-fn least_sets(masks: &MaskGraph, terms: &SideIndexParams) -> Vec<Vec<u64>> {
+fn least_sets(masks: &MaskGraph, params: &SideIndexParams) -> Vec<Vec<u64>> {
     const KINDS: usize = 32;
     const STRETCH: u64 = 1 << 12;
-    let (squares, total) = (masks.squares, binomial(masks.squares, terms.pieces));
+    let (squares, total) = (masks.squares, binomial(masks.squares, params.pieces));
     let kind = |set: u64| {
-        let images = terms.symmetries.iter().map(|&symmetry| masks.image(symmetry, set));
+        let images = params.symmetries.iter().map(|&symmetry| masks.image(symmetry, set));
         let kind = images.into_iter().try_fold((set & masks.dark).count_ones() as usize % 2, |kind, image| {
             (image >= set).then_some(2 * kind + usize::from(image == set))
         });
-        kind.filter(|_| terms.like.is_empty() || terms.like.iter().any(|&other| masks.are_spread_alike(set, other)))
+        kind.filter(|_| params.like.is_empty() || params.like.iter().any(|&other| masks.are_spread_alike(set, other)))
     };
     let stretches = (0..total.div_ceil(STRETCH)).into_par_iter().map(|stretch| {
-        let sets = subsets::from(subsets::unrank(squares, terms.pieces, stretch * STRETCH));
+        let sets = subsets::from(subsets::unrank(squares, params.pieces, stretch * STRETCH));
         let mut lists = vec![Vec::new(); KINDS];
         for set in sets.take(STRETCH.min(total - stretch * STRETCH) as usize) {
             kind(set).into_iter().for_each(|kind| lists[kind].push(set));

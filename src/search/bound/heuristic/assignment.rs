@@ -52,7 +52,8 @@ pub(super) struct Assignment {
     owners: Vec<usize>,
     /// The end of each piece, and the cost of all the other pieces.
     without: Vec<(usize, i32)>,
-    /// `shifts[a * n + b]` is the least that the cost grows when pieces make way, so that end `b` is free and `a` taken.
+    /// `shifts[a * n + b]` is the least that the cost grows when pieces make way, so that end `b` is free and `a`
+    /// taken.
     shifts: Vec<i16>,
     prices: Vec<i32>,
     frontier: Vec<AugmentingStep>,
@@ -78,9 +79,9 @@ impl Assignment {
         prices.clear();
         prices.resize(squares.len(), 0);
         for (piece, &square) in squares.iter().enumerate() {
-            let lead = |(&moves, price)| AugmentingStep { cost: i32::from(moves) + price, via: None, is_final: false };
+            let step = |(&moves, price)| AugmentingStep { cost: i32::from(moves) + price, via: None, is_final: false };
             frontier.clear();
-            frontier.extend(distances.from(square).iter().zip(prices.iter()).map(lead));
+            frontier.extend(distances.from(square).iter().zip(prices.iter()).map(step));
             let mut end = loop {
                 let open = (0..squares.len()).filter(|&end| !frontier[end].is_final);
                 let end = open.min_by_key(|&end| 2 * frontier[end].cost + i32::from(owners[end] != NOBODY));
@@ -91,15 +92,15 @@ impl Assignment {
                 frontier[end].is_final = true;
                 let moves = distances.from(squares[owners[end]]);
                 let base = frontier[end].cost - i32::from(moves[end]) - prices[end];
-                for ((lead, &moves), price) in frontier.iter_mut().zip(moves).zip(prices.iter()) {
+                for ((step, &moves), price) in frontier.iter_mut().zip(moves).zip(prices.iter()) {
                     let cost = base + i32::from(moves) + price;
-                    if cost < lead.cost {
-                        (lead.cost, lead.via) = (cost, Some(end));
+                    if cost < step.cost {
+                        (step.cost, step.via) = (cost, Some(end));
                     }
                 }
             };
-            for (price, lead) in prices.iter_mut().zip(frontier.iter()).filter(|(_, lead)| lead.is_final) {
-                *price += frontier[end].cost - lead.cost;
+            for (price, step) in prices.iter_mut().zip(frontier.iter()).filter(|(_, step)| step.is_final) {
+                *price += frontier[end].cost - step.cost;
             }
             while let Some(via) = frontier[end].via {
                 owners[end] = owners[via];
@@ -111,7 +112,7 @@ impl Assignment {
     }
 
     /// Prepares [`Self::cost_after`], by Floyd and Warshall. A cheapest assignment has no chain of shifts that gains.
-    pub(super) fn foresee(&mut self, distances: &Distances, squares: &[u8]) {
+    pub(super) fn prepare_moves(&mut self, distances: &Distances, squares: &[u8]) {
         let count = squares.len();
         self.without.resize(count, (0, 0));
         // One more row, for a copy of the pivot's.

@@ -34,7 +34,7 @@ impl Crossings {
 #[derive(Clone, Copy, Default, PartialEq)]
 struct RemainingCost {
     /// The least arrivals and charges still to come, under each of [`WEIGHTS`].
-    need: [u8; 3],
+    moves: [u8; 3],
     /// Whether one of the cheapest ways on has no sideways move.
     self_contained: bool,
     /// The sideways moves that can come first on a cheapest way on.
@@ -43,12 +43,12 @@ struct RemainingCost {
     last: Crossings,
 }
 
-struct Change {
+struct ColumnStep {
     to: usize,
     side: usize,
     charge: u8,
     /// Empty for a move along the column.
-    traffic: Crossings,
+    crossings: Crossings,
 }
 
 /// A column is a pair of row masks, white's and black's.
@@ -56,7 +56,7 @@ pub(crate) struct Columns {
     rows: usize,
     /// A row mask read in base 3.
     ternary: Vec<usize>,
-    remaining_costs: Vec<RemainingCost>,
+    costs: Vec<RemainingCost>,
 }
 
 impl Columns {
@@ -77,7 +77,7 @@ impl Columns {
 
     pub(crate) fn new(rows: usize, stop: &Cancel) -> Result<Self> {
         let read = |mask: usize| (0..rows).rev().fold(0, |number, row| 3 * number + (mask >> row & 1));
-        let mut table = Self { rows, ternary: (0..1 << rows).map(read).collect(), remaining_costs: Vec::new() };
+        let mut table = Self { rows, ternary: (0..1 << rows).map(read).collect(), costs: Vec::new() };
         let mut columns = vec![[0; 2]; Self::entries(rows)];
         for white in 0..1 << rows {
             for black in (0..1 << rows).filter(|black| black & white == 0) {
@@ -85,11 +85,11 @@ impl Columns {
             }
         }
         let solved = [1 << (rows - 1), 1];
-        table.remaining_costs = vec![RemainingCost::default(); columns.len()];
+        table.costs = vec![RemainingCost::default(); columns.len()];
 
         // Ends with the even weights, whose charges say which steps are cheapest.
         let mut charges = Vec::new();
-        for (bound, weights) in WEIGHTS.into_iter().enumerate().rev() {
+        for (weighting, weights) in WEIGHTS.into_iter().enumerate().rev() {
             charges = vec![u8::MAX; columns.len()];
             charges[table.index(solved)] = 0;
             relax(&columns, &mut charges, stop, |column, charges| {
@@ -99,72 +99,72 @@ impl Columns {
                 });
                 least
             })?;
-            for ((remaining_cost, column), charge) in table.remaining_costs.iter_mut().zip(&columns).zip(&charges) {
+            for ((cost, column), charge) in table.costs.iter_mut().zip(&columns).zip(&charges) {
                 let arrivals = |side: usize| (column[side] & !solved[side]).count_ones() as u8 * weights[side];
-                remaining_cost.need[bound] = charge + arrivals(0) + arrivals(1);
+                cost.moves[weighting] = charge + arrivals(0) + arrivals(1);
             }
         }
 
-        let mut remaining_costs = std::mem::take(&mut table.remaining_costs);
-        remaining_costs[table.index(solved)].self_contained = true;
-        relax(&columns, &mut remaining_costs, stop, |column, remaining_costs| {
+        let mut costs = std::mem::take(&mut table.costs);
+        costs[table.index(solved)].self_contained = true;
+        relax(&columns, &mut costs, stop, |column, costs| {
             let index = table.index(column);
-            let mut remaining_cost = remaining_costs[index];
+            let mut cost = costs[index];
             table.steps(column, |step| {
                 if charges[index] == charges[step.to] + step.charge {
-                    remaining_cost.allow(step.traffic, &remaining_costs[step.to]);
+                    cost.allow(step.crossings, &costs[step.to]);
                 }
             });
-            remaining_cost
+            cost
         })?;
-        Ok(Self { remaining_costs, ..table })
+        Ok(Self { costs, ..table })
     }
 
     /// The least arrivals and charges that one column has still to come.
     #[inline]
-    pub(crate) fn need(&self, column: [usize; 2]) -> u32 {
-        self.remaining_cost(column).need[0].into()
+    pub(crate) fn moves_left(&self, column: [usize; 2]) -> u32 {
+        self.cost(column).moves[0].into()
     }
 
     /// No line from a position with these columns, after `ply` plies, has fewer further plies.
     #[inline]
     pub(crate) fn plies_left(&self, columns: impl Iterator<Item = [usize; 2]>, rule: Rule, ply: u32) -> u32 {
-        let (mut need, mut self_contained) = ([0; 3], true);
+        let (mut moves, mut self_contained) = ([0; 3], true);
         let (mut first, mut last) = (Crossings::default(), Crossings::default());
-        for remaining_cost in columns.map(|column| self.remaining_cost(column)) {
-            need = std::array::from_fn(|bound| need[bound] + u32::from(remaining_cost.need[bound]));
-            self_contained &= remaining_cost.self_contained;
-            (first, last) = (first.union(remaining_cost.first), last.union(remaining_cost.last));
+        for cost in columns.map(|column| self.cost(column)) {
+            moves = std::array::from_fn(|weighting| moves[weighting] + u32::from(cost.moves[weighting]));
+            self_contained &= cost.self_contained;
+            (first, last) = (first.union(cost.first), last.union(cost.last));
         }
         // Every column can take a cheapest way only if the next sideways move, and the last, suit two of them.
         let detour = !(self_contained || first.pairs_up() && last.pairs_up());
         let has_turns_enough = |end: u32| {
             let turns = [end.div_ceil(2) - ply.div_ceil(2), end / 2 - ply / 2];
             let weighed = WEIGHTS.map(|[white, black]| u32::from(white) * turns[0] + u32::from(black) * turns[1]);
-            need.iter().zip(weighed).all(|(&need, turns)| need <= turns)
+            moves.iter().zip(weighed).all(|(&moves, turns)| moves <= turns)
         };
-        let mut plies = need[0] + u32::from(detour);
+        let mut plies = moves[0] + u32::from(detour);
         while rule == Rule::Alternating && !has_turns_enough(ply + plies) {
             plies += 1;
         }
         plies
     }
 
-    fn remaining_cost(&self, column: [usize; 2]) -> &RemainingCost {
-        &self.remaining_costs[self.index(column)]
+    fn cost(&self, column: [usize; 2]) -> &RemainingCost {
+        &self.costs[self.index(column)]
     }
 
     fn index(&self, [white, black]: [usize; 2]) -> usize {
         self.ternary[white] + 2 * self.ternary[black]
     }
 
-    fn steps(&self, column: [usize; 2], mut visit: impl FnMut(Change)) {
+    fn steps(&self, column: [usize; 2], mut visit: impl FnMut(ColumnStep)) {
         let is_empty = |row: &usize| (column[0] | column[1]) >> row & 1 == 0;
         for (side, home, target) in [(0, 0, self.rows - 1), (1, self.rows - 1, 0)] {
-            let mut step = |changed: usize, charge, traffic| {
+            let mut step = |changed: usize, charge, crossings| {
                 let mut next = column;
                 next[side] ^= changed;
-                visit(Change { to: self.index(next), side, charge, traffic });
+                visit(ColumnStep { to: self.index(next), side, charge, crossings });
             };
             for row in 0..self.rows {
                 let label = 1 << (2 * row + side);
@@ -186,16 +186,16 @@ impl Columns {
 }
 
 impl RemainingCost {
-    /// Takes in the cheapest ways that start with `traffic` and go on as in `then`.
-    fn allow(&mut self, traffic: Crossings, then: &Self) {
+    /// Takes in the cheapest ways that start with `crossings` and go on as in `then`.
+    fn allow(&mut self, crossings: Crossings, then: &Self) {
         self.last = self.last.union(then.last);
-        if traffic == Crossings::default() {
+        if crossings == Crossings::default() {
             self.self_contained |= then.self_contained;
             self.first = self.first.union(then.first);
         } else {
-            self.first = self.first.union(traffic);
+            self.first = self.first.union(crossings);
             if then.self_contained {
-                self.last = self.last.union(traffic);
+                self.last = self.last.union(crossings);
             }
         }
     }

@@ -1,8 +1,9 @@
-//! The deadlock bound: pieces that are each one move from a target cannot all be so lucky (docs/bound.md).
+//! The deadlock bound: pieces that are each one move from a target cannot all make do with one (docs/bound.md).
 //!
-//! A piece is *astray* if it is on none of its class's targets. It costs two moves, unless it has a *direct move*: one move
-//! to a target that its class does not hold. Shots need targets of their own. A *deadlock* is a set of pieces in which
-//! each direct move of each is barred by another, so that the first of them to move takes no direct move.
+//! A piece is *unplaced* if it is on none of its class's targets. It costs two moves, unless it has a *direct move*:
+//! one move to a target that its class does not hold. Direct moves need targets of their own. A *deadlock* is a set of
+//! pieces in which each direct move of each is barred by another, so that the first of them to move makes no direct
+//! move.
 
 use super::MoveBound;
 use crate::puzzle::Side;
@@ -26,7 +27,7 @@ struct SquareInfo {
 
 pub(super) struct DirectMoves {
     /// For each class and square.
-    square_infos: Vec<[SquareInfo; MAX_SQUARES]>,
+    infos: Vec<[SquareInfo; MAX_SQUARES]>,
     /// The slots that count, with their classes. A class that may end on open squares does not.
     slots: Vec<(usize, usize)>,
     /// The same as sets, white's and black's. A class's targets are numbered like its slots.
@@ -35,11 +36,11 @@ pub(super) struct DirectMoves {
 
 /// Room for the work on one position.
 pub(super) struct DeadlockScratch {
-    /// For each piece, the pieces that bar each of its direct moves. It has at most one direct move at each target.
+    /// For each piece, the pieces that bar each of its direct moves. It has at most one direct move to each target.
     barring: Vec<Vec<u64>>,
     /// For each piece, those that bar all its direct moves.
     barring_all: [u64; MAX_PIECES],
-    /// For each target, the pieces with a direct move at it.
+    /// For each target, the pieces with a direct move to it.
     takers: [u64; MAX_PIECES],
     /// For each piece in the matching, the set that it was chosen from.
     chosen_from: [u64; MAX_PIECES],
@@ -52,17 +53,17 @@ impl DirectMoves {
         if move_gen.slots.len() > MAX_PIECES {
             return None;
         }
-        let mut direct_moves = Self { square_infos: Vec::new(), slots: Vec::new(), sides: [0; 2] };
+        let mut table = Self { infos: Vec::new(), slots: Vec::new(), sides: [0; 2] };
         for (index, (class, run)) in move_gen.classes.iter().zip(&move_gen.runs).enumerate() {
             let target =
                 |at: u8| class.targets.binary_search(&move_gen.board.square(at.into())).ok().map(|nth| run.start + nth);
-            let square_info = |from: u8| {
+            let info = |from: u8| {
                 let along = |direction| {
                     let ray = move || move_gen.ray(class.piece.kind, from, direction);
-                    let direct_move = move |(passed, at)| {
+                    let direct = move |(passed, at)| {
                         Some(DirectMove { target: target(at)?, path: ray().take(passed + 1).collect() })
                     };
-                    ray().enumerate().filter_map(direct_move)
+                    ray().enumerate().filter_map(direct)
                 };
                 match target(from) {
                     Some(target) => SquareInfo { holds: 1 << target, direct_moves: Box::default() },
@@ -72,13 +73,13 @@ impl DirectMoves {
                     },
                 }
             };
-            direct_moves.square_infos.push(std::array::from_fn(|from| square_info(from as u8)));
+            table.infos.push(std::array::from_fn(|from| info(from as u8)));
             for slot in run.clone().filter(|_| class.targets.len() == run.len()) {
-                direct_moves.slots.push((slot, index));
-                direct_moves.sides[class.piece.side as usize] |= 1 << slot;
+                table.slots.push((slot, index));
+                table.sides[class.piece.side as usize] |= 1 << slot;
             }
         }
-        Some(direct_moves)
+        Some(table)
     }
 
     /// The better of `known` and this bound. `squares` need not be sorted.
@@ -87,56 +88,47 @@ impl DirectMoves {
         known: MoveBound,
         squares: &[u8],
         mailbox: &Mailbox,
-        deadlock_scratch: &mut DeadlockScratch,
+        scratch: &mut DeadlockScratch,
     ) -> MoveBound {
-        let square_info = |&(slot, class): &(usize, usize)| &self.square_infos[class][usize::from(squares[slot])];
-        let held = self.slots.iter().fold(0, |held, slot| held | square_info(slot).holds);
-        let astray = self.sides.map(|side| (side & !held).count_ones());
-        if known.sides[0] >= 2 * astray[0] && known.sides[1] >= 2 * astray[1] {
+        let info = |&(slot, class): &(usize, usize)| &self.infos[class][usize::from(squares[slot])];
+        let held = self.slots.iter().fold(0, |held, slot| held | info(slot).holds);
+        let unplaced = self.sides.map(|side| (side & !held).count_ones());
+        if known.sides[0] >= 2 * unplaced[0] && known.sides[1] >= 2 * unplaced[1] {
             return known;
         }
 
         let wanted = (self.sides[0] | self.sides[1]) & !held;
-        members(wanted).for_each(|target| deadlock_scratch.takers[target] = 0);
-        let mut unplaced_pieces = 0;
+        members(wanted).for_each(|target| scratch.takers[target] = 0);
+        let mut one_move_away = 0;
         for entry @ &(slot, _) in &self.slots {
-            deadlock_scratch.barring[slot].clear();
-            deadlock_scratch.barring_all[slot] = u64::MAX;
-            for direct_move in
-                square_info(entry).direct_moves.iter().filter(|direct_move| wanted >> direct_move.target & 1 == 1)
-            {
+            scratch.barring[slot].clear();
+            scratch.barring_all[slot] = u64::MAX;
+            for direct in info(entry).direct_moves.iter().filter(|direct| wanted >> direct.target & 1 == 1) {
                 let piece_on = |&at: &u8| Some(mailbox[usize::from(at)]).filter(|&piece| piece != VACANT);
-                let barring =
-                    direct_move.path.iter().fold(0, |set, at| set | piece_on(at).map_or(0, |piece| 1 << piece));
-                deadlock_scratch.barring[slot].push(barring);
-                deadlock_scratch.barring_all[slot] &= barring;
-                deadlock_scratch.takers[direct_move.target] |= 1 << slot;
-                unplaced_pieces |= 1 << slot;
+                let barring = direct.path.iter().fold(0, |set, at| set | piece_on(at).map_or(0, |piece| 1 << piece));
+                scratch.barring[slot].push(barring);
+                scratch.barring_all[slot] &= barring;
+                scratch.takers[direct.target] |= 1 << slot;
+                one_move_away |= 1 << slot;
             }
         }
 
         // Each target takes a piece, and each deadlock gives one up. Where none is left, a move is lost.
-        let mut need = MoveBound::default();
+        let mut bound = MoveBound::default();
         let (mut mixed, mut count) = ([0; MAX_PIECES / 2], 0);
-        deadlock_scratch.chosen = 0;
+        scratch.chosen = 0;
         for side in [Side::White, Side::Black] {
             let targets = members(wanted & self.sides[side as usize]);
-            let lost =
-                targets.filter(|&target| !deadlock_scratch.choose(deadlock_scratch.takers[target], &mut 0)).count();
-            need.add(side, astray[side as usize] + lost as u32);
+            let lost = targets.filter(|&target| !scratch.choose(scratch.takers[target], &mut 0)).count();
+            bound.add(side, unplaced[side as usize] + lost as u32);
         }
-        deadlock_scratch.deadlocks(unplaced_pieces, |deadlock_scratch, deadlock| {
-            match self.sides.map(|side| side & deadlock != 0) {
-                [true, true] => (mixed[count], count) = (deadlock, count + 1),
-                [is_white, _] => need.add(
-                    if is_white { Side::White } else { Side::Black },
-                    u32::from(!deadlock_scratch.choose(deadlock, &mut 0)),
-                ),
-            }
+        scratch.deadlocks(one_move_away, |scratch, deadlock| match self.sides.map(|side| side & deadlock != 0) {
+            [true, true] => (mixed[count], count) = (deadlock, count + 1),
+            [is_white, _] => bound
+                .add(if is_white { Side::White } else { Side::Black }, u32::from(!scratch.choose(deadlock, &mut 0))),
         });
-        need.total +=
-            mixed[..count].iter().filter(|&&deadlock| !deadlock_scratch.choose(deadlock, &mut 0)).count() as u32;
-        known.max(need)
+        bound.total += mixed[..count].iter().filter(|&&deadlock| !scratch.choose(deadlock, &mut 0)).count() as u32;
+        known.max(bound)
     }
 }
 

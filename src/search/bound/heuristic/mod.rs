@@ -14,7 +14,7 @@ use assignment::{Assignment, Distances};
 use columns::Columns;
 use deadlock::{DeadlockScratch, DirectMoves};
 
-/// A puzzle with the tables of its bounds.
+/// An admissible heuristic: a puzzle with the tables of its lower bounds.
 pub(super) struct Heuristic {
     pub(super) move_gen: MoveGen,
     distances: Vec<Distances>,
@@ -36,18 +36,18 @@ impl Heuristic {
     }
 }
 
-/// One thread's means of judging positions.
+/// Evaluates the heuristic on one thread.
 pub(super) struct Evaluator<'a> {
     heuristic: &'a Heuristic,
-    /// Parts with no class in common, which together are all the classes, or none.
+    /// Of parts with no class in common, which together are all the classes, or none.
     pattern_dbs: &'a [PatternDb],
     assignments: Vec<Assignment>,
-    deadlock_scratch: DeadlockScratch,
+    scratch: DeadlockScratch,
     /// For each part, its moves left in the position in hand.
     moves_left: Vec<u32>,
     /// For each column, its rows with white and with black pieces.
-    files: Vec<[usize; 2]>,
-    landings: Vec<u8>,
+    column_rows: Vec<[usize; 2]>,
+    destinations: Vec<u8>,
     /// Whether a bound has turned a move down.
     pub(super) has_pruned: bool,
 }
@@ -55,56 +55,58 @@ pub(super) struct Evaluator<'a> {
 impl<'a> Evaluator<'a> {
     pub(super) fn new(heuristic: &'a Heuristic, pattern_dbs: &'a [PatternDb]) -> Self {
         let assignments = heuristic.distances.iter().map(|_| Assignment::default()).collect();
-        let (moves_left, files, landings) = Default::default();
+        let (moves_left, column_rows, destinations) = Default::default();
         Self {
             heuristic,
             pattern_dbs,
             assignments,
-            deadlock_scratch: DeadlockScratch::new(&heuristic.move_gen),
+            scratch: DeadlockScratch::new(&heuristic.move_gen),
             moves_left,
-            files,
-            landings,
+            column_rows,
+            destinations,
             has_pruned: false,
         }
     }
 
-    /// No line from `piece_list`, after `ply` plies, has fewer further plies.
-    pub(super) fn plies_left<const N: usize>(&mut self, piece_list: &PieceList<N>, ply: u32) -> u32 {
-        let mut need = self.assign(piece_list.squares());
-        need.total = need.total.max(self.look_up(piece_list.squares()));
-        self.sharpen(need, piece_list.squares(), &self.heuristic.move_gen.mailbox(piece_list.squares()), ply).0
+    /// No line from `pieces`, after `ply` plies, has fewer further plies.
+    pub(super) fn plies_left<const N: usize>(&mut self, pieces: &PieceList<N>, ply: u32) -> u32 {
+        let mut bound = self.assign(pieces.squares());
+        bound.total = bound.total.max(self.look_up(pieces.squares()));
+        self.sharpen(bound, pieces.squares(), &self.heuristic.move_gen.mailbox(pieces.squares()), ply).0
     }
 
-    /// Visits each position that follows `piece_list`, after `ply` plies, and may reach the goal by ply `end`.
+    /// Visits each position that follows `pieces`, after `ply` plies, and may reach the goal by ply `end`.
     /// With it comes a score, which is lower the nearer the goal seems.
     pub(super) fn successors_within<const N: usize>(
         &mut self,
-        piece_list: &PieceList<N>,
+        pieces: &PieceList<N>,
         ply: u32,
         end: u32,
         mut visit: impl FnMut(PieceList<N>, u32),
     ) {
         let Heuristic { move_gen, distances, columns, .. } = self.heuristic;
-        let (mut unsorted, mut mailbox, left) = (*piece_list, move_gen.mailbox(piece_list.squares()), end - ply - 1);
-        let (need, by_parts) = (self.assign(piece_list.squares()), self.look_up(piece_list.squares()));
-        let by_columns = columns.as_ref().map_or(0, |columns| self.files.iter().map(|&file| columns.need(file)).sum());
-        let mut landings = std::mem::take(&mut self.landings);
+        let (mut unsorted, mut mailbox, left) = (*pieces, move_gen.mailbox(pieces.squares()), end - ply - 1);
+        let (bound, by_parts) = (self.assign(pieces.squares()), self.look_up(pieces.squares()));
+        let by_columns = columns
+            .as_ref()
+            .map_or(0, |columns| self.column_rows.iter().map(|&column| columns.moves_left(column)).sum());
+        let mut destinations = std::mem::take(&mut self.destinations);
         for (class, run) in move_gen.runs.iter().enumerate() {
             let side = move_gen.classes[class].piece.side;
             if !move_gen.rule.movers(ply).contains(&side) {
                 continue;
             }
             let part = self.pattern_dbs.iter().position(|pattern_db| pattern_db.slots.contains(&run.start));
-            self.assignments[class].foresee(&distances[class], &piece_list.squares()[run.clone()]);
-            let mut others = need;
+            self.assignments[class].prepare_moves(&distances[class], &pieces.squares()[run.clone()]);
+            let mut others = bound;
             others.remove(side, self.assignments[class].cost);
             for slot in run.clone() {
-                let from = piece_list.squares()[slot];
-                landings.clear();
-                move_gen.reach(slot, from, &mailbox, |to| landings.push(to));
+                let from = pieces.squares()[slot];
+                destinations.clear();
+                move_gen.reach(slot, from, &mailbox, |to| destinations.push(to));
                 mailbox[usize::from(from)] = VACANT;
                 let by_columns = by_columns.wrapping_add(self.toggle(slot, from));
-                for &to in &landings {
+                for &to in &destinations {
                     let by_columns = by_columns.wrapping_add(self.toggle(slot, to));
                     (unsorted.squares_mut()[slot], mailbox[usize::from(to)]) = (to, slot as u8);
                     // The cheapest tests come first.
@@ -112,22 +114,22 @@ impl<'a> Evaluator<'a> {
                         if by_columns > left {
                             break 'judged None;
                         }
-                        let mut need = others;
-                        need.add(side, self.assignments[class].cost_after(&distances[class], slot - run.start, to));
-                        if let Some(part) = part.filter(|_| need.total <= left) {
+                        let mut bound = others;
+                        bound.add(side, self.assignments[class].cost_after(&distances[class], slot - run.start, to));
+                        if let Some(part) = part.filter(|_| bound.total <= left) {
                             let moves_left =
-                                self.pattern_dbs[part].moves_left(move_gen.after(*piece_list, slot, to).squares());
-                            need.total = need.total.max(by_parts - self.moves_left[part] + moves_left);
+                                self.pattern_dbs[part].moves_left(move_gen.after(*pieces, slot, to).squares());
+                            bound.total = bound.total.max(by_parts - self.moves_left[part] + moves_left);
                         }
-                        if need.plies(move_gen.rule, ply + 1) > left {
+                        if bound.plies(move_gen.rule, ply + 1) > left {
                             break 'judged None;
                         }
-                        let (plies, moves) = self.sharpen(need, unsorted.squares(), &mailbox, ply + 1);
+                        let (plies, moves) = self.sharpen(bound, unsorted.squares(), &mailbox, ply + 1);
                         (plies <= left).then_some(plies + moves)
                     };
                     self.has_pruned |= score.is_none();
                     if let Some(score) = score.filter(|_| move_gen.allows(unsorted.squares(), &mailbox)) {
-                        visit(move_gen.after(*piece_list, slot, to), score);
+                        visit(move_gen.after(*pieces, slot, to), score);
                     }
                     mailbox[usize::from(to)] = VACANT;
                     self.toggle(slot, to);
@@ -136,23 +138,23 @@ impl<'a> Evaluator<'a> {
                 (unsorted.squares_mut()[slot], mailbox[usize::from(from)]) = (from, slot as u8);
             }
         }
-        self.landings = landings;
+        self.destinations = destinations;
     }
 
     /// Takes a position in hand, and gives its assignment bound.
     fn assign(&mut self, squares: &[u8]) -> MoveBound {
         let Heuristic { move_gen, distances, columns, .. } = self.heuristic;
-        let mut need = MoveBound::default();
+        let mut bound = MoveBound::default();
         for (class, assignment) in self.assignments.iter_mut().enumerate() {
             assignment.solve(&distances[class], &squares[move_gen.runs[class].clone()]);
-            need.add(move_gen.classes[class].piece.side, assignment.cost);
+            bound.add(move_gen.classes[class].piece.side, assignment.cost);
         }
         if columns.is_some() {
-            self.files.clear();
-            self.files.resize(move_gen.board.cols(), [0; 2]);
+            self.column_rows.clear();
+            self.column_rows.resize(move_gen.board.cols(), [0; 2]);
             (0..move_gen.slots.len()).for_each(|slot| _ = self.toggle(slot, squares[slot]));
         }
-        need
+        bound
     }
 
     /// The moves that the parts have left.
@@ -162,28 +164,28 @@ impl<'a> Evaluator<'a> {
         self.moves_left.iter().sum()
     }
 
-    /// Puts a rook into its column or takes it out, and gives the change in that column's need, modulo 2^32.
+    /// Puts a rook into its column or takes it out, and gives the change in that column's moves left, modulo 2^32.
     #[inline]
     fn toggle(&mut self, slot: usize, square: u8) -> u32 {
         let Heuristic { move_gen, columns: Some(columns), .. } = self.heuristic else { return 0 };
         let square = move_gen.square(square);
-        let file = &mut self.files[square.col()];
-        let before = columns.need(*file);
-        file[move_gen.slots[slot].side as usize] ^= 1 << square.row();
-        columns.need(*file).wrapping_sub(before)
+        let column = &mut self.column_rows[square.col()];
+        let before = columns.moves_left(*column);
+        column[move_gen.slots[slot].side as usize] ^= 1 << square.row();
+        columns.moves_left(*column).wrapping_sub(before)
     }
 
-    /// Adds the dearest bound to `need`, and gives the plies and the moves still to come.
-    fn sharpen(&mut self, mut need: MoveBound, squares: &[u8], mailbox: &Mailbox, ply: u32) -> (u32, u32) {
+    /// Adds the most costly bound to `bound`, and gives the plies and the moves still to come.
+    fn sharpen(&mut self, mut bound: MoveBound, squares: &[u8], mailbox: &Mailbox, ply: u32) -> (u32, u32) {
         let rule = self.heuristic.move_gen.rule;
         if let Some(columns) = &self.heuristic.columns {
-            let plies = columns.plies_left(self.files.iter().copied(), rule, ply);
-            return (need.plies(rule, ply).max(plies), need.total.max(plies));
+            let plies = columns.plies_left(self.column_rows.iter().copied(), rule, ply);
+            return (bound.plies(rule, ply).max(plies), bound.total.max(plies));
         }
         if let Some(direct_moves) = &self.heuristic.direct_moves {
-            need = direct_moves.sharpen(need, squares, mailbox, &mut self.deadlock_scratch);
+            bound = direct_moves.sharpen(bound, squares, mailbox, &mut self.scratch);
         }
-        (need.plies(rule, ply), need.total)
+        (bound.plies(rule, ply), bound.total)
     }
 }
 
@@ -225,7 +227,9 @@ impl MoveBound {
 /// A position of a part.
 pub(crate) type PatternPieces = PieceList<2>;
 
-/// The positions that a part can pass on a line of at most `reach` moves of its own, and some more.
+/// The pattern database of a *part*: some classes, alone on the board and under the free rule.
+///
+/// It has the positions that the part can pass on a line of at most `reach` moves of its own, and some more.
 #[derive(Default)]
 pub(crate) struct PatternDb {
     /// The part's slots in the whole puzzle.
@@ -242,7 +246,7 @@ impl PatternDb {
 
     #[inline]
     pub(super) fn moves_left(&self, squares: &[u8]) -> u32 {
-        let piece_list = PieceList::new(self.slots.iter().map(|&slot| squares[slot]));
-        self.moves_left.get(&piece_list).map_or(Self::OUTSIDE, |&moves| moves.into())
+        let pieces = PieceList::new(self.slots.iter().map(|&slot| squares[slot]));
+        self.moves_left.get(&pieces).map_or(Self::OUTSIDE, |&moves| moves.into())
     }
 }

@@ -31,17 +31,17 @@ fn assert_admissible(puzzle: &Puzzle, with_columns: bool) -> (usize, usize) {
             (exact, all) = (exact + usize::from(bound == distance), all + 1);
             if distance > 0 {
                 // The bounds that are updated move by move let every shortest line through, and only legal moves.
-                let mut successors_within = Vec::new();
+                let mut within = Vec::new();
                 evaluator.successors_within(&here, *turn, turn + distance, |child, _| {
-                    successors_within.push(heuristic.move_gen.position(&child))
+                    within.push(heuristic.move_gen.position(&child))
                 });
                 let legal: Vec<_> =
                     puzzle.moves(position, *turn).into_iter().map(|step| position.after(step)).collect();
-                assert!(successors_within.iter().all(|child| legal.contains(child)), "{position}\n{puzzle:?}");
+                assert!(within.iter().all(|child| legal.contains(child)), "{position}\n{puzzle:?}");
                 for child in legal {
                     let is_nearer =
                         distances.get(&(child.clone(), (turn + 1) % puzzle.rule().turns())) == Some(&(distance - 1));
-                    assert!(!is_nearer || successors_within.contains(&child), "{position}\n\n{child}\n{puzzle:?}");
+                    assert!(!is_nearer || within.contains(&child), "{position}\n\n{child}\n{puzzle:?}");
                 }
             }
         }

@@ -1,4 +1,4 @@
-//! Splits a puzzle into parts, and builds their tables.
+//! Additive pattern databases: splits a puzzle into parts, and builds a table for each.
 //!
 //! Each move of a line belongs to one part, and the part's moves are a line of the part alone. So the parts' shortest
 //! lengths add up to a bound, and a line that is `slack` plies over that sum is at most so much over in each part.
@@ -83,28 +83,25 @@ impl AdditivePdbs {
 
     fn build(&mut self, part: usize, reach: u32, allowance: &mut usize, budget: &mut Budget) -> Result<()> {
         let (Part { backwards, least }, pattern_db) = (&mut self.parts[part], &mut self.pattern_dbs[part]);
-        let mut pruned_bfs = PrunedBfs::plain(&backwards.move_gen, reach);
-        if !pruned_bfs.advance(
-            Problem { heuristic: backwards, pattern_dbs: &[], end: reach },
-            allowance,
-            budget,
-            |_| Ok(()),
-        )? {
+        let mut search = PrunedBfs::plain(&backwards.move_gen, reach);
+        if !search
+            .advance(Problem { heuristic: backwards, pattern_dbs: &[], end: reach }, allowance, budget, |_| Ok(()))?
+        {
             *allowance = 0;
             return Ok(());
         }
-        if pattern_db.reach.is_none() && pruned_bfs.line(&backwards.move_gen).is_none() {
-            *least = (!pruned_bfs.is_exhausted()).then_some(reach + 1);
+        if pattern_db.reach.is_none() && search.line(&backwards.move_gen).is_none() {
+            *least = (!search.is_exhausted()).then_some(reach + 1);
             return Ok(());
         }
         let bytes = table_bytes::<(PatternPieces, u16)>;
         budget.held -= bytes(std::mem::take(&mut pattern_db.moves_left).len());
-        let count = pruned_bfs.layers.iter().map(Vec::len).sum();
-        budget.check_room(pruned_bfs.bytes() + bytes(count))?;
+        let count = search.layers.iter().map(Vec::len).sum();
+        budget.check_room(search.bytes() + bytes(count))?;
         budget.held += bytes(count);
         pattern_db.moves_left.reserve(count);
-        for (moves, layer) in (0..).zip(pruned_bfs.layers) {
-            pattern_db.moves_left.extend(layer.into_iter().map(|piece_list| (piece_list, moves)));
+        for (moves, layer) in (0..).zip(search.layers) {
+            pattern_db.moves_left.extend(layer.into_iter().map(|pieces| (pieces, moves)));
         }
         pattern_db.reach = Some(reach);
         Ok(())
@@ -115,20 +112,21 @@ impl AdditivePdbs {
 /// that stands on its target, and that order is cut into parts.
 fn groups(classes: &[PieceClass]) -> Vec<Vec<usize>> {
     let mut waiting: Vec<usize> = (0..classes.len()).collect();
-    let land = |class: usize| (classes[class].piece.kind, classes[class].region);
-    waiting.sort_by_key(|&class| (land(class), classes[class].start.iter().map(|at| (at.col(), at.row())).min()));
+    let region = |class: usize| (classes[class].piece.kind, classes[class].region);
+    waiting.sort_by_key(|&class| (region(class), classes[class].start.iter().map(|at| (at.col(), at.row())).min()));
     let mut groups: Vec<Vec<usize>> = Vec::new();
     let mut last: Option<usize> = None;
     while !waiting.is_empty() {
         let is_in_the_way = |&class: &usize| {
             last.is_some_and(|last| {
-                land(last) == land(class) && classes[class].start.iter().any(|at| classes[last].targets.contains(at))
+                region(last) == region(class)
+                    && classes[class].start.iter().any(|at| classes[last].targets.contains(at))
             })
         };
         let class = waiting.remove(waiting.iter().position(is_in_the_way).unwrap_or_default());
         let has_room = |group: &&mut Vec<usize>| {
             let pieces: usize = group.iter().chain([&class]).map(|&class| classes[class].start.len()).sum();
-            land(group[0]) == land(class) && (classes[class].piece.label.is_none() || pieces <= MAX_LABELLED)
+            region(group[0]) == region(class) && (classes[class].piece.label.is_none() || pieces <= MAX_LABELLED)
         };
         match groups.last_mut().filter(has_room) {
             Some(group) => group.push(class),

@@ -23,7 +23,7 @@ pub(super) enum TieBreak {
 
 impl TieBreak {
     /// For each class and square, whether a piece there counts against a position.
-    fn dislikes(self, move_gen: &MoveGen) -> Vec<[bool; MAX_SQUARES]> {
+    fn penalties(self, move_gen: &MoveGen) -> Vec<[bool; MAX_SQUARES]> {
         let mut is_target = [false; MAX_SQUARES];
         move_gen
             .classes
@@ -31,9 +31,9 @@ impl TieBreak {
             .flat_map(|class| &class.targets)
             .for_each(|&at| is_target[move_gen.board.index(at)] = true);
         let of_class = |class: &PieceClass| {
-            let mut dislikes = if self == Self::Clearing { is_target } else { [true; MAX_SQUARES] };
-            class.targets.iter().for_each(|&at| dislikes[move_gen.board.index(at)] = false);
-            dislikes
+            let mut penalties = if self == Self::Clearing { is_target } else { [true; MAX_SQUARES] };
+            class.targets.iter().for_each(|&at| penalties[move_gen.board.index(at)] = false);
+            penalties
         };
         move_gen.classes.iter().map(of_class).collect()
     }
@@ -57,23 +57,22 @@ pub(super) struct BeamResult {
     pub(super) expanded: usize,
 }
 
-/// A position under its rank: the score, the pieces that the tie-break dislikes, and a hash that stands in for chance.
-type Ranked<const N: usize> = (u64, PieceList<N>);
+/// A position under its rank: the score, the pieces that the tie-break counts against it, and a hash that stands in for
+/// chance.
+type Candidate<const N: usize> = (u64, PieceList<N>);
 
 impl Beam<'_> {
     pub(super) fn run<const N: usize>(&self, budget: &mut Budget) -> Result<BeamResult> {
         let move_gen = &self.problem.heuristic.move_gen;
-        let dislikes = self.tie_break.dislikes(move_gen);
+        let penalties = self.tie_break.penalties(move_gen);
         let turn = |ply: u32| (ply % move_gen.rule.turns()) as usize;
         let mut layer = vec![move_gen.start::<N>()];
         // For each turn, the ply at which a position was kept.
         let mut kept = [FxHashMap::from_iter([(layer[0], 0)]), FxHashMap::default()];
         let mut result = BeamResult { line: None, is_complete: true, has_pruned: false, expanded: 0 };
         for ply in 0.. {
-            if let Some(&goal) = layer.iter().find(|piece_list| self.length.admits(ply) && move_gen.is_goal(piece_list))
-            {
-                result.line =
-                    Some(move_gen.trace(goal, ply, |ply, piece_list| kept[turn(ply)].get(piece_list) == Some(&ply)));
+            if let Some(&goal) = layer.iter().find(|pieces| self.length.admits(ply) && move_gen.is_goal(pieces)) {
+                result.line = Some(move_gen.trace(goal, ply, |ply, pieces| kept[turn(ply)].get(pieces) == Some(&ply)));
                 break;
             }
             if layer.is_empty() {
@@ -89,8 +88,8 @@ impl Beam<'_> {
                 break;
             }
             budget.check_room(table_bytes::<(PieceList<N>, u32)>(result.expanded) * 4 / 3)?;
-            layer = self.next(&layer, ply, &kept[turn(ply + 1)], &dislikes, &mut result, budget)?;
-            kept[turn(ply + 1)].extend(layer.iter().map(|&piece_list| (piece_list, ply + 1)));
+            layer = self.next(&layer, ply, &kept[turn(ply + 1)], &penalties, &mut result, budget)?;
+            kept[turn(ply + 1)].extend(layer.iter().map(|&pieces| (pieces, ply + 1)));
         }
         Ok(result)
     }
@@ -101,19 +100,19 @@ impl Beam<'_> {
         layer: &[PieceList<N>],
         ply: u32,
         kept: &FxHashMap<PieceList<N>, u32>,
-        dislikes: &[[bool; MAX_SQUARES]],
+        penalties: &[[bool; MAX_SQUARES]],
         result: &mut BeamResult,
         budget: &mut Budget,
     ) -> Result<Vec<PieceList<N>>> {
-        let (mut best, slots) = (Vec::<Ranked<N>>::new(), &self.problem.heuristic.move_gen.slots);
-        for parents in layer.chunks(self.problem.batch::<Ranked<N>>(budget)) {
+        let (mut best, slots) = (Vec::<Candidate<N>>::new(), &self.problem.heuristic.move_gen.slots);
+        for parents in layer.chunks(self.problem.batch::<Candidate<N>>(budget)) {
             // One position too many is held, to tell whether any is dropped.
             let worst = best.get(self.width).map_or(u64::MAX, |&(rank, _)| rank);
             result.has_pruned |= self.problem.expand(parents, ply, budget, &mut best, |child, score| {
-                let disliked =
-                    slots.iter().zip(child.squares()).filter(|&(slot, &at)| dislikes[slot.class][usize::from(at)]);
+                let penalised =
+                    slots.iter().zip(child.squares()).filter(|&(slot, &at)| penalties[slot.class][usize::from(at)]);
                 let chance = xxh3_64_with_seed(child.squares(), self.width as u64) >> 32;
-                let rank = u64::from(score) << 40 | (disliked.count() as u64) << 32 | chance;
+                let rank = u64::from(score) << 40 | (penalised.count() as u64) << 32 | chance;
                 (rank <= worst && !kept.contains_key(&child)).then_some((rank, child))
             })?;
             best.par_sort_unstable();
@@ -122,7 +121,7 @@ impl Beam<'_> {
         }
         result.is_complete &= best.len() <= self.width;
         // The deadlock bound may score one position in two ways.
-        let mut next: Vec<_> = best.into_iter().take(self.width).map(|(_, piece_list)| piece_list).collect();
+        let mut next: Vec<_> = best.into_iter().take(self.width).map(|(_, pieces)| pieces).collect();
         next.sort_unstable();
         next.dedup();
         Ok(next)

@@ -1,4 +1,4 @@
-//! The memory and the effort that the searches of one question share.
+//! The memory and the effort that the searches of one request share.
 
 use bytesize::ByteSize;
 

@@ -28,7 +28,8 @@ impl Problem<'_> {
         usize::try_from(budget.room() / bytes as u64).unwrap_or(MAX_BATCH).clamp(1, MAX_BATCH)
     }
 
-    /// Appends what `keep` makes of each hopeful child and its score. Says whether a bound turned any move down.
+    /// Appends what `keep` makes of each child within the bound, and of its score. Says whether a bound turned any move
+    /// down.
     pub(super) fn expand<const N: usize, Child: Send>(
         &self,
         parents: &[PieceList<N>],
@@ -39,18 +40,18 @@ impl Problem<'_> {
     ) -> Result<bool> {
         budget.spend(parents.len())?;
         let stop = &budget.context.stop;
-        let brood = |evaluator: &mut Evaluator, parents: &[PieceList<N>]| {
+        let expand = |evaluator: &mut Evaluator, parents: &[PieceList<N>]| {
             stop.check()?;
-            let mut brood = Vec::new();
+            let mut found = Vec::new();
             for parent in parents {
-                evaluator.successors_within(parent, ply, self.end, |child, score| brood.extend(keep(child, score)));
+                evaluator.successors_within(parent, ply, self.end, |child, score| found.extend(keep(child, score)));
             }
-            Ok((brood, evaluator.has_pruned))
+            Ok((found, evaluator.has_pruned))
         };
-        let broods = parents.par_chunks(CHUNK).map_init(|| Evaluator::new(self.heuristic, self.pattern_dbs), brood);
+        let batches = parents.par_chunks(CHUNK).map_init(|| Evaluator::new(self.heuristic, self.pattern_dbs), expand);
         let mut has_pruned = false;
-        for (brood, pruned) in broods.collect::<Result<Vec<_>>>()? {
-            children.extend(brood);
+        for (found, pruned) in batches.collect::<Result<Vec<_>>>()? {
+            children.extend(found);
             has_pruned |= pruned;
         }
         Ok(has_pruned)

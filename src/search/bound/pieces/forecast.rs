@@ -18,16 +18,16 @@ const WALKS: u64 = 512;
 pub(super) fn sampled<const N: usize>(problem: Problem, reversal: &Reflection, plies: u32) -> f64 {
     let move_gen = &problem.heuristic.move_gen;
     let walk = |evaluator: &mut Evaluator, seed: u64| {
-        let (mut piece_list, mut weight, mut sum) = (move_gen.start::<N>(), 1.0, 0.0);
+        let (mut pieces, mut weight, mut sum) = (move_gen.start::<N>(), 1.0, 0.0);
         for ply in 0..plies {
             let (mut children, mut parents) = (Vec::<PieceList<N>>::new(), 0);
-            evaluator.successors_within(&piece_list, ply, problem.end, |child, _| children.push(child));
-            let Some(choice) = xxh3_64_with_seed(piece_list.squares(), seed).checked_rem(children.len() as u64) else {
+            evaluator.successors_within(&pieces, ply, problem.end, |child, _| children.push(child));
+            let Some(choice) = xxh3_64_with_seed(pieces.squares(), seed).checked_rem(children.len() as u64) else {
                 break;
             };
-            piece_list = children[choice as usize];
+            pieces = children[choice as usize];
             evaluator.successors_within(
-                &reversal.image(move_gen, &piece_list),
+                &reversal.image(move_gen, &pieces),
                 problem.end - ply - 1,
                 problem.end,
                 |_, _| parents += 1,

@@ -18,10 +18,10 @@ use crate::system::files::{damaged, durable};
 use crate::system::storage::{SearchLock, SingleProcess};
 
 pub(crate) const EXTENSION: &str = "climb";
-const PRUNED_BFS_EXTENSION: &str = "strata";
-/// At the default pace, a search is saved when it has doubled its time, and at least this often.
-const LONGEST_PACE: Duration = Duration::from_secs(60);
-/// At the default pace, work goes on this many times as long as the last save took.
+const SEARCH_EXTENSION: &str = "strata";
+/// By default, a search is saved when it has doubled its time, and at least this often.
+const LONGEST_INTERVAL: Duration = Duration::from_secs(60);
+/// By default, work goes on this many times as long as the last save took.
 const WORK_PER_SAVE: u32 = 10;
 /// A complete search that holds less is done again in about a second.
 const LEAST_SAVED_BYTES: u64 = 1 << 20;
@@ -60,17 +60,17 @@ pub(super) struct SearchJournal {
     /// With the path of the claims.
     place: Option<(SearchLock, PathBuf)>,
     /// A try within an effort neither reads nor replaces the complete search of a longer run.
-    keeps_pruned_bfs: bool,
+    keeps_search: bool,
     /// When the last save ended, and how long it took.
     last_save: (Instant, Duration),
 }
 
 impl SearchJournal {
-    pub(super) fn open(puzzle: &Puzzle, keeps_pruned_bfs: bool, context: &Context) -> Result<Self> {
+    pub(super) fn open(puzzle: &Puzzle, keeps_search: bool, context: &Context) -> Result<Self> {
         let (started, name) = (Instant::now(), name(puzzle));
-        let place = SearchLock::new(name.clone(), context, &SingleProcess).map(|claim| {
-            let path = claim.folder().join(format!("{name}.{EXTENSION}"));
-            (claim, path)
+        let place = SearchLock::new(name.clone(), context, &SingleProcess).map(|lock| {
+            let path = lock.folder().join(format!("{name}.{EXTENSION}"));
+            (lock, path)
         });
         let mut journal = Self {
             claims: Claims::empty(puzzle.rule()),
@@ -80,7 +80,7 @@ impl SearchJournal {
             earlier_seconds: 0.0,
             started,
             place,
-            keeps_pruned_bfs,
+            keeps_search,
             last_save: (started, Duration::ZERO),
         };
         journal.load(puzzle, context).or_else(|error| journal.start_afresh(error, context)).map(|()| journal)
@@ -95,7 +95,7 @@ impl SearchJournal {
         let claims = data.claims(&path)?;
         claims.replay(puzzle).map_err(|error| damaged(&path, error))?;
         (self.claims, self.round, self.earlier_seconds) = (claims, data.round, data.seconds);
-        if self.keeps_pruned_bfs {
+        if self.keeps_search {
             context.progress.note(&format!("{} bound: resuming from {}", self.title, self.claims.answer()));
         }
         Ok(())
@@ -104,13 +104,13 @@ impl SearchJournal {
     /// Drops files in the default folder that could not be taken up. In a named folder that is an error.
     fn start_afresh(&self, error: Error, context: &Context) -> Result<()> {
         match &self.place {
-            Some((claim, _)) => claim.start_afresh(error, context, &SingleProcess),
+            Some((lock, _)) => lock.start_afresh(error, context, &SingleProcess),
             None => Err(error),
         }
     }
 
     fn held_path(&self) -> Option<PathBuf> {
-        self.place.as_ref().filter(|(claim, _)| claim.is_held()).map(|(_, path)| path.clone())
+        self.place.as_ref().filter(|(lock, _)| lock.is_held()).map(|(_, path)| path.clone())
     }
 
     /// For a search that ends. A short one leaves nothing in the default folder.
@@ -126,7 +126,7 @@ impl SearchJournal {
     pub(super) fn remove(puzzle: &Puzzle, context: &Context) -> Result<()> {
         let Some(folder) = &context.work_dir else { return Ok(()) };
         let remove = |extension| durable::remove(&folder.join(format!("{}.{extension}", name(puzzle))));
-        [PRUNED_BFS_EXTENSION, EXTENSION].into_iter().try_for_each(remove)
+        [SEARCH_EXTENSION, EXTENSION].into_iter().try_for_each(remove)
     }
 
     pub(super) fn seconds(&self) -> f64 {
@@ -137,9 +137,9 @@ impl SearchJournal {
         let (title, puzzle, claims) = (self.title.clone(), self.puzzle.clone(), self.claims.to_string());
         let rule = self.claims.answer().rule().to_string();
         let data = JournalData { title, puzzle, rule, seconds: self.seconds(), round: self.round, claims };
-        let Some((claim, path)) = &mut self.place else { return Ok(()) };
-        let saved = claim.hold(context, &SingleProcess).and_then(|()| data.save(path));
-        saved.map(|()| context.progress.checkpointed()).or_else(|error| claim.forgive(error, context))
+        let Some((lock, path)) = &mut self.place else { return Ok(()) };
+        let saved = lock.hold(context, &SingleProcess).and_then(|()| data.save(path));
+        saved.map(|()| context.progress.checkpointed()).or_else(|error| lock.forgive(error, context))
     }
 
     /// Saves the claims alone, which costs little, so that the complete search stays due.
@@ -149,34 +149,34 @@ impl SearchJournal {
 
     fn is_due(&self, context: &Context) -> bool {
         let (ended, took) = self.last_save;
-        let pace = (ended - self.started).clamp(WORTH_SAVING, LONGEST_PACE).max(took * WORK_PER_SAVE);
-        ended.elapsed() >= context.checkpoint_every.unwrap_or(pace)
+        let interval = (ended - self.started).clamp(WORTH_SAVING, LONGEST_INTERVAL).max(took * WORK_PER_SAVE);
+        ended.elapsed() >= context.checkpoint_every.unwrap_or(interval)
     }
 
-    fn pruned_bfs_path(&self) -> Option<PathBuf> {
-        self.held_path().filter(|_| self.keeps_pruned_bfs).map(|path| path.with_extension(PRUNED_BFS_EXTENSION))
+    fn search_path(&self) -> Option<PathBuf> {
+        self.held_path().filter(|_| self.keeps_search).map(|path| path.with_extension(SEARCH_EXTENSION))
     }
 
     /// The file may be too large for the disk, and that is no reason to end the search.
-    pub(super) fn save_pruned_bfs<const N: usize>(&mut self, pruned_bfs: &PrunedBfs<N>, context: &Context) {
-        let is_worth_it = pruned_bfs.bytes() >= LEAST_SAVED_BYTES || context.checkpoint_every.is_some();
+    pub(super) fn save_search<const N: usize>(&mut self, search: &PrunedBfs<N>, context: &Context) {
+        let is_worth_it = search.bytes() >= LEAST_SAVED_BYTES || context.checkpoint_every.is_some();
         if is_worth_it
-            && self.place.as_mut().is_some_and(|(claim, _)| claim.hold(context, &SingleProcess).is_ok())
-            && let Some(path) = self.pruned_bfs_path()
-            && let Err(error) = pruned_bfs_file::save(pruned_bfs, xxh3_64(self.puzzle.as_bytes()), &path)
+            && self.place.as_mut().is_some_and(|(lock, _)| lock.hold(context, &SingleProcess).is_ok())
+            && let Some(path) = self.search_path()
+            && let Err(error) = pruned_bfs_file::save(search, xxh3_64(self.puzzle.as_bytes()), &path)
         {
             context.progress.warn(&format!("{} bound: the search in progress is not saved: {error}", self.title));
         }
     }
 
-    pub(super) fn save_pruned_bfs_if_due<const N: usize>(
+    pub(super) fn save_search_if_due<const N: usize>(
         &mut self,
-        pruned_bfs: &PrunedBfs<N>,
+        search: &PrunedBfs<N>,
         context: &Context,
     ) -> Result<()> {
         if self.is_due(context) {
             let started = Instant::now();
-            self.save_pruned_bfs(pruned_bfs, context);
+            self.save_search(search, context);
             self.save(context)?;
             self.last_save = (Instant::now(), started.elapsed());
         }
@@ -184,12 +184,8 @@ impl SearchJournal {
     }
 
     /// Takes `fresh` as far as the saved search got, if that was for the same length.
-    pub(super) fn load_pruned_bfs<const N: usize>(
-        &self,
-        mut fresh: PrunedBfs<N>,
-        budget: &Budget,
-    ) -> Result<PrunedBfs<N>> {
-        if let Some(path) = self.pruned_bfs_path() {
+    pub(super) fn load_search<const N: usize>(&self, mut fresh: PrunedBfs<N>, budget: &Budget) -> Result<PrunedBfs<N>> {
+        if let Some(path) = self.search_path() {
             let loaded = pruned_bfs_file::load(&mut fresh, xxh3_64(self.puzzle.as_bytes()), &path, budget);
             loaded.or_else(|error| self.start_afresh(error, budget.context))?;
         }
@@ -197,11 +193,11 @@ impl SearchJournal {
     }
 
     /// Removes a finished search, once its outcome is safe.
-    pub(super) fn drop_pruned_bfs(&mut self, context: &Context) -> Result<()> {
-        let Some(path) = self.pruned_bfs_path().filter(|path| path.exists()) else { return Ok(()) };
+    pub(super) fn drop_search(&mut self, context: &Context) -> Result<()> {
+        let Some(path) = self.search_path().filter(|path| path.exists()) else { return Ok(()) };
         self.save(context)?;
-        let Some((claim, _)) = &mut self.place else { return Ok(()) };
-        durable::remove(&path).or_else(|error| claim.forgive(error, context))
+        let Some((lock, _)) = &mut self.place else { return Ok(()) };
+        durable::remove(&path).or_else(|error| lock.forgive(error, context))
     }
 }
 

@@ -137,35 +137,31 @@ impl<const N: usize> PrunedBfs<N> {
         self.expanded = 0;
     }
 
-    pub(super) fn folded(&self, move_gen: &MoveGen, piece_list: PieceList<N>) -> PieceList<N> {
-        folded(&self.mirrors, move_gen, piece_list)
+    pub(super) fn folded(&self, move_gen: &MoveGen, pieces: PieceList<N>) -> PieceList<N> {
+        folded(&self.mirrors, move_gen, pieces)
     }
 
     /// A position and its mirror images.
-    pub(super) fn unfolded(&self, move_gen: &MoveGen, piece_list: PieceList<N>) -> impl Iterator<Item = PieceList<N>> {
-        self.mirrors.iter().map(move |mirror| mirror.image(move_gen, &piece_list)).chain([piece_list])
+    pub(super) fn unfolded(&self, move_gen: &MoveGen, pieces: PieceList<N>) -> impl Iterator<Item = PieceList<N>> {
+        self.mirrors.iter().map(move |mirror| mirror.image(move_gen, &pieces)).chain([pieces])
     }
 
-    pub(super) fn has(&self, move_gen: &MoveGen, ply: u32, piece_list: &PieceList<N>) -> bool {
-        self.layers
-            .get(ply as usize)
-            .is_some_and(|layer| layer.binary_search(&self.folded(move_gen, *piece_list)).is_ok())
+    pub(super) fn has(&self, move_gen: &MoveGen, ply: u32, pieces: &PieceList<N>) -> bool {
+        self.layers.get(ply as usize).is_some_and(|layer| layer.binary_search(&self.folded(move_gen, *pieces)).is_ok())
     }
 
     /// Whether a position of the finished search's last ply is on a line.
-    pub(super) fn is_on_a_line(&self, move_gen: &MoveGen, piece_list: &PieceList<N>) -> bool {
+    pub(super) fn is_on_a_line(&self, move_gen: &MoveGen, pieces: &PieceList<N>) -> bool {
         match &self.reversal {
-            Some(reversal) => self.has(move_gen, self.plies - self.last_ply(), &reversal.image(move_gen, piece_list)),
-            None => move_gen.is_goal(piece_list),
+            Some(reversal) => self.has(move_gen, self.plies - self.last_ply(), &reversal.image(move_gen, pieces)),
+            None => move_gen.is_goal(pieces),
         }
     }
 
     /// A line of the finished search. Which one it is depends on the puzzle alone, and not on the bounds.
     pub(super) fn line(&self, move_gen: &MoveGen) -> Option<Vec<Move>> {
-        let &last = self.frontier().par_iter().find_first(|piece_list| self.is_on_a_line(move_gen, piece_list))?;
-        let trace = |piece_list, plies| {
-            move_gen.trace(piece_list, plies, |ply, piece_list| self.has(move_gen, ply, piece_list))
-        };
+        let &last = self.frontier().par_iter().find_first(|pieces| self.is_on_a_line(move_gen, pieces))?;
+        let trace = |pieces, plies| move_gen.trace(pieces, plies, |ply, pieces| self.has(move_gen, ply, pieces));
         let mut line = trace(last, self.last_ply());
         if let Some(reversal) = &self.reversal {
             let rest = trace(reversal.image(move_gen, &last), self.plies - self.last_ply());
@@ -176,6 +172,6 @@ impl<const N: usize> PrunedBfs<N> {
 }
 
 #[inline]
-fn folded<const N: usize>(mirrors: &[Reflection], move_gen: &MoveGen, piece_list: PieceList<N>) -> PieceList<N> {
-    mirrors.iter().fold(piece_list, |least, mirror| least.min(mirror.image(move_gen, &piece_list)))
+fn folded<const N: usize>(mirrors: &[Reflection], move_gen: &MoveGen, pieces: PieceList<N>) -> PieceList<N> {
+    mirrors.iter().fold(pieces, |least, mirror| least.min(mirror.image(move_gen, &pieces)))
 }

@@ -20,7 +20,7 @@ use crate::system::files::durable::Replacement;
 const HEADER: &[u8; 18] = b"rookswap strata 1\n";
 const BUFFER: usize = 1 << 16;
 
-pub(super) fn save<const N: usize>(pruned_bfs: &PrunedBfs<N>, puzzle: u64, path: &Path) -> Result<()> {
+pub(super) fn save<const N: usize>(search: &PrunedBfs<N>, puzzle: u64, path: &Path) -> Result<()> {
     let mut replacement = Replacement::new(path)?;
     let mut write = || {
         let (mut file, mut checksum) = (BufWriter::with_capacity(BUFFER, &mut replacement), Xxh3::new());
@@ -29,13 +29,13 @@ pub(super) fn save<const N: usize>(pruned_bfs: &PrunedBfs<N>, puzzle: u64, path:
             file.write_all(bytes)
         };
         put(HEADER)?;
-        let lists = pruned_bfs.layers.len() as u64 + 1;
-        for word in [puzzle, pruned_bfs.plies.into(), pruned_bfs.expanded as u64, pruned_bfs.has_pruned.into(), lists] {
+        let lists = search.layers.len() as u64 + 1;
+        for word in [puzzle, search.plies.into(), search.expanded as u64, search.has_pruned.into(), lists] {
             put(&word.to_le_bytes())?;
         }
-        for list in pruned_bfs.layers.iter().chain([&pruned_bfs.children]) {
+        for list in search.layers.iter().chain([&search.children]) {
             put(&(list.len() as u64).to_le_bytes())?;
-            list.iter().try_for_each(|piece_list| put(piece_list.squares()))?;
+            list.iter().try_for_each(|pieces| put(pieces.squares()))?;
         }
         file.write_all(&checksum.digest().to_le_bytes())?;
         file.flush()
@@ -44,13 +44,8 @@ pub(super) fn save<const N: usize>(pruned_bfs: &PrunedBfs<N>, puzzle: u64, path:
     replacement.commit()
 }
 
-/// Leaves `pruned_bfs` as it is if there is no file, or one about another length.
-pub(super) fn load<const N: usize>(
-    pruned_bfs: &mut PrunedBfs<N>,
-    puzzle: u64,
-    path: &Path,
-    budget: &Budget,
-) -> Result<()> {
+/// Leaves `search` as it is if there is no file, or one about another length.
+pub(super) fn load<const N: usize>(search: &mut PrunedBfs<N>, puzzle: u64, path: &Path, budget: &Budget) -> Result<()> {
     let file = match File::open(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
         other => other.on("read", path)?,
@@ -62,25 +57,25 @@ pub(super) fn load<const N: usize>(
     if header != *HEADER || source.word()? != puzzle {
         return Err(damaged(path, "is not a search of this puzzle, in a format that this rookswap reads"));
     }
-    if source.word()? != u64::from(pruned_bfs.plies) {
+    if source.word()? != u64::from(search.plies) {
         return Ok(());
     }
     budget.check_room(size)?;
     let (expanded, has_pruned, mut lists) = (source.word()? as usize, source.word()? != 0, Vec::new());
     for _ in 0..source.word()? {
         let mut list = vec![PieceList::new([]); source.word()?.min(size / size_of::<PieceList<N>>() as u64) as usize];
-        list.iter_mut().try_for_each(|piece_list| source.fill(piece_list.squares_mut()))?;
+        list.iter_mut().try_for_each(|pieces| source.fill(pieces.squares_mut()))?;
         lists.push(list);
     }
     let checksum = source.checksum.digest();
     if source.word()? != checksum || lists.len() < 2 {
         return Err(damaged(path, "damaged (its checksum does not match)"));
     }
-    pruned_bfs.children = lists.pop().unwrap_or_default();
+    search.children = lists.pop().unwrap_or_default();
     if !lists.iter().all(|layer| layer.is_sorted()) {
         return Err(damaged(path, "was written on a machine with another byte order"));
     }
-    (pruned_bfs.layers, pruned_bfs.expanded, pruned_bfs.has_pruned) = (lists, expanded, has_pruned);
+    (search.layers, search.expanded, search.has_pruned) = (lists, expanded, has_pruned);
     Ok(())
 }
 

@@ -1,7 +1,7 @@
 //! Tries each length in turn, from the least that the columns allow, until there is a line.
 
 use super::dfs;
-use super::grid::RookBoard;
+use super::grid::RookGrid;
 use super::journal::RookJournal;
 use super::stretch::{Seed, heightened};
 use crate::error::Result;
@@ -16,7 +16,7 @@ const MAX_SEED_ROWS: usize = 5;
 const MAX_SEED_COLS: usize = 8;
 
 /// Settles one length, and enters each step in the journal.
-pub(super) fn deepening(length: Length, journal: &RookJournal, ctx: &Context) -> Result<()> {
+pub(super) fn settle(length: Length, journal: &RookJournal, ctx: &Context) -> Result<()> {
     let proof = journal.proof();
     let (board, rule) = (proof.swap().board(), proof.swap().rule());
     let mut claim = proof.claims[length].clone();
@@ -35,7 +35,7 @@ pub(super) fn deepening(length: Length, journal: &RookJournal, ctx: &Context) ->
     Ok(())
 }
 
-/// What the lemmas give without any search. The checker confirms it before `settle` returns.
+/// What the lemmas give without any search. The checker confirms it before the result is given out.
 fn first_lower_bound(board: Board, length: Length) -> LowerBound {
     if board.rows() == 2 || board.cols() == 1 {
         return LowerBound::Impossible(Impossibility::Exhaustion);
@@ -48,7 +48,7 @@ fn first_lower_bound(board: Board, length: Length) -> LowerBound {
 fn line(board: Board, rule: Rule, plies: u32, ctx: &Context) -> Result<Option<Vec<Move>>> {
     let (rows, cols) = (board.rows(), board.cols());
     for seed_cols in (2..cols.min(MAX_SEED_COLS + 1)).filter(|seed_cols| seed_cols % 2 == cols % 2) {
-        let grid = RookBoard::new(Board::new(rows.min(MAX_SEED_ROWS), seed_cols)?, rule, ctx)?;
+        let grid = RookGrid::new(Board::new(rows.min(MAX_SEED_ROWS), seed_cols)?, rule, ctx)?;
         if let Some(seed) = seed(&grid, plies - 4 * (cols - seed_cols) as u32, ctx)? {
             return Ok(Some(heightened(&seed.widened(cols), grid.board.rows(), rows)));
         }
@@ -56,7 +56,7 @@ fn line(board: Board, rule: Rule, plies: u32, ctx: &Context) -> Result<Option<Ve
     // A line stops on at most `plies - 3 * cols` middle rows, and the others can be taken out.
     let enough_rows = rows.min(plies as usize - 3 * cols + 2);
     for few_rows in enough_rows.min(MAX_SEED_ROWS)..=enough_rows {
-        if let Some(line) = dfs::line(&RookBoard::new(Board::new(few_rows, cols)?, rule, ctx)?, plies, ctx)? {
+        if let Some(line) = dfs::line(&RookGrid::new(Board::new(few_rows, cols)?, rule, ctx)?, plies, ctx)? {
             return Ok(Some(heightened(&line, few_rows, rows)));
         }
     }
@@ -64,7 +64,7 @@ fn line(board: Board, rule: Rule, plies: u32, ctx: &Context) -> Result<Option<Ve
 }
 
 /// The seed whose gate is furthest left.
-fn seed(grid: &RookBoard, plies: u32, ctx: &Context) -> Result<Option<Seed>> {
+fn seed(grid: &RookGrid, plies: u32, ctx: &Context) -> Result<Option<Seed>> {
     // One search shows that there is no line at all, where otherwise each column would have to.
     if dfs::line(grid, plies, ctx)?.is_none() {
         return Ok(None);

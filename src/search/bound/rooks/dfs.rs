@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::grid::{RookBoard, Rooks};
+use super::grid::{RookGrid, Rooks};
 use super::stretch::{Gate, Seed};
 use crate::error::Result;
 use crate::puzzle::{Move, Side};
@@ -13,20 +13,20 @@ const BYTES_PER_DEAD_END: u64 = 88;
 const POLL_EVERY: usize = 1024;
 
 /// A line of exactly `plies` plies.
-pub(super) fn line(grid: &RookBoard, plies: u32, ctx: &Context) -> Result<Option<Vec<Move>>> {
+pub(super) fn line(grid: &RookGrid, plies: u32, ctx: &Context) -> Result<Option<Vec<Move>>> {
     let mut dfs = Dfs::new(grid, plies, None, ctx);
     Ok(dfs.from(grid.start(), true)?.then_some(dfs.line))
 }
 
 /// A line of exactly `plies` plies with a gate in column `col`.
-pub(super) fn seed(grid: &RookBoard, plies: u32, col: usize, ctx: &Context) -> Result<Option<Seed>> {
+pub(super) fn seed(grid: &RookGrid, plies: u32, col: usize, ctx: &Context) -> Result<Option<Seed>> {
     let mut dfs = Dfs::new(grid, plies, Some(Gate { col, ply: 0, lone: Side::White }), ctx);
     let found = dfs.from(grid.start(), false)?;
     Ok(dfs.gate.filter(|_| found).map(|gate| Seed { board: grid.board, line: dfs.line, gate }))
 }
 
 struct Dfs<'a> {
-    grid: &'a RookBoard,
+    grid: &'a RookGrid,
     plies: u32,
     gate: Option<Gate>,
     ctx: &'a Context<'a>,
@@ -36,7 +36,7 @@ struct Dfs<'a> {
 }
 
 impl<'a> Dfs<'a> {
-    fn new(grid: &'a RookBoard, plies: u32, gate: Option<Gate>, ctx: &'a Context<'a>) -> Self {
+    fn new(grid: &'a RookGrid, plies: u32, gate: Option<Gate>, ctx: &'a Context<'a>) -> Self {
         Self { grid, plies, gate, ctx, line: Vec::new(), dead_ends: FxHashSet::default() }
     }
 

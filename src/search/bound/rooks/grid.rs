@@ -8,7 +8,7 @@ use crate::system::control::Context;
 /// White's squares and black's. Bit `col * rows + row` is a square, so a column is a run of bits.
 pub(super) type Rooks = [u64; 2];
 
-pub(super) struct RookBoard {
+pub(super) struct RookGrid {
     pub(super) board: Board,
     pub(super) rule: Rule,
     columns: Columns,
@@ -16,7 +16,7 @@ pub(super) struct RookBoard {
     rays: Vec<[Vec<(Move, u64)>; 4]>,
 }
 
-impl RookBoard {
+impl RookGrid {
     pub(super) fn takes(board: Board) -> bool {
         board.area() <= 64 && board.rows() <= columns::MAX_ROWS
     }
@@ -72,14 +72,14 @@ impl RookBoard {
 
     /// Visits each move from `rooks`, after `ply` plies, whose result may reach the goal at ply `end`.
     pub(super) fn moves_within_bound(&self, rooks: Rooks, ply: u32, end: u32, mut visit: impl FnMut(Move, Rooks)) {
-        let need = |rooks, col| self.columns.need(self.column(rooks, col));
-        let total: u32 = (0..self.board.cols()).map(|col| need(rooks, col)).sum();
+        let moves_left = |rooks, col| self.columns.moves_left(self.column(rooks, col));
+        let total: u32 = (0..self.board.cols()).map(|col| moves_left(rooks, col)).sum();
         self.moves(rooks, ply, |step, next| {
             // A move changes at most two columns, and most moves fail on those alone.
             let (from, to) = (step.from.col(), step.to.col());
-            let mut left = total + need(next, from) - need(rooks, from);
+            let mut left = total + moves_left(next, from) - moves_left(rooks, from);
             if from != to {
-                left = left + need(next, to) - need(rooks, to);
+                left = left + moves_left(next, to) - moves_left(rooks, to);
             }
             if left < end - ply && self.may_finish(next, ply + 1, end) {
                 visit(step, next);

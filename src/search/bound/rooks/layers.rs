@@ -11,7 +11,7 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::grid::{RookBoard, Rooks};
+use super::grid::{RookGrid, Rooks};
 use crate::error::Result;
 use crate::puzzle::{Board, Move, Rule};
 use crate::search::bound::heuristic::columns::Columns;
@@ -28,8 +28,8 @@ const BYTES_PER_RESULT: u64 = 4 * BYTES_PER_POSITION;
 const POLL_EVERY: usize = 1024;
 
 /// The positions on the lines of `plies` plies, which is the shortest length of its parity.
-pub(super) fn levels(board: Board, rule: Rule, plies: u32, ctx: &Context) -> Result<RookLayers> {
-    let grid = RookBoard::new(board, rule, ctx)?;
+pub(super) fn search(board: Board, rule: Rule, plies: u32, ctx: &Context) -> Result<RookLayers> {
+    let grid = RookGrid::new(board, rule, ctx)?;
     // The table, and the start.
     let bytes = AtomicU64::new(Columns::bytes(board.rows()) + BYTES_PER_POSITION);
     let search = HalfSearch { grid, plies, ctx, bytes };
@@ -63,7 +63,7 @@ impl Layer {
 }
 
 struct HalfSearch<'a> {
-    grid: RookBoard,
+    grid: RookGrid,
     plies: u32,
     ctx: &'a Context<'a>,
     bytes: AtomicU64,
@@ -101,7 +101,7 @@ impl HalfSearch<'_> {
         let mut result = vec![FxHashSet::default(); self.plies as usize + 1];
         loop {
             let ply = layers.len();
-            self.claim(on_lines.len() * BYTES_PER_RESULT)?;
+            self.reserve(on_lines.len() * BYTES_PER_RESULT)?;
             result[ply] = self.unfolded(&on_lines, |rooks| rooks)?;
             result[self.plies as usize - ply] = self.unfolded(&on_lines, |rooks| self.reversed(rooks))?;
             let Some(reached) = layers.pop() else { return Ok(result) };
@@ -128,7 +128,7 @@ impl HalfSearch<'_> {
                     fresh += u64::from(shard.insert(rooks));
                 }
                 if done % POLL_EVERY == 0 || done == sources.len() {
-                    self.claim(std::mem::take(&mut fresh) * BYTES_PER_POSITION)?;
+                    self.reserve(std::mem::take(&mut fresh) * BYTES_PER_POSITION)?;
                 }
             }
             self.ctx.progress.advance(1);
@@ -137,7 +137,7 @@ impl HalfSearch<'_> {
         Ok(Layer(shards.into_iter().map(|shard| shard.into_inner().unwrap_or_else(PoisonError::into_inner)).collect()))
     }
 
-    fn claim(&self, bytes: u64) -> Result<()> {
+    fn reserve(&self, bytes: u64) -> Result<()> {
         if self.bytes.fetch_add(bytes, Ordering::Relaxed) + bytes > self.ctx.memory {
             return Err(self.grid.out_of_memory(self.plies));
         }
@@ -178,7 +178,7 @@ impl HalfSearch<'_> {
 }
 
 pub(super) struct RookLayers {
-    pub(super) grid: RookBoard,
+    pub(super) grid: RookGrid,
     /// For each ply, with no symmetry folded.
     pub(super) on_lines: Vec<FxHashSet<Rooks>>,
     bytes: u64,

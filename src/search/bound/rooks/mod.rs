@@ -21,7 +21,7 @@ use crate::puzzle::{RookSwap, Rule};
 use crate::search::lines::AllLines;
 use crate::search::solver::Cost;
 use crate::system::control::Context;
-use grid::RookBoard;
+use grid::RookGrid;
 use journal::RookJournal;
 
 pub(super) use journal::{EXTENSION, forget, read};
@@ -43,7 +43,7 @@ pub(super) fn settle(rooks: RookSwap, ctx: &Context) -> Result<RookOutcome> {
     ctx.progress.begin(&format!("{} bound", rooks.swap()), None);
     // It is too quick to have use for the default folder.
     ctx.progress.set_resumable(ctx.checkpoint_dir().is_some());
-    let outcomes: Vec<_> = lengths.par_iter().map(|&length| deepen::deepening(length, &journal, &share)).collect();
+    let outcomes: Vec<_> = lengths.par_iter().map(|&length| deepen::settle(length, &journal, &share)).collect();
     ctx.progress.end();
 
     let mut cut_short = None;
@@ -62,7 +62,7 @@ pub(super) fn settle(rooks: RookSwap, ctx: &Context) -> Result<RookOutcome> {
 /// All lines of `plies` plies, which is the shortest length of its parity. `None` if the board is too large for masks.
 pub(super) fn all_lines(rooks: RookSwap, plies: u32, ctx: &Context) -> Option<Result<Box<dyn AllLines>>> {
     let (board, rule) = (rooks.swap().board(), rooks.swap().rule());
-    RookBoard::takes(board).then(|| Ok(Box::new(layers::levels(board, rule, plies, ctx)?) as _))
+    RookGrid::takes(board).then(|| Ok(Box::new(layers::search(board, rule, plies, ctx)?) as _))
 }
 
 /// What `settle` is expected to take.

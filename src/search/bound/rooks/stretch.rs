@@ -43,7 +43,7 @@ impl Seed {
         };
         let (home, far) = if self.gate.lone == Side::White { (0, top) } else { (top, 0) };
         // Eight plies solve the lone rook's column and the next, and leave a lone rook in the one after.
-        let wave = (self.gate.col..self.gate.col + extra).step_by(2).flat_map(|a| {
+        let inserted = (self.gate.col..self.gate.col + extra).step_by(2).flat_map(|a| {
             let (b, c) = (a + 1, a + 2);
             [
                 ((far, c), (1, c)),
@@ -58,7 +58,7 @@ impl Seed {
             .map(|(from, to)| Move { from: Square::new(from.0, from.1), to: Square::new(to.0, to.1) })
         });
         let (before, after) = self.line.split_at(self.gate.ply);
-        shifted(before, false).into_iter().chain(wave).chain(shifted(after, true)).collect()
+        shifted(before, false).into_iter().chain(inserted).chain(shifted(after, true)).collect()
     }
 }
 

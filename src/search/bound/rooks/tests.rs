@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
-use super::grid::{RookBoard, Rooks};
+use super::grid::{RookGrid, Rooks};
 use super::stretch::{Gate, Seed, heightened};
 use super::{RookOutcome, cost, forget, layers};
 use crate::error::Error;
@@ -56,7 +56,7 @@ fn assert_is_line(board: Board, rule: Rule, line: Vec<Move>) {
 fn the_bound_never_exceeds_the_true_distance_on_any_configuration() {
     for name in ["3x2", "3x3", "4x2", "4x3", "5x2", "7x2"] {
         for rule in RULES {
-            let grid = RookBoard::new(board(name), rule, &roomy()).unwrap();
+            let grid = RookGrid::new(board(name), rule, &roomy()).unwrap();
             for &length in Length::under(rule) {
                 for ((position, turn), distance) in distances_to_goal(grid.board, rule, length) {
                     let rooks = masks(&position, |square| grid.bit(square));
@@ -74,10 +74,10 @@ fn small_boards_agree_with_exhaustive_search() {
     for name in ["2x1", "2x3", "5x1", "3x2", "3x3", "3x4", "4x2", "4x3", "5x2", "6x2", "8x2"] {
         for rule in RULES {
             let answer = settle(board(name), rule, &roomy()).unwrap().proof.answer();
-            let span = |length| true_length(board(name), rule, length).map_or(Bounds::Impossible, Bounds::exactly);
+            let bounds = |length| true_length(board(name), rule, length).map_or(Bounds::Impossible, Bounds::exactly);
             let truth = match rule {
-                Rule::Alternating => Answer::Alternating { w: span(Length::W), b: span(Length::B) },
-                Rule::Free => Answer::Free(span(Length::Plies)),
+                Rule::Alternating => Answer::Alternating { w: bounds(Length::W), b: bounds(Length::B) },
+                Rule::Free => Answer::Free(bounds(Length::Plies)),
             };
             assert_eq!(answer, truth, "{name}");
         }
@@ -90,8 +90,8 @@ fn every_kind_of_board_fits_its_estimate_and_the_theorem() {
         for cols in (1..=9).chain([16, 63, 64]) {
             for rule in RULES {
                 let board = Board::new(rows, cols).unwrap();
-                let finding = settle(board, rule, &Context::with_memory(cost(plain_rooks(board, rule)).memory));
-                let RookOutcome { proof, cut_short, .. } = finding.unwrap();
+                let outcome = settle(board, rule, &Context::with_memory(cost(plain_rooks(board, rule)).memory));
+                let RookOutcome { proof, cut_short, .. } = outcome.unwrap();
                 assert!(cut_short.is_none(), "{board} {rule}");
                 assert_eq!(proof.answer(), theorem(board, rule), "{board}");
             }
@@ -143,8 +143,9 @@ fn the_documented_seeds_have_gates_and_give_the_theorem() {
             continue;
         }
         let answer = theorem(large, rule);
-        for span in [answer.leaving(Side::White), answer.leaving(Side::Black), Some(answer.plies())].iter().flatten() {
-            assert!(lengths.contains(&span.value().unwrap()), "{large} {rule} {span}");
+        for bounds in [answer.leaving(Side::White), answer.leaving(Side::Black), Some(answer.plies())].iter().flatten()
+        {
+            assert!(lengths.contains(&bounds.value().unwrap()), "{large} {rule} {bounds}");
         }
     }
 }
@@ -157,7 +158,7 @@ fn the_positions_on_lines_are_those_of_exhaustive_search() {
                 let puzzle = Puzzle::rook_swap(board(name), rule).unwrap();
                 let distances = distances_to_goal(puzzle.board(), rule, length);
                 let plies = distances[&(puzzle.start().clone(), 0)];
-                let layers = layers::levels(puzzle.board(), rule, plies, &roomy()).unwrap();
+                let layers = layers::search(puzzle.board(), rule, plies, &roomy()).unwrap();
                 let (grid, layers) = (layers.grid, layers.on_lines);
                 assert_eq!(layers.len(), plies as usize + 1);
                 let mut positions = BTreeSet::from([puzzle.start().clone()]);
@@ -175,7 +176,7 @@ fn the_positions_on_lines_are_those_of_exhaustive_search() {
             }
         }
     }
-    let cramped = layers::levels(board("6x6"), Rule::Alternating, 25, &Context::with_memory(1 << 20));
+    let cramped = layers::search(board("6x6"), Rule::Alternating, 25, &Context::with_memory(1 << 20));
     assert!(matches!(cramped, Err(Error::TooLarge(_))));
 }
 
@@ -199,14 +200,14 @@ fn shortest_lines_have_the_ending_asked_for_on_any_number_of_threads() {
 #[test]
 fn a_search_cut_short_gives_true_ranges() {
     let stopped = Context { stop: Cancel::default().within(Some(Duration::ZERO)), ..roomy() };
-    let finding = settle(board("3x5"), Rule::Alternating, &stopped).unwrap();
-    assert!(matches!(finding.cut_short, Some(Error::Stopped(_))));
-    assert_eq!(finding.proof.answer(), Answer::Alternating { w: Bounds::at_least(22), b: Bounds::at_least(23) });
+    let outcome = settle(board("3x5"), Rule::Alternating, &stopped).unwrap();
+    assert!(matches!(outcome.cut_short, Some(Error::Stopped(_))));
+    assert_eq!(outcome.proof.answer(), Answer::Alternating { w: Bounds::at_least(22), b: Bounds::at_least(23) });
 
     for memory in [0, 10_000, 100_000] {
-        let finding = settle(board("3x5"), Rule::Alternating, &Context::with_memory(memory)).unwrap();
-        let answer = finding.proof.answer();
-        assert!(matches!(finding.cut_short, Some(Error::TooLarge(_))) && !answer.is_settled());
+        let outcome = settle(board("3x5"), Rule::Alternating, &Context::with_memory(memory)).unwrap();
+        let answer = outcome.proof.answer();
+        assert!(matches!(outcome.cut_short, Some(Error::TooLarge(_))) && !answer.is_settled());
         assert!(answer.intersect(theorem(board("3x5"), Rule::Alternating)).is_some());
     }
 }

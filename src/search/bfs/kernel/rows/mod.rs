@@ -7,20 +7,20 @@ pub(super) mod row;
 mod tests;
 pub(super) mod tile;
 
-pub(crate) use moves::{BLOCK_REACH, Feed, RowBatch, RowCursor, RowPair};
+pub(crate) use moves::{Feed, RANGE_REACH, RowBatch, RowCursor, RowPair};
 pub(crate) use packing::{Packed, PackedSize, packed_bit, row_offsets};
-pub(crate) use row::{ALL_LANES, LANES, NO_LANES, Row, Tile, has, lane, words};
+pub(crate) use row::{ALL_LANES, BitRow, LANES, NO_LANES, Tile, has, lane, words};
 pub(crate) use tile::Quad;
 
-type Play = fn(&[RowCursor], &[Feed], &[Row], &mut [Row], usize);
+type Play = fn(&[RowCursor], &[Feed], &[BitRow], &mut [BitRow], usize);
 
 #[derive(Clone, Copy)]
 pub(crate) struct RowLoops {
     pub(crate) play: Play,
-    pub(crate) narrow: fn(&Row, &[Quad], &[Row; 64], &mut [Row]),
-    pub(crate) gather: fn(&[Row], &[u16], &mut [Row]),
-    pub(crate) scatter: fn(&[Row], &[u16], &mut [Row]),
+    pub(crate) narrow: fn(&BitRow, &[Quad], &[BitRow; 64], &mut [BitRow]),
+    pub(crate) gather: fn(&[BitRow], &[u16], &mut [BitRow]),
+    pub(crate) scatter: fn(&[BitRow], &[u16], &mut [BitRow]),
     pub(crate) transpose: fn(&mut Tile),
-    pub(crate) pack: fn(&mut [Row], &Tile, bool, &mut Packed) -> PackedSize,
+    pub(crate) pack: fn(&mut [BitRow], &Tile, bool, &mut Packed) -> PackedSize,
     pub(crate) unpack: fn(&[u8], &mut Tile),
 }

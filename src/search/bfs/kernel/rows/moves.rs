@@ -1,15 +1,15 @@
-//! Playing moves on a block of rows: each is an AND and an OR.
+//! Playing moves on a range of rows: each is an AND and an OR.
 
-use super::row::{Row, RowVector};
+use super::row::{BitRow, RowVector};
 
-/// Rows that must follow the start of any block in its buffer. Then no 16-bit offset needs a bounds check.
-pub(crate) const BLOCK_REACH: usize = (1 << 14) + 4;
+/// Rows that must follow the start of any range in its buffer. Then no 16-bit offset needs a bounds check.
+pub(crate) const RANGE_REACH: usize = (1 << 14) + 4;
 
 const BATCH: usize = 8;
 
-type BlockWords = [u64; 4 * BLOCK_REACH];
+type RangeWords = [u64; 4 * RANGE_REACH];
 
-/// A row of the target block and the row of a source block that feeds it, as offsets in words.
+/// A row of the target range and the row of a source range that feeds it, as offsets in words.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct RowPair {
     target: u16,
@@ -39,28 +39,34 @@ impl RowPair {
     }
 }
 
-/// A source block whose every row feeds the target's row of the same number, in these lanes.
+/// A source range whose every row feeds the target's row of the same number, in these lanes.
 #[derive(Clone, Copy)]
 pub(crate) struct RowCursor<'a> {
-    pub(crate) lanes: Row,
-    pub(crate) source: &'a [Row],
+    pub(crate) lanes: BitRow,
+    pub(crate) source: &'a [BitRow],
 }
 
-/// A source block that feeds the target by a list of pairs, in these lanes.
+/// A source range that feeds the target by a list of pairs, in these lanes.
 #[derive(Clone, Copy)]
 pub(crate) struct Feed<'a> {
-    pub(crate) lanes: Row,
-    pub(crate) source: &'a [Row],
+    pub(crate) lanes: BitRow,
+    pub(crate) source: &'a [BitRow],
     pub(crate) batches: &'a [RowBatch],
 }
 
-/// Sets the first `rows` of `target` to all that the streams and feeds give. It may spoil three more.
+/// Sets the first `rows` of `target` to all that the cursors and feeds give. It may spoil three more.
 #[inline(always)]
-pub(crate) fn play<V: RowVector>(streams: &[RowCursor], feeds: &[Feed], open: &[Row], target: &mut [Row], rows: usize) {
+pub(crate) fn play<V: RowVector>(
+    cursors: &[RowCursor],
+    feeds: &[Feed],
+    open: &[BitRow],
+    target: &mut [BitRow],
+    rows: usize,
+) {
     for (index, four) in target[..rows.next_multiple_of(4)].as_chunks_mut::<4>().0.iter_mut().enumerate() {
         let mut sums = [V::splat(0); 4];
-        for stream in streams {
-            let (lanes, source) = (V::of(&stream.lanes), &stream.source[4 * index..4 * index + 4]);
+        for cursor in cursors {
+            let (lanes, source) = (V::of(&cursor.lanes), &cursor.source[4 * index..4 * index + 4]);
             for row in 0..4 {
                 sums[row] = sums[row].or(V::of(&source[row]).and(lanes));
             }
@@ -69,9 +75,9 @@ pub(crate) fn play<V: RowVector>(streams: &[RowCursor], feeds: &[Feed], open: &[
             four[row] = sums[row].row();
         }
     }
-    let target: &mut BlockWords = &mut bytemuck::cast_slice_mut(&mut target[..BLOCK_REACH]).as_chunks_mut().0[0];
+    let target: &mut RangeWords = &mut bytemuck::cast_slice_mut(&mut target[..RANGE_REACH]).as_chunks_mut().0[0];
     for feed in feeds {
-        let source: &BlockWords = &bytemuck::cast_slice(&feed.source[..BLOCK_REACH]).as_chunks().0[0];
+        let source: &RangeWords = &bytemuck::cast_slice(&feed.source[..RANGE_REACH]).as_chunks().0[0];
         let feed_lanes = V::of(&feed.lanes);
         for batch in feed.batches {
             let lanes = feed_lanes.and(V::of(&open[batch.path as usize]));

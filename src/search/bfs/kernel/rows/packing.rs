@@ -4,9 +4,9 @@
 //! spare bytes and a flag. If the flag is set the rows are *squeezed*: each word keeps only the bits that stand for
 //! a configuration, in whole bytes.
 
-use super::row::{LANES, Row, RowVector, Squeezer, Tile, has, words};
+use super::row::{BitRow, LANES, RowVector, Squeezer, Tile, has, words};
 
-const BITMAPS: usize = 2 * size_of::<Row>();
+const BITMAPS: usize = 2 * size_of::<BitRow>();
 const TRAILER: usize = 8;
 
 /// Room for any tile, rounded up so that a masked offset needs no bounds check.
@@ -30,7 +30,7 @@ fn bytes_of(mask: u64) -> usize {
 /// Clears the bits of `rows` that are not `valid`, and packs the rest.
 #[inline(always)]
 pub(crate) fn pack<V: RowVector, B: Squeezer>(
-    rows: &mut [Row],
+    rows: &mut [BitRow],
     valid: &Tile,
     squeeze: bool,
     packed: &mut Packed,
@@ -71,7 +71,7 @@ pub(crate) fn pack<V: RowVector, B: Squeezer>(
 }
 
 #[inline(always)]
-fn bitmaps(bytes: &[u8]) -> [Row; 2] {
+fn bitmaps(bytes: &[u8]) -> [BitRow; 2] {
     bytemuck::pod_read_unaligned(&bytes[..BITMAPS])
 }
 
@@ -105,7 +105,7 @@ pub(crate) fn unpack<V: RowVector, B: Squeezer>(bytes: &[u8], rows: &mut Tile) {
 /// Where each mixed row of a packed tile starts.
 pub(crate) fn row_offsets(bytes: &[u8], valid: &Tile) -> impl Iterator<Item = u16> {
     let ([mixed, _], is_squeezed) = (bitmaps(bytes), bytes.last() == Some(&1));
-    let size = move |row: &Row| if is_squeezed { words(row).iter().map(|&word| bytes_of(word)).sum() } else { 32 };
+    let size = move |row: &BitRow| if is_squeezed { words(row).iter().map(|&word| bytes_of(word)).sum() } else { 32 };
     let sizes = (0..LANES).filter(move |&row| has(&mixed, row)).map(move |row| size(&valid[row]));
     sizes.scan(BITMAPS, |end, size| Some(std::mem::replace(end, *end + size) as u16))
 }
@@ -114,7 +114,7 @@ pub(crate) fn row_offsets(bytes: &[u8], valid: &Tile) -> impl Iterator<Item = u1
 pub(crate) fn packed_bit(
     bytes: &[u8],
     (row, lane): (usize, usize),
-    valid: &Row,
+    valid: &BitRow,
     offset: impl FnOnce(usize) -> u16,
 ) -> bool {
     let [mixed, full] = bitmaps(bytes);

@@ -3,33 +3,33 @@
 use bytemuck::cast;
 use wide::{u64x2, u64x4};
 
-use crate::search::bfs::kernel::vector::{Twice, Vector};
+use crate::search::bfs::kernel::vector::{Twice, WordVector};
 
 /// The bits in a row, and the rows in a tile.
 pub(crate) const LANES: usize = 256;
 
-pub(crate) type Row = u64x4;
-pub(crate) type Tile = [Row; LANES];
+pub(crate) type BitRow = u64x4;
+pub(crate) type Tile = [BitRow; LANES];
 
-pub(crate) const NO_LANES: Row = Row::ZERO;
-pub(crate) const ALL_LANES: Row = Row::MAX;
+pub(crate) const NO_LANES: BitRow = BitRow::ZERO;
+pub(crate) const ALL_LANES: BitRow = BitRow::MAX;
 
 #[inline(always)]
-pub(crate) fn words(row: &Row) -> &[u64; 4] {
+pub(crate) fn words(row: &BitRow) -> &[u64; 4] {
     bytemuck::cast_ref(row)
 }
 
-pub(crate) fn lane(index: usize) -> Row {
+pub(crate) fn lane(index: usize) -> BitRow {
     cast(std::array::from_fn::<u64, 4, _>(|word| u64::from(index / 64 == word) << (index % 64)))
 }
 
 #[inline(always)]
-pub(crate) fn has(row: &Row, lane: usize) -> bool {
+pub(crate) fn has(row: &BitRow, lane: usize) -> bool {
     words(row)[lane / 64] >> (lane % 64) & 1 == 1
 }
 
 /// A row in a register.
-pub(crate) trait RowVector: Vector<4> {
+pub(crate) trait RowVector: WordVector<4> {
     /// Exchanges word `a` of row `b` with word `b` of row `a`.
     #[inline(always)]
     fn cross(rows: [Self; 4]) -> [Self; 4] {
@@ -38,12 +38,12 @@ pub(crate) trait RowVector: Vector<4> {
     }
 
     #[inline(always)]
-    fn of(row: &Row) -> Self {
+    fn of(row: &BitRow) -> Self {
         Self::load(words(row))
     }
 
     #[inline(always)]
-    fn row(self) -> Row {
+    fn row(self) -> BitRow {
         cast(self.words())
     }
 }

@@ -3,14 +3,14 @@
 use super::*;
 use crate::search::bfs::kernel::tests::kernels;
 
-fn bits(row: &Row) -> Vec<bool> {
+fn bits(row: &BitRow) -> Vec<bool> {
     row.to_array().iter().flat_map(|word| (0..64).map(move |bit| word >> bit & 1 == 1)).collect()
 }
 
 /// Words that are empty, full, sparse, or made of runs.
-fn random_rows(rng: &mut fastrand::Rng, count: usize) -> Vec<Row> {
+fn random_rows(rng: &mut fastrand::Rng, count: usize) -> Vec<BitRow> {
     let mut word = || [0, u64::MAX, rng.u64(..), rng.u64(..) & rng.u64(..), u64::MAX << rng.u32(..64)][rng.usize(..5)];
-    (0..count).map(|_| Row::from([word(), word(), word(), word()])).collect()
+    (0..count).map(|_| BitRow::from([word(), word(), word(), word()])).collect()
 }
 
 fn random_tile(rng: &mut fastrand::Rng) -> Tile {
@@ -18,12 +18,12 @@ fn random_tile(rng: &mut fastrand::Rng) -> Tile {
 }
 
 #[test]
-fn a_block_gets_what_its_streams_and_feeds_give_in_their_open_lanes() {
+fn a_range_gets_what_its_cursors_and_feeds_give_in_their_open_lanes() {
     let mut rng = fastrand::Rng::with_seed(1);
-    let source = random_rows(&mut rng, BLOCK_REACH + 100);
+    let source = random_rows(&mut rng, RANGE_REACH + 100);
     for (kernel, rows) in kernels().flat_map(|kernel| [1, 4, 23].map(|rows| (kernel, rows))) {
         let (open, lanes) = (random_rows(&mut rng, 3), random_rows(&mut rng, 4));
-        let streams: Vec<_> =
+        let cursors: Vec<_> =
             (0..rows % 4).map(|index| RowCursor { lanes: lanes[index], source: &source[7 * index..] }).collect();
         let moves: Vec<Vec<_>> = [1, 8, 19]
             .iter()
@@ -32,19 +32,19 @@ fn a_block_gets_what_its_streams_and_feeds_give_in_their_open_lanes() {
         let pairs =
             |path: usize| moves[path].iter().map(|&(target, source)| RowPair::new(target, source)).collect::<Vec<_>>();
         let batches: Vec<_> = (0..3).flat_map(|path| RowBatch::all(path, &pairs(path)).collect::<Vec<_>>()).collect();
-        let mut target = vec![ALL_LANES; BLOCK_REACH];
+        let mut target = vec![ALL_LANES; RANGE_REACH];
         (kernel.rows.play)(
-            &streams,
+            &cursors,
             &[Feed { lanes: lanes[3], source: &source[50..], batches: &batches }],
             &open,
             &mut target,
             rows,
         );
         for (row, lane) in (0..rows).flat_map(|row| (0..LANES).map(move |lane| (row, lane))) {
-            let streamed = streams.iter().any(|stream| has(&stream.lanes, lane) && has(&stream.source[row], lane));
+            let is_copied = cursors.iter().any(|cursor| has(&cursor.lanes, lane) && has(&cursor.source[row], lane));
             let is_fed = |path: usize| moves[path].iter().any(|&(to, from)| to == row && has(&source[50 + from], lane));
             let fed = has(&lanes[3], lane) && (0..3).any(|path| has(&open[path], lane) && is_fed(path));
-            assert_eq!(has(&target[row], lane), streamed || fed, "{} row {row} of {rows}", kernel.name());
+            assert_eq!(has(&target[row], lane), is_copied || fed, "{} row {row} of {rows}", kernel.name());
         }
         assert!(target[rows + 3..].iter().all(|row| *row == ALL_LANES));
     }
@@ -54,7 +54,7 @@ fn a_block_gets_what_its_streams_and_feeds_give_in_their_open_lanes() {
 fn narrowing_keeps_the_lanes_that_leave_every_square_vacant() {
     let mut rng = fastrand::Rng::with_seed(2);
     for (kernel, runs) in kernels().flat_map(|kernel| (0..3).map(move |runs| (kernel, runs))) {
-        let vacant: [Row; 64] =
+        let vacant: [BitRow; 64] =
             std::array::from_fn(|_| random_rows(&mut rng, 3).into_iter().fold(NO_LANES, |a, b| a | b));
         let (base, mut rows) = (vacant[0] | vacant[1], random_rows(&mut rng, 9));
         let squares: Vec<[usize; 4]> = (0..9 * runs).map(|_| std::array::from_fn(|_| rng.usize(..64))).collect();
@@ -71,13 +71,13 @@ fn narrowing_keeps_the_lanes_that_leave_every_square_vacant() {
 fn rows_go_to_their_places_and_back_and_change_places_with_lanes() {
     let mut rng = fastrand::Rng::with_seed(3);
     for kernel in kernels() {
-        let (tile, mut numbers, mut block) = (random_tile(&mut rng), Vec::from_iter(0..300), vec![ALL_LANES; 300]);
+        let (tile, mut numbers, mut range) = (random_tile(&mut rng), Vec::from_iter(0..300), vec![ALL_LANES; 300]);
         rng.shuffle(&mut numbers);
-        (kernel.rows.scatter)(&tile, &numbers[..LANES], &mut block);
+        (kernel.rows.scatter)(&tile, &numbers[..LANES], &mut range);
         let expected = tile.iter().chain(std::iter::repeat(&ALL_LANES));
-        assert!(numbers.iter().zip(expected).all(|(&number, row)| block[usize::from(number)] == *row));
+        assert!(numbers.iter().zip(expected).all(|(&number, row)| range[usize::from(number)] == *row));
         let mut turned = [NO_LANES; LANES];
-        (kernel.rows.gather)(&block, &numbers[..LANES], &mut turned);
+        (kernel.rows.gather)(&range, &numbers[..LANES], &mut turned);
         assert_eq!(turned, tile);
         (kernel.rows.transpose)(&mut turned);
         let (before, after) = (tile.map(|row| bits(&row)), turned.map(|row| bits(&row)));
@@ -90,7 +90,7 @@ fn rows_go_to_their_places_and_back_and_change_places_with_lanes() {
 }
 
 /// The format, as its documentation gives it.
-fn packed_by_hand(rows: &[Row], valid: &Tile, squeezes: bool) -> Vec<u8> {
+fn packed_by_hand(rows: &[BitRow], valid: &Tile, squeezes: bool) -> Vec<u8> {
     let bytes = |bits: &[bool]| -> Vec<u8> {
         bits.chunks(8).map(|bits| bits.iter().rev().fold(0, |byte, &bit| 2 * byte + u8::from(bit))).collect()
     };
@@ -115,8 +115,8 @@ fn a_tile_is_packed_as_its_format_says_and_comes_back_whole_or_bit_by_bit() {
         rows.iter_mut().step_by(5).for_each(|row| *row = if rng.bool() { ALL_LANES } else { NO_LANES });
         (valid[0], rows[0]) = (ALL_LANES, lane(77));
         valid[count..].fill(NO_LANES);
-        let kept: Vec<Row> = rows.iter().zip(&valid).map(|(row, valid)| *row & *valid).collect();
-        let ones = |rows: &[Row]| rows.iter().flat_map(bits).filter(|&bit| bit).count() as u32;
+        let kept: Vec<BitRow> = rows.iter().zip(&valid).map(|(row, valid)| *row & *valid).collect();
+        let ones = |rows: &[BitRow]| rows.iter().flat_map(bits).filter(|&bit| bit).count() as u32;
         let mut packed = [0xaa; size_of::<Packed>()];
         let packing = (kernel.rows.pack)(&mut rows, &valid, squeezes, &mut packed);
         assert_eq!((packing.ones, packing.is_full, &rows), (ones(&kept), false, &kept));

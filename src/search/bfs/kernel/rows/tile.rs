@@ -1,6 +1,6 @@
-//! Moving a tile's rows to and from their blocks, and turning it so that rows become lanes.
+//! Moving a tile's rows to and from their ranges, and transposing it so that rows become lanes.
 
-use super::row::{LANES, Row, RowVector, Tile};
+use super::row::{BitRow, LANES, RowVector, Tile};
 use crate::search::bfs::kernel::permute::swap_within_eights;
 
 /// Four squares to keep clear, as byte offsets into the lanes that leave each vacant.
@@ -9,14 +9,14 @@ pub(crate) struct Quad([u16; 4]);
 
 impl Quad {
     pub(crate) fn new(squares: [usize; 4]) -> Self {
-        Self(squares.map(|square| (square * size_of::<Row>()) as u16))
+        Self(squares.map(|square| (square * size_of::<BitRow>()) as u16))
     }
 }
 
 /// Sets each row to the lanes of `base` that leave all its squares vacant. `quads` has a run of as many entries as
 /// there are rows for each four squares.
 #[inline(always)]
-pub(crate) fn narrow<V: RowVector>(base: &Row, quads: &[Quad], vacant: &[Row; 64], rows: &mut [Row]) {
+pub(crate) fn narrow<V: RowVector>(base: &BitRow, quads: &[Quad], vacant: &[BitRow; 64], rows: &mut [BitRow]) {
     let Some((first, rest)) = quads.split_at_checked(rows.len()) else { return rows.fill(*base) };
     let base = V::of(base);
     for (row, quad) in rows.iter_mut().zip(first) {
@@ -30,25 +30,25 @@ pub(crate) fn narrow<V: RowVector>(base: &Row, quads: &[Quad], vacant: &[Row; 64
 }
 
 #[inline(always)]
-fn clear_of<V: RowVector>(vacant: &[Row; 64], &Quad([a, b, c, d]): &Quad) -> V {
+fn clear_of<V: RowVector>(vacant: &[BitRow; 64], &Quad([a, b, c, d]): &Quad) -> V {
     // The mask keeps the byte offset within the table, which spares a check and a shift.
-    let at = |offset: u16| &vacant[usize::from(offset) / size_of::<Row>() % 64];
+    let at = |offset: u16| &vacant[usize::from(offset) / size_of::<BitRow>() % 64];
     V::of(at(a)).and(V::of(at(b))).and(V::of(at(c)).and(V::of(at(d))))
 }
 
-/// Copies the numbered rows of a block to `rows`.
+/// Copies the numbered rows of a range to `rows`.
 #[inline(always)]
-pub(crate) fn gather<V: RowVector>(block: &[Row], numbers: &[u16], rows: &mut [Row]) {
+pub(crate) fn gather<V: RowVector>(range: &[BitRow], numbers: &[u16], rows: &mut [BitRow]) {
     for (row, &number) in rows.iter_mut().zip(numbers) {
-        *row = V::of(&block[usize::from(number)]).row();
+        *row = V::of(&range[usize::from(number)]).row();
     }
 }
 
-/// Copies `rows` to the numbered rows of a block.
+/// Copies `rows` to the numbered rows of a range.
 #[inline(always)]
-pub(crate) fn scatter<V: RowVector>(rows: &[Row], numbers: &[u16], block: &mut [Row]) {
+pub(crate) fn scatter<V: RowVector>(rows: &[BitRow], numbers: &[u16], range: &mut [BitRow]) {
     for (row, &number) in rows.iter().zip(numbers) {
-        block[usize::from(number)] = V::of(row).row();
+        range[usize::from(number)] = V::of(row).row();
     }
 }
 

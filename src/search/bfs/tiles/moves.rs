@@ -1,8 +1,9 @@
 //! The rows of a slab, one for each set of the mover's squares, and every move between them.
 //!
-//! The first few squares are *low*. A *block* holds the rows that agree on the other, *high*, squares, by the rank of
-//! their low ones. Edges that look alike on the high squares form a *tile move*, which joins two whole blocks. What a
-//! tile move does on the low squares is the same for every block with as many low pieces, and is listed once.
+//! The first few squares are *low*. A *row range*, or *range*, holds the rows that agree on the other, *high*, squares,
+//! by the rank of their low ones. Edges that look alike on the high squares form a *range move*, which joins two whole
+//! ranges. What a range move does on the low squares is the same for every range with as many low pieces, and is listed
+//! once.
 
 use std::collections::BTreeMap;
 
@@ -14,27 +15,27 @@ use crate::search::bfs::kernel::prefetch;
 use crate::search::bfs::kernel::rows::{RowBatch, RowPair};
 use crate::search::bfs::masks::{Edge, MaskGraph};
 
-/// A tile move into one block.
+/// A range move into one range.
 #[derive(Clone, Copy)]
-pub(super) struct TileMove {
+pub(super) struct RangeMove {
     pub(super) source: u32,
-    /// An index into [`TileMoves::paths`].
+    /// An index into [`RangeMoves::paths`].
     pub(super) path: u16,
-    /// An index into `TileMoves::runs`.
+    /// An index into `RangeMoves::runs`.
     runs: u16,
 }
 
-pub(super) struct TileMoves {
+pub(super) struct RangeMoves {
     low_squares: usize,
     pieces: usize,
-    /// The high squares of each block.
+    /// The high squares of each range.
     pub(super) highs: Vec<u64>,
-    /// The first block with each number of high pieces.
+    /// The first range with each number of high pieces.
     starts: Vec<usize>,
-    /// Every set of squares that a tile move or a run passes over.
+    /// Every set of squares that a range move or a run passes over.
     pub(super) paths: Vec<u64>,
-    ways_in: Vec<TileMove>,
-    /// Where the two kinds of tile move into each block start, and where the last end.
+    incoming: Vec<RangeMove>,
+    /// Where the two kinds of range move into each range start, and where the last end.
     bounds: Vec<usize>,
     /// For each set of low parts, for each number of low pieces.
     runs: Vec<Box<[RowBatch]>>,
@@ -50,14 +51,14 @@ fn leads_to(edge: &Edge, occupied: u64) -> bool {
     occupied & (edge.to | edge.from | edge.between) == edge.to
 }
 
-/// The high parts of the tile moves that share each set of low parts.
+/// The high parts of the range moves that share each set of low parts.
 fn group(masks: &MaskGraph, low_squares: usize) -> BTreeMap<Vec<Edge>, Vec<Edge>> {
-    let mut tile_moves: BTreeMap<Edge, Vec<Edge>> = BTreeMap::new();
+    let mut moves: BTreeMap<Edge, Vec<Edge>> = BTreeMap::new();
     for edge in &masks.edges {
-        tile_moves.entry(restrict(edge, !first(low_squares))).or_default().push(restrict(edge, first(low_squares)));
+        moves.entry(restrict(edge, !first(low_squares))).or_default().push(restrict(edge, first(low_squares)));
     }
     let mut groups: BTreeMap<Vec<Edge>, Vec<Edge>> = BTreeMap::new();
-    for (high_part, low_parts) in tile_moves {
+    for (high_part, low_parts) in moves {
         groups.entry(low_parts).or_default().push(high_part);
     }
     groups
@@ -68,49 +69,47 @@ fn high_counts(masks: &MaskGraph, low_squares: usize, pieces: usize) -> std::ops
     pieces.saturating_sub(low_squares)..=pieces.min(masks.squares - low_squares)
 }
 
-impl TileMoves {
+impl RangeMoves {
     pub(super) fn new(masks: &MaskGraph, low_squares: usize, pieces: usize) -> Self {
         let (mut highs, mut starts) = (Vec::new(), vec![0; pieces + 1]);
         for count in high_counts(masks, low_squares, pieces) {
             starts[count] = highs.len();
             highs.extend(subsets::all(masks.squares - low_squares, count).map(|high| high << low_squares));
         }
-        let (paths, ways_in, bounds, runs) = (Vec::new(), Vec::new(), vec![0], Vec::new());
-        let mut tile_moves = Self { low_squares, pieces, highs, starts, paths, ways_in, bounds, runs };
+        let (paths, incoming, bounds, runs) = (Vec::new(), Vec::new(), vec![0], Vec::new());
+        let mut moves = Self { low_squares, pieces, highs, starts, paths, incoming, bounds, runs };
         // By the high square that they end on, and last those that end on a low one.
         let mut by_end = vec![Vec::new(); 65];
         for (low_parts, high_parts) in group(masks, low_squares) {
             let is_whole = low_parts == [Edge { from: 0, to: 0, between: 0 }];
             for edge in high_parts {
-                let (path, runs) = (tile_moves.path(edge.between) as u16, tile_moves.runs.len() as u16);
-                by_end[edge.to.trailing_zeros() as usize].push((edge, is_whole, TileMove { source: 0, path, runs }));
+                let (path, runs) = (moves.path(edge.between) as u16, moves.runs.len() as u16);
+                by_end[edge.to.trailing_zeros() as usize].push((edge, is_whole, RangeMove { source: 0, path, runs }));
             }
             for count in 0..=pieces.min(low_squares) {
-                let run = tile_moves.tabulate(&low_parts, count);
-                tile_moves.runs.push(run);
+                let run = moves.tabulate(&low_parts, count);
+                moves.runs.push(run);
             }
         }
-        let ways_in = |(block, &high): (usize, &u64)| {
+        let incoming = |(range, &high): (usize, &u64)| {
             let (mut whole, mut by_runs) = (Vec::new(), Vec::new());
-            for &(edge, is_whole, tile_move) in members(high).chain([64]).flat_map(|end| &by_end[end]) {
-                if leads_to(&edge, high) && !tile_moves.runs(tile_move, tile_moves.low_count(block)).is_empty() {
-                    let source = tile_moves.block(high ^ edge.to ^ edge.from) as u32;
-                    if is_whole { &mut whole } else { &mut by_runs }.push(TileMove { source, ..tile_move });
+            for &(edge, is_whole, step) in members(high).chain([64]).flat_map(|end| &by_end[end]) {
+                if leads_to(&edge, high) && !moves.runs(step, moves.low_count(range)).is_empty() {
+                    let source = moves.range(high ^ edge.to ^ edge.from) as u32;
+                    if is_whole { &mut whole } else { &mut by_runs }.push(RangeMove { source, ..step });
                 }
             }
             [whole, by_runs]
         };
-        let lists: Vec<_> = tile_moves.highs.par_iter().enumerate().flat_map_iter(ways_in).collect();
-        tile_moves
-            .bounds
-            .extend(lists.iter().scan(0, |end, list| Some(*end + list.len()).inspect(|next| *end = *next)));
-        tile_moves.ways_in = lists.concat();
-        tile_moves
+        let lists: Vec<_> = moves.highs.par_iter().enumerate().flat_map_iter(incoming).collect();
+        moves.bounds.extend(lists.iter().scan(0, |end, list| Some(*end + list.len()).inspect(|next| *end = *next)));
+        moves.incoming = lists.concat();
+        moves
     }
 
-    /// The blocks of a slab, and the bytes that `new` allocates.
+    /// The ranges of a slab, and the bytes that `new` allocates.
     pub(super) fn size(masks: &MaskGraph, low_squares: usize, pieces: usize) -> (f64, f64) {
-        let blocks: u64 =
+        let ranges: u64 =
             high_counts(masks, low_squares, pieces).map(|count| binomial(masks.squares - low_squares, count)).sum();
         let pairs = |edge: &Edge| -> u64 {
             let others = low_squares - (edge.to | edge.from | edge.between).count_ones() as usize;
@@ -118,10 +117,10 @@ impl TileMoves {
             counts.map(|count| binomial(others, count)).sum()
         };
         let pairs: u64 = group(masks, low_squares).keys().flatten().map(pairs).sum();
-        // A block has a tile move for each move on the high squares, and as many again are held while they are listed.
-        let tile_moves = (masks.edges.len() * pieces) as f64 / masks.squares as f64;
-        let per_block = 100.0 + 2.0 * tile_moves * size_of::<TileMove>() as f64;
-        (blocks as f64, blocks as f64 * per_block + 1.3 * (pairs * size_of::<RowPair>() as u64) as f64)
+        // A range has a range move for each move on the high squares, and as many again are held while they are listed.
+        let moves_in = (masks.edges.len() * pieces) as f64 / masks.squares as f64;
+        let per_range = 100.0 + 2.0 * moves_in * size_of::<RangeMove>() as f64;
+        (ranges as f64, ranges as f64 * per_range + 1.3 * (pairs * size_of::<RowPair>() as u64) as f64)
     }
 
     fn path(&mut self, squares: u64) -> usize {
@@ -143,9 +142,9 @@ impl TileMoves {
         runs.flat_map(|(between, pairs)| RowBatch::all(self.path(between), &pairs).collect::<Vec<_>>()).collect()
     }
 
-    /// The block of a set of squares. Low ones are ignored.
+    /// The range of a set of squares. Low ones are ignored.
     #[inline]
-    pub(super) fn block(&self, set: u64) -> usize {
+    pub(super) fn range(&self, set: u64) -> usize {
         let (mut count, mut rank) = (0, 0);
         for square in members(set >> self.low_squares) {
             count += 1;
@@ -154,34 +153,34 @@ impl TileMoves {
         self.starts[count] + rank as usize
     }
 
-    /// The row of a set of squares within its block.
+    /// The row of a set of squares within its range.
     pub(super) fn row(&self, set: u64) -> u16 {
         subsets::rank(set & first(self.low_squares)) as u16
     }
 
-    pub(super) fn low_count(&self, block: usize) -> usize {
-        self.pieces - self.highs[block].count_ones() as usize
+    pub(super) fn low_count(&self, range: usize) -> usize {
+        self.pieces - self.highs[range].count_ones() as usize
     }
 
-    pub(super) fn rows(&self, block: usize) -> usize {
-        binomial(self.low_squares, self.low_count(block)) as usize
+    pub(super) fn rows(&self, range: usize) -> usize {
+        binomial(self.low_squares, self.low_count(range)) as usize
     }
 
-    /// The tile moves into a block: those that touch no low square, and so take each row to the row of the same number,
-    /// and the others.
+    /// The range moves into a range: those that touch no low square, and so take each row to the row of the same
+    /// number, and the others.
     #[inline]
-    pub(super) fn ways_in(&self, block: usize) -> (&[TileMove], &[TileMove]) {
-        let [start, middle, end] = [0, 1, 2].map(|index| self.bounds[2 * block + index]);
-        (&self.ways_in[start..middle], &self.ways_in[middle..end])
+    pub(super) fn incoming(&self, range: usize) -> (&[RangeMove], &[RangeMove]) {
+        let [start, middle, end] = [0, 1, 2].map(|index| self.bounds[2 * range + index]);
+        (&self.incoming[start..middle], &self.incoming[middle..end])
     }
 
-    pub(super) fn prefetch(&self, block: usize) {
-        prefetch(&self.ways_in[self.bounds[2 * block]..self.bounds[2 * block + 2]]);
+    pub(super) fn prefetch(&self, range: usize) {
+        prefetch(&self.incoming[self.bounds[2 * range]..self.bounds[2 * range + 2]]);
     }
 
-    /// What a tile move does for a block with this many low pieces.
+    /// What a range move does for a range with this many low pieces.
     #[inline]
-    pub(super) fn runs(&self, tile_move: TileMove, low_count: usize) -> &[RowBatch] {
-        &self.runs[usize::from(tile_move.runs) + low_count]
+    pub(super) fn runs(&self, step: RangeMove, low_count: usize) -> &[RowBatch] {
+        &self.runs[usize::from(step.runs) + low_count]
     }
 }

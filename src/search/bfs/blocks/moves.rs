@@ -1,7 +1,7 @@
 //! Every move, tabulated so that a search never generates a move or ranks a block.
 //!
 //! Whether an edge can have been played is a condition on the high squares and one on the low squares. Edges that
-//! look alike on the high squares form a *block move*, which joins two whole chunks. What a block move does on the low
+//! look alike on the high squares form a *chunk move*, which joins two whole chunks. What a chunk move does on the low
 //! squares is the same for every chunk with as many low pieces, and is listed once: as pairs of blocks, in *runs*
 //! that move the same piece to the same place.
 
@@ -16,16 +16,16 @@ use crate::ranking::subsets::{first, members};
 use crate::search::bfs::kernel::Pair;
 use crate::search::bfs::masks::{Edge, MaskGraph};
 
-pub(super) struct Run {
+pub(super) struct PairRun {
     /// The moved piece's number after and before the move, if it is then on a low square; otherwise 0.
     pub(super) places: (usize, usize),
     pub(super) pairs: Vec<Pair>,
 }
 
-/// One block move into one chunk.
+/// A chunk move, applied to one target chunk.
 pub(super) struct ChunkMove<'a> {
     pub(super) source_high: u64,
-    pub(super) runs: &'a [Run],
+    pub(super) runs: &'a [PairRun],
     edge: &'a Edge,
 }
 
@@ -41,12 +41,12 @@ impl ChunkMove<'_> {
     }
 }
 
-pub(super) struct BlockMoves {
-    /// Each block move's high part and its entry in `runs`, by the high square that it ends on. Those that end on a low
+pub(super) struct ChunkMoves {
+    /// Each chunk move's high part and its entry in `runs`, by the high square that it ends on. Those that end on a low
     /// square come last.
     by_end: Vec<Vec<(Edge, usize)>>,
     /// For each set of low parts, for each low count.
-    runs: Vec<Vec<Vec<Run>>>,
+    runs: Vec<Vec<Vec<PairRun>>>,
 }
 
 const LOW_END: usize = 64;
@@ -60,48 +60,49 @@ fn leads_to(edge: &Edge, occupied: u64) -> bool {
     occupied & (edge.to | edge.from | edge.between) == edge.to
 }
 
-/// The high parts of the block moves that share each set of low parts.
+/// The high parts of the chunk moves that share each set of low parts.
 fn group(masks: &MaskGraph, shape: &BlockShape) -> BTreeMap<Vec<Edge>, Vec<Edge>> {
     let low = first(shape.low_squares);
-    let mut block_moves: BTreeMap<Edge, Vec<Edge>> = BTreeMap::new();
+    let mut moves: BTreeMap<Edge, Vec<Edge>> = BTreeMap::new();
     for edge in &masks.edges {
-        block_moves.entry(restrict(edge, !low)).or_default().push(restrict(edge, low));
+        moves.entry(restrict(edge, !low)).or_default().push(restrict(edge, low));
     }
     let mut groups: BTreeMap<Vec<Edge>, Vec<Edge>> = BTreeMap::new();
-    for (high_part, low_parts) in block_moves {
+    for (high_part, low_parts) in moves {
         groups.entry(low_parts).or_default().push(high_part);
     }
     groups
 }
 
-fn tabulate(block_index: &BlockIndex, low_parts: &[Edge], low_count: usize) -> Vec<Run> {
-    let side = block_index.shape.low_squares + 1;
+fn tabulate(index: &BlockIndex, low_parts: &[Edge], low_count: usize) -> Vec<PairRun> {
+    let side = index.shape.low_squares + 1;
     let mut by_places = vec![Vec::new(); side * side];
     let place_if_low = |square: u64, occupied: u64| if square == 0 { 0 } else { place(square, occupied) };
-    for (&low, target) in block_index.lows(low_count).iter().zip(0..) {
+    for (&low, target) in index.lows(low_count).iter().zip(0..) {
         let low = u64::from(low);
         for edge in low_parts.iter().filter(|edge| leads_to(edge, low)) {
             let before = low ^ edge.to ^ edge.from;
             let places = place_if_low(edge.to, low) * side + place_if_low(edge.from, before);
-            by_places[places].push(Pair { target, source: block_index.block(before) });
+            by_places[places].push(Pair { target, source: index.block(before) });
         }
     }
     let runs = by_places.into_iter().enumerate().filter(|(_, pairs)| !pairs.is_empty());
-    runs.map(|(places, pairs)| Run { places: (places / side, places % side), pairs: pairs.as_slice().into() }).collect()
+    runs.map(|(places, pairs)| PairRun { places: (places / side, places % side), pairs: pairs.as_slice().into() })
+        .collect()
 }
 
-impl BlockMoves {
-    pub(super) fn new(block_index: &BlockIndex) -> Self {
+impl ChunkMoves {
+    pub(super) fn new(index: &BlockIndex) -> Self {
         let mut by_end = vec![Vec::new(); LOW_END + 1];
-        let groups = group(&block_index.masks, &block_index.shape);
-        for (index, high_parts) in groups.values().enumerate() {
+        let groups = group(&index.masks, &index.shape);
+        for (group_number, high_parts) in groups.values().enumerate() {
             for edge in high_parts {
-                by_end[edge.to.trailing_zeros() as usize].push((*edge, index));
+                by_end[edge.to.trailing_zeros() as usize].push((*edge, group_number));
             }
         }
-        let low_counts = 0..=*block_index.shape.low_counts().end();
+        let low_counts = 0..=*index.shape.low_counts().end();
         let all_counts = |low_parts: &&Vec<Edge>| -> Vec<_> {
-            low_counts.clone().into_par_iter().map(|count| tabulate(block_index, low_parts, count)).collect()
+            low_counts.clone().into_par_iter().map(|count| tabulate(index, low_parts, count)).collect()
         };
         Self { by_end, runs: groups.keys().collect::<Vec<_>>().par_iter().map(all_counts).collect() }
     }
@@ -116,16 +117,16 @@ impl BlockMoves {
         u128::from(group(masks, shape).keys().flatten().map(pairs).sum::<u64>()) * size_of::<Pair>() as u128
     }
 
-    /// Hands `take` each block move into the chunk with these high squares, whether or not that chunk is stored.
+    /// Hands `take` each chunk move into the chunk with these high squares, whether or not that chunk is stored.
     #[inline]
     pub(super) fn each_leading_to<'a>(&'a self, high: u64, low_count: usize, mut take: impl FnMut(ChunkMove<'a>)) {
         for end in members(high).chain([LOW_END]) {
             for candidates in self.by_end[end].chunks(64) {
-                // Which block moves are open is as good as random, so that is worked out without branches.
+                // Which chunk moves are open is as good as random, so that is worked out without branches.
                 let open =
                     candidates.iter().rev().fold(0, |open, (edge, _)| open << 1 | u64::from(leads_to(edge, high)));
-                for (edge, index) in members(open).map(|candidate| &candidates[candidate]) {
-                    let runs = &self.runs[*index][low_count];
+                for (edge, group_number) in members(open).map(|candidate| &candidates[candidate]) {
+                    let runs = &self.runs[*group_number][low_count];
                     if !runs.is_empty() {
                         take(ChunkMove { source_high: high ^ edge.to ^ edge.from, runs, edge });
                     }
