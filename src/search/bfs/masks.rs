@@ -1,9 +1,12 @@
 //! A puzzle as bit masks: its squares without the holes, and every move that a piece could make on them.
 
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
 pub(super) use crate::puzzle::Symmetry;
 use crate::puzzle::{Cell, Kind, Piece, Position, Puzzle, Side, Square};
-use crate::ranking::Ranking;
-use crate::ranking::subsets::members;
+use crate::ranking::subsets::{first, members};
+use crate::ranking::{Ranking, binomial};
 
 /// A move between two squares, legal when `to` and `between` are empty. Its reverse is an edge too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -11,6 +14,18 @@ pub(super) struct Edge {
     pub(super) from: u64,
     pub(super) to: u64,
     pub(super) between: u64,
+}
+
+impl Edge {
+    fn within(&self, squares: u64) -> Self {
+        Self { from: self.from & squares, to: self.to & squares, between: self.between & squares }
+    }
+
+    /// Whether it can have led to `occupied`.
+    #[inline]
+    pub(super) fn leads_to(&self, occupied: u64) -> bool {
+        occupied & (self.to | self.from | self.between) == self.to
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -177,6 +192,36 @@ impl MaskGraph {
     /// Whether two sets have as many squares as each other in every region.
     pub(super) fn are_spread_alike(&self, a: u64, b: u64) -> bool {
         self.regions.iter().all(|region| (a & region).count_ones() == (b & region).count_ones())
+    }
+
+    /// Splits each edge into its parts on the first `low_squares` and on the others, the high squares. Gives each set
+    /// of low parts with the high parts that have just that set.
+    pub(super) fn edge_groups(&self, low_squares: usize) -> BTreeMap<Vec<Edge>, Vec<Edge>> {
+        let (low, mut by_high) = (first(low_squares), BTreeMap::<Edge, Vec<Edge>>::new());
+        for edge in &self.edges {
+            by_high.entry(edge.within(!low)).or_default().push(edge.within(low));
+        }
+        let mut groups: BTreeMap<Vec<Edge>, Vec<Edge>> = BTreeMap::new();
+        for (high_part, low_parts) in by_high {
+            groups.entry(low_parts).or_default().push(high_part);
+        }
+        groups
+    }
+
+    /// How many pairs of sets the low parts of [`Self::edge_groups`] join, with these numbers of low pieces.
+    pub(super) fn low_pairs(&self, low_squares: usize, counts: RangeInclusive<usize>) -> u64 {
+        let pairs = |edge: &Edge| -> u64 {
+            let others = low_squares - (edge.to | edge.from | edge.between).count_ones() as usize;
+            let counts = counts.clone().filter_map(|count| count.checked_sub(usize::from(edge.to != 0)));
+            counts.map(|count| binomial(others, count)).sum()
+        };
+        self.edge_groups(low_squares).keys().flatten().map(pairs).sum()
+    }
+
+    /// The mean number of moves of so many pieces, over all their sets of squares.
+    pub(super) fn mean_moves(&self, pieces: usize) -> f64 {
+        let playable = |edge: &Edge| binomial(self.squares - 2 - edge.between.count_ones() as usize, pieces - 1) as f64;
+        self.edges.iter().map(playable).sum::<f64>() / binomial(self.squares, pieces) as f64
     }
 
     /// To masks that are numbered by rows.

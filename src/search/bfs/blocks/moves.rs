@@ -5,14 +5,11 @@
 //! squares is the same for every chunk with as many low pieces, and is listed once: as pairs of blocks, in *runs*
 //! that move the same piece to the same place.
 
-use std::collections::BTreeMap;
-
 use rayon::prelude::*;
 
 use super::index::{BlockIndex, place};
 use super::shape::BlockShape;
-use crate::ranking::binomial;
-use crate::ranking::subsets::{first, members};
+use crate::ranking::subsets::members;
 use crate::search::bfs::kernel::Pair;
 use crate::search::bfs::masks::{Edge, MaskGraph};
 
@@ -51,36 +48,13 @@ pub(super) struct ChunkMoves {
 
 const LOW_END: usize = 64;
 
-fn restrict(edge: &Edge, squares: u64) -> Edge {
-    Edge { from: edge.from & squares, to: edge.to & squares, between: edge.between & squares }
-}
-
-/// Whether the edge can have led to `occupied`.
-fn leads_to(edge: &Edge, occupied: u64) -> bool {
-    occupied & (edge.to | edge.from | edge.between) == edge.to
-}
-
-/// The high parts of the chunk moves that share each set of low parts.
-fn group(masks: &MaskGraph, shape: &BlockShape) -> BTreeMap<Vec<Edge>, Vec<Edge>> {
-    let low = first(shape.low_squares);
-    let mut moves: BTreeMap<Edge, Vec<Edge>> = BTreeMap::new();
-    for edge in &masks.edges {
-        moves.entry(restrict(edge, !low)).or_default().push(restrict(edge, low));
-    }
-    let mut groups: BTreeMap<Vec<Edge>, Vec<Edge>> = BTreeMap::new();
-    for (high_part, low_parts) in moves {
-        groups.entry(low_parts).or_default().push(high_part);
-    }
-    groups
-}
-
 fn tabulate(index: &BlockIndex, low_parts: &[Edge], low_count: usize) -> Vec<PairRun> {
     let side = index.shape.low_squares + 1;
     let mut by_places = vec![Vec::new(); side * side];
     let place_if_low = |square: u64, occupied: u64| if square == 0 { 0 } else { place(square, occupied) };
     for (&low, target) in index.lows(low_count).iter().zip(0..) {
         let low = u64::from(low);
-        for edge in low_parts.iter().filter(|edge| leads_to(edge, low)) {
+        for edge in low_parts.iter().filter(|edge| edge.leads_to(low)) {
             let before = low ^ edge.to ^ edge.from;
             let places = place_if_low(edge.to, low) * side + place_if_low(edge.from, before);
             by_places[places].push(Pair { target, source: index.block(before) });
@@ -94,7 +68,7 @@ fn tabulate(index: &BlockIndex, low_parts: &[Edge], low_count: usize) -> Vec<Pai
 impl ChunkMoves {
     pub(super) fn new(index: &BlockIndex) -> Self {
         let mut by_end = vec![Vec::new(); LOW_END + 1];
-        let groups = group(&index.masks, &index.shape);
+        let groups = index.masks.edge_groups(index.shape.low_squares);
         for (group_number, high_parts) in groups.values().enumerate() {
             for edge in high_parts {
                 by_end[edge.to.trailing_zeros() as usize].push((*edge, group_number));
@@ -109,12 +83,7 @@ impl ChunkMoves {
 
     /// What `new` allocates.
     pub(super) fn bytes(masks: &MaskGraph, shape: &BlockShape) -> u128 {
-        let pairs = |edge: &Edge| -> u64 {
-            let others = shape.low_squares - (edge.to | edge.from | edge.between).count_ones() as usize;
-            let counts = shape.low_counts().filter_map(|count| count.checked_sub(usize::from(edge.to != 0)));
-            counts.map(|count| binomial(others, count)).sum()
-        };
-        u128::from(group(masks, shape).keys().flatten().map(pairs).sum::<u64>()) * size_of::<Pair>() as u128
+        u128::from(masks.low_pairs(shape.low_squares, shape.low_counts())) * size_of::<Pair>() as u128
     }
 
     /// Hands `take` each chunk move into the chunk with these high squares, whether or not that chunk is stored.
@@ -124,7 +93,7 @@ impl ChunkMoves {
             for candidates in self.by_end[end].chunks(64) {
                 // Which chunk moves are open is as good as random, so that is worked out without branches.
                 let open =
-                    candidates.iter().rev().fold(0, |open, (edge, _)| open << 1 | u64::from(leads_to(edge, high)));
+                    candidates.iter().rev().fold(0, |open, (edge, _)| open << 1 | u64::from(edge.leads_to(high)));
                 for (edge, group_number) in members(open).map(|candidate| &candidates[candidate]) {
                     let runs = &self.runs[*group_number][low_count];
                     if !runs.is_empty() {

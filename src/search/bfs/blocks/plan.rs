@@ -3,7 +3,6 @@
 use super::shape::BlockShape;
 use super::tables::BlockTables;
 use crate::puzzle::Puzzle;
-use crate::ranking::binomial;
 use crate::search::bfs::layout::Setup;
 use crate::search::bfs::masks::{MaskGraph, Numbering};
 use crate::search::bfs::saved_arrays::BlockParams;
@@ -86,9 +85,7 @@ fn level_seconds(solver: &BfsSolver, masks: &MaskGraph, shape: &BlockShape, move
     const SECONDS_PER_MOVE: f64 = 1.5e-9;
     const SECONDS_PER_MOVED_WORD: f64 = 0.5e-9;
     const SECONDS_PER_CHUNK_MOVE: f64 = 50e-9;
-    let playable = |between: u64| binomial(masks.squares - 2 - between.count_ones() as usize, masks.pieces - 1);
-    let moves_per_block = masks.edges.iter().map(|edge| playable(edge.between) as f64).sum::<f64>()
-        / binomial(masks.squares, masks.pieces) as f64;
+    let moves_per_block = masks.mean_moves(masks.pieces);
     let per_move = SECONDS_PER_MOVE + SECONDS_PER_MOVED_WORD * shape.stride as f64;
     let per_level = moves_per_block
         * (shape.total(|count| shape.blocks(count)) as f64 * per_move * movers as f64

@@ -41,29 +41,6 @@ pub(super) struct RangeMoves {
     runs: Vec<Box<[RowBatch]>>,
 }
 
-fn restrict(edge: &Edge, squares: u64) -> Edge {
-    Edge { from: edge.from & squares, to: edge.to & squares, between: edge.between & squares }
-}
-
-/// Whether the edge can have led to `occupied`.
-#[inline]
-fn leads_to(edge: &Edge, occupied: u64) -> bool {
-    occupied & (edge.to | edge.from | edge.between) == edge.to
-}
-
-/// The high parts of the range moves that share each set of low parts.
-fn group(masks: &MaskGraph, low_squares: usize) -> BTreeMap<Vec<Edge>, Vec<Edge>> {
-    let mut moves: BTreeMap<Edge, Vec<Edge>> = BTreeMap::new();
-    for edge in &masks.edges {
-        moves.entry(restrict(edge, !first(low_squares))).or_default().push(restrict(edge, first(low_squares)));
-    }
-    let mut groups: BTreeMap<Vec<Edge>, Vec<Edge>> = BTreeMap::new();
-    for (high_part, low_parts) in moves {
-        groups.entry(low_parts).or_default().push(high_part);
-    }
-    groups
-}
-
 /// How many pieces can stand on high squares.
 fn high_counts(masks: &MaskGraph, low_squares: usize, pieces: usize) -> std::ops::RangeInclusive<usize> {
     pieces.saturating_sub(low_squares)..=pieces.min(masks.squares - low_squares)
@@ -80,7 +57,7 @@ impl RangeMoves {
         let mut moves = Self { low_squares, pieces, highs, starts, paths, incoming, bounds, runs };
         // By the high square that they end on, and last those that end on a low one.
         let mut by_end = vec![Vec::new(); 65];
-        for (low_parts, high_parts) in group(masks, low_squares) {
+        for (low_parts, high_parts) in masks.edge_groups(low_squares) {
             let is_whole = low_parts == [Edge { from: 0, to: 0, between: 0 }];
             for edge in high_parts {
                 let (path, runs) = (moves.path(edge.between) as u16, moves.runs.len() as u16);
@@ -94,7 +71,7 @@ impl RangeMoves {
         let incoming = |(range, &high): (usize, &u64)| {
             let (mut whole, mut by_runs) = (Vec::new(), Vec::new());
             for &(edge, is_whole, step) in members(high).chain([64]).flat_map(|end| &by_end[end]) {
-                if leads_to(&edge, high) && !moves.runs(step, moves.low_count(range)).is_empty() {
+                if edge.leads_to(high) && !moves.runs(step, moves.low_count(range)).is_empty() {
                     let source = moves.range(high ^ edge.to ^ edge.from) as u32;
                     if is_whole { &mut whole } else { &mut by_runs }.push(RangeMove { source, ..step });
                 }
@@ -111,12 +88,7 @@ impl RangeMoves {
     pub(super) fn size(masks: &MaskGraph, low_squares: usize, pieces: usize) -> (f64, f64) {
         let ranges: u64 =
             high_counts(masks, low_squares, pieces).map(|count| binomial(masks.squares - low_squares, count)).sum();
-        let pairs = |edge: &Edge| -> u64 {
-            let others = low_squares - (edge.to | edge.from | edge.between).count_ones() as usize;
-            let counts = (0..=pieces).filter_map(|count| count.checked_sub(usize::from(edge.to != 0)));
-            counts.map(|count| binomial(others, count)).sum()
-        };
-        let pairs: u64 = group(masks, low_squares).keys().flatten().map(pairs).sum();
+        let pairs = masks.low_pairs(low_squares, 0..=pieces);
         // A range has a range move for each move on the high squares, and as many again are held while they are listed.
         let moves_in = (masks.edges.len() * pieces) as f64 / masks.squares as f64;
         let per_range = 100.0 + 2.0 * moves_in * size_of::<RangeMove>() as f64;
@@ -133,7 +105,7 @@ impl RangeMoves {
     fn tabulate(&mut self, low_parts: &[Edge], count: usize) -> Box<[RowBatch]> {
         let mut by_path: BTreeMap<u64, Vec<RowPair>> = BTreeMap::new();
         for edge in low_parts {
-            let rows = subsets::all(self.low_squares, count).enumerate().filter(|&(_, low)| leads_to(edge, low));
+            let rows = subsets::all(self.low_squares, count).enumerate().filter(|&(_, low)| edge.leads_to(low));
             let rows = rows.filter(|(_, low)| (low ^ edge.to ^ edge.from).count_ones() as usize <= self.pieces);
             let pairs = rows.map(|(row, low)| RowPair::new(row, subsets::rank(low ^ edge.to ^ edge.from) as usize));
             by_path.entry(edge.between).or_default().extend(pairs);

@@ -87,10 +87,7 @@ fn share_in_reach(masks: &MaskGraph, side: Side) -> f64 {
 fn pass_seconds(masks: &MaskGraph, rows: f64, uses_pext: bool) -> f64 {
     const SECONDS_PER_ROW: f64 = 18e-9;
     const SECONDS_PER_MOVE: f64 = 1e-9;
-    let pieces = masks.pieces.div_ceil(2);
-    let playable = |between: u64| binomial(masks.squares - 2 - between.count_ones() as usize, pieces - 1) as f64;
-    let moves =
-        masks.edges.iter().map(|edge| playable(edge.between)).sum::<f64>() / binomial(masks.squares, pieces) as f64;
+    let moves = masks.mean_moves(masks.pieces.div_ceil(2));
     rows * (SECONDS_PER_ROW + SECONDS_PER_MOVE * moves) * if uses_pext { 1.0 } else { 1.5 }
 }
 
