@@ -41,7 +41,8 @@ struct SearchKey {
     goal: String,
     rule: String,
     safe: bool,
-    question: Mode,
+    #[serde(rename = "question")]
+    mode: Mode,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -141,9 +142,9 @@ impl<'a> Checkpoints<'a> {
     ) -> Result<Option<Self>> {
         let Some(prefix) = prefix(puzzle, stop_at, suffix, context) else { return Ok(None) };
         let Some(lock) = SearchLock::new(prefix.name.clone(), context, comm) else { return Ok(None) };
-        let (path, question) = (manifest_path(&prefix), stop_at.mode());
+        let (path, mode) = (manifest_path(&prefix), stop_at.mode());
         let (start, goal, rule) = (puzzle.start().to_string(), puzzle.goal().to_string(), puzzle.rule().to_string());
-        let subject = SearchKey { start, goal, rule, safe: puzzle.is_safe(), question };
+        let subject = SearchKey { start, goal, rule, safe: puzzle.is_safe(), mode };
         let mut saved = None;
         let mut load = || {
             saved = lock.is_held().then(|| CheckpointData::load(&path)).transpose()?.flatten();
@@ -154,7 +155,7 @@ impl<'a> Checkpoints<'a> {
         };
         // Nobody may replace the manifest while another process has yet to read it.
         let loaded = prefix.in_step(comm, load());
-        saved.iter_mut().for_each(|manifest| manifest.state.watches_goal |= question == Mode::Shortest);
+        saved.iter_mut().for_each(|manifest| manifest.state.watches_goal |= mode == Mode::Shortest);
         let (saved_at, most_reserve, bytes_per_second) = (Instant::now(), Duration::ZERO, ASSUMED_BYTES_PER_SECOND);
         let (last_save, saves_early) = (Duration::ZERO, lock.is_held());
         let locks_at = (!saves_early).then(|| saved_at + WORTH_SAVING);

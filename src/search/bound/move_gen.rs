@@ -71,8 +71,8 @@ impl MoveGen {
         let board = graph.blank.board();
         let mut steps = vec![[[EDGE as u16; 8]; MAX_SQUARES]; Kind::ALL.len()];
         for ((kind, moves), from) in graph.kinds().flat_map(|kind| (0..board.area()).map(move |from| (kind, from))) {
-            for direction in 0..moves.directions() {
-                steps[kind as usize][from][direction] = moves.step(from, direction).unwrap_or(EDGE) as u16;
+            for (direction, step) in steps[kind as usize][from][..moves.directions()].iter_mut().enumerate() {
+                *step = moves.step(from, direction).unwrap_or(EDGE) as u16;
             }
         }
         let (mut runs, mut slots) = (Vec::new(), Vec::new());

@@ -48,7 +48,7 @@ pub(super) struct Evaluator<'a> {
     /// For each column, its rows with white and with black pieces.
     column_rows: Vec<[usize; 2]>,
     destinations: Vec<u8>,
-    /// Whether a bound has turned a move down.
+    /// Whether a bound has pruned a move.
     pub(super) has_pruned: bool,
 }
 

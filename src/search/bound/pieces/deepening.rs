@@ -186,7 +186,7 @@ impl<'a, const N: usize> Deepening<'a, N> {
                 (lower, self.pdbs.pattern_dbs_for(lower), tie_break, lower.max(1) as usize)
             }
             BeamTarget::BelowUpperBound if most < lower + length.stride() => return Ok(()),
-            // Lines are often longer than the lower bound, and such a beam turns fewer moves down.
+            // Lines are often longer than the lower bound, and such a beam prunes fewer moves.
             BeamTarget::BelowUpperBound => {
                 (most - u32::from(!length.admits(most)), &[][..], TieBreak::Finishing, 4 * (lower as usize + 4))
             }

@@ -28,8 +28,7 @@ impl Problem<'_> {
         usize::try_from(budget.room() / bytes as u64).unwrap_or(MAX_BATCH).clamp(1, MAX_BATCH)
     }
 
-    /// Appends what `keep` makes of each child within the bound, and of its score. Says whether a bound turned any move
-    /// down.
+    /// Appends what `keep` makes of each child within the bound, and of its score. Says whether a bound pruned a move.
     pub(super) fn expand<const N: usize, Child: Send>(
         &self,
         parents: &[PieceList<N>],

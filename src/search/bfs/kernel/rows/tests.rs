@@ -76,11 +76,11 @@ fn rows_go_to_their_places_and_back_and_change_places_with_lanes() {
         (kernel.rows.scatter)(&tile, &numbers[..LANES], &mut range);
         let expected = tile.iter().chain(std::iter::repeat(&ALL_LANES));
         assert!(numbers.iter().zip(expected).all(|(&number, row)| range[usize::from(number)] == *row));
-        let mut turned = [NO_LANES; LANES];
-        (kernel.rows.gather)(&range, &numbers[..LANES], &mut turned);
-        assert_eq!(turned, tile);
-        (kernel.rows.transpose)(&mut turned);
-        let (before, after) = (tile.map(|row| bits(&row)), turned.map(|row| bits(&row)));
+        let mut transposed = [NO_LANES; LANES];
+        (kernel.rows.gather)(&range, &numbers[..LANES], &mut transposed);
+        assert_eq!(transposed, tile);
+        (kernel.rows.transpose)(&mut transposed);
+        let (before, after) = (tile.map(|row| bits(&row)), transposed.map(|row| bits(&row)));
         assert!(
             (0..LANES).all(|row| (0..LANES).all(|lane| after[row][lane] == before[lane][row])),
             "{}",
