@@ -179,6 +179,7 @@ fn read_line(
     if let Some(name) = name.filter(|name| cell::content(name).is_some() || (is_puzzle && !name.trim().is_empty())) {
         Column::Puzzle.read(name.trim(), &mut cells);
     }
+    heading.check_nothing_gone(schema, &cells)?;
     cells.notes.0.extend(notes_of(heading, record).map(|(at, name)| (name.clone(), Note::new(record.bytes(*at)))));
     let rule =
         if heading.has(Column::Rule) { cells.rule.ok_or_else(|| cell::missing("rule"))? } else { Rule::default() };

@@ -75,6 +75,45 @@ impl Heading {
         self.ours.iter().any(|&(_, ours)| ours == column)
     }
 
+    /// Fails if the line has lost a column without which its other cells would be misread, or dropped by the next write.
+    pub(super) fn check_nothing_gone(&self, schema: Schema, cells: &Cells) -> Result<()> {
+        use Column::{B, BMin, Complete, GoalPly, Piece, Puzzle, Solutions, W, WMin};
+        let (is_census, is_named) = (schema != Schema::SwapTable, cells.piece.is_some() || cells.puzzle.is_some());
+        let has_max_ply = schema == Schema::ByPly && cells.max_ply.is_some();
+        // A census of unknown origin has none of these.
+        let needs_name = cells.home_rows.is_some()
+            || cells.safe.is_some()
+            || cells.fingerprint.or(cells.goal_fingerprint).is_some()
+            || cells.complete == Some(true)
+            || has_max_ply;
+        if is_census && needs_name && !is_named {
+            let column = if self.has(Piece) && cells.home_rows.is_none() { Puzzle } else { Piece };
+            return Err(self.gone(column));
+        }
+        // Where we wrote a lower bound on the plies and none on `w` or `b`, that length is impossible.
+        let has_turns = cells.version.is_some() && cells.plies_min.is_some() && cells.rule == Some(Rule::Alternating);
+        let [lacks_w, lacks_b] = [(WMin, cells.w_min), (BMin, cells.b_min)]
+            .map(|(column, min)| has_turns && self.has(column) && min.is_none());
+        let needs = [
+            // In a table, `configs` would show it.
+            (Column::Rule, is_census && self.has(Complete)),
+            (Complete, is_census && is_named && (has_max_ply || cells.antipodes.is_some())),
+            (GoalPly, cells.goal_fingerprint.is_some()),
+            (Solutions, cells.solutions_check.is_some()),
+            (W, lacks_w),
+            (B, lacks_b),
+            (Column::Status, lacks_w || lacks_b),
+        ];
+        needs
+            .into_iter()
+            .find(|&(column, is_needed)| is_needed && !self.has(column))
+            .map_or(Ok(()), |it| Err(self.gone(it.0)))
+    }
+
+    fn gone(&self, column: Column) -> Error {
+        Error::input(format!("{} {column} is gone; put it back", if self.has(column) { "its" } else { "the column" }))
+    }
+
     /// Gives the name that it got.
     fn add_own(&mut self, at: usize, name: &[u8]) -> Note {
         let mut name = Note::new(name);
@@ -97,10 +136,6 @@ impl Heading {
             {
                 return refuse(&record, "this is no plain rook swap, and its piece is gone; put it back".into());
             }
-        }
-        // In a table, `configs` would show it.
-        if schema != Schema::SwapTable && self.has(Column::Complete) && !self.has(Column::Rule) {
-            return Err(Error::input(format!("{}: the column rule is gone; put it back", sheet.name)));
         }
         let missing = [Column::Rule, Column::Puzzle].into_iter().chain(VARIANT).filter(|&column| match column {
             // We never wrote a puzzle's row, and a census without a puzzle's name claims nothing.

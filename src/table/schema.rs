@@ -98,12 +98,13 @@ impl Schema {
     }
 
     /// The columns worth writing. People read a range in the length's own column, and plain rooks go without saying.
-    /// Censuses of unknown origin stay in the form that says so.
+    /// Censuses of unknown origin keep to the first version's columns, unless that would drop a cell.
     pub(super) fn columns_for(self, with: ExtraColumns, lines: &[Cells], format: Format) -> Vec<Column> {
         let is_filled = |column: Column| lines.iter().any(|cells| !column.write(cells, Format::Csv).is_empty());
         let mut columns = self.columns(with);
-        if self != Self::SwapTable && !lines.is_empty() && ![Piece, Puzzle, Complete].into_iter().any(is_filled) {
-            columns.truncate(self.first_columns().len());
+        let first = self.first_columns().len();
+        if self != Self::SwapTable && !lines.is_empty() && !columns[first..].iter().copied().any(is_filled) {
+            columns.truncate(first);
         } else {
             columns.extend([GoalFingerprint, CensusCheck].into_iter().filter(|&column| is_filled(column)));
         }

@@ -48,6 +48,36 @@ fn a_deleted_column_turns_no_king_into_a_rook() {
 }
 
 #[test]
+fn a_deleted_column_costs_no_other_cell() {
+    let (kings, guarini) = ("census 4x3 --piece king --safe", "census --puzzle puzzles/guarini.toml");
+    for (args, needed) in [
+        (kings.to_owned(), &["rule", "piece", "complete"][..]),
+        (format!("{kings} --max-ply 2"), &["rule", "piece"]),
+        (format!("{kings} --summary"), &["rule", "piece", "complete"]),
+        (guarini.to_owned(), &["rule", "puzzle", "complete", "goal_ply"]),
+        (format!("{guarini} --summary"), &["rule", "puzzle", "complete"]),
+        ("sweep 2x2 4x3 5x3 --piece bishop --with census,solutions".to_owned(), &["b", "status", "solutions"]),
+        ("sweep 2x2 3x2 --free".to_owned(), &[]),
+    ] {
+        let whole = run(&args).exits(0).stdout;
+        for name in whole.lines().next().unwrap().split(',') {
+            let rest = without(&whole, &[name]);
+            let folder = folder_with(&[("d.csv", &rest)]);
+            let merge = run_in(folder.path(), "merge d.csv --out d.csv");
+            let after = fs::read_to_string(folder.path().join("d.csv")).unwrap();
+            assert_eq!(if merge.code == 0 { without(&after, &[name]) } else { after }, rest, "{args}: {name}");
+            if needed.contains(&name) {
+                merge.exits(2).says(&format!("the column {name} is gone; put it back"));
+            }
+        }
+    }
+    let blank = run(kings).stdout.replace(",king,", ",,");
+    run_in(folder_with(&[("d.csv", &blank)]).path(), "census 3x2 --out d.csv").exits(2).says("its piece is gone");
+    let unknown = "rows,cols,rule,ply,count,piece,goal_ply\n3,2,free,0,1,,10\n";
+    assert_eq!(column(&run_in(folder_with(&[("d.csv", unknown)]).path(), "merge d.csv").stdout, "goal_ply"), ["10"]);
+}
+
+#[test]
 fn a_column_that_may_name_the_swap_is_never_set_aside() {
     for (text, cause) in [
         ("rows,cols,piece,plies\n3,3,king,12\n4,3,knigth,16\n", "line 3: piece is \"knigth\""),
