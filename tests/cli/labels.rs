@@ -220,6 +220,36 @@ fn a_goal_ply_belongs_to_its_goal() {
 }
 
 #[test]
+fn a_partial_census_that_has_not_reached_its_goal_erases_no_goal_ply() {
+    let puzzle = "rule = 'free'\nstart = 'n1n/3/N1N'\n";
+    let folder = folder_with(&[("p.toml", puzzle)]);
+    let run = |args: &str| run_in(folder.path(), args).exits(0).stdout;
+    let write = |name, text: &str| fs::write(folder.path().join(name), text).unwrap();
+    let whole = run("census --puzzle p.toml");
+    assert_eq!(column(&whole, "goal_ply")[0], "16");
+    let released = without(&whole, &["goal_fingerprint"]);
+    let unknown = released.replace(",16\n", ",\n");
+    for (goal, depth) in [("", 3), ("goal = 'N1n/3/n1N'", 3), ("goal = 'N1n/3/n1N'", 15)] {
+        write("p.toml", &format!("{puzzle}{goal}"));
+        let census = format!("census --puzzle p.toml --max-ply {depth}");
+        let partial = run(&census);
+        write("partial.csv", &partial);
+        for stored in [&whole, &released, &unknown] {
+            write("c.csv", stored);
+            assert_eq!(&run("merge partial.csv c.csv"), stored);
+            for args in ["merge partial.csv", &format!("{census} --recompute")] {
+                run(&format!("{args} --out c.csv"));
+                assert_eq!(&fs::read_to_string(folder.path().join("c.csv")).unwrap(), stored, "{args}");
+            }
+        }
+        for stored in [&released, &unknown] {
+            write("appended.csv", &(partial.clone() + stored.split_once('\n').unwrap().1));
+            assert_eq!(&run("merge appended.csv"), stored);
+        }
+    }
+}
+
+#[test]
 fn a_goal_with_open_squares_gets_its_ply_or_the_census_is_incomplete() {
     let census = |flags: &str| run(&format!("census --puzzle tests/data/open-goal.toml --no-work-dir {flags}"));
     assert_eq!(column(&census("--method bfs").exits(0).stdout, "goal_ply")[0], "16");

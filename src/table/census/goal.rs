@@ -53,18 +53,21 @@ impl Census {
     /// What this and another census of the same subject say of the goal together.
     pub(super) fn goal_with(&self, newer: &Self) -> Result<GoalPly> {
         let (old, new) = (self.goal, newer.goal);
-        let last_ply = self.last_ply.max(newer.last_ply);
-        // That a short census does not get there says nothing of a longer one.
-        let of = |census: &Self| Some(census.goal).filter(|goal| goal.ply.is_some() || census.last_ply == last_ply);
+        let extent = |census: &Self| (census.last_ply, census.has_ended);
+        // That a census does not get there says nothing of one that goes further.
+        let holds = |census: &&Self| census.goal.ply.is_some() || extent(census) == extent(self).max(extent(newer));
+        let holding = [self, newer].into_iter().filter(holds);
         if old.fingerprint != new.fingerprint {
-            let (ours, theirs) = (old.fingerprint.is_some(), new.fingerprint.is_some());
-            if ours && theirs && old.is_current == new.is_current {
+            let rank = |census: &&Self| {
+                let GoalPly { ply, fingerprint, is_current } = census.goal;
+                let is_evidence = holds(census) && (ply.is_some() || census.has_ended || is_current);
+                (is_evidence, is_current, fingerprint.is_some())
+            };
+            if rank(&self) == rank(&newer) && rank(&self).0 {
                 let remedy = "run its census into the older file again, or rename one of the puzzles";
                 return Err(self.contradiction(&format!("goal_ply is about two different goals; {remedy}")));
             }
-            return Ok(
-                of(if (old.is_current, ours) > (new.is_current, theirs) { self } else { newer }).unwrap_or_default()
-            );
+            return Ok(holding.max_by_key(rank).map(|census| census.goal).unwrap_or_default());
         }
         // An empty cell says nothing where it may also stand for a ply that is not known.
         let denies = |census: &Self, ply| {
@@ -75,7 +78,6 @@ impl Census {
             let [old, new] = [old, new].map(|goal| goal.ply.map_or("empty".to_owned(), |ply| ply.to_string()));
             return Err(self.contradiction(&format!("goal_ply {new} contradicts the earlier {old}")));
         }
-        let best = [of(self), of(newer)].into_iter().flatten().max_by_key(|goal| (goal.ply, goal.is_current));
-        Ok(best.unwrap_or_default())
+        Ok(holding.map(|census| census.goal).max_by_key(|goal| (goal.ply, goal.is_current)).unwrap_or_default())
     }
 }

@@ -36,6 +36,8 @@ struct Draft {
     first_line: usize,
     /// The last ply that `max_ply` names on a line that is `complete`, or without that column the last such line's own.
     end: Option<u32>,
+    /// The greatest `goal_ply`, `complete` and `ply` of a line with a `goal_fingerprint`.
+    fingerprinted: (Option<u32>, bool, u32),
 }
 
 impl CensusFile {
@@ -49,6 +51,7 @@ impl CensusFile {
                 census: Census { source: sheet.name.clone(), ..Census::blank(subject.clone().completed()) },
                 first_line: line.number,
                 end: None,
+                fingerprinted: Default::default(),
             });
             let added = match schema {
                 Schema::Summary => draft.add_summary(line, subject, &mut rounded),
@@ -67,10 +70,14 @@ impl CensusFile {
         Ok(file)
     }
 
-    fn finish(&mut self, Draft { mut census, first_line, end }: Draft, sheet: &Sheet) {
+    fn finish(&mut self, Draft { mut census, first_line, end, fingerprinted }: Draft, sheet: &Sheet) {
         if let Some(end) = end {
             (census.last_ply, census.has_ended) = (end, true);
         }
+        // The lines of a shorter census may have been appended, and their goal is not known to be that of the others.
+        let (goal_ply, is_complete, ply) = fingerprinted;
+        let is_whole = goal_ply.is_some() || is_complete || (!census.has_ended && ply == census.last_ply);
+        census.goal.fingerprint.take_if(|_| goal_ply != census.goal.ply || !is_whole);
         self.is_cut |= census.counts.values().any(|count| count.inexactness == Some(Inexact::BlockParams));
         if let Some(ply) = census.first_gap().filter(|_| self.schema == Schema::ByPly) {
             self.gaps.push(format!("{}: the census of {} lacks ply {ply}", sheet.name, census.subject));
@@ -132,6 +139,9 @@ impl Draft {
             fingerprint: earlier.fingerprint.or(fingerprint),
             ..earlier
         };
+        if fingerprint.is_some() {
+            self.fingerprinted = self.fingerprinted.max((cells.goal_ply, cells.complete == Some(true), ply));
+        }
         if !cells.notes.0.is_empty() {
             census.notes.entry(ply).or_default().join(&cells.notes);
         }
