@@ -11,12 +11,16 @@ use super::status::Status;
 use super::{cell, theorem};
 use crate::error::{Error, Result};
 use crate::puzzle::answer::{Bounds, Length};
-use crate::puzzle::{Rule, Swap, Variant};
+use crate::puzzle::{Kind, Rule, Swap, Variant};
 
 /// Marks a column as the user's own.
 const OWN_SUFFIX: &str = "_note";
 /// What the first release wrote in the column `version`.
 const FIRST_VERSION: &str = "0.1.0";
+/// Those that describe a swap, beside the names of pieces and rules.
+const SWAP_WORDS: [&str; 11] =
+    ["safe", "unsafe", "plain", "home", "row", "rule", "move", "piece", "swap", "variant", "is"];
+const NEGATIONS: [&str; 2] = ["not", "non"];
 
 /// The columns of a sheet, each with its place.
 #[derive(Default)]
@@ -65,10 +69,7 @@ impl Heading {
                 Some(column) => heading.ours.push((at, column)),
             }
         }
-        if !is_first_version {
-            heading.check_naming(sheet, schema)?;
-        }
-        Ok(heading)
+        heading.check_naming(sheet, schema, is_first_version).map(|()| heading)
     }
 
     pub(super) fn has(&self, column: Column) -> bool {
@@ -125,9 +126,9 @@ impl Heading {
     }
 
     /// Where a column that names the swap is missing, its usual value holds. Fails if the file says otherwise.
-    fn check_naming(&self, sheet: &Sheet, schema: Schema) -> Result<()> {
+    fn check_naming(&self, sheet: &Sheet, schema: Schema, is_first_version: bool) -> Result<()> {
         let refuse = |record: &SheetRow, cause: String| Err(sheet.at(record.line, Error::input(cause)));
-        if self.is_full && schema == Schema::SwapTable && variant_columns(sheet) > 0 {
+        if self.is_full && !is_first_version && schema == Schema::SwapTable && variant_columns(sheet) > 0 {
             let lacks_piece = |record: &SheetRow| cell::content(&cell_of(sheet, record, Column::Piece)).is_none();
             let is_plain =
                 |record: &SheetRow| VARIANT.iter().all(|&it| says(it, &cell_of(sheet, record, it)) == Says::Usual);
@@ -140,26 +141,25 @@ impl Heading {
         let missing = [Column::Rule, Column::Puzzle].into_iter().chain(VARIANT).filter(|&column| match column {
             // We never wrote a puzzle's row, and a census without a puzzle's name claims nothing.
             Column::Puzzle => schema == Schema::SwapTable && !self.is_full,
-            _ => !self.has(column),
+            Column::Rule => !self.has(column),
+            _ => !self.has(column) && !is_first_version,
         });
         for column in missing {
-            let stem = column.name().replace('_', "");
-            let is_named_alike = |at: usize| sheet.keys[at].replace('_', "").contains(stem.trim_end_matches('s'));
-            // `1` and `yes` may mean anything, but `king` and `free` mean one thing.
-            let is_telling = matches!(column, Column::Piece | Column::Rule);
-            let own = self.own.iter().map(|&(at, _)| at).filter(|&at| !sheet.keys[at].ends_with(OWN_SUFFIX));
-            let mut suspects: Vec<_> = own.filter(|&at| is_telling || is_named_alike(at)).collect();
-            for record in sheet.records().take(if suspects.is_empty() { 0 } else { usize::MAX }) {
-                suspects.retain(|&at| is_named_alike(at) || says(column, &record.cell(at)) != Says::Nonsense);
+            let hint = |record: &SheetRow, at: usize| hints(column, &sheet.keys[at], &record.cell(at));
+            let mut suspects: Vec<_> =
+                self.own.iter().map(|&(at, _)| at).filter(|&at| !sheet.keys[at].ends_with(OWN_SUFFIX)).collect();
+            let mut records = sheet.records();
+            while let Some(record) = records.next().filter(|_| !suspects.is_empty()) {
+                suspects.retain(|&at| hint(&record, at) != Says::Nonsense);
             }
             for record in sheet.records().take(if suspects.is_empty() { 0 } else { usize::MAX }) {
-                let Some(&at) = suspects.iter().find(|&&at| says(column, &record.cell(at)) == Says::Other) else {
+                let Some(&at) = suspects.iter().find(|&&at| hint(&record, at) == Says::Other) else {
                     continue;
                 };
                 let (name, text) = (Note::new(sheet.header[at].trim_ascii()).text(), record.cell(at));
                 let remedy = match column {
                     Column::Puzzle => "a table holds only swaps".to_owned(),
-                    _ => format!("if that is the swap's {column}, name the column {column}"),
+                    _ => format!("if that is the swap's {column}, put it in a column named {column}"),
                 };
                 return refuse(&record, format!("{name} is {text:?}: {remedy}; {}", own_column_remedy(&name)));
             }
@@ -188,6 +188,41 @@ fn says(column: Column, text: &str) -> Says {
     }
     let is_usual = cells.variant() == Variant::PLAIN_ROOKS && cells.rule != Some(Rule::Free) && cells.puzzle.is_none();
     if is_usual { Says::Usual } else { Says::Other }
+}
+
+/// What a cell of the user's column `key` seems to say of `column`. `Nonsense` shows that it is about something else.
+fn hints(column: Column, key: &str, text: &str) -> Says {
+    let Some(text) = cell::content(text).map(str::to_lowercase) else { return Says::Usual };
+    let is_alike = key.replace('_', "").contains(column.name().replace('_', "").trim_end_matches('s'))
+        || (column == Column::HomeRows && words(key).any(|word| word == "home"));
+    // `1` and `yes` may mean anything, but `king` and `free` mean one thing, as a cell or as the name above a flag.
+    let is_telling = matches!(column, Column::Piece | Column::Rule);
+    let (phrase, flag) = cell::flag(&text).filter(|_| is_telling).map_or((&text[..], true), |flag| (key, flag));
+    if !is_alike && !describes_swap(key) && !describes_swap(phrase) {
+        return Says::Nonsense;
+    }
+    let holds = flag != words(phrase).any(|word| NEGATIONS.contains(&word));
+    let is_other = |word: &str| match column {
+        _ if is_telling => says(column, word) == if holds { Says::Other } else { Says::Usual },
+        Column::Safe if word == "safe" => holds,
+        _ => (is_alike || (column == Column::HomeRows && phrase.contains("home"))) && says(column, word) == Says::Other,
+    };
+    if words(phrase).any(is_other) { Says::Other } else { Says::Usual }
+}
+
+fn words(phrase: &str) -> impl Iterator<Item = &str> {
+    phrase.split(|c: char| c.is_whitespace() || "_-,;:/()=+".contains(c)).filter(|word| !word.is_empty())
+}
+
+/// Whether it has only sizes and the words in which the commands speak of a swap, as `safe king (2 home rows)` does.
+fn describes_swap(phrase: &str) -> bool {
+    let is_known = |word: &str| {
+        word.parse::<Kind>().is_ok()
+            || word.parse::<Rule>().is_ok()
+            || NEGATIONS.contains(&word)
+            || SWAP_WORDS.iter().any(|known| [word, word.trim_end_matches('s')].contains(known))
+    };
+    words(phrase).any(is_known) && words(phrase).all(|word| is_known(word) || word.starts_with(char::is_numeric))
 }
 
 fn cell_of(sheet: &Sheet, record: &SheetRow, column: Column) -> String {

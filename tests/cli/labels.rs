@@ -86,6 +86,15 @@ fn a_column_that_may_name_the_swap_is_never_set_aside() {
         ("rows,cols,piece,mode,plies\n3,3,king,free,12\n", "line 2: mode is \"free\""),
         ("rows,cols,piece,is safe,plies\n5,4,bishop,yes,36\n", "line 2: is safe is \"yes\""),
         ("rows,cols,piece,HomeRows,plies\n5,2,king,2,20\n", "line 2: HomeRows is \"2\""),
+        ("rows,cols,piece,free,plies\n5,3,bishop,true,16\n", "line 2: free is \"true\""),
+        ("rows,cols,piece,alternating,plies\n3,3,king,1,12\n5,3,bishop,0,16\n", "line 3: alternating is \"0\""),
+        ("rows,cols,piece,rules,plies\n5,3,bishop,free moves,16\n", "line 2: rules is \"free moves\""),
+        ("rows,cols,piece,mode,plies\n5,3,bishop,--free,16\n", "line 2: mode is \"--free\""),
+        ("rows,cols,piece,variant,w\n3,3,king,classic,12\n5,4,bishop,safe,36\n", "line 3: variant is \"safe\""),
+        ("rows,cols,piece,home,plies\n5,2,king,2,20\n", "line 2: home is \"2\""),
+        ("rows,cols,piece,what,plies\n5,2,king,king (2 home rows),20\n", "line 2: what is \"king (2 home rows)\""),
+        ("rows,cols,kings,plies\n3,3,yes,12\n", "line 2: kings is \"yes\""),
+        ("rows,cols,free,ply,count\n3,3,true,0,1\n", "line 2: free is \"true\""),
         ("puzzle,rows,cols,status,plies\nguarini,3,3,exact,16\n", "line 2: puzzle is \"guarini\""),
         ("rows,cols,plies,solutions\n3,3,16,48\n4,4,18,4o30\n", "line 3: solutions is \"4o30\""),
     ] {
@@ -98,7 +107,14 @@ fn a_column_that_may_name_the_swap_is_never_set_aside() {
     polish.says("line 2: safe is \"FAŁSZ\"").says("true or false");
     let own = "rows,cols,plies,pieces,piece_note,remark,checked\n3,3,16,6,king,free,yes\n4,4,18,8,,as posted,no\n";
     run_in(folder_with(&[("t.csv", own)]).path(), "merge t.csv").exits(0).says(",rook,1,false,6,king,free,yes");
-    // The release kept such a column as a note.
+    let own = "rows,cols,plies,free,free_squares,homework,variant,remark\n3,3,16,false,1,2,2,safe to cite\n";
+    run_in(folder_with(&[("t.csv", own)]).path(), "merge t.csv").exits(0);
+    // The releases kept such columns as notes.
+    for stored in [TABLE, include_str!("../stored/table-v1.csv"), include_str!("../stored/census-v1.csv")] {
+        let (header, rest) = stored.split_once('\n').unwrap();
+        let noted = format!("{header},free,variant,home\n{}", rest.replace('\n', ",true,safe,2\n"));
+        run_in(folder_with(&[("t.csv", &noted)]).path(), "merge t.csv").exits(0).says(",true,safe,2\n");
+    }
     let stored = TABLE.replace('\n', ",mine\n").replacen("mine", "puzzle", 1);
     assert_eq!(run_in(folder_with(&[("t.csv", &stored)]).path(), "merge t.csv").exits(0).stdout, stored);
 }
