@@ -84,7 +84,7 @@ impl Heading {
         // A census of unknown origin has none of these.
         let needs_name = cells.home_rows.is_some()
             || cells.safe.is_some()
-            || cells.fingerprint.or(cells.goal_fingerprint).is_some()
+            || cells.goal_fingerprint.is_some()
             || cells.complete == Some(true)
             || has_max_ply;
         if is_census && needs_name && !is_named {

@@ -73,8 +73,9 @@ fn a_deleted_column_costs_no_other_cell() {
     }
     let blank = run(kings).stdout.replace(",king,", ",,");
     run_in(folder_with(&[("d.csv", &blank)]).path(), "census 3x2 --out d.csv").exits(2).says("its piece is gone");
-    let unknown = "rows,cols,rule,ply,count,piece,goal_ply\n3,2,free,0,1,,10\n";
-    assert_eq!(column(&run_in(folder_with(&[("d.csv", unknown)]).path(), "merge d.csv").stdout, "goal_ply"), ["10"]);
+    // What a release left of a census without its puzzle's name.
+    let unknown = run(kings).stdout + "3,3,free,0,1,,,,,,,p0c784280adc131cd,16\n";
+    assert_eq!(run_in(folder_with(&[("d.csv", &unknown)]).path(), "merge d.csv").stdout, unknown);
 }
 
 #[test]

@@ -90,7 +90,8 @@ impl Subject {
         };
         let count = |text| Count::read(text).ok_or_else(|| cell::malformed("configs", text, "one whole number"));
         let configs = cells.configs.as_deref().filter(|_| cells.piece.is_none()).map(count).transpose()?;
-        let fingerprint = cells.fingerprint.filter(|_| cells.puzzle.is_some());
+        // A release kept it on a census that had lost its puzzle's name.
+        let fingerprint = cells.fingerprint.filter(|_| cells.piece.is_none());
         Ok(Self { origin, board: *board, rule: *rule, configs, fingerprint })
     }
 
