@@ -141,7 +141,7 @@ pub(super) fn plies(text: &str) -> Option<u32> {
 }
 
 /// A length or a range of them, as the tables for people write it.
-pub(super) fn span(text: &str) -> Option<Bounds> {
+pub(super) fn bounds(text: &str) -> Option<Bounds> {
     if text.eq_ignore_ascii_case("never") {
         return Some(Bounds::Impossible);
     }

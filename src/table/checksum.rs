@@ -7,25 +7,25 @@ use super::count::{Count, Inexact};
 
 /// A spreadsheet that opens `4.99728E+09` may save `4997280000`.
 const LEAST_DIGITS_OF_A_FACT: u32 = 10;
-/// One true count in 10,000 of ten digits looks rounded, so the many counts of a census are doubted only from the length
+/// One true count in 10,000 of ten digits looks rounded, so the many counts of a census count as rounded only from the length
 /// at which spreadsheets always round.
 const LEAST_DIGITS_OF_A_COUNT: u32 = 12;
 const MEND: &str = "restore the line, or remove it to have it computed again";
 
 impl Cells {
-    /// Doubts the counts that look rounded, unless a remainder vouches for them. Gives the fault of one that does not
+    /// Marks the counts that look rounded, unless a remainder vouches for them. Gives the fault of one that does not
     /// fit, where rounding cannot be the cause.
     pub(super) fn check_counts(&mut self) -> Option<String> {
         let has_census = self.census_counts().next().is_some();
         let census = self.census_check.filter(|_| has_census).map(|check| (check, self.census_remainder()));
         for (count, least_digits) in self.census_counts() {
-            count.distrust_if_round(least_digits);
+            count.mark_if_round(least_digits);
             count.inexactness.take_if(|inexactness| {
                 *inexactness == Inexact::Rounded && census.is_some_and(|(check, due)| check == due)
             });
         }
         if let Some(count) = &mut self.solutions {
-            count.distrust_if_round(LEAST_DIGITS_OF_A_FACT);
+            count.mark_if_round(LEAST_DIGITS_OF_A_FACT);
             let fits = self.solutions_check.map(|check| check == Count::remainder(&count.value));
             count.inexactness.take_if(|inexactness| *inexactness == Inexact::Rounded && fits == Some(true));
             if let (Some(check), Some(false), None) = (self.solutions_check, fits, count.inexactness) {
@@ -36,16 +36,16 @@ impl Cells {
         Some(format!("the counts do not fit their census_check {check}; {MEND}"))
     }
 
-    /// Fills `census_check` if the line's counts are exact, and would be doubted without it.
+    /// Fills `census_check` if the line's counts are exact, and would be taken as rounded without it.
     pub(super) fn vouched_for(mut self) -> Self {
-        let would_be_doubted = |(count, least_digits): (&mut Count, u32)| {
+        let looks_rounded = |(count, least_digits): (&mut Count, u32)| {
             Count::read(&count.to_string()).is_none_or(|mut read| {
-                read.distrust_if_round(least_digits);
+                read.mark_if_round(least_digits);
                 read.inexactness.is_some()
             })
         };
         let is_exact = self.census_counts().all(|(count, _)| count.inexactness.is_none());
-        let is_needed = is_exact && self.census_counts().any(would_be_doubted);
+        let is_needed = is_exact && self.census_counts().any(looks_rounded);
         Self { census_check: is_needed.then(|| self.census_remainder()), ..self }
     }
 

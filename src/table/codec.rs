@@ -1,4 +1,4 @@
-//! The forms that a cell's value takes: how each is read, written and counted.
+//! How each type of cell is read, written and taken as a number.
 
 use super::cell;
 use super::count::Count;
@@ -15,7 +15,7 @@ pub(super) struct Codec<T> {
     pub(super) read: fn(&str) -> Option<T>,
     /// Escapes what it writes.
     pub(super) write: fn(&T, Format) -> String,
-    /// `None` unless the form is numeric.
+    /// `None` unless the cell is numeric.
     pub(super) number: Option<fn(&T) -> Number>,
 }
 
@@ -47,12 +47,12 @@ pub(super) const CONFIGS: Codec<String> = Codec::numeric(
 /// Programs get the value alone, and people a range too.
 pub(super) const LENGTH: Codec<Bounds> = Codec {
     expected: PLIES.expected,
-    read: cell::span,
-    write: |&span, format| match (format, span.value()) {
+    read: cell::bounds,
+    write: |&bounds, format| match (format, bounds.value()) {
         (Format::Csv, None) => String::new(),
-        _ => Number::from(span).text(format),
+        _ => Number::from(bounds).text(format),
     },
-    number: Some(|&span| span.into()),
+    number: Some(|&bounds| bounds.into()),
 };
 
 pub(super) const SECONDS: Codec<f64> = Codec {

@@ -12,12 +12,12 @@ use crate::puzzle::answer::Bounds;
 use crate::puzzle::{Board, Kind, Rule, Variant};
 use crate::search::Method;
 
-/// Takes for each column its variant, its name, the type and the form of its cells, and its heading in a figure.
+/// Takes for each column its identifier, its name, the type and the codec of its cells, and its heading in a figure.
 macro_rules! columns {
-    ($($variant:ident $name:ident: $type:ty = $codec:ident, $heading:literal;)*) => {
+    ($($column:ident $name:ident: $type:ty = $codec:ident, $heading:literal;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(crate) enum Column {
-            $($variant,)*
+            $($column,)*
         }
 
         /// One line of a file. `None` is an empty cell.
@@ -29,34 +29,34 @@ macro_rules! columns {
 
         impl Column {
             pub(crate) fn name(self) -> &'static str {
-                match self { $(Self::$variant => stringify!($name),)* }
+                match self { $(Self::$column => stringify!($name),)* }
             }
 
             pub(crate) fn heading(self) -> &'static str {
-                match self { $(Self::$variant => $heading,)* }
+                match self { $(Self::$column => $heading,)* }
             }
 
             pub(super) fn expected(self) -> &'static str {
-                match self { $(Self::$variant => codec::$codec.expected,)* }
+                match self { $(Self::$column => codec::$codec.expected,)* }
             }
 
             pub(super) fn is_numeric(self) -> bool {
-                match self { $(Self::$variant => codec::$codec.number.is_some(),)* }
+                match self { $(Self::$column => codec::$codec.number.is_some(),)* }
             }
 
             /// Fills its cell, unless `text` is not one of its values.
             pub(super) fn read(self, text: &str, cells: &mut Cells) -> Option<()> {
-                match self { $(Self::$variant => cells.$name = Some((codec::$codec.read)(text)?),)* }
+                match self { $(Self::$column => cells.$name = Some((codec::$codec.read)(text)?),)* }
                 Some(())
             }
 
             pub(super) fn write(self, cells: &Cells, format: Format) -> String {
-                match self { $(Self::$variant => cells.$name.as_ref().map(|it| (codec::$codec.write)(it, format)),)* }
+                match self { $(Self::$column => cells.$name.as_ref().map(|it| (codec::$codec.write)(it, format)),)* }
                     .unwrap_or_default()
             }
 
             pub(super) fn number(self, cells: &Cells) -> Number {
-                match self { $(Self::$variant => cells.$name.as_ref().zip(codec::$codec.number).map(|(it, of)| of(it)),)* }
+                match self { $(Self::$column => cells.$name.as_ref().zip(codec::$codec.number).map(|(it, of)| of(it)),)* }
                     .unwrap_or(Number::Unknown)
             }
         }

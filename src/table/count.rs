@@ -1,4 +1,4 @@
-//! Counts of any size, each with the doubt that a file leaves about it.
+//! Counts of any size, each exact or with the reason why it is not.
 
 use std::fmt;
 
@@ -21,7 +21,7 @@ pub(super) enum Inexact {
     /// An exponent hides its last digits, or they are those that a spreadsheet or a double would give it.
     Rounded,
     /// The file may have been cut inside it.
-    BlockParams,
+    Cut,
 }
 
 impl<T: Into<BigUint>> From<T> for Count {
@@ -40,10 +40,7 @@ impl Count {
         let value = number.whole()?;
         let is_long = value >= power_of_ten(SPREADSHEET_DIGITS as u32);
         let is_rounded = number.exponent > 0 || is_long && (text.contains(['e', 'E']) || looks_rounded(&value));
-        Some(Self {
-            value,
-            inexactness: lower_bound.map(|_| Inexact::BlockParams).or(is_rounded.then_some(Inexact::Rounded)),
-        })
+        Some(Self { value, inexactness: lower_bound.map(|_| Inexact::Cut).or(is_rounded.then_some(Inexact::Rounded)) })
     }
 
     pub(super) fn exact(&self) -> Option<&BigUint> {
@@ -56,8 +53,8 @@ impl Count {
         (value % PRIME).to_u32().unwrap_or(0)
     }
 
-    /// Doubts it if it has the six digits that a spreadsheet shows of a long number, and then only zeros.
-    pub(super) fn distrust_if_round(&mut self, least_digits: u32) {
+    /// Marks it as rounded if it has the six digits that a spreadsheet shows of a long number, and then only zeros.
+    pub(super) fn mark_if_round(&mut self, least_digits: u32) {
         const SHOWN_DIGITS: usize = 6;
         if self.value >= power_of_ten(least_digits - 1)
             && self.value.to_string().trim_end_matches('0').len() <= SHOWN_DIGITS
@@ -75,7 +72,7 @@ impl Count {
     /// Whether this is `other`, or what rounding or cutting left of it.
     pub(super) fn stems_from(&self, other: &Self) -> bool {
         match (self.inexactness, other.exact()) {
-            (Some(Inexact::BlockParams), Some(truth)) => self.value <= *truth,
+            (Some(Inexact::Cut), Some(truth)) => self.value <= *truth,
             (Some(Inexact::Rounded), Some(truth)) => fit(&self.to_string(), truth) != Some(Fit::Wrong),
             _ => self == other,
         }
@@ -87,13 +84,13 @@ fn overflow() -> BigUint {
     power_of_ten(f64::MAX_10_EXP as u32)
 }
 
-/// Reads back with the same doubt, which any reader can see.
+/// An inexact count reads back as such, and any reader can see that it is.
 impl fmt::Display for Count {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let digits = self.value.to_string();
         match self.inexactness {
             None => f.write_str(&digits),
-            Some(Inexact::BlockParams) => write!(f, ">={digits}"),
+            Some(Inexact::Cut) => write!(f, ">={digits}"),
             Some(Inexact::Rounded) if self.value == overflow() => f.write_str("inf"),
             Some(Inexact::Rounded) => {
                 let mantissa = format!("{}.{}", &digits[..1], digits[1..].trim_end_matches('0'));
@@ -113,7 +110,7 @@ mod tests {
             (None, &["1,234", "1234.0", "1.234e3", "594748067020800", "12572792540498389201"][..]),
             (Some(Inexact::Rounded), &["1.23E+05", "1.2572792540498388e+16", "inf"]),
             (Some(Inexact::Rounded), &["12572792540498300000", "12572792540498388992", "12572792540498390000"]),
-            (Some(Inexact::BlockParams), &[">=116021"]),
+            (Some(Inexact::Cut), &[">=116021"]),
         ];
         for (inexactness, texts) in cases {
             for count in texts.iter().map(|text| Count::read(text).unwrap()) {

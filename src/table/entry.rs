@@ -18,7 +18,7 @@ use crate::puzzle::{Rule, Swap};
 /// What one cell says about one length.
 pub(super) struct Assertion {
     pub(super) length: Length,
-    pub(super) span: Bounds,
+    pub(super) bounds: Bounds,
     /// Such as `w_min is 18`.
     pub(super) wording: String,
 }
@@ -29,7 +29,7 @@ pub(super) struct Entry {
     /// The row but for its answer and status, which `to_row` works out.
     pub(super) blank: Row,
     configs: Option<(String, Fit)>,
-    pub(super) claims: Vec<Assertion>,
+    pub(super) assertions: Vec<Assertion>,
     status: Option<Status>,
     damage: Option<String>,
 }
@@ -72,8 +72,8 @@ impl Entry {
             ..Row::of_facts(swap, Facts::of_cells(cells))
         };
         let fit = |text: &String| (text.clone(), rounding::fit(text, &swap.configurations()).unwrap_or(Fit::Wrong));
-        let (configs, claims) = (cells.configs.as_ref().map(fit), claims(cells, *rule, columns));
-        Ok(Self { line: *number, blank, configs, claims, status: cells.status, damage: damage.clone() })
+        let (configs, assertions) = (cells.configs.as_ref().map(fit), assertions(cells, *rule, columns));
+        Ok(Self { line: *number, blank, configs, assertions, status: cells.status, damage: damage.clone() })
     }
 
     pub(super) fn rounded_configs(&self) -> Option<&str> {
@@ -88,10 +88,10 @@ impl Entry {
     /// For each length, the first cell that `theirs` contradicts. `name` is of where that row is from.
     pub(super) fn against(&self, theirs: &Row, name: &str) -> Vec<String> {
         let false_cell = |length: Length| {
-            let span = length.of(theirs.answer)?;
-            let claim =
-                self.claims.iter().find(|claim| claim.length == length && claim.span.intersect(span).is_none())?;
-            Some(format!("{}, but {name} has {span}", claim.wording))
+            let bounds = length.of(theirs.answer)?;
+            let assertion =
+                self.assertions.iter().find(|it| it.length == length && it.bounds.intersect(bounds).is_none())?;
+            Some(format!("{}, but {name} has {bounds}", assertion.wording))
         };
         let mut faults: Vec<_> = Length::ALL.into_iter().filter_map(false_cell).collect();
         // Cells that each fit that row may still not fit it together.
@@ -124,33 +124,32 @@ impl Entry {
                 return Err(contradiction("status is exact, but no length is given".to_owned()));
             }
             (Some(stated @ (Status::Skipped | Status::Failed)), Status::Bounded) => stated,
-            (None, _) if self.claims.is_empty() => Status::Skipped,
+            (None, _) if self.assertions.is_empty() => Status::Skipped,
             (_, derived) => derived,
         };
         Row { answer, status, ..self.blank.clone() }.checked()
     }
 
-    /// What the claims prove together, or why they cannot.
+    /// What the assertions prove together, or why they cannot.
     fn answer(&self) -> Result<Answer, String> {
         let wordings = |wanted: &dyn Fn(&Assertion) -> bool| {
-            let claims = self.claims.iter().filter(|claim| wanted(claim));
-            claims.map(|claim| claim.wording.as_str()).collect::<Vec<_>>().join(", ")
+            let assertions = self.assertions.iter().filter(|it| wanted(it));
+            assertions.map(|it| it.wording.as_str()).collect::<Vec<_>>().join(", ")
         };
         let joint = |length: Length| {
-            let mut spans = self.claims.iter().filter(|claim| claim.length == length).map(|claim| claim.span);
-            let clash = || format!("these cannot all hold: {}", wordings(&|claim| claim.length == length));
-            spans.try_fold(Bounds::UNKNOWN, Bounds::intersect).ok_or_else(clash)
+            let mut all_bounds = self.assertions.iter().filter(|it| it.length == length).map(|it| it.bounds);
+            let clash = || format!("these cannot all hold: {}", wordings(&|it| it.length == length));
+            all_bounds.try_fold(Bounds::UNKNOWN, Bounds::intersect).ok_or_else(clash)
         };
         let plies = joint(Length::Plies)?;
         if self.blank.swap.rule() == Rule::Free {
-            return match wordings(&|claim| claim.length != Length::Plies) {
+            return match wordings(&|it| it.length != Length::Plies) {
                 turns if turns.is_empty() => Ok(Answer::Free(plies)),
                 turns => Err(format!("{turns}, but the free rule has no turns")),
             };
         }
         let of_parity = |length: Length, word: &str| {
-            let clash =
-                || format!("{}, but {} is always {word}", wordings(&|claim| claim.length == length), length.name());
+            let clash = || format!("{}, but {} is always {word}", wordings(&|it| it.length == length), length.name());
             with_parity(joint(length)?, length).ok_or_else(clash)
         };
         let (w, b) = (of_parity(Length::W, "even")?, of_parity(Length::B, "odd")?);
@@ -159,38 +158,38 @@ impl Entry {
     }
 }
 
-fn claims(cells: &Cells, rule: Rule, columns: &[Column]) -> Vec<Assertion> {
-    let mut claims = Vec::new();
+fn assertions(cells: &Cells, rule: Rule, columns: &[Column]) -> Vec<Assertion> {
+    let mut assertions = Vec::new();
     for (length, column, value, min, max) in [
         (Length::W, Column::W, cells.w, cells.w_min, cells.w_max),
         (Length::B, Column::B, cells.b, cells.b_min, cells.b_max),
         (Length::Plies, Column::Plies, cells.plies, cells.plies_min, cells.plies_max),
     ] {
-        let mut claim = |span, wording| claims.push(Assertion { length, span, wording });
+        let mut add = |bounds, wording| assertions.push(Assertion { length, bounds, wording });
         let is_deciding = Length::under(rule).contains(&length) && columns.contains(&column);
         match value {
-            Some(span) => claim(span, format!("{column} is {span}")),
+            Some(bounds) => add(bounds, format!("{column} is {bounds}")),
             None if cells.status == Some(Status::Exact) && is_deciding => {
-                claim(Bounds::Impossible, format!("{column} is empty, which under status exact means impossible"));
+                add(Bounds::Impossible, format!("{column} is empty, which under status exact means impossible"));
             }
             None => {}
         }
         if let Some(min) = min {
-            claim(Bounds::at_least(min), format!("{column}_min is {min}"));
+            add(Bounds::at_least(min), format!("{column}_min is {min}"));
         }
         if let Some(max) = max {
-            claim(Bounds::Between { min: 0, max: Some(max) }, format!("{column}_max is {max}"));
+            add(Bounds::Between { min: 0, max: Some(max) }, format!("{column}_max is {max}"));
         }
         if length == Length::Plies && cells.status == Some(Status::Unreachable) {
-            claim(Bounds::Impossible, "status is unreachable".to_owned());
+            add(Bounds::Impossible, "status is unreachable".to_owned());
         }
     }
-    claims
+    assertions
 }
 
-/// Narrows `span` to the numbers that `length` admits, if it holds any.
-fn with_parity(span: Bounds, length: Length) -> Option<Bounds> {
-    let Bounds::Between { min, max } = span else { return Some(span) };
+/// Narrows `bounds` to the numbers that `length` admits, if it holds any.
+fn with_parity(bounds: Bounds, length: Length) -> Option<Bounds> {
+    let Bounds::Between { min, max } = bounds else { return Some(bounds) };
     let min = length.round_up(min);
     match max {
         Some(max) => {
@@ -207,7 +206,7 @@ fn with_shortest(w: Bounds, b: Bounds, plies: Bounds) -> Option<Answer> {
         (with_parity(w.intersect(lower_bound)?, Length::W)?, with_parity(b.intersect(lower_bound)?, Length::B)?);
     if let Some(max) = plies.max() {
         let upper_bound = Bounds::Between { min: 0, max: Some(max) };
-        let short = |span: Bounds, length| with_parity(span.intersect(upper_bound)?, length);
+        let short = |bounds: Bounds, length| with_parity(bounds.intersect(upper_bound)?, length);
         match (short(w, Length::W), short(b, Length::B)) {
             (None, None) => return None,
             (Some(short_w), None) => w = short_w,

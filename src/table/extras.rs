@@ -17,7 +17,7 @@ pub(crate) struct Extras {
     pub(super) comments: Comments,
     /// It has text beyond ASCII from a file with a byte order mark, without which spreadsheets would garble that.
     pub(super) needs_mark: bool,
-    /// What the reader passed over or doubts, for the user to hear of.
+    /// What the reader passed over or does not take as exact, for the user to hear of.
     pub(super) warnings: Vec<String>,
     /// The lines that the rook theorem refutes.
     pub(super) refuted: Vec<String>,

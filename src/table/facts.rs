@@ -106,14 +106,14 @@ impl Facts {
         }
         // The goal is reached where a line is known, and each ply on the way reaches something.
         let reached = Length::ALL.into_iter().filter_map(|length| {
-            let span = length.of(answer).filter(|span| span.max().is_some())?;
-            Some((span.min()?, length, span))
+            let bounds = length.of(answer).filter(|bounds| bounds.max().is_some())?;
+            Some((bounds.min()?, length, bounds))
         });
         let farthest = reached.max_by_key(|&(min, ..)| min);
-        if let Some((max_ply, (min, length, span))) = self.max_ply.zip(farthest)
+        if let Some((max_ply, (min, length, bounds))) = self.max_ply.zip(farthest)
             && max_ply < min
         {
-            return Err(format!("max_ply is {max_ply}, but {length} is {span}"));
+            return Err(format!("max_ply is {max_ply}, but {length} is {bounds}"));
         }
         let antipodes = self.antipodes.clone().unwrap_or(1_u32.into());
         if antipodes == BigUint::ZERO {

@@ -47,9 +47,9 @@ impl Heading {
                 _ if schema.first_columns().contains(&column) => false,
                 // One that says "plain rooks" in every row is true either way.
                 _ if schema == Schema::SwapTable && VARIANT.contains(&column) => {
-                    is_first_version && sheet.records().any(|record| says(column, &record.cell(at)) != Says::Usual)
+                    is_first_version && sheet.rows().any(|row| says(column, &row.cell(at)) != Says::Usual)
                 }
-                Column::GoalFingerprint => sheet.records().any(|it| says(column, &it.cell(at)) == Says::Nonsense),
+                Column::GoalFingerprint => sheet.rows().any(|it| says(column, &it.cell(at)) == Says::Nonsense),
                 _ => is_first_version,
             };
             match known.iter().copied().find(|column| column.name() == key) {
@@ -127,15 +127,14 @@ impl Heading {
 
     /// Where a column that names the swap is missing, its usual value holds. Fails if the file says otherwise.
     fn check_naming(&self, sheet: &Sheet, schema: Schema, is_first_version: bool) -> Result<()> {
-        let refuse = |record: &SheetRow, cause: String| Err(sheet.at(record.line, Error::input(cause)));
+        let refuse = |row: &SheetRow, cause: String| Err(sheet.at(row.line, Error::input(cause)));
         if self.is_full && !is_first_version && schema == Schema::SwapTable && variant_columns(sheet) > 0 {
-            let lacks_piece = |record: &SheetRow| cell::content(&cell_of(sheet, record, Column::Piece)).is_none();
-            let is_plain =
-                |record: &SheetRow| VARIANT.iter().all(|&it| says(it, &cell_of(sheet, record, it)) == Says::Usual);
-            if let Some(record) =
-                sheet.records().filter(lacks_piece).find(|it| !is_plain(it) || rook_plies(sheet, it).is_none())
+            let lacks_piece = |row: &SheetRow| cell::content(&cell_of(sheet, row, Column::Piece)).is_none();
+            let is_plain = |row: &SheetRow| VARIANT.iter().all(|&it| says(it, &cell_of(sheet, row, it)) == Says::Usual);
+            if let Some(row) =
+                sheet.rows().filter(lacks_piece).find(|it| !is_plain(it) || rook_plies(sheet, it).is_none())
             {
-                return refuse(&record, "this is no plain rook swap, and its piece is gone; put it back".into());
+                return refuse(&row, "this is no plain rook swap, and its piece is gone; put it back".into());
             }
         }
         let missing = [Column::Rule, Column::Puzzle].into_iter().chain(VARIANT).filter(|&column| match column {
@@ -145,23 +144,23 @@ impl Heading {
             _ => !self.has(column) && !is_first_version,
         });
         for column in missing {
-            let hint = |record: &SheetRow, at: usize| hints(column, &sheet.keys[at], &record.cell(at));
+            let hint = |row: &SheetRow, at: usize| hints(column, &sheet.keys[at], &row.cell(at));
             let mut suspects: Vec<_> =
                 self.own.iter().map(|&(at, _)| at).filter(|&at| !sheet.keys[at].ends_with(OWN_SUFFIX)).collect();
-            let mut records = sheet.records();
-            while let Some(record) = records.next().filter(|_| !suspects.is_empty()) {
-                suspects.retain(|&at| hint(&record, at) != Says::Nonsense);
+            let mut rows = sheet.rows();
+            while let Some(row) = rows.next().filter(|_| !suspects.is_empty()) {
+                suspects.retain(|&at| hint(&row, at) != Says::Nonsense);
             }
-            for record in sheet.records().take(if suspects.is_empty() { 0 } else { usize::MAX }) {
-                let Some(&at) = suspects.iter().find(|&&at| hint(&record, at) == Says::Other) else {
+            for row in sheet.rows().take(if suspects.is_empty() { 0 } else { usize::MAX }) {
+                let Some(&at) = suspects.iter().find(|&&at| hint(&row, at) == Says::Other) else {
                     continue;
                 };
-                let (name, text) = (Note::new(sheet.header[at].trim_ascii()).text(), record.cell(at));
+                let (name, text) = (Note::new(sheet.header[at].trim_ascii()).text(), row.cell(at));
                 let remedy = match column {
                     Column::Puzzle => "a table holds only swaps".to_owned(),
                     _ => format!("if that is the swap's {column}, put it in a column named {column}"),
                 };
-                return refuse(&record, format!("{name} is {text:?}: {remedy}; {}", own_column_remedy(&name)));
+                return refuse(&row, format!("{name} is {text:?}: {remedy}; {}", own_column_remedy(&name)));
             }
         }
         Ok(())
@@ -225,8 +224,8 @@ fn describes_swap(phrase: &str) -> bool {
     words(phrase).any(is_known) && words(phrase).all(|word| is_known(word) || word.starts_with(char::is_numeric))
 }
 
-fn cell_of(sheet: &Sheet, record: &SheetRow, column: Column) -> String {
-    sheet.place(column.name()).map(|at| record.cell(at).into_owned()).unwrap_or_default()
+fn cell_of(sheet: &Sheet, row: &SheetRow, column: Column) -> String {
+    sheet.place(column.name()).map(|at| row.cell(at).into_owned()).unwrap_or_default()
 }
 
 fn variant_columns(sheet: &Sheet) -> usize {
@@ -234,12 +233,12 @@ fn variant_columns(sheet: &Sheet) -> usize {
 }
 
 /// `None` if the rook theorem refutes the line's lengths. Otherwise its `plies`, if it has a number there.
-fn rook_plies(sheet: &Sheet, record: &SheetRow) -> Option<Option<u32>> {
-    let rule = cell::content(&cell_of(sheet, record, Column::Rule))?.parse().ok()?;
-    let answer = theorem::answer(Swap::of(Variant::PLAIN_ROOKS, sheet.board(record).ok()?, rule).ok()?)?;
+fn rook_plies(sheet: &Sheet, row: &SheetRow) -> Option<Option<u32>> {
+    let rule = cell::content(&cell_of(sheet, row, Column::Rule))?.parse().ok()?;
+    let answer = theorem::answer(Swap::of(Variant::PLAIN_ROOKS, sheet.board(row).ok()?, rule).ok()?)?;
     let mut cells = Cells::default();
     for column in [Column::W, Column::B, Column::Plies, Column::Status] {
-        cell::content(&cell_of(sheet, record, column)).and_then(|text| column.read(text, &mut cells));
+        cell::content(&cell_of(sheet, row, column)).and_then(|text| column.read(text, &mut cells));
     }
     let is_unreachable = cells.status == Some(Status::Unreachable);
     let plies = cells.plies.or(is_unreachable.then_some(Bounds::Impossible));
@@ -258,10 +257,10 @@ fn is_first_table(sheet: &Sheet) -> bool {
         return false;
     }
     let (mut names_other_swaps, mut is_disproved) = (false, false);
-    for record in sheet.records() {
-        let is_old = cell::content(&cell_of(sheet, &record, Column::Version)).is_none_or(|it| it == FIRST_VERSION);
-        let Some(plies) = rook_plies(sheet, &record).filter(|_| is_old) else { return false };
-        if VARIANT.iter().any(|&column| says(column, &cell_of(sheet, &record, column)) == Says::Other) {
+    for row in sheet.rows() {
+        let is_old = cell::content(&cell_of(sheet, &row, Column::Version)).is_none_or(|it| it == FIRST_VERSION);
+        let Some(plies) = rook_plies(sheet, &row).filter(|_| is_old) else { return false };
+        if VARIANT.iter().any(|&column| says(column, &cell_of(sheet, &row, column)) == Says::Other) {
             (names_other_swaps, is_disproved) = (true, is_disproved || plies.is_some());
         }
     }

@@ -21,8 +21,8 @@ pub(crate) enum Number {
 }
 
 impl From<Bounds> for Number {
-    fn from(span: Bounds) -> Self {
-        match span {
+    fn from(bounds: Bounds) -> Self {
+        match bounds {
             Bounds::Impossible => Self::Never,
             Bounds::Between { min: 0 | 1, max: None } => Self::Unknown,
             Bounds::Between { min, max: None } => Self::AtLeast(min.into()),
@@ -36,7 +36,7 @@ impl Number {
     pub(super) fn of_count(count: &Count) -> Self {
         match count.inexactness {
             None => Self::Whole(count.value.clone()),
-            Some(Inexact::BlockParams) => Self::AtLeast(count.value.clone()),
+            Some(Inexact::Cut) => Self::AtLeast(count.value.clone()),
             Some(_) => Self::Unknown,
         }
     }

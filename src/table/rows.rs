@@ -1,4 +1,4 @@
-//! A table: the rows of any swaps.
+//! A table of swaps.
 
 use std::collections::BTreeMap;
 use std::path::Path;

@@ -17,7 +17,7 @@ pub(crate) enum Schema {
     Summary,
 }
 
-/// The facts that a table has columns for.
+/// The facts that a table has columns for, as `sweep --with` asks for them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct ExtraColumns {
     pub(crate) census: bool,

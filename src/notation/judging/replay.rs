@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::resolver::rule_on;
+use super::resolver::resolve;
 use super::view::View;
 use crate::error::{Error, Result};
 use crate::notation::transcript::{Step, WrittenPly};
@@ -122,7 +122,7 @@ impl<'a> Replayer<'a> {
         let mut index_of: FxHashMap<Position, usize> = FxHashMap::default();
         let mut first_reason = None;
         for reading in readings {
-            let moves = match rule_on(self.puzzle, &reading.position, plies as u32, ply, self.view) {
+            let moves = match resolve(self.puzzle, &reading.position, plies as u32, ply, self.view) {
                 Ok(moves) => moves,
                 Err(reason) => {
                     first_reason.get_or_insert(reason);

@@ -1,11 +1,11 @@
-//! Rules on one written move or diagram: which legal moves it can mean, or why it means none.
+//! Resolves one written move or diagram: which legal moves it can mean, or why it means none.
 
 use super::view::View;
 use crate::notation::transcript::{Sketch, WrittenMove, WrittenPly};
 use crate::puzzle::{Cell, Kind, Move, Piece, Position, Puzzle, Square};
 
 /// The legal moves that a written ply can mean, at least one; or else the reason.
-pub(super) fn rule_on(
+pub(super) fn resolve(
     puzzle: &Puzzle,
     position: &Position,
     plies: u32,

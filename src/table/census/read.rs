@@ -78,7 +78,7 @@ impl CensusFile {
         let (goal_ply, is_complete, ply) = fingerprinted;
         let is_whole = goal_ply.is_some() || is_complete || (!census.has_ended && ply == census.last_ply);
         census.goal.fingerprint.take_if(|_| goal_ply != census.goal.ply || !is_whole);
-        self.is_cut |= census.counts.values().any(|count| count.inexactness == Some(Inexact::BlockParams));
+        self.is_cut |= census.counts.values().any(|count| count.inexactness == Some(Inexact::Cut));
         if let Some(ply) = census.first_gap().filter(|_| self.schema == Schema::ByPly) {
             self.gaps.push(format!("{}: the census of {} lacks ply {ply}", sheet.name, census.subject));
         }

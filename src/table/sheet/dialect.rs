@@ -1,4 +1,4 @@
-//! Splits text into records: by the `csv` crate, or line by line for Markdown and the published form.
+//! Splits text into rows: by the `csv` crate, or line by line for Markdown and the published form.
 
 use std::borrow::Cow;
 
@@ -39,8 +39,8 @@ impl SheetRow<'_> {
 }
 
 impl Dialect {
-    /// The records of `text`, which starts in line number `line`. Empty lines are none.
-    pub(super) fn records(self, text: &[u8], mut line: usize) -> impl Iterator<Item = SheetRow<'_>> {
+    /// The rows of `text`, which starts in line number `line`. Empty lines are none.
+    pub(super) fn rows(self, text: &[u8], mut line: usize) -> impl Iterator<Item = SheetRow<'_>> {
         let mut builder = csv::ReaderBuilder::new();
         match self {
             Self::Delimited(delimiter) => builder.delimiter(delimiter),
@@ -77,8 +77,8 @@ pub(super) fn count_line_ends(text: &[u8]) -> usize {
 }
 
 fn markdown_cells(line: &[u8]) -> ByteRecord {
-    let row = line.trim_ascii();
-    let mut bytes = row.strip_prefix(b"|").unwrap_or(row).iter().copied().peekable();
+    let line = line.trim_ascii();
+    let mut bytes = line.strip_prefix(b"|").unwrap_or(line).iter().copied().peekable();
     let (mut cells, mut cell) = (ByteRecord::new(), Vec::new());
     while let Some(byte) = bytes.next() {
         match byte {

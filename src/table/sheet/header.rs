@@ -20,7 +20,7 @@ pub(super) fn find(text: &[u8]) -> Option<(usize, Dialect)> {
     let mut fallback = None;
     for start in starts.take(MAX_TITLE_LINES + 1) {
         for dialect in [Delimited(b','), Delimited(b';'), Delimited(b'\t'), Markdown, Aligned] {
-            let keys = keys(&dialect.records(&text[start..text.len().min(start + MAX_HEADER_BYTES)], 1).next()?.cells);
+            let keys = keys(&dialect.rows(&text[start..text.len().min(start + MAX_HEADER_BYTES)], 1).next()?.cells);
             let has = |key: &str| keys.iter().any(|known| known == key);
             if (has("rows") && has("cols")) || has("board") {
                 if ["w", "b", "plies", "count", "reachable"].into_iter().any(has) {

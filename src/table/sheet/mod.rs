@@ -88,7 +88,7 @@ impl Sheet {
         if sheet.text.split(is_line_end).any(|line| line.iter().filter(is_separator).nth(MAX_SEPARATORS).is_some()) {
             return Err(sheet.past_limit(&format!("{MAX_SEPARATORS} separators in a line")));
         }
-        let Some(SheetRow { line, cells, written, .. }) = sheet.all_records().next() else { return Ok(sheet) };
+        let Some(SheetRow { line, cells, written, .. }) = sheet.all_rows().next() else { return Ok(sheet) };
         if written.len() > MAX_HEADER_BYTES {
             let cause = format!("the header is longer than the limit of {}", ByteSize(MAX_HEADER_BYTES as u64));
             return Err(sheet.at(line, Error::input(cause)));
@@ -106,9 +106,9 @@ impl Sheet {
     }
 
     /// From the header on.
-    fn all_records(&self) -> impl Iterator<Item = SheetRow<'_>> {
+    fn all_rows(&self) -> impl Iterator<Item = SheetRow<'_>> {
         let (titles, rest) = self.text.split_at(self.header_start);
-        self.dialect.records(rest, 1 + count_line_ends(titles))
+        self.dialect.rows(rest, 1 + count_line_ends(titles))
     }
 
     /// The lines above the header, each with its end.
@@ -141,8 +141,8 @@ impl Sheet {
         matches!(self.board_columns, BoardColumns::Sides { .. })
     }
 
-    pub(super) fn board(&self, record: &SheetRow) -> Result<Board> {
-        self.board_among(|at| record.bytes(at))
+    pub(super) fn board(&self, row: &SheetRow) -> Result<Board> {
+        self.board_among(|at| row.bytes(at))
     }
 
     fn board_among<'a>(&self, cell_at: impl Fn(usize) -> &'a [u8]) -> Result<Board> {
@@ -158,9 +158,9 @@ impl Sheet {
         }
     }
 
-    pub(super) fn wrong_length(&self, record: &SheetRow) -> Error {
-        let (found, expected) = (record.width(), self.keys.len());
-        self.at(record.line, Error::input(format!("the line has {found} cells, and the header has {expected}")))
+    pub(super) fn wrong_length(&self, row: &SheetRow) -> Error {
+        let (found, expected) = (row.width(), self.keys.len());
+        self.at(row.line, Error::input(format!("the line has {found} cells, and the header has {expected}")))
     }
 
     pub(super) fn past_limit(&self, limit: &str) -> Error {

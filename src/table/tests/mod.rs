@@ -90,16 +90,16 @@ fn a_weaker_row_changes_nothing() {
     }
 }
 
-/// Merges random true statements about one board, through the CSV form, in two orders.
+/// Merges random true statements about one board, through CSV, in two orders.
 #[test]
 fn merging_keeps_the_tightest_bounds_in_any_order() {
     let mut random = fastrand::Rng::with_seed(6);
     for _ in 0..300 {
-        let mut span = |truth: u32| Bounds::Between {
+        let mut bounds = |truth: u32| Bounds::Between {
             min: truth - 2 * random.u32(..3),
             max: random.bool().then(|| truth + 2 * random.u32(..3)),
         };
-        let rows = [Method::Bfs, Method::Bound, Method::Bfs].map(|method| row(span(18), span(19), method));
+        let rows = [Method::Bfs, Method::Bound, Method::Bfs].map(|method| row(bounds(18), bounds(19), method));
         let read = |rows: &[Row]| {
             only_row(
                 &(csv_header(ExtraColumns::default())
@@ -109,10 +109,10 @@ fn merging_keeps_the_tightest_bounds_in_any_order() {
         assert_eq!(read(&rows[..1]).unwrap(), rows[0]);
         let forward = read(&rows).unwrap();
         assert_eq!(forward.answer, merged(&[&rows[2], &rows[1], &rows[0]]).answer);
-        let spans = rows.each_ref().map(|row| row.answer.leaving(crate::Side::White).unwrap());
+        let all_bounds = rows.each_ref().map(|row| row.answer.leaving(crate::Side::White).unwrap());
         let tightest = Bounds::Between {
-            min: spans.iter().filter_map(|span| span.min()).max().unwrap(),
-            max: spans.iter().filter_map(|span| span.max()).min(),
+            min: all_bounds.iter().filter_map(|bounds| bounds.min()).max().unwrap(),
+            max: all_bounds.iter().filter_map(|bounds| bounds.max()).min(),
         };
         assert_eq!(forward.answer.leaving(crate::Side::White), Some(tightest));
         let each_settled = rows[1].answer.is_settled() && (rows[0].answer.is_settled() || rows[2].answer.is_settled());
