@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::alphabet::Alphabet;
-use super::words::is_arrow_sign;
+use super::move_word::is_arrow_sign;
 use crate::puzzle::{Board, Position};
 
 /// An empty square that is drawn as an underscore or as an empty box.

@@ -1,8 +1,8 @@
 //! Runs of diagrams, side by side or one below the other.
 
 use super::diagram_rows::{BLANK, DrawnRow, RowFinder};
-use super::flaw::Flaw;
 use super::transcript::{Mark, Sketch, Step, WrittenPly};
+use super::typography::Flaw;
 use crate::puzzle::{Board, Cell, Side};
 
 /// `blocks` are the runs of drawn rows that `finder` found, and `text` is for messages.

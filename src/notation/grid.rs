@@ -1,7 +1,7 @@
 //! One position as text: a diagram, a FEN board or a whole FEN record.
 
 use super::alphabet::Alphabet;
-use super::flaw::Flaw;
+use super::typography::Flaw;
 use crate::puzzle::{Board, Side, Square};
 
 /// The squares of a text, each read as a `T`.

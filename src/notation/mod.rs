@@ -5,7 +5,6 @@ mod comments;
 mod diagram_rows;
 mod diagrams;
 mod fen;
-mod flaw;
 mod grid;
 mod judging;
 mod move_text;
@@ -15,12 +14,10 @@ mod outcome;
 mod puzzle_file;
 mod read;
 mod san;
-mod tag;
 #[cfg(test)]
 mod tests;
 mod transcript;
 mod typography;
-mod words;
 mod write;
 
 pub(crate) use fen::{fen, goal_fen, read_fen};

@@ -1,11 +1,9 @@
 //! Finds the moves in a text. Numbers, punctuation and prose are passed over; a broken move is not.
 
 use super::comments;
-use super::flaw::Flaw;
-use super::move_word::{LetterSet, from_to};
+use super::move_word::{LetterSet, Word, from_to, is_arrow, is_arrow_sign, words};
 use super::transcript::{Step, Transcript, WrittenPly};
-use super::typography::excerpt;
-use super::words::{Word, is_arrow, is_arrow_sign, words};
+use super::typography::{Flaw, excerpt};
 use crate::puzzle::Board;
 
 /// Words that head a move, and so make no row prose.

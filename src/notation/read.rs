@@ -4,15 +4,14 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::comments::{self, Semicolons, Uncommented};
+use super::comments::{self, Semicolons, Tag, Uncommented};
 use super::diagram_rows::{DrawnRow, RowFinder};
 use super::fen::check_stated_start;
-use super::flaw::{Flaw, error_at};
 use super::move_word::LetterSet;
 use super::naming::Naming;
-use super::tag::Tag;
 use super::transcript::Transcript;
-use super::{diagrams, move_text, typography};
+use super::typography::{self, Flaw, error_at};
+use super::{diagrams, move_text};
 use crate::error::{Error, Result};
 use crate::puzzle::{Cell, Puzzle};
 use crate::system::files::text;

@@ -1,4 +1,8 @@
-//! Undoes what word processors and web pages do to plain text.
+//! Undoes what word processors and web pages do to plain text, and points at a mistake in it.
+
+use std::fmt::Display;
+
+use crate::error::Error;
 
 /// The text with plain spaces, quotes, dots and dashes, and nothing invisible. Every line keeps its number.
 pub(super) fn plain(text: &str) -> String {
@@ -31,4 +35,15 @@ pub(super) fn excerpt(text: &str) -> String {
         Some((cut, _)) => format!("{:?}...", &text[..cut]),
         None => format!("{text:?}"),
     }
+}
+
+/// What is wrong, and in which line of a text, from 0.
+pub(super) struct Flaw {
+    pub(super) line: usize,
+    pub(super) cause: String,
+}
+
+/// An error at a line of the file called `name`, from 1.
+pub(super) fn error_at(name: &str, line: usize, cause: impl Display) -> Error {
+    Error::input(format!("{name}, line {line}: {cause}"))
 }

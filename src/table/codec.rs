@@ -1,11 +1,12 @@
 //! How each type of cell is read, written and taken as a number.
 
+use std::fmt;
+
 use super::cell;
 use super::count::Count;
 use super::number::Number;
-use super::status::Status;
 use super::style::Format;
-use crate::puzzle::answer::Bounds;
+use crate::puzzle::answer::{Answer, Bounds};
 use crate::puzzle::{Kind, Rule};
 use crate::search::Method;
 
@@ -98,3 +99,41 @@ pub(super) const NAME: Codec<String> = Codec {
         Some(text.strip_prefix('\'').filter(|name| name.starts_with(FORMULA_STARTS)).unwrap_or(text).to_owned())
     })
 };
+
+/// How far a row has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Status {
+    Exact,
+    Unreachable,
+    Bounded,
+    Skipped,
+    Failed,
+}
+
+impl Status {
+    const NAMES: [(Self, &str); 5] = [
+        (Self::Exact, "exact"),
+        (Self::Unreachable, "unreachable"),
+        (Self::Bounded, "bounded"),
+        (Self::Skipped, "skipped"),
+        (Self::Failed, "failed"),
+    ];
+
+    pub(super) fn of(answer: Answer) -> Self {
+        match answer.plies() {
+            Bounds::Impossible => Self::Unreachable,
+            _ if answer.is_settled() => Self::Exact,
+            _ => Self::Bounded,
+        }
+    }
+
+    fn named(text: &str) -> Option<Self> {
+        Self::NAMES.into_iter().find(|(_, name)| text.eq_ignore_ascii_case(name)).map(|(status, _)| status)
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(Self::NAMES[*self as usize].1)
+    }
+}

@@ -2,11 +2,10 @@
 
 use std::fmt;
 
-use super::codec;
+use super::codec::{self, Status};
 use super::count::Count;
 use super::notes::Notes;
 use super::number::Number;
-use super::status::Status;
 use super::style::Format;
 use crate::puzzle::answer::Bounds;
 use crate::puzzle::{Board, Kind, Rule, Variant};

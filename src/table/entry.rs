@@ -1,15 +1,14 @@
 //! The lines of a table as they are written, and the step from there to rows that can be trusted.
 
 use super::cell_reader::{CellReader, ReadLine};
+use super::codec::Status;
 use super::column::{Cells, Column};
 use super::extras::Extras;
-use super::facts::Facts;
-use super::inexact::InexactFacts;
+use super::facts::{Facts, InexactFacts};
 use super::rounding::{self, Fit, RoundedCells};
 use super::row::Row;
 use super::schema::{ExtraColumns, Schema};
 use super::sheet::Sheet;
-use super::status::Status;
 use super::theorem;
 use crate::error::Result;
 use crate::puzzle::answer::{Answer, Bounds, Length};

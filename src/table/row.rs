@@ -1,12 +1,11 @@
 //! One swap's row, and what two rows about one swap say together.
 
+use super::codec::Status;
 use super::column::Cells;
-use super::facts::Facts;
-use super::inexact::InexactFacts;
+use super::facts::{Facts, InexactFacts};
 use super::notes::Notes;
 use super::rounding::log10;
 use super::schema::{self, ExtraColumns, Schema};
-use super::status::Status;
 use crate::error::{Error, Result};
 use crate::puzzle::Swap;
 use crate::puzzle::answer::{Answer, Bounds, Length};
