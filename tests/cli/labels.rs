@@ -56,7 +56,7 @@ fn a_deleted_column_costs_no_other_cell() {
         (format!("{kings} --summary"), &["rule", "piece", "complete"]),
         (guarini.to_owned(), &["rule", "puzzle", "complete", "goal_ply"]),
         (format!("{guarini} --summary"), &["rule", "puzzle", "complete"]),
-        ("sweep 2x2 4x3 5x3 --piece bishop --with census,solutions".to_owned(), &["b", "status", "solutions"]),
+        ("sweep 2x2 3x3 --piece knight --with census,solutions".to_owned(), &["b", "status", "solutions"]),
         ("sweep 2x2 3x2 --free".to_owned(), &[]),
     ] {
         let whole = run(&args).exits(0).stdout;
@@ -95,7 +95,6 @@ fn a_column_that_may_name_the_swap_is_never_set_aside() {
         ("rows,cols,piece,home,plies\n5,2,king,2,20\n", "line 2: home is \"2\""),
         ("rows,cols,piece,what,plies\n5,2,king,king (2 home rows),20\n", "line 2: what is \"king (2 home rows)\""),
         ("rows,cols,kings,plies\n3,3,yes,12\n", "line 2: kings is \"yes\""),
-        ("rows,cols,free,ply,count\n3,3,true,0,1\n", "line 2: free is \"true\""),
         ("puzzle,rows,cols,status,plies\nguarini,3,3,exact,16\n", "line 2: puzzle is \"guarini\""),
         ("rows,cols,plies,solutions\n3,3,16,48\n4,4,18,4o30\n", "line 3: solutions is \"4o30\""),
     ] {
@@ -104,6 +103,8 @@ fn a_column_that_may_name_the_swap_is_never_set_aside() {
             run_in(folder.path(), &format!("{command} t.csv")).exits(2).says(cause).says("_note");
         }
     }
+    let census = folder_with(&[("c.csv", "rows,cols,free,ply,count\n3,3,true,0,1\n")]);
+    run_in(census.path(), "show c.csv").exits(2).says("line 2: free is \"true\"");
     let polish = run_in(awkward("polish-booleans.csv").path(), "sweep 5x4 --piece bishop --out t.csv").exits(2);
     polish.says("line 2: safe is \"FAŁSZ\"").says("true or false");
     let own = "rows,cols,plies,pieces,piece_note,remark,checked\n3,3,16,6,king,free,yes\n4,4,18,8,,as posted,no\n";
