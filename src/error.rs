@@ -5,9 +5,10 @@ use std::{fmt, io};
 
 use bytesize::ByteSize;
 
-pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+/// With this library's error.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Why a question was not answered. Each message names the cause and the place.
+/// Why a request was not answered. Each message names the cause and the place.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -19,9 +20,13 @@ pub enum Error {
     #[error("{0}")]
     Contradiction(String),
 
-    /// The search does not fit its memory, its disk or its method.
+    /// The search does not fit its memory or its disk space.
     #[error("{0}")]
     TooLarge(String),
+
+    /// The method cannot do that, whatever its budget.
+    #[error("{0}")]
+    Unsupported(String),
 
     /// The search was stopped before it finished.
     #[error("{0}")]
@@ -75,7 +80,35 @@ impl fmt::Display for StopReason {
 }
 
 impl Error {
-    pub(crate) fn input(message: impl Into<String>) -> Self {
+    /// The command's exit status for it: 1 for a contradiction, 2 for bad input, 128 + N for signal N, and else 3.
+    pub fn exit_status(&self) -> u8 {
+        const SIGPIPE: u8 = 13;
+        match self {
+            Self::Contradiction(_) => 1,
+            Self::Input(_) => 2,
+            Self::Stopped(StopReason::Signal(number)) => 128 + number,
+            _ if self.is_broken_pipe() => 128 + SIGPIPE,
+            _ => 3,
+        }
+    }
+
+    /// An [`Error::Io`], for the callbacks of a program.
+    pub fn io(action: &str, cause: io::Error) -> Self {
+        Self::Io { action: action.to_owned(), cause }
+    }
+
+    /// Whether a method has declined, so that another may be tried.
+    pub(crate) fn is_refusal(&self) -> bool {
+        matches!(self, Self::TooLarge(_) | Self::Unsupported(_))
+    }
+
+    /// Whether a search was refused or stopped, but nothing failed.
+    pub(crate) fn is_cut_short(&self) -> bool {
+        self.is_refusal() || matches!(self, Self::Stopped(_))
+    }
+
+    /// An [`Error::Input`].
+    pub fn input(message: impl Into<String>) -> Self {
         Self::Input(message.into())
     }
 
@@ -89,7 +122,7 @@ impl Error {
     }
 
     /// Whether the reader of an output has gone, as `head` does once it has seen enough.
-    pub(crate) fn is_broken_pipe(&self) -> bool {
+    pub fn is_broken_pipe(&self) -> bool {
         matches!(self, Self::Io { cause, .. } if cause.kind() == io::ErrorKind::BrokenPipe)
     }
 
@@ -115,7 +148,7 @@ pub(crate) trait IoContext<T> {
 
 impl<T> IoContext<T> for io::Result<T> {
     fn doing(self, action: &str) -> Result<T> {
-        self.map_err(|cause| Error::Io { action: action.to_owned(), cause })
+        self.map_err(|cause| Error::io(action, cause))
     }
 
     fn on(self, verb: &str, path: &Path) -> Result<T> {

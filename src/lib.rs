@@ -1,35 +1,33 @@
 //! Exact answers to swap puzzles.
 //!
 //! On a board of n rows and m columns, m black rooks on the top row and m white ones on the bottom row must change
-//! places. How few plies does it take? And with knights, bishops, queens or kings? Each item below has an example.
+//! places. How few plies does it take? And with knights, bishops, queens or kings? A [`Search`] takes a [`Puzzle`] and a
+//! [`Request`], and gives a [`Report`]. The `rookswap` command is made of these items, each of which has an example.
 //!
 //! | to | see |
 //! |---|---|
-//! | build any swap | [`Swap`] |
-//! | load a puzzle file | [`Puzzle::load`] |
-//! | find the fewest plies, or count the configurations at each ply | [`Search`] |
-//! | get a shortest line | [`Search::line`] |
-//! | sweep many swaps into a table | [`Sweep`] |
-//! | watch progress, and cancel | [`Search::watch`], [`Cancel`] |
+//! | build a swap, load a puzzle file, or set up pieces and walk their moves | [`Swap`], [`Puzzle::load`], [`Position`] |
+//! | find the fewest plies, a line, the number of lines, or a census | [`Request`], [`Search`], [`Report`] |
+//! | choose a method, threads and a kernel, and estimate | [`Method`], [`Kernel`], [`Estimate`] |
+//! | list configurations | [`Search::list_to`] |
+//! | write a line, or judge somebody's | [`Report::write`], [`Verdict`] |
+//! | write and check a proof, or check whole files | [`Proof`], [`Check`] |
+//! | sweep many swaps into a table or a census file | [`Sweep`] |
+//! | read, merge, show and draw tables | [`Table`], [`View`], `Figure` |
+//! | watch progress, and cancel | [`Search::watch`], [`Cancel`], [`status`] |
 //! | number configurations without gaps | [`Ranking`] |
 //!
-//! The library never prints or exits. The default feature `cli` is the `rookswap` command, which alone offers proofs,
-//! plots and the sibling problems. A program that has no use for it sets `default-features = false`.
+//! The library prints only where it is given `-` as a file. The feature `plot` draws figures, and the default feature
+//! `cli` adds the command. A program that has no use for them sets `default-features = false`.
 
-// Much of the library is there for the command.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// Figures use more of the tables than anything else does.
+#![cfg_attr(not(feature = "plot"), allow(dead_code, unused_imports))]
 
-mod api;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
-#[cfg(feature = "cli")]
-mod die;
+mod check;
 mod error;
 mod notation;
-#[cfg(feature = "cli")]
-mod placements;
-#[cfg(feature = "cli")]
+mod output;
+#[cfg(feature = "plot")]
 mod plot;
 mod proof;
 mod puzzle;
@@ -44,9 +42,16 @@ mod table;
 #[doc(hidden)]
 pub mod fuzzing;
 
-// For `benches/`, and like `cli` no part of the interface.
-pub use api::{Event, Search, Shortest, Sweep, SweptRow};
-pub use error::{Error, StopReason};
-pub use puzzle::{Board, Kind, Move, Puzzle, Rule, Side, Square, Swap};
+pub use check::{Check, CheckResult, Grade};
+pub use error::{Error, Result, StopReason};
+pub use notation::{LineFormat, Naming, Verdict};
+pub use output::{Content, Image, Output};
+#[cfg(feature = "plot")]
+pub use plot::{Against, Figure, Shade};
+pub use proof::Proof;
+pub use puzzle::{Board, Cell, Kind, ListedPosition, Move, Piece, Position, Puzzle, Rule, Side, Square, Swap};
 pub use ranking::{Configuration, Ranking};
+pub use search::{Estimate, Event, Kernel, ListKind, Method, Report, Request, Search, Shortest};
+pub use sweep::{Shard, Sweep, SweepReport, status};
 pub use system::control::Cancel;
+pub use table::{Along, Filter, Format, SweptRow, Table, View, ViewKind};

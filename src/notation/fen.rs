@@ -94,3 +94,23 @@ pub(super) fn check_stated_start(text: &str, puzzle: &Puzzle, naming: Naming) ->
         None => Ok(()),
     }
 }
+
+impl Puzzle {
+    /// One of its positions as a FEN board, such as `1rr/r1R/RR1`.
+    pub fn fen(&self, position: &Position) -> String {
+        fen(position, self)
+    }
+
+    /// Its goal as a FEN board, with `?` for a square that may hold anything.
+    pub fn goal_fen(&self) -> String {
+        goal_fen(self)
+    }
+
+    /// Reads a FEN board or record, and the side to play if it names one.
+    ///
+    /// # Errors
+    /// Unless that has the puzzle's board, holes and pieces.
+    pub fn read_fen(&self, text: &str) -> Result<(Position, Option<Side>)> {
+        read_fen(text, self)
+    }
+}

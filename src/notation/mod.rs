@@ -10,7 +10,6 @@ mod judging;
 mod move_text;
 mod move_word;
 mod naming;
-mod outcome;
 mod puzzle_file;
 mod read;
 mod san;
@@ -20,12 +19,18 @@ mod transcript;
 mod typography;
 mod write;
 
+#[cfg(any(test, fuzzing))]
 pub(crate) use fen::{fen, goal_fen, read_fen};
-pub(crate) use judging::{Convention, Verdict, judge};
-pub(crate) use naming::Naming;
-pub(crate) use outcome::{LineOutcome, Solutions};
+#[cfg(test)]
+pub(crate) use judging::Convention;
+pub use judging::Verdict;
+#[cfg(any(test, fuzzing))]
+pub(crate) use judging::judge;
+pub use naming::Naming;
 #[cfg(any(test, fuzzing))]
 pub(crate) use puzzle_file::parse_puzzle;
-pub(crate) use puzzle_file::read_puzzle;
+#[cfg(any(test, fuzzing))]
 pub(crate) use transcript::Transcript;
-pub(crate) use write::{LineFormat, LineWriter, frames};
+pub use write::LineFormat;
+#[cfg(feature = "plot")]
+pub(crate) use write::{LineOutcome, frames};

@@ -1,12 +1,15 @@
 //! What the writer of a line calls the squares.
 
+use crate::error::{Error, Result};
 use crate::puzzle::{Board, Position, Square};
 
+/// What the writer of a line calls the squares. [`Verdict`](crate::Verdict) has an example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Naming {
+pub struct Naming {
     /// The lowest file and row number.
-    pub(crate) origin: Square,
-    pub(crate) rows_from_top: bool,
+    pub origin: Square,
+    /// Whether row 1 is the top one.
+    pub rows_from_top: bool,
 }
 
 /// As in chess: a1 is at the bottom left.
@@ -17,6 +20,13 @@ impl Default for Naming {
 }
 
 impl Naming {
+    pub(super) fn checked(self) -> Result<Self> {
+        if self.origin.row().max(self.origin.col()) >= Board::MAX_SIDE {
+            return Err(Error::input(format!("--origin {} is past row or column {}", self.origin, Board::MAX_SIDE)));
+        }
+        Ok(self)
+    }
+
     pub(super) fn name(self, board: Board, square: Square) -> Square {
         self.shifted(self.turned(board, square))
     }

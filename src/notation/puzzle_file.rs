@@ -16,8 +16,37 @@ use crate::system::files::text;
 const MAX_BYTES: u64 = 64 << 10;
 const MAX_SQUARES: usize = 256;
 
-pub(crate) fn read_puzzle(path: &Path) -> Result<Puzzle> {
-    text::parse(path, MAX_BYTES, parse_puzzle)
+impl Puzzle {
+    /// Reads a puzzle file, as `docs/puzzles.md` describes it.
+    ///
+    /// ```
+    /// use rookswap::{Puzzle, Search};
+    ///
+    /// let guarini = Puzzle::load("puzzles/guarini.toml")?;
+    /// assert_eq!(Search::new().shortest(&guarini)?.plies(), Some(16));
+    /// # Ok::<(), rookswap::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the file cannot be read, or is no puzzle. The message names the line.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        text::parse(path.as_ref(), MAX_BYTES, parse_puzzle)
+    }
+}
+
+/// Reads the text of a puzzle file.
+///
+/// ```
+/// let puzzle: rookswap::Puzzle = "start = 'n1n/3/N1N'".parse()?;
+/// assert_eq!(puzzle.goal_fen(), "N1N/3/n1n");
+/// # Ok::<(), rookswap::Error>(())
+/// ```
+impl std::str::FromStr for Puzzle {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        parse_puzzle(text, "the puzzle")
+    }
 }
 
 /// `name` is the file's, for messages.

@@ -1,20 +1,26 @@
 //! Lines as text. `Transcript` reads all of it back.
 
+use std::fmt;
+
+use num_bigint::BigUint;
 use serde_json::Value;
 
 use super::fen::{fen, goal_fen};
-use super::outcome::{LineOutcome, Solutions};
 use super::san::san;
+use crate::error::Result;
 use crate::puzzle::{Move, Position, Puzzle, Rule};
-use crate::search::Method;
+use crate::search::{Lines, Method, Report};
+use crate::system::control::Cancel;
 
 /// Diagrams are set side by side up to this width.
 const PAGE_WIDTH: usize = 80;
 const GUTTER: usize = 3;
 
+/// How to write a line. [`Report::write`] has an example.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub(crate) enum LineFormat {
+#[non_exhaustive]
+pub enum LineFormat {
     /// One a1-a3 on each row
     #[default]
     Moves,
@@ -26,13 +32,102 @@ pub(crate) enum LineFormat {
     Json,
 }
 
+impl Report {
+    /// Hands its line, or all the lines that it has kept, to `print` in pieces.
+    ///
+    /// ```
+    /// use rookswap::{Cancel, LineFormat, Puzzle, Request, Rule, Search};
+    ///
+    /// let report = Search::new().run(&Puzzle::rook_swap("3x3".parse()?, Rule::Free)?, &Request::shortest().with_line())?;
+    /// let mut text = String::new();
+    /// report.write(LineFormat::Json, &Cancel::new(), |piece| Ok(text.push_str(piece)))?;
+    /// assert!(text.starts_with(r#"{"status":"exact""#));
+    /// # Ok::<(), rookswap::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `print` fails, or `cancel` is used.
+    pub fn write(&self, format: LineFormat, cancel: &Cancel, mut print: impl FnMut(&str) -> Result<()>) -> Result<()> {
+        const PIECE_BYTES: usize = 32 << 10;
+        let unknown = if self.request.count { Solutions::Unknown } else { Solutions::NotAsked };
+        let mut writer = LineWriter::new(&self.puzzle, self.outcome(), format, self.request.lines == Lines::All);
+        let mut text = writer.begin(self.method(), &self.line_count().cloned().map_or(unknown, Solutions::Exactly));
+        match self.line() {
+            Some(_) if writer.all => self.for_each_line(cancel, |line| {
+                text += &writer.line(line);
+                (text.len() >= PIECE_BYTES).then(|| print(&std::mem::take(&mut text))).transpose().map(|_| true)
+            })?,
+            line => text.extend(line.map(|line| writer.line(line))),
+        }
+        print(&(text + writer.end()))
+    }
+
+    pub(crate) fn outcome(&self) -> LineOutcome<'_> {
+        match (self.why_unreachable(), self.line()) {
+            (Some(reason), _) => LineOutcome::Unreachable(reason),
+            (None, Some(line)) if Some(line.len() as u32) == self.plies() => LineOutcome::Exact(line),
+            (None, line) => LineOutcome::Bounded { min: self.least_plies().unwrap_or(0), line },
+        }
+    }
+}
+
+/// As in `16 plies`, `unreachable` or `bounded: 20 to 23 plies`.
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.plies() {
+            Some(plies) => write!(f, "{plies} plies"),
+            None => self.outcome().fmt(f),
+        }
+    }
+}
+
+/// What is written of a report.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum LineOutcome<'a> {
+    /// A shortest line.
+    Exact(&'a [Move]),
+    /// Why there is no line, as a clause.
+    Unreachable(&'a str),
+    /// No line is shorter than `min`, and `line` is the best one known.
+    Bounded { min: u32, line: Option<&'a [Move]> },
+}
+
+impl<'a> LineOutcome<'a> {
+    pub(crate) fn line(self) -> Option<&'a [Move]> {
+        match self {
+            Self::Exact(line) => Some(line),
+            Self::Unreachable(_) => None,
+            Self::Bounded { line, .. } => line,
+        }
+    }
+}
+
+impl fmt::Display for LineOutcome<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Exact(line) => write!(f, "{} plies", line.len()),
+            Self::Unreachable(_) => f.write_str("unreachable"),
+            Self::Bounded { min, line: Some(line) } => write!(f, "bounded: {min} to {} plies", line.len()),
+            Self::Bounded { min, line: None } => write!(f, "bounded: at least {min} plies, if there is a line"),
+        }
+    }
+}
+
+/// The number of shortest lines.
+pub(crate) enum Solutions {
+    NotAsked,
+    /// Counting did not finish.
+    Unknown,
+    Exactly(BigUint),
+}
+
 /// Writes one answer: `begin`, then `line` for each line, then `end`.
 pub(crate) struct LineWriter<'a> {
     puzzle: &'a Puzzle,
     format: LineFormat,
     outcome: LineOutcome<'a>,
     /// Every shortest line is to follow, not only one.
-    all: bool,
+    pub(super) all: bool,
     has_written: bool,
 }
 
@@ -40,11 +135,6 @@ impl<'a> LineWriter<'a> {
     pub(crate) fn new(puzzle: &'a Puzzle, outcome: LineOutcome<'a>, format: LineFormat, all: bool) -> Self {
         let all = all && !matches!(outcome, LineOutcome::Bounded { .. });
         Self { puzzle, format, outcome, all, has_written: false }
-    }
-
-    /// Whether `line` is to be given every shortest line, or only the outcome's own. A bounded one has no such list.
-    pub(crate) fn lists_all(&self) -> bool {
-        self.all
     }
 
     pub(crate) fn begin(&self, method: Option<Method>, count: &Solutions) -> String {

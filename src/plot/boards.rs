@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::pieces::{self, BOX, INK};
 use crate::notation::{LineOutcome, frames};
+use crate::puzzle::ListedPosition;
 use crate::puzzle::{Board, Cell, Move, Piece, Position, Puzzle, Square};
-use crate::search::ListedPosition;
 
 const SQUARE: usize = BOX;
 /// Around each board, for its caption and the names of its rows and files.

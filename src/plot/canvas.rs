@@ -22,7 +22,7 @@ pub(super) const LIGHT_GREY: RGBColor = RGBColor(0xe2, 0xe2, 0xe2);
 pub(super) type Point = (i32, i32);
 pub(super) type Drawn<T = ()> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
 
-pub(crate) trait Figure {
+pub(crate) trait Drawing {
     /// In points. An SVG has one unit to the point.
     fn size(&self) -> Point;
 

@@ -7,7 +7,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
 use super::canvas::{
-    Canvas, DEEP_BLUE, Drawn, Figure, LIGHT_GREY, MAUVE, ORANGE, Point, SEA_GREEN, SKY_BLUE, TEXT_SIZE, TITLE_SIZE,
+    Canvas, DEEP_BLUE, Drawing, Drawn, LIGHT_GREY, MAUVE, ORANGE, Point, SEA_GREEN, SKY_BLUE, TEXT_SIZE, TITLE_SIZE,
     VERMILION, font, stroke, width_of,
 };
 use super::scale::power_of_ten;
@@ -143,7 +143,7 @@ impl Chart {
     }
 }
 
-impl Figure for Chart {
+impl Drawing for Chart {
     fn size(&self) -> Point {
         let (width, height) = self.frame();
         (width + self.legend().count().div_ceil(self.legend_lines()) as i32 * self.legend_column_width(), height)

@@ -15,9 +15,10 @@ const CHART: Point = (760, 520);
 const SMALL_CHART: Point = (480, 360);
 const MAX_NAME: usize = 40;
 
+/// The side of the board that curves are drawn against.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub(crate) enum Against {
+pub enum Against {
     /// A curve for each number of columns
     Rows,
     /// A curve for each number of rows

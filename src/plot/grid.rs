@@ -3,7 +3,7 @@
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use super::canvas::{Canvas, Drawn, Figure, MARGIN, Point, TEXT_SIZE, TITLE_SIZE, font, width_of};
+use super::canvas::{Canvas, Drawing, Drawn, MARGIN, Point, TEXT_SIZE, TITLE_SIZE, font, width_of};
 use super::scale::{Scale, label};
 use super::shading::{Legend, Shade, Standing, Tint};
 use super::spread::Spread;
@@ -56,7 +56,7 @@ impl Panel {
     }
 }
 
-impl Figure for Panel {
+impl Drawing for Panel {
     fn size(&self) -> Point {
         let caption = self.caption.as_ref().map_or(0, |caption| width_of(caption, TITLE_SIZE));
         let width = (self.cols.len() as i32 * self.cell_width()).max(caption);
@@ -132,7 +132,7 @@ impl Grids {
     }
 }
 
-impl Figure for Grids {
+impl Drawing for Grids {
     fn size(&self) -> Point {
         let (width, height) = self.spread.size();
         (width.max(MARGIN + LABELS.0 + self.legend.width()), height + LEGEND_HEIGHT)
@@ -147,10 +147,10 @@ impl Figure for Grids {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::table::{Column, Table, published};
+    use crate::table::{Column, published};
 
     fn tiles(text: &str, shade: Shade) -> Vec<(Point, String, Tint)> {
-        let data = Table::SwapTable(SwapTable::parse(text, "t").unwrap());
+        let data = crate::table::Contents::SwapTable(SwapTable::parse(text, "t").unwrap());
         let grids = Grids::new(&data.slices().unwrap(), &Measure::Ours(Column::Plies), shade, None, &published());
         grids.spread.panels.into_iter().flat_map(|panel| panel.tiles).map(|it| (it.place, it.label, it.tint)).collect()
     }

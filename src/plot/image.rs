@@ -4,8 +4,9 @@ use plotters::prelude::*;
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg;
 
-use super::canvas::{Canvas, FONT, Figure};
+use super::canvas::{Canvas, Drawing, FONT};
 use crate::error::{Error, Result};
+use crate::output::Image;
 
 /// DejaVu Sans with Latin, Greek and Cyrillic letters, so that no system font is needed.
 const FONT_FILE: &[u8] = include_bytes!("font/DejaVuSans-subset.ttf");
@@ -13,13 +14,6 @@ const FONT_FILE: &[u8] = include_bytes!("font/DejaVuSans-subset.ttf");
 const PNG_PIXELS_PER_POINT: f32 = 2.0;
 /// Such a PNG takes 1.6 GB to draw, and as much again to encode.
 const MAX_PIXELS: u64 = 400_000_000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Image {
-    Svg,
-    Png,
-    Pdf,
-}
 
 impl Image {
     /// The bytes of the file. The same SVG always gives the same bytes.
@@ -32,7 +26,7 @@ impl Image {
     }
 }
 
-pub(crate) fn svg(figure: &impl Figure) -> Result<String> {
+pub(crate) fn svg(figure: &impl Drawing) -> Result<String> {
     plotters::style::register_font(FONT, FontStyle::Normal, FONT_FILE)
         .map_err(|_| failure("the built-in font is damaged"))?;
     let (mut svg, (width, height)) = (String::new(), figure.size());

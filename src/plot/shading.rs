@@ -14,9 +14,10 @@ const SWATCH: i32 = 16;
 const BAR_STEPS: i32 = 32;
 const BAR_STEP_WIDTH: i32 = 4;
 
+/// What the colour of a cell tells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub(crate) enum Shade {
+pub enum Shade {
     /// What is known of it
     Status,
     /// Its value

@@ -2,7 +2,7 @@
 
 use plotters::style::text_anchor::HPos;
 
-use super::canvas::{Canvas, Drawn, Figure, MARGIN, Point, TITLE_SIZE, font, printable, width_of};
+use super::canvas::{Canvas, Drawing, Drawn, MARGIN, Point, TITLE_SIZE, font, printable, width_of};
 use crate::puzzle::Variant;
 use crate::table::{Measure, Origin, Slice};
 
@@ -19,7 +19,7 @@ pub(crate) struct Spread<P> {
     is_in_pairs: bool,
 }
 
-impl<P: Figure> Spread<P> {
+impl<P: Drawing> Spread<P> {
     /// One panel, which has a caption of its own unless there is a `title`.
     pub(super) fn single(title: Option<&str>, panel: P) -> Self {
         Self { title: shown(title), panels: vec![panel], margin: 0, is_in_pairs: false }
@@ -55,7 +55,7 @@ impl<P: Figure> Spread<P> {
 
     /// Each panel's top left corner, and the bottom right corner of them all.
     fn lay_out(&self) -> (Vec<Point>, Point) {
-        let sizes: Vec<_> = self.panels.iter().map(Figure::size).collect();
+        let sizes: Vec<_> = self.panels.iter().map(Drawing::size).collect();
         let widths = |across: usize| -> Vec<i32> {
             (0..across).map(|at| sizes.iter().skip(at).step_by(across).map(|size| size.0).max().unwrap_or(0)).collect()
         };
@@ -81,7 +81,7 @@ fn shown(title: Option<&str>) -> Option<String> {
     title.map(printable).filter(|title| !title.trim().is_empty())
 }
 
-impl<P: Figure> Figure for Spread<P> {
+impl<P: Drawing> Drawing for Spread<P> {
     fn size(&self) -> Point {
         self.lay_out().1
     }

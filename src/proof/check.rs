@@ -1,7 +1,7 @@
 //! Judges each statement of a proof.
 
+use super::Proof;
 use super::claims::{Impossibility, LowerBound};
-use super::whole::Proof;
 use super::{pieces, rooks};
 use crate::error::Result;
 use crate::system::control::Context;

@@ -5,8 +5,8 @@
 use std::fmt;
 use std::iter::Peekable;
 
+use super::Proof;
 use super::claims::{Claim, Claims, Impossibility, LowerBound, MAX_PLIES, UpperBound};
-use super::whole::Proof;
 use crate::error::{Error, Result};
 use crate::puzzle::answer::Length;
 use crate::puzzle::{Board, Move, Rule, Swap, Variant};
@@ -233,5 +233,13 @@ impl<'a> ProofReader<'a> {
         let (line, word) = self.words.next().ok_or_else(|| Error::input("the proof stops before its \"end\""))?;
         self.line = line;
         Ok(word)
+    }
+}
+
+impl std::str::FromStr for Proof {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Self::parse(text, "the proof")
     }
 }

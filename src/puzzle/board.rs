@@ -14,7 +14,8 @@ pub struct Board {
 }
 
 impl Board {
-    pub(crate) const MAX_SIDE: usize = 1000;
+    /// The most rows, and the most columns.
+    pub const MAX_SIDE: usize = 1000;
     pub(crate) const MAX_SWAP_SIDE: usize = 64;
 
     /// A board of `rows` rows and `cols` columns.
@@ -41,30 +42,34 @@ impl Board {
         self.cols
     }
 
-    pub(crate) fn area(self) -> usize {
+    /// The number of squares.
+    pub fn area(self) -> usize {
         self.rows * self.cols
     }
 
     /// Every square in index order: a1, b1, ..., a2, ...
-    pub(crate) fn squares(self) -> impl Iterator<Item = Square> {
+    pub fn squares(self) -> impl Iterator<Item = Square> {
         (0..self.area()).map(move |index| self.square(index))
     }
 
-    pub(crate) fn square(self, index: usize) -> Square {
+    /// The square with this place in [`squares`](Self::squares).
+    pub fn square(self, index: usize) -> Square {
         Square::new(index / self.cols, index % self.cols)
     }
 
-    pub(crate) fn index(self, square: Square) -> usize {
+    /// A square's place in [`squares`](Self::squares).
+    pub fn index(self, square: Square) -> usize {
         debug_assert!(self.contains(square));
         square.row() * self.cols + square.col()
     }
 
-    pub(crate) fn contains(self, square: Square) -> bool {
+    /// Whether the square is on it.
+    pub fn contains(self, square: Square) -> bool {
         square.row() < self.rows && square.col() < self.cols
     }
 
     /// The square `up` rows and `right` columns away, if it is on the board.
-    pub(crate) fn step(self, from: Square, (up, right): (isize, isize)) -> Option<Square> {
+    pub fn step(self, from: Square, (up, right): (isize, isize)) -> Option<Square> {
         let (row, col) = (from.row().checked_add_signed(up)?, from.col().checked_add_signed(right)?);
         (row < self.rows && col < self.cols).then(|| Square::new(row, col))
     }
@@ -75,7 +80,7 @@ impl Board {
     }
 
     /// One letter for each square, top row first.
-    pub(crate) fn diagram(self, letter: impl Fn(Square) -> char) -> String {
+    pub fn diagram(self, letter: impl Fn(Square) -> char) -> String {
         let row = |row| (0..self.cols).map(|col| letter(Square::new(row, col))).collect();
         (0..self.rows).rev().map(row).collect::<Vec<String>>().join("\n")
     }

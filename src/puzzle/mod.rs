@@ -2,7 +2,6 @@
 
 pub(crate) mod answer;
 mod board;
-mod count;
 mod goal;
 mod graph;
 mod piece;
@@ -15,18 +14,17 @@ mod square;
 mod swap;
 
 pub use board::Board;
-use count::arrangements;
-#[cfg(test)]
-pub(crate) use count::big_binomial;
 pub(crate) use goal::Goal;
 pub(crate) use graph::{MoveGraph, Symmetry};
-pub(crate) use piece::Piece;
-pub use piece::{Kind, Side};
-pub(crate) use position::{Cell, Position};
+pub use piece::{Kind, Piece, Side};
+pub use position::{Cell, ListedPosition, Position};
 #[cfg(test)]
 pub(crate) use random::random_puzzle;
 pub use rule::Rule;
 pub use rule_book::Puzzle;
+use rule_book::arrangements;
+#[cfg(test)]
+pub(crate) use rule_book::big_binomial;
 pub use square::{Move, Square};
 pub use swap::Swap;
 pub(crate) use swap::{RookSwap, Variant};

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use crate::error::{Error, Result};
 
 /// One of the two colours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Side {
     /// Starts on the bottom row, and moves first.
     White,
@@ -15,7 +15,8 @@ pub enum Side {
 }
 
 impl Side {
-    pub(crate) fn other(self) -> Self {
+    /// The opponent.
+    pub fn other(self) -> Self {
         match self {
             Self::White => Self::Black,
             Self::Black => Self::White,
@@ -67,7 +68,8 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub(crate) const ALL: [Self; 5] = [Self::Rook, Self::Knight, Self::Bishop, Self::Queen, Self::King];
+    /// The five chess pieces.
+    pub const ALL: [Self; 5] = [Self::Rook, Self::Knight, Self::Bishop, Self::Queen, Self::King];
 
     /// The steps that the piece takes, as (rows up, columns right).
     pub(crate) fn steps(self) -> &'static [(isize, isize)] {
@@ -125,15 +127,18 @@ impl fmt::Display for Kind {
 
 /// Pieces that are equal cannot be told apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Piece {
-    pub(crate) side: Side,
-    pub(crate) kind: Kind,
+pub struct Piece {
+    /// Its colour.
+    pub side: Side,
+    /// How it moves.
+    pub kind: Kind,
     /// A printable ASCII symbol that sets it apart from others of its colour and kind.
     pub(crate) label: Option<u8>,
 }
 
 impl Piece {
-    pub(crate) const fn new(side: Side, kind: Kind) -> Self {
+    /// One without a label.
+    pub const fn new(side: Side, kind: Kind) -> Self {
         Self { side, kind, label: None }
     }
 

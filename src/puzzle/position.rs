@@ -3,12 +3,16 @@
 use std::fmt;
 use std::ops::{Index, IndexMut};
 
-use super::{Board, Move, Piece, Square};
+use super::{Board, Move, Piece, Side, Square};
 
+/// What a square holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Cell {
+pub enum Cell {
+    /// Nothing.
     Empty,
+    /// No piece may enter or cross it.
     Hole,
+    /// This piece.
     Piece(Piece),
 }
 
@@ -37,28 +41,47 @@ impl Cell {
     }
 }
 
-/// The contents of every square. Displays as a diagram, top row first.
+/// The contents of every square. It displays as a diagram, top row first, and panics on a square off its board.
+///
+/// ```
+/// use rookswap::{Cell, Kind, Piece, Position, Puzzle, Rule, Search, Side};
+///
+/// let mut start = Position::empty("3x3".parse()?);
+/// let mut goal = start.clone();
+/// start["a1".parse()?] = Cell::Piece(Piece::new(Side::White, Kind::Knight));
+/// goal["c3".parse()?] = start["a1".parse()?];
+///
+/// let puzzle = Puzzle::from_positions(start, goal)?.with_rule(Rule::Free);
+/// assert_eq!(puzzle.moves(puzzle.start(), 0).len(), 2);
+/// let line = Search::new().line(&puzzle)?.unwrap();
+/// let end = line.iter().fold(puzzle.start().clone(), |position, &step| position.after(step));
+/// assert!(line.len() == 4 && puzzle.is_solved_by(&end));
+/// # Ok::<(), rookswap::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Position {
+pub struct Position {
     board: Board,
     cells: Vec<Cell>,
 }
 
 impl Position {
-    pub(crate) fn empty(board: Board) -> Self {
+    /// With nothing on it.
+    pub fn empty(board: Board) -> Self {
         Self::from_fn(board, |_| Cell::Empty)
     }
 
-    pub(crate) fn from_fn(board: Board, cell: impl FnMut(Square) -> Cell) -> Self {
+    /// With what `cell` gives for each square.
+    pub fn from_fn(board: Board, cell: impl FnMut(Square) -> Cell) -> Self {
         Self { board, cells: board.squares().map(cell).collect() }
     }
 
-    pub(crate) fn board(&self) -> Board {
+    /// Its board.
+    pub fn board(&self) -> Board {
         self.board
     }
 
     /// The pieces, in square order.
-    pub(crate) fn pieces(&self) -> impl Iterator<Item = (Square, Piece)> {
+    pub fn pieces(&self) -> impl Iterator<Item = (Square, Piece)> {
         self.board.squares().filter_map(|square| Some((square, self[square].piece()?)))
     }
 
@@ -100,7 +123,7 @@ impl Position {
     }
 
     /// The position after a move, which is not judged.
-    pub(crate) fn after(&self, step: Move) -> Self {
+    pub fn after(&self, step: Move) -> Self {
         let mut next = self.clone();
         next.cells.swap(self.board.index(step.from), self.board.index(step.to));
         next
@@ -126,6 +149,18 @@ impl Position {
     pub(crate) fn rotated_180(&self) -> Self {
         Self { board: self.board, cells: self.cells.iter().rev().copied().collect() }
     }
+}
+
+/// A configuration of a list. [`Search::list_to`](crate::Search::list_to) has an example.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ListedPosition {
+    /// `None` if it is never reached.
+    pub ply: Option<u32>,
+    /// `None` under the free rule.
+    pub to_play: Option<Side>,
+    /// What stands where.
+    pub position: Position,
 }
 
 impl Index<Square> for Position {

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use num_bigint::BigUint;
 
 use super::answer::Length;
-use super::{Board, Cell, Goal, Move, MoveGraph, Position, Rule, Side, Square, arrangements};
+use super::{Board, Cell, Goal, Move, MoveGraph, Position, Rule, Side, Square};
 use crate::error::{Error, Result};
 
 /// A start, a goal, and the rules that lead from one to the other.
@@ -47,22 +47,42 @@ impl Puzzle {
         puzzle.goal.mismatch(&puzzle.start).map_or(Ok(puzzle), |mismatch| Err(Error::Input(mismatch.cause)))
     }
 
-    pub(crate) fn with_rule(self, rule: Rule) -> Self {
+    /// The puzzle with this start and goal, in which white moves first and the sides alternate. [`Position`] has an example.
+    ///
+    /// # Errors
+    /// Unless both have the same board, holes and pieces. There must be a piece, and no side may be longer than 64.
+    pub fn from_positions(start: Position, goal: Position) -> Result<Self> {
+        let board = start.board();
+        if start.pieces().next().is_none() || board.rows().max(board.cols()) > Board::MAX_SWAP_SIDE {
+            return Err(Error::input(format!(
+                "a puzzle has a piece, and at most {} rows and columns",
+                Board::MAX_SWAP_SIDE
+            )));
+        }
+        Self::new(start, goal)
+    }
+
+    /// The same under this rule.
+    pub fn with_rule(self, rule: Rule) -> Self {
         let first = self.first;
         Self { rule, ..self }.with_first(first)
     }
 
-    pub(crate) fn with_safe(self, safe: bool) -> Self {
+    /// The same, in which no piece may ever attack the other colour if `safe` is set.
+    pub fn with_safe(self, safe: bool) -> Self {
         Self { safe, ..self }
     }
 
-    /// Means nothing under the free rule.
-    pub(crate) fn with_first(self, first: Side) -> Self {
+    /// The same with this side to move first, which means nothing under the free rule.
+    pub fn with_first(self, first: Side) -> Self {
         Self { first: if self.rule == Rule::Free { Side::White } else { first }, ..self }
     }
 
     /// The same goal and rules from another start.
-    pub(crate) fn with_start(self, start: Position) -> Result<Self> {
+    ///
+    /// # Errors
+    /// Unless that has the same board, holes and pieces.
+    pub fn with_start(self, start: Position) -> Result<Self> {
         Ok(Self { rule: self.rule, safe: self.safe, first: self.first, ..Self::new(start, self.goal)? })
     }
 
@@ -76,7 +96,8 @@ impl Puzzle {
         self.rule
     }
 
-    pub(crate) fn start(&self) -> &Position {
+    /// Where the pieces stand at first.
+    pub fn start(&self) -> &Position {
         &self.start
     }
 
@@ -85,12 +106,12 @@ impl Puzzle {
     }
 
     /// Whether no position may have a piece that attacks the other colour.
-    pub(crate) fn is_safe(&self) -> bool {
+    pub fn is_safe(&self) -> bool {
         self.safe
     }
 
     /// The side that moves first.
-    pub(crate) fn first(&self) -> Side {
+    pub fn first(&self) -> Side {
         self.first
     }
 
@@ -104,12 +125,13 @@ impl Puzzle {
         !self.safe || position.attack().is_none()
     }
 
-    pub(crate) fn is_solved_by(&self, position: &Position) -> bool {
+    /// Whether a position of its board is the goal.
+    pub fn is_solved_by(&self, position: &Position) -> bool {
         self.goal.is_met_by(position) && self.allows(position)
     }
 
     /// The legal moves after `plies` plies, by origin square. This is the rule book: plain, and slow.
-    pub(crate) fn moves(&self, position: &Position, plies: u32) -> Vec<Move> {
+    pub fn moves(&self, position: &Position, plies: u32) -> Vec<Move> {
         self.moves_of(position, plies, position.board().squares()).collect()
     }
 
@@ -160,7 +182,7 @@ impl Puzzle {
     }
 
     /// The ways to place its pieces, times its turns.
-    pub(crate) fn configurations(&self) -> BigUint {
+    pub fn configurations(&self) -> BigUint {
         let squares = self.board().squares().filter(|&square| self.start[square] != Cell::Hole).count();
         arrangements(squares, self.start.sorted_pieces().chunk_by(PartialEq::eq).map(<[_]>::len)) * self.rule.turns()
     }
@@ -170,4 +192,20 @@ impl Puzzle {
         let (start, goal) = (self.start.colours_exchanged().flipped(), self.goal.for_the_other_side());
         Self { start, goal, graph: CachedGraph::default(), ..*self }.with_first(self.first.other())
     }
+}
+
+pub(crate) fn big_binomial(n: usize, k: usize) -> BigUint {
+    if k > n {
+        return BigUint::ZERO;
+    }
+    (0..k.min(n - k)).fold(BigUint::from(1u8), |product, i| product * (n - i) / (i + 1))
+}
+
+/// The ways to put groups of like pieces, of these sizes, on `squares` squares.
+pub(crate) fn arrangements(mut squares: usize, groups: impl IntoIterator<Item = usize>) -> BigUint {
+    groups.into_iter().fold(1u8.into(), |count, alike| {
+        let ways = big_binomial(squares, alike);
+        squares = squares.saturating_sub(alike);
+        count * ways
+    })
 }

@@ -13,8 +13,12 @@ pub struct Square {
 }
 
 impl Square {
-    pub(crate) fn new(row: usize, col: usize) -> Self {
-        debug_assert!(row.max(col) <= usize::from(u16::MAX));
+    /// Both count from 0 at the bottom left.
+    ///
+    /// # Panics
+    /// If either is past 65,535.
+    pub fn new(row: usize, col: usize) -> Self {
+        assert!(row.max(col) <= usize::from(u16::MAX));
         Self { row: row as u16, col: col as u16 }
     }
 
@@ -29,7 +33,7 @@ impl Square {
     }
 
     /// The column's letters: `a` to `z`, then `aa`.
-    pub(crate) fn file_name(self) -> String {
+    pub fn file_name(self) -> String {
         let mut letters = Vec::new();
         let mut number = self.col() + 1;
         while number > 0 {

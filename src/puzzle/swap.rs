@@ -183,7 +183,7 @@ impl Puzzle {
     }
 
     /// The swap that this is, if it is one.
-    pub(crate) fn swap(&self) -> Option<Swap> {
+    pub fn swap(&self) -> Option<Swap> {
         let (_, Piece { kind: piece, .. }) = self.start().pieces().next()?;
         let home_rows = self.start().pieces().count() / (2 * self.board().cols());
         let swap = Swap::of(Variant { piece, home_rows, safe: self.is_safe() }, self.board(), self.rule()).ok()?;
@@ -195,7 +195,7 @@ impl Puzzle {
     }
 
     /// The name of its swap, or else its board and rule.
-    pub(crate) fn title(&self) -> String {
+    pub fn title(&self) -> String {
         self.swap().map_or_else(|| format!("{} {}", self.board(), self.rule()), |swap| swap.to_string())
     }
 }

@@ -1,26 +1,33 @@
-//! The three searches behind one interface, and the planner that chooses among them.
+//! From a [`Request`] to a [`Report`]: the three solvers behind one trait, and the planner that chooses among them.
 
 mod bfs;
 mod bound;
-mod choice;
 mod colour_flip;
-mod conclusion;
 mod coordinator;
+mod estimate;
+mod event;
 mod hashed;
 mod lines;
+mod method;
 mod planner;
 mod portfolio;
-mod solution;
+mod report;
+mod request;
+mod resources;
 mod solver;
-mod task;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use bfs::{BfsSolver, CompiledKernel, Kernel, SavedSearch, saved_searches};
+pub use bfs::Kernel;
+pub(crate) use bfs::{SavedSearch, saved_searches};
 pub(crate) use bound::saved as saved_bounds;
-pub(crate) use choice::Choice;
-pub(crate) use conclusion::Conclusion;
-pub(crate) use planner::{Planner, Prospect};
-pub(crate) use solution::{Inquiry, Solution};
-pub(crate) use solver::{Cost, Counts, Lines, ListKind, ListedPosition, Listing, Method, Question};
-pub(crate) use task::Task;
+pub use estimate::Estimate;
+pub use event::Event;
+pub use method::Method;
+pub(crate) use planner::Planner;
+pub(crate) use report::{Counts, SpentFiles};
+pub use report::{Report, Shortest};
+pub(crate) use request::{Lengths, Lines, Part, Stage, WHOLE};
+pub use request::{ListKind, Request};
+pub use resources::Search;
+pub(crate) use resources::Session;

@@ -2,20 +2,24 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use num_bigint::BigUint;
+
 use super::bfs::BfsSolver;
 use super::bound::{self, Bound};
-use super::choice::Choice;
-use super::colour_flip::{self, with_white_first};
-use super::conclusion::Conclusion;
+use super::colour_flip;
 use super::coordinator::Coordinator;
+use super::estimate::Estimate;
 use super::hashed::Hashed;
+use super::method::{EXHAUSTIVE, Method};
 use super::portfolio::{Portfolio, TimeSlice};
-use super::solver::{Cost, Lines, ListedPosition, Listing, Method, Question, Solver};
-use super::task::{Stage, Task};
+use super::report::{Report, SpentFiles};
+use super::request::{Lengths, Lines, Part, Request, Stage, WHOLE};
+use super::solver::{Cost, Solver};
 use crate::error::{Error, Result};
-use crate::puzzle::answer::Length;
-use crate::puzzle::{Puzzle, Side};
+use crate::puzzle::answer::{Bounds, Length};
+use crate::puzzle::{ListedPosition, Puzzle, Rule, Side};
 use crate::system::control::Context;
+use crate::system::storage::work_dir;
 
 /// A method that was asked for by name may take this long over what a simple reason shows at once.
 const PATIENCE_CORE_SECONDS: f64 = 10.0;
@@ -23,195 +27,290 @@ const PATIENCE_CORE_SECONDS: f64 = 10.0;
 pub(crate) struct Planner<'a> {
     pub(crate) coordinator: Coordinator<'a>,
     /// Set aside the answers that the work folder has.
-    recompute: bool,
+    pub(crate) recompute: bool,
 }
 
-/// How one stage of a task is expected to go.
-#[derive(Clone)]
-pub(crate) struct Prospect {
-    /// The solver that is counted on.
-    pub(crate) method: Method,
-    /// Its cost, or why it cannot run.
-    pub(crate) cost: Result<Cost, String>,
-    /// Those that get a try as well.
-    pub(crate) rivals: Vec<Method>,
-}
-
+/// How the solvers stand towards one stage.
 #[derive(Default)]
-struct Estimates {
+struct Candidates {
     costs: Vec<(Method, Cost)>,
     refusals: Vec<(Method, Error)>,
 }
 
 impl<'a> Planner<'a> {
-    pub(crate) fn new(solver: BfsSolver<'a>, recompute: bool) -> Self {
+    pub(super) fn new(solver: BfsSolver<'a>, recompute: bool) -> Self {
         Self { coordinator: Coordinator(solver), recompute }
     }
 
-    pub(crate) fn processes(&self) -> usize {
+    fn processes(&self) -> usize {
         self.coordinator.0.comm.size()
     }
 
-    /// Makes a copy of a lone process's planner, on any thread.
-    pub(crate) fn for_threads(&self) -> Option<impl Fn() -> Planner<'static> + Sync + use<>> {
+    /// Makes a planner for this process alone, on any thread.
+    pub(crate) fn for_threads(&self) -> impl Fn() -> Planner<'static> + Sync + use<> {
         let (solver, recompute) = (self.coordinator.0.for_threads(), self.recompute);
-        (self.processes() == 1).then_some(move || Planner::new(solver(), recompute))
+        move || Planner::new(solver(), recompute)
+    }
+
+    pub(crate) fn is_alone(&self) -> bool {
+        self.processes() == 1
     }
 
     fn solver(&self, method: Method) -> &dyn Solver {
         match method {
             Method::Bound => &Bound,
             Method::Hashed => &Hashed,
-            Method::Bfs | Method::Both => &self.coordinator,
+            _ => &self.coordinator,
         }
     }
 
-    /// What `answer` would do. It computes nothing.
-    pub(crate) fn foresee(&self, puzzle: &Puzzle, task: &Task, context: &Context) -> Result<Vec<Prospect>> {
-        let (puzzle, mut prospects) = (&with_white_first(puzzle), Vec::new());
-        for (stage, question) in task.stages(self.processes()) {
-            let Estimates { costs, mut refusals } = self.estimates(puzzle, &question, task.choice, context)?;
-            if let Some((method, rivals)) = Portfolio::new(puzzle, &question, &costs, false, None).outline() {
-                let cost = costs.iter().find(|entry| entry.0 == method).map(|entry| entry.1).unwrap_or_default();
-                prospects.push(Prospect { method, cost: Ok(cost), rivals: rivals.to_vec() });
-                // It gives the rest on its way.
-                if stage == Stage::Census {
-                    break;
-                }
-            } else if let Some((method, refusal)) = refusals.pop() {
-                prospects.push(Prospect { method, cost: Err(refusal.to_string()), rivals: Vec::new() });
-            }
-        }
-        Ok(prospects)
-    }
-
-    /// Does what it can of a task. It fails only on a contradiction, or where a team cannot go on.
-    pub(crate) fn answer(&self, puzzle: &Puzzle, task: &Task, context: &Context) -> Result<Conclusion> {
-        if puzzle.first() == Side::Black {
-            let Task { question, .. } = task;
-            let take = |seen: &ListedPosition| {
-                question.listing.map_or(Ok(false), |listing| (listing.take)(&colour_flip::listed_position(seen)))
+    /// What `run` would do, if each stage went to the solver that is counted on.
+    pub(crate) fn estimate(&self, original: &Puzzle, request: &Request, context: &Context) -> Result<Estimate> {
+        check(original, request)?;
+        let (puzzle, request) = &colour_flip::white_first(original, request);
+        let cores = std::thread::available_parallelism().map_or(1, usize::from).min(rayon::current_num_threads());
+        let mut estimate = Estimate {
+            puzzle: original.clone(),
+            method: None,
+            cost: Cost::NOTHING,
+            rivals: Vec::new(),
+            refusals: Vec::new(),
+            cores: cores * self.processes(),
+            budget: context.memory,
+            free_space: u64::MAX,
+        };
+        let (mut settled_by, mut counted_by, mut is_proved) = (request.settled_by, None, false);
+        for &stage in request.stages(puzzle) {
+            let is_done = stage == Stage::Proof && is_proved
+                || stage == Stage::Lines && counted_by.is_some()
+                || stage == Stage::Goal && puzzle.goal().position().is_some();
+            let step = request.in_stage(stage, (settled_by, counted_by), self.processes()).filter(|_| !is_done);
+            let Some((step, solvers)) = step else { continue };
+            let Candidates { costs, mut refusals } = self.candidates(puzzle, (stage, &step), solvers, context)?;
+            let portfolio = Portfolio::new(puzzle, &step, &costs, false, None);
+            let Some((method, rivals)) = portfolio.outline() else {
+                estimate.refusals.extend(refusals.pop().map(|(method, refusal)| (method, refusal.to_string())));
+                continue;
             };
-            let listing = question.listing.map(|listing| Listing { take: &take, ..listing });
-            let task = Task { question: Question { listing, ..*question }, ..*task };
-            return Ok(colour_flip::conclusion(
-                self.answer(&with_white_first(puzzle), &task, context)?,
-                puzzle.board(),
-            ));
+            estimate.cost = costs.iter().filter(|it| it.0 == method).fold(estimate.cost, |all, it| all.then(it.1));
+            estimate.rivals.extend(rivals);
+            let is_second =
+                matches!(stage, Stage::Confirmation | Stage::Proof) && estimate.method.is_some_and(|it| it != method);
+            estimate.method = if is_second { Some(Method::Both) } else { estimate.method.or(Some(method)) };
+            is_proved |= step.proof && method == Method::Bound;
+            settled_by = if stage == Stage::Lengths { Some(method) } else { settled_by };
+            counted_by = counted_by.or((step.lines == Lines::All).then_some(method));
         }
-        let mut conclusion = Conclusion::new(puzzle.rule());
-        for (stage, question) in task.stages(self.processes()) {
-            if conclusion.is_stopped()
-                || stage == Stage::AllLines && !task.question.lengths_are_settled_by(conclusion.answer)
-            {
-                break;
-            }
-            if stage == Stage::AllLines {
+        estimate.rivals.sort();
+        estimate.rivals.dedup();
+        estimate.free_space = if estimate.cost.disk > 0 { work_dir::room(context, 0) } else { u64::MAX };
+        Ok(estimate)
+    }
+
+    /// Does what it can of a request. It fails only on bad input, on a contradiction, or where processes fall out of step.
+    pub(crate) fn run(&self, puzzle: &Puzzle, request: &Request, context: &Context) -> Result<Report> {
+        check(puzzle, request)?;
+        let mut report = if puzzle.first() == Side::White {
+            self.run_stages(puzzle, request, context)?
+        } else {
+            let (flipped, step) = colour_flip::white_first(puzzle, request);
+            let list = |listed: &ListedPosition| (context.list)(&colour_flip::listed_position(listed));
+            let report = self.run_stages(&flipped, &step, &Context { list: &list, ..context.clone() })?;
+            colour_flip::report(report, puzzle, request)
+        };
+        let searched_all = || "no position that can be reached is the goal".to_owned();
+        report.why_unreachable = (report.bounds() == Bounds::Impossible)
+            .then(|| bound::infeasibility(puzzle, report.length()).unwrap_or_else(searched_all));
+        Ok(report)
+    }
+
+    fn run_stages(&self, puzzle: &Puzzle, request: &Request, context: &Context) -> Result<Report> {
+        let mut report = Report::empty(puzzle, request);
+        let outcome = request.stages(puzzle).iter().try_for_each(|&stage| {
+            if stage == Stage::Lines && !report.is_stopped() {
                 // If the lines at hand are too many to count, another solver may hold them in less.
-                match task.count(puzzle, &mut conclusion, context) {
-                    Ok(()) | Err(Error::TooLarge(_) | Error::Stopped(_)) => {}
-                    Err(error) => return Err(error),
+                count(&mut report, context).or_else(|error| if error.is_cut_short() { Ok(()) } else { Err(error) })?;
+            }
+            let before = (report.settled_by(), report.counted_by.first().copied());
+            match request.in_stage(stage, before, self.processes()) {
+                Some((step, solvers)) if !report.is_stopped() && is_due(stage, &report) => {
+                    self.run_stage(puzzle, (stage, &step), solvers, &mut report, context)
                 }
+                _ => Ok(()),
             }
-            if !task.has_had(stage, &conclusion) {
-                self.pursue(puzzle, task, (stage, question), &mut conclusion, context)?;
-            }
+        });
+        let searches = context.default_dir.clone().map(|default| (default.take_searches(), default));
+        outcome?;
+        // Lines are counted twice only where both solvers can.
+        for (_, method, error) in report.unfinished.extract_if(.., |it| it.0 == Stage::Recount && it.2.is_cut_short()) {
+            context.progress.warn(&format!("{} {method} did not confirm the count of lines: {error}", puzzle.title()));
         }
-        Ok(conclusion)
+        // The rest of its request would settle the lengths again before it counts.
+        let is_needed_again = request.part == Part::Lengths && request.count && report.method == Some(Method::Bound);
+        if report.unfinished.is_empty() && !is_needed_again {
+            let by_bound =
+                report.method.iter().chain(&report.counted_by).any(|by| matches!(by, Method::Bound | Method::Both));
+            // One that leaves a length open is of use to a later request.
+            let journals = (by_bound && report.answer.is_settled()).then(|| bound::journal_files(puzzle, context));
+            let searches = searches.map(|(names, default)| (default, names));
+            report.spent_files = SpentFiles { searches, journals: journals.unwrap_or_default() };
+        }
+        Ok(report)
     }
 
-    /// Clears away the bound method's journal of a puzzle that it has settled. For when the result is safe.
-    pub(crate) fn tidy(&self, puzzle: &Puzzle, conclusion: &Conclusion, context: &Context) -> Result<()> {
-        if conclusion.method == Some(Method::Bound) && conclusion.answer.is_settled() {
-            return Bound.forget(&with_white_first(puzzle), &Question::shortest(puzzle.rule()), context);
-        }
-        Ok(())
-    }
-
-    fn estimates(&self, puzzle: &Puzzle, question: &Question, choice: Choice, context: &Context) -> Result<Estimates> {
-        let mut all = Estimates::default();
-        for &method in choice.candidates(puzzle, question) {
-            match self.solver(method).estimate(puzzle, question, context) {
+    fn candidates(
+        &self,
+        puzzle: &Puzzle,
+        (stage, request): (Stage, &Request),
+        solvers: &[Method],
+        context: &Context,
+    ) -> Result<Candidates> {
+        let mut all = Candidates::default();
+        let is_rooks = puzzle.plain_rooks().is_some();
+        // What plain rooks cost is well known, so their solvers come in the order to be tried.
+        let chosen: &[Method] = match solvers {
+            _ if !is_rooks || solvers.len() == 1 || request.census.is_some_and(|ply| ply < WHOLE) => solvers,
+            EXHAUSTIVE => &[Method::Bfs],
+            _ if request.lines == Lines::All => &[Method::Bound, Method::Bfs],
+            _ => &[Method::Bound],
+        };
+        for &method in chosen {
+            let estimate = if puzzle.graph().is_reversible() {
+                self.solver(method).estimate(puzzle, request, context)
+            } else {
+                Err(Error::Unsupported("has a move that cannot be undone".to_owned()))
+            };
+            match estimate {
                 Ok(cost) => all.costs.push((method, cost)),
-                Err(refusal @ Error::TooLarge(_)) => all.refusals.push((method, refusal)),
+                Err(refusal) if refusal.is_refusal() => all.refusals.push((method, refusal)),
                 Err(error) => return Err(error),
             }
         }
-        let may_cut_short = matches!(choice, Choice::Bfs | Choice::Hashed) && question.census.is_none();
-        if may_cut_short && puzzle.plain_rooks().is_none() && bound::infeasibility(puzzle, Length::Plies).is_some() {
+        let is_named = matches!(solvers, [Method::Bfs | Method::Hashed]) && stage != Stage::Census;
+        if is_named && !is_rooks && bound::infeasibility(puzzle, Length::Plies).is_some() {
             all.costs.push((Method::Bound, Cost { core_seconds: Some(PATIENCE_CORE_SECONDS), ..Cost::NOTHING }));
         }
         Ok(all)
     }
 
     /// Hands one stage to solver after solver, until it is done or all have given up.
-    fn pursue(
+    fn run_stage(
         &self,
         puzzle: &Puzzle,
-        task: &Task,
-        (stage, question): (Stage, Question),
-        conclusion: &mut Conclusion,
+        (stage, request): (Stage, &Request),
+        solvers: &[Method],
+        report: &mut Report,
         context: &Context,
     ) -> Result<()> {
         // What has been listed cannot be taken back, so the solver that begins a list is the last to be tried.
         let has_listed = AtomicBool::new(false);
-        let take = |listed_position: &ListedPosition| {
+        let list = |listed: &ListedPosition| {
             has_listed.store(true, Relaxed);
-            context
-                .stop
-                .check()
-                .and_then(|()| question.listing.map_or(Ok(false), |listing| (listing.take)(listed_position)))
+            context.stop.check().and_then(|()| (context.list)(listed))
         };
-        let question =
-            Question { listing: question.listing.map(|listing| Listing { take: &take, ..listing }), ..question };
-        let hinted = |conclusion: &Conclusion| {
-            let hint = question.hint.and_then(|hint| hint.intersect(conclusion.answer)).unwrap_or(conclusion.answer);
-            Question { hint: Some(hint), ..question }
-        };
-        let Estimates { costs, mut refusals } = self.estimates(puzzle, &hinted(conclusion), task.choice, context)?;
-        for &(method, _) in costs.iter().filter(|_| self.recompute && stage != Stage::AllLines) {
-            if let Err(error) = self.solver(method).forget(puzzle, &question, context) {
-                return self.give_up(method, error, conclusion);
+        let context = &Context { list: &list, ..context.clone() };
+        let hinted = |report: &Report| Request { hint: Some(report.known()), ..*request };
+        let Candidates { costs, mut refusals } = self.candidates(puzzle, (stage, &hinted(report)), solvers, context)?;
+        let traces = matches!(stage, Stage::Lines | Stage::Recount);
+        for &(method, _) in costs.iter().filter(|_| self.recompute && !traces) {
+            if let Err(error) = self.solver(method).forget(puzzle, request, context) {
+                return self.give_up((stage, method, error), report);
             }
         }
-        let has_begun = costs.len() > 1 && self.coordinator.0.has_begun(puzzle, &question, context);
-        let mut portfolio = Portfolio::new(puzzle, &question, &costs, has_begun, context.stop.time_left());
+        let has_begun = costs.len() > 1 && self.coordinator.0.has_begun(puzzle, request, context);
+        let mut portfolio = Portfolio::new(puzzle, request, &costs, has_begun, context.stop.time_left());
         while let round @ [_, ..] = &portfolio.next_round()[..] {
-            for &(method, turn) in round {
-                conclusion.all_lines.take_if(|_| task.question.lines != Lines::All);
-                let (question, within_turn) = turn.limit(hinted(conclusion), context);
-                let mut cut_short = match self.solver(method).run(puzzle, &question, &within_turn) {
-                    Ok(finding) => conclusion.take_in(method, finding, task.question.lengths)?,
-                    Err(error) => Some(error),
+            for &(method, slice) in round {
+                report.all_lines.take_if(|_| report.request.lines != Lines::All);
+                let (request, within_slice) = slice.limit(hinted(report), context);
+                let (mut cut_short, is_enough) = match self.solver(method).run(puzzle, &request, &within_slice) {
+                    Ok(found) => {
+                        let is_enough = stage == Stage::Confirmation && request.lengths_are_settled_by(found.answer);
+                        (report.merge(stage, found)?, is_enough)
+                    }
+                    Err(error) => (Some(error), false),
                 };
-                if stage == Stage::AllLines && cut_short.is_none() {
-                    cut_short = task.count(puzzle, conclusion, context).err();
+                if traces && cut_short.is_none() {
+                    cut_short = count(report, context).err();
                 }
                 match cut_short {
                     None => return Ok(()),
-                    Some(error) if has_listed.load(Relaxed) => return self.give_up(method, error, conclusion),
-                    Some(Error::TooLarge(_) | Error::Stopped(_)) if task.has_had(stage, conclusion) => return Ok(()),
-                    Some(Error::TooLarge(_)) if question.effort.is_some() => {}
-                    Some(Error::Stopped(_)) if turn != TimeSlice::Unlimited && context.stop.reason().is_none() => {}
-                    Some(refusal @ Error::TooLarge(_)) => {
+                    Some(error) if has_listed.load(Relaxed) => return self.give_up((stage, method, error), report),
+                    Some(error) if error.is_cut_short() && (is_enough || !is_due(stage, report)) => return Ok(()),
+                    Some(Error::TooLarge(_)) if request.effort.is_some() => {}
+                    Some(Error::Stopped(_)) if slice != TimeSlice::Unlimited && context.stop.reason().is_none() => {}
+                    Some(refusal) if refusal.is_refusal() => {
                         portfolio.strike_off(method);
                         refusals.push((method, refusal));
                     }
-                    Some(error) => return self.give_up(method, error, conclusion),
+                    Some(error) => return self.give_up((stage, method, error), report),
                 }
             }
         }
-        conclusion.troubles.append(&mut refusals);
+        report.unfinished.extend(refusals.into_iter().map(|(method, refusal)| (stage, method, refusal)));
         Ok(())
     }
 
-    fn give_up(&self, method: Method, error: Error, conclusion: &mut Conclusion) -> Result<()> {
+    fn give_up(&self, (stage, method, error): (Stage, Method, Error), report: &mut Report) -> Result<()> {
         if matches!(error, Error::Contradiction(_))
             || method == Method::Bfs && !self.coordinator.0.comm.survives(&error)
         {
             return Err(error);
         }
-        conclusion.troubles.push((method, error));
+        report.unfinished.push((stage, method, error));
         Ok(())
     }
+}
+
+fn check(puzzle: &Puzzle, request: &Request) -> Result<()> {
+    if matches!(request.lengths, Lengths::Leaving(_)) && puzzle.rule() == Rule::Free {
+        return Err(Error::input("the side to play means nothing under the free rule, which has no turns"));
+    }
+    if request.proof && puzzle.swap().is_none() {
+        return Err(Error::input("only a swap has a proof, and this puzzle is none"));
+    }
+    Ok(())
+}
+
+/// Whether a stage that the request calls for has still to be done, and can be.
+fn is_due(stage: Stage, report: &Report) -> bool {
+    let request = &report.request;
+    let is_settled = request.lengths_are_settled_by(report.known());
+    match stage {
+        Stage::Lengths => {
+            let line_plies = report.line().map(|line| line.len() as u32);
+            !request.lengths_are_settled_by(report.answer)
+                || request.lines != Lines::None && line_plies != report.plies()
+        }
+        Stage::Confirmation | Stage::Recount => true,
+        Stage::Proof => {
+            let has_given_up = report.unfinished.iter().any(|it| it.1 == Method::Bound)
+                || !is_settled && request.method.solvers().contains(&Method::Bound);
+            !has_given_up && report.proof().is_none_or(|proof| !proof.answer().is_settled())
+        }
+        Stage::Census => report.counts.is_none() || request.list.is_some(),
+        Stage::Goal => report.census().is_some_and(|counts| {
+            report.plies().is_none() && report.least_plies().is_some_and(|least| (least as usize) < counts.len())
+        }),
+        Stage::Lines if request.count => is_settled && report.line_count.is_none(),
+        Stage::Lines => is_settled && report.all_lines.is_none() && report.bounds() != Bounds::Impossible,
+    }
+}
+
+/// Counts the lines that are at hand, if that is wanted and their solver has not done so.
+fn count(report: &mut Report, context: &Context) -> Result<()> {
+    let (count, method) = match &report.all_lines {
+        _ if !report.request.count => return Ok(()),
+        _ if report.bounds() == Bounds::Impossible => (BigUint::ZERO, None),
+        Some((lines, method)) if !report.counted_by.contains(method) => {
+            (lines.count(&format!("{} count", report.puzzle.title()), context)?, Some(*method))
+        }
+        _ => return Ok(()),
+    };
+    if let Some(earlier) = report.line_count.as_ref().filter(|&earlier| *earlier != count) {
+        return Err(Error::Contradiction(format!("one method counts {earlier} shortest lines, and the other {count}")));
+    }
+    report.line_count = Some(count);
+    report.counted_by.extend(method);
+    Ok(())
 }

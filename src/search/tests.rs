@@ -10,25 +10,17 @@ use super::solver::Solver;
 use super::*;
 use crate::error::{Error, Result};
 use crate::notation::parse_puzzle;
-use crate::puzzle::{Cell, Goal, Kind, Move, Piece, Position, Puzzle, Rule, Side, Swap, random_puzzle};
+use crate::puzzle::{Cell, Goal, Kind, ListedPosition, Move, Piece, Position, Puzzle, Rule, Side, Swap, random_puzzle};
 use crate::system::control::Context;
 
-pub(super) const CENSUS: Question = Question {
-    lengths: &[],
-    lines: Lines::None,
-    census: Some(u32::MAX),
-    listing: None,
-    proof: false,
-    hint: None,
-    effort: None,
-};
+pub(super) const CENSUS: Request = Request::census();
 
 fn roomy() -> Context<'static> {
     Context::with_memory(1 << 30)
 }
 
-fn planner() -> Planner<'static> {
-    Planner::new(BfsSolver::default(), false)
+fn run(puzzle: &Puzzle, request: Request, context: &Context) -> Report {
+    Planner::new(bfs::BfsSolver::default(), false).run(puzzle, &request, context).unwrap()
 }
 
 /// For each ply, the positions first reached there, and in how many ways.
@@ -53,13 +45,13 @@ pub(super) fn levels_by_the_book(puzzle: &Puzzle) -> Vec<HashMap<Position, BigUi
     levels
 }
 
-fn collect(which: ListKind, run: impl FnOnce(Question) -> Result<()>) -> Result<Vec<ListedPosition>> {
+fn collect(context: &Context, run: impl FnOnce(&Context) -> Result<()>) -> Result<Vec<ListedPosition>> {
     let all = Mutex::new(Vec::new());
     let take = |listed_position: &ListedPosition| {
         all.lock().unwrap().push(listed_position.clone());
         Ok(true)
     };
-    run(Question { listing: Some(Listing { which, take: &take }), ..CENSUS })?;
+    run(&Context { list: &take, ..context.clone() })?;
     Ok(all.into_inner().unwrap())
 }
 
@@ -69,7 +61,7 @@ pub(super) fn listed(
     which: ListKind,
     context: &Context,
 ) -> Result<Vec<ListedPosition>> {
-    collect(which, |question| solver.run(puzzle, &question, context)?.completed().map(drop))
+    collect(context, |context| solver.run(puzzle, &CENSUS.with_list(which), context)?.completed().map(drop))
 }
 
 /// Now and then with a label, open squares in its goal, or black to move first.
@@ -103,15 +95,15 @@ fn censuses_and_lists_follow_the_rule_book() {
         let levels = levels_by_the_book(&puzzle);
         let counts: Vec<u64> = levels.iter().map(|level| level.len() as u64).collect();
         let max_ply = rng.usize(..counts.len() + 2);
-        for choice in [Choice::Auto, Choice::Hashed] {
-            let answer = |question: Question| {
-                planner().answer(&puzzle, &Task { choice, question, counts_lines: false }, &roomy())
-            };
-            let partial = answer(Question { census: Some(max_ply as u32), ..CENSUS }).unwrap().counts.unwrap();
+        for census in [Method::Auto, Method::Hashed].map(|method| CENSUS.method(method)) {
+            let partial = run(&puzzle, census.with_census_to(max_ply as u32), &roomy()).counts.unwrap();
             assert_eq!(partial.by_ply, counts[..counts.len().min(max_ply + 1)], "{puzzle:?}");
             assert!(partial.complete == (max_ply >= counts.len()) || max_ply + 1 == counts.len(), "{puzzle:?}");
 
-            let list = |which| collect(which, |question| answer(question)?.take_error().map_or(Ok(()), Err)).unwrap();
+            let list = |which| {
+                collect(&roomy(), |context| run(&puzzle, census.with_list(which), context).completed().map(drop))
+                    .unwrap()
+            };
             for (which, ply) in [(ListKind::Farthest, counts.len() - 1), (ListKind::Ply(max_ply as u32), max_ply)] {
                 let (list, level) = (list(which), levels.get(ply).cloned().unwrap_or_default());
                 assert!(list.iter().all(|seen| (seen.ply, seen.to_play) == (Some(ply as u32), to_play(&puzzle, ply))));
@@ -153,31 +145,28 @@ fn assert_solved_right(puzzle: &Puzzle, wanted: Option<Side>) -> usize {
         (ways > BigUint::ZERO && (wanted.is_none() || wanted == to_play(puzzle, ply))).then_some((ply, ways))
     });
     let mut lists: Vec<Vec<Vec<Move>>> = Vec::new();
-    for choice in [Choice::Hashed, Choice::Bfs, Choice::Bound, Choice::Auto] {
-        let inquiry = Inquiry { choice, to_play: wanted, lines: Lines::All, counts_lines: true };
-        let solution = Solution::find(puzzle, inquiry, &planner(), &roomy()).unwrap();
-        if choice == Choice::Bfs && matches!(solution.trouble, Some(Error::TooLarge(_))) {
+    for method in [Method::Hashed, Method::Bfs, Method::Bound, Method::Auto] {
+        let request = wanted.map_or(Request::shortest(), Request::leaving).with_all_lines().with_count();
+        let report = run(puzzle, request.method(method), &roomy());
+        if method == Method::Bfs && report.cut_short().is_some_and(Error::is_refusal) {
             continue;
         }
-        assert!(solution.trouble.is_none(), "{choice:?} {:?} {puzzle:?}", solution.trouble);
-        let found = solution.line.as_ref().map(|line| (line.len(), solution.count.clone().unwrap()));
-        assert_eq!(
-            (&found, solution.reason.is_some()),
-            (&expected, expected.is_none()),
-            "{choice:?} {puzzle:?} {wanted:?}"
-        );
+        assert!(report.unfinished.is_empty(), "{method} {report:?} {puzzle:?}");
+        let found = report.line().map(|line| (line.len(), report.line_count.clone().unwrap()));
+        let what = format!("{method} {puzzle:?} {wanted:?}");
+        assert_eq!((&found, report.why_unreachable().is_some()), (&expected, expected.is_none()), "{what}");
         let Some((_, count)) = found else {
-            assert_eq!(solution.count, Some(BigUint::ZERO));
+            assert_eq!(report.line_count, Some(BigUint::ZERO));
             continue;
         };
         let mut lines = Vec::new();
-        let listing = solution.for_each(&roomy(), |line| {
+        let take = |line: &[Move]| {
             lines.push(line.to_vec());
-            if lines.len() < LISTED { Ok(()) } else { Err(Error::input("enough")) }
-        });
-        assert_eq!(listing.is_ok(), lines.len() < LISTED, "{puzzle:?}");
+            Ok(lines.len() < LISTED)
+        };
+        report.for_each_line(&roomy().stop, take).unwrap();
         assert_eq!(BigUint::from(lines.iter().collect::<HashSet<_>>().len()), count.min(LISTED.into()), "{puzzle:?}");
-        lines.iter().chain(&solution.line).for_each(|line| assert_is_line(puzzle, line));
+        lines.iter().chain(&report.line).for_each(|line| assert_is_line(puzzle, line));
         lists.push(lines);
     }
     assert!(lists.iter().all(|lines| *lines == lists[0]), "the order depends on the method: {puzzle:?}");
@@ -224,8 +213,8 @@ fn the_hash_search_takes_keys_of_many_words_and_codes_of_any_width() {
                 |from: &Position| puzzle.moves(from, ply).into_iter().map(|step| from.after(step)).collect::<Vec<_>>();
             level = level.iter().flat_map(onwards).collect();
         }
-        let found = collect(ListKind::Ply(2), |question| {
-            Hashed.run(&puzzle, &Question { census: Some(2), ..question }, &roomy())?.completed().map(drop)
+        let found = collect(&roomy(), |context| {
+            Hashed.run(&puzzle, &CENSUS.with_census_to(2).with_list(ListKind::Ply(2)), context)?.completed().map(drop)
         });
         assert_eq!(found.unwrap().into_iter().map(|seen| seen.position).collect::<HashSet<_>>(), level, "{text}");
     }
@@ -234,17 +223,17 @@ fn the_hash_search_takes_keys_of_many_words_and_codes_of_any_width() {
 #[test]
 fn the_budget_the_effort_and_the_stop_end_a_hash_search_with_true_bounds() {
     let puzzle = Puzzle::rook_swap("8x8".parse().unwrap(), Rule::Free).unwrap();
-    let question = Question::shortest(Rule::Free);
+    let request = Request::lengths();
     let stopped = roomy();
     stopped.stop.cancel();
-    for (question, context) in [
-        (question, Context::with_memory(1 << 20)),
-        (Question { effort: Some(500), ..question }, roomy()),
-        (question, stopped),
+    for (request, context) in [
+        (request, Context::with_memory(1 << 20)),
+        (Request { effort: Some(500), ..request }, roomy()),
+        (request, stopped),
     ] {
-        let finding = Hashed.run(&puzzle, &question, &context).unwrap();
-        assert_eq!(matches!(finding.cut_short.unwrap(), Error::Stopped(_)), context.stop.reason().is_some());
-        assert!(finding.answer.plies().max().is_none() && (1..=33).contains(&finding.answer.plies().min().unwrap()));
+        let report = Hashed.run(&puzzle, &request, &context).unwrap();
+        assert_eq!(matches!(report.cut_short().unwrap(), Error::Stopped(_)), context.stop.reason().is_some());
+        assert!(report.answer.plies().max().is_none() && (1..=33).contains(&report.answer.plies().min().unwrap()));
     }
 }
 
@@ -263,21 +252,20 @@ fn random_puzzles_cover_the_odd_cases() {
 }
 
 #[test]
-fn a_list_outlasts_its_turn_and_is_never_begun_twice() {
+fn a_list_outlasts_its_time_slice_and_is_never_begun_twice() {
     let puzzle = Swap::new("6x3".parse().unwrap(), Kind::Bishop, Rule::Free).unwrap().with_safe(true).puzzle();
     let whole = listed(&Hashed, &puzzle, ListKind::Ply(2), &roomy()).unwrap().len();
-    let (turn, rows) = (roomy(), Mutex::new(0));
+    let (slice, rows) = (roomy(), Mutex::new(0));
     let take = |_: &ListedPosition| {
-        turn.stop.cancel();
+        slice.stop.cancel();
         *rows.lock().unwrap() += 1;
         Ok(true)
     };
-    let question =
-        Question { census: Some(2), listing: Some(Listing { which: ListKind::Ply(2), take: &take }), ..CENSUS };
-    Hashed.run(&puzzle, &question, &turn).unwrap().completed().unwrap();
+    let request = CENSUS.with_census_to(2).with_list(ListKind::Ply(2));
+    Hashed.run(&puzzle, &request, &Context { list: &take, ..slice.clone() }).unwrap().completed().unwrap();
     assert_eq!(std::mem::take(&mut *rows.lock().unwrap()), whole);
 
-    // An error that would otherwise hand the question to the next solver.
+    // An error that would otherwise hand the request to the next solver.
     let take = |_: &ListedPosition| {
         *rows.lock().unwrap() += 1;
         Err(Error::TooLarge("no room".to_owned()))
@@ -285,9 +273,13 @@ fn a_list_outlasts_its_turn_and_is_never_begun_twice() {
     let puzzle = Puzzle::rook_swap("8x8".parse().unwrap(), Rule::Free).unwrap();
     for puzzle in [puzzle, Swap::new("6x5".parse().unwrap(), Kind::King, Rule::Free).unwrap().with_safe(true).puzzle()]
     {
-        let question = Question { listing: Some(Listing { which: ListKind::Ply(2), take: &take }), ..question };
-        let conclusion =
-            planner().answer(&puzzle, &Task { question, ..Task::default() }, &Context::with_memory(1 << 31)).unwrap();
-        assert_eq!((std::mem::take(&mut *rows.lock().unwrap()), conclusion.troubles.len()), (1, 1));
+        let report = run(&puzzle, request, &Context { list: &take, ..Context::with_memory(1 << 31) });
+        assert_eq!((std::mem::take(&mut *rows.lock().unwrap()), report.unfinished.len()), (1, 1));
+    }
+}
+
+impl Report {
+    pub(super) fn cut_short(&self) -> Option<&Error> {
+        self.unfinished.first().map(|(.., error)| error)
     }
 }

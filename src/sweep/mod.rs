@@ -1,24 +1,18 @@
-//! A night's work: which facts each board lacks, in what order the boards are taken, and where the results go.
+//! One request for many puzzles: what each lacks, in what order they are taken, and where the results go.
 //!
-//! `night` is the one loop. `sweep` and `census` tell it what to ask of each board, and take the conclusions.
+//! `builder` is the public [`Sweep`], `run` its one loop, and `rows` and `censuses` the two kinds of results.
 
-mod abreast;
-mod census;
-pub(crate) mod check;
-mod growing;
-mod job;
-mod night;
+mod autosave;
+mod builder;
+mod censuses;
+mod list;
 mod proofs;
-mod queue_status;
+mod queue;
 mod rows;
-mod selection;
+mod run;
 mod shard;
-mod table;
+mod status;
 
-pub(crate) use census::CensusRun;
-pub(crate) use job::Job;
-pub(crate) use night::{Ending, Night};
-pub(crate) use queue_status::QueueStatus;
-pub(crate) use selection::BoardSet;
-pub(crate) use shard::Shard;
-pub(crate) use table::SweepRun;
+pub use builder::{Sweep, SweepReport};
+pub use shard::Shard;
+pub use status::status;

@@ -1,110 +1,124 @@
-//! From the conclusions about a swap to its row.
-
-use std::path::Path;
+//! From the report on a swap to its row.
 
 use num_bigint::BigUint;
 
-use super::job::Job;
-use super::proofs::ProofFolder;
+use super::builder::Sweep;
+use super::queue::Job;
+use super::run::Results;
 use crate::error::{Error, Result};
 use crate::puzzle::answer::Bounds;
 use crate::puzzle::{Puzzle, Swap};
-use crate::search::{Conclusion, Method, Task};
+use crate::search::{Method, Report, Request, Stage};
 use crate::system::control::Context;
-use crate::table::{ExtraColumns, Facts, Row, Status};
+use crate::table::{self, ExtraColumns, Facts, Row, Status, SwapTable};
 
-/// All that a job has found, and whether that is all that was asked. It writes the proof, and tells of the rest.
-pub(super) fn row_for(
-    job: &Job,
-    proofs: Option<&Path>,
-    with: ExtraColumns,
-    conclusions: &mut [Conclusion],
-    context: &Context,
-) -> Result<(Row, bool)> {
-    let swap = swap_of(job.puzzle)?;
-    let mut row = Row::of_facts(swap, Facts::default());
-    if conclusions.is_empty() {
-        let method = job.method().or(job.prospects.first().map(|prospect| prospect.method));
-        let lacks_lengths = job.tasks.iter().any(|task| !task.question.lengths.is_empty());
-        return Ok((
-            method.filter(|_| lacks_lengths).map_or(row, |method| Row::unanswered(swap, Status::Skipped, method)),
-            false,
-        ));
+impl Results for SwapTable {
+    fn none(sweep: &Sweep) -> Self {
+        let mut none = Self::default();
+        none.require(columns(sweep));
+        none
     }
-    let mut is_finished = true;
-    let is_counted = conclusions.iter().any(|conclusion| conclusion.solutions.is_some());
-    for (task, conclusion) in job.tasks.iter().zip(&mut *conclusions) {
-        if let Some((folder, proof)) = proofs.zip(conclusion.proof.as_ref()) {
-            conclusion.troubles.extend(ProofFolder(folder).put(proof).err().map(|error| (Method::Bound, error)));
-        }
-        let has_lengths = task.question.lengths_are_settled_by(conclusion.answer);
-        for (method, trouble) in &conclusion.troubles {
-            let is_cut_short = matches!(trouble, Error::TooLarge(_) | Error::Stopped(_));
-            let has_census = task.question.census.is_none() || conclusion.counts.is_some();
-            let what = match trouble {
-                _ if !is_cut_short => "failed",
-                _ if has_lengths && has_census && is_counted => "did not confirm the count of lines",
-                _ if has_lengths => "left a fact unknown",
-                Error::TooLarge(_) if *method == Method::Bfs => "skipped",
-                _ => "left bounded",
+
+    fn csv_header(sweep: &Sweep) -> String {
+        table::csv_header(columns(sweep))
+    }
+
+    fn of(&self, sweep: &Sweep, puzzle: &Puzzle) -> Result<Self> {
+        table_of(sweep, self.get(swap_of(puzzle)?).cloned())
+    }
+
+    fn csv_lines(&self, sweep: &Sweep, puzzle: &Puzzle) -> String {
+        puzzle.swap().and_then(|swap| self.get(swap)).map(|row| row.csv_line(columns(sweep))).unwrap_or_default()
+    }
+
+    fn lacks(&self, sweep: &Sweep, puzzle: &Puzzle, context: &Context) -> Result<Request> {
+        let request = sweep.request;
+        let Some(row) = self.get(swap_of(puzzle)?) else { return Ok(request) };
+        Ok(Request {
+            hint: Some(row.answer),
+            settled_by: row.method.filter(|_| row.answer.is_settled()),
+            census: request.census.filter(|_| !row.facts.has_census()),
+            count: request.count && row.facts.solutions.is_none(),
+            proof: request.proof && !sweep.has_proof_of(row, context),
+            ..request
+        })
+    }
+
+    fn found(&self, sweep: &Sweep, job: &Job, report: Option<&mut Report>, context: &Context) -> Result<Self> {
+        let swap = swap_of(job.puzzle())?;
+        let Some(report) = report else {
+            let method = job.estimate.method().or(job.estimate.refusals.first().map(|&(method, _)| method));
+            let skipped = method.filter(|_| job.request.seeks_lengths());
+            return table_of(sweep, skipped.map(|method| Row::unanswered(swap, Status::Skipped, method)));
+        };
+        let saved = sweep.proofs.as_ref().zip(report.proof()).map(|(folder, proof)| proof.save_in(folder));
+        report.unfinished.extend(saved.and_then(Result::err).map(|error| (Stage::Proof, Method::Bound, error)));
+        for (stage, method, error) in &report.unfinished {
+            let what = match stage {
+                _ if !error.is_cut_short() => "failed",
+                Stage::Lengths if error.is_refusal() && *method == Method::Bfs => "skipped",
+                Stage::Lengths => "left bounded",
+                Stage::Confirmation => "did not confirm the lengths",
+                Stage::Proof => "left the proof unfinished",
+                _ => "left a fact unknown",
             };
-            context.progress.warn(&format!("{swap} {method} {what}: {trouble}"));
-            is_finished &= is_cut_short;
+            context.progress.warn(&format!("{swap} {method} {what}: {error}"));
         }
-        is_finished &= has_lengths;
-        row = row.merged_with(row_of(swap, task, conclusion))?;
+        let row = row_of(swap, report);
+        if report.provenance.is_some() || row.facts != Facts::default() {
+            context.progress.end_board(&summary(&row, report));
+        }
+        table_of(sweep, Some(row))
     }
-    if row.answer.plies() == Bounds::Impossible && with.solutions {
-        row.facts.solutions = Some(BigUint::ZERO);
-    }
-    let asked = ExtraColumns {
-        census: job.tasks.iter().any(|task| task.question.census.is_some()),
-        solutions: job.tasks.iter().any(|task| task.counts_lines),
-    };
-    if conclusions.iter().any(|conclusion| conclusion.provenance.is_some()) {
-        context.progress.end_board(&summary(&row, conclusions));
-    }
-    is_finished &= row.facts.has(asked);
-    Ok((row, is_finished))
 }
 
-pub(super) fn swap_of(puzzle: &Puzzle) -> Result<Swap> {
+fn columns(sweep: &Sweep) -> ExtraColumns {
+    ExtraColumns { census: sweep.request.census.is_some(), solutions: sweep.request.count }
+}
+
+fn table_of(sweep: &Sweep, row: Option<Row>) -> Result<SwapTable> {
+    let mut table = SwapTable::none(sweep);
+    row.map(|row| table.merge_row(row)).transpose().map(|_| table)
+}
+
+fn swap_of(puzzle: &Puzzle) -> Result<Swap> {
     puzzle.swap().ok_or_else(|| Error::input(format!("{} is no swap, and a table holds only swaps", puzzle.title())))
 }
 
-fn row_of(swap: Swap, task: &Task, conclusion: &Conclusion) -> Row {
-    let census = conclusion.counts.as_ref().map(Facts::of_census).unwrap_or_default();
-    let facts = Facts { solutions: conclusion.solutions.as_ref().map(|(count, _)| count.clone()), ..census };
-    let (answer, trouble) = (conclusion.answer, conclusion.troubles.last());
-    let has_failed = trouble.is_some_and(|(_, trouble)| !matches!(trouble, Error::TooLarge(_) | Error::Stopped(_)));
-    let tried = conclusion.method.or(trouble.map(|&(method, _)| method)).unwrap_or(Method::Bound);
-    let row = match &conclusion.provenance {
-        // The lengths that a search for facts has met are held against the table's, but take no credit.
-        _ if task.question.lengths.is_empty() && facts == Facts::default() => return Row::of_facts(swap, facts),
-        _ if task.question.lengths.is_empty() => return Row::of_facts(swap, facts).met_with(answer),
-        None => Row::unanswered(swap, if has_failed { Status::Failed } else { Status::Skipped }, tried),
-        Some(provenance) => {
-            let mut row = Row::new(swap, answer, tried, conclusion.seconds, provenance.threads);
+fn row_of(swap: Swap, report: &Report) -> Row {
+    let has_no_line = report.request.count && report.bounds() == Bounds::Impossible;
+    let solutions = report.line_count().cloned().or(has_no_line.then_some(BigUint::ZERO));
+    let facts = Facts { solutions, ..report.counts.as_ref().map(Facts::of_census).unwrap_or_default() };
+    let (answer, gave_up) = (report.answer, report.unfinished.iter().rfind(|(stage, ..)| *stage == Stage::Lengths));
+    let has_failed = gave_up.is_some_and(|(.., error)| !error.is_cut_short());
+    let tried = report.method().or(gave_up.map(|&(_, method, _)| method));
+    let row = match (&report.provenance, tried) {
+        (Some(provenance), _) => {
+            let mut row = Row::new(swap, answer, tried.unwrap_or(Method::Bound), report.seconds(), provenance.threads);
             row.version = Some(provenance.version.clone());
-            row.method = row.method.filter(|_| conclusion.method.is_some() || !answer.is_settled());
+            row.method = row.method.filter(|_| report.method().is_some() || !answer.is_settled());
             row.status = if row.status == Status::Bounded && has_failed { Status::Failed } else { row.status };
             row
         }
+        (None, Some(tried)) => Row::unanswered(swap, if has_failed { Status::Failed } else { Status::Skipped }, tried),
+        (None, None) if facts == Facts::default() => Row::of_facts(swap, Facts::default()),
+        // The lengths that a search for facts has met are held against the table's, but take no credit.
+        (None, None) => Row::of_facts(swap, Facts::default()).met_with(answer),
     };
     row.with_facts(facts)
 }
 
 /// As in `4x4 alternating: w 18, b 19 by bfs; 4030 shortest lines by bound`.
-fn summary(row: &Row, conclusions: &[Conclusion]) -> String {
+fn summary(row: &Row, report: &Report) -> String {
     let Facts { reachable, max_ply, solutions, .. } = &row.facts;
-    let counters: Vec<String> =
-        conclusions.iter().filter_map(|it| Some(it.solutions.as_ref()?.1?.to_string())).collect();
-    let by = |methods: String| if methods.is_empty() { methods } else { format!(" by {methods}") };
+    let by = |methods: &[Method]| {
+        let names: Vec<String> = methods.iter().map(Method::to_string).collect();
+        if names.is_empty() { String::new() } else { format!(" by {}", names.join(" and ")) }
+    };
     let parts = [
-        row.seconds.map(|_| format!("{}{}", row.answer, by(row.method.iter().map(Method::to_string).collect()))),
+        row.seconds.map(|_| format!("{}{}", row.answer, by(row.method.as_slice()))),
         reachable.as_ref().zip(*max_ply).map(|(reachable, ply)| format!("{reachable} reachable within {ply} plies")),
-        solutions.as_ref().map(|count| format!("{count} shortest lines{}", by(counters.join(" and ")))),
+        solutions.as_ref().map(|count| format!("{count} shortest lines{}", by(&report.counted_by))),
     ];
-    let parts: Vec<String> = parts.into_iter().flatten().collect();
-    format!("{}: {}", row.swap, if parts.is_empty() { "nothing new".to_owned() } else { parts.join("; ") })
+    format!("{}: {}", row.swap, parts.into_iter().flatten().collect::<Vec<_>>().join("; "))
 }

@@ -6,26 +6,24 @@ use std::str::FromStr;
 use num_traits::ToPrimitive;
 
 use crate::puzzle::Puzzle;
-use crate::search::{Choice, Task};
+use crate::search::{Method, Request, WHOLE};
 
 /// A search of more configurations than this is taken to be skipped.
 const LARGEST_SEARCHED: u128 = 10_000_000_000_000;
 /// What any board costs at least.
 const BASE_NANOSECONDS: u128 = 5_000_000;
 
-/// One of several parts, written `I/N`.
+/// One of several parts of a [`Sweep`](crate::Sweep), of about equal cost. It parses from `I/N`, counting from 0.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Shard {
+pub struct Shard {
     index: usize,
     count: usize,
 }
 
 impl Shard {
     /// This part's boards, in the order given. The costliest board goes to the lightest part, then the next.
-    pub(crate) fn take<'a>(self, puzzles: Vec<Puzzle>, tasks: impl Fn(&Puzzle) -> Vec<Task<'a>>) -> Vec<Puzzle> {
-        let cost = |puzzle: &Puzzle| {
-            BASE_NANOSECONDS + tasks(puzzle).iter().map(|task| nanoseconds(puzzle, task)).sum::<u128>()
-        };
+    pub(super) fn take(self, puzzles: &[Puzzle], request: &Request) -> Vec<Puzzle> {
+        let cost = |puzzle: &Puzzle| BASE_NANOSECONDS + nanoseconds(puzzle, request);
         let mut by_cost: Vec<(Reverse<u128>, usize)> = puzzles.iter().map(cost).map(Reverse).zip(0..).collect();
         by_cost.sort_unstable();
 
@@ -36,21 +34,18 @@ impl Shard {
             loads[lightest] += cost;
             is_taken[number] = lightest == self.index;
         }
-        puzzles.into_iter().zip(is_taken).filter_map(|(puzzle, is_taken)| is_taken.then_some(puzzle)).collect()
+        puzzles.iter().zip(is_taken).filter(|it| it.1).map(|(puzzle, _)| puzzle.clone()).collect()
     }
 }
 
 /// A rough processor time. Every machine must get the same, so it is made of integers alone, and not by the planner,
 /// whose estimates depend on the cores, the memory and the mathematics library.
-fn nanoseconds(puzzle: &Puzzle, Task { choice, question, counts_lines }: &Task) -> u128 {
+fn nanoseconds(puzzle: &Puzzle, request: &Request) -> u128 {
     let configurations = puzzle.configurations().to_u128().unwrap_or(u128::MAX);
     let (pieces, squares) = (puzzle.start().pieces().count() as u128, puzzle.board().area() as u128);
-    let is_exhaustive = match choice {
-        _ if question.census.is_some() => question.census == Some(u32::MAX),
-        Choice::Auto => Choice::auto_prefers_arrays(puzzle),
-        _ => *choice != Choice::Bound,
-    };
-    let wants_facts = *counts_lines || question.census.is_some();
+    let is_exhaustive = request.census == Some(WHOLE)
+        || request.census.is_none() && !matches!(request.method, Method::Auto | Method::Bound);
+    let wants_facts = request.count || request.census.is_some();
     match () {
         // The more crowded the board, the more each configuration costs.
         () if is_exhaustive && configurations <= LARGEST_SEARCHED => configurations * 6 * pieces / squares,

@@ -74,7 +74,8 @@ pub(super) const LOGARITHM: Codec<f64> = Codec {
 pub(super) const RULE: Codec<Rule> = Codec::word("alternating or free", |text| text.parse().ok());
 pub(super) const PIECE: Codec<Kind> = Codec::word("rook, knight, bishop, queen or king", |text| text.parse().ok());
 pub(super) const STATUS: Codec<Status> = Codec::word("exact, unreachable, bounded, skipped or failed", Status::named);
-pub(super) const METHOD: Codec<Method> = Codec::word("bfs, bound, hashed or both", |text| text.parse().ok());
+pub(super) const METHOD: Codec<Method> =
+    Codec::word("bfs, bound, hashed or both", |text| text.parse().ok().filter(|&method| method != Method::Auto));
 pub(super) const FLAG: Codec<bool> = Codec::word("true or false (or yes or no, or 1 or 0)", cell::flag);
 pub(super) const TEXT: Codec<String> =
     Codec { write: |text, format| format.escape(text), ..Codec::word("", |text| Some(text.to_owned())) };

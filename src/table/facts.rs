@@ -59,11 +59,6 @@ impl Facts {
         self.reachable.is_some() && self.max_ply.is_some() && self.antipodes.is_some()
     }
 
-    /// Whether nothing that is asked for is lacking.
-    pub(crate) fn has(&self, wanted: ExtraColumns) -> bool {
-        (!wanted.census || self.has_census()) && (!wanted.solutions || self.solutions.is_some())
-    }
-
     /// The columns that it has something to write in.
     pub(super) fn columns(&self) -> ExtraColumns {
         let census = self.reachable.is_some() || self.max_ply.is_some() || self.antipodes.is_some();

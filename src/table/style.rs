@@ -2,9 +2,11 @@
 
 use std::fmt::Display;
 
+/// How to lay out a table. [`View`](crate::View) has an example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub(crate) enum Format {
+#[non_exhaustive]
+pub enum Format {
     /// Comma-separated values, for programs
     Csv,
     /// Aligned columns
@@ -61,8 +63,11 @@ impl Format {
         }
     }
 
-    /// The first of `lines` is the header. All are equally long, and their cells are escaped already.
-    pub(crate) fn lay_out(self, lines: &[Vec<String>]) -> String {
+    /// Lays out cells that are escaped already. The first line is the header.
+    ///
+    /// # Panics
+    /// If there is none, or a line is shorter than that.
+    pub fn lay_out(self, lines: &[Vec<String>]) -> String {
         let (start, between, end) = match self {
             Self::Csv => return lines.iter().map(|cells| csv_line(cells)).collect(),
             Self::Text => ("", "  ", ""),

@@ -1,6 +1,7 @@
 //! The verdict on a written line, with a hint where it is right under another convention.
 
-use super::replay::{Failure, Replay, Replayer};
+use super::replay::{Replay, Replayer};
+use super::verdict::Verdict;
 use super::view::View;
 use crate::error::Result;
 use crate::notation::naming::Naming;
@@ -9,18 +10,6 @@ use crate::puzzle::{Board, Puzzle, Rule, Side, Square};
 
 /// Ambiguous plies are reported one by one up to this many.
 const MAX_AMBIGUITIES_SHOWN: usize = 20;
-
-pub(crate) struct Verdict {
-    /// How many lines the text holds, up to the first wrong one. `solve --all` writes many.
-    pub(crate) lines: usize,
-    /// The length of the wrong line, or else of the longest.
-    pub(crate) plies: usize,
-    pub(crate) failure: Option<Failure>,
-    /// How the text was read, where it left a choice.
-    pub(crate) notes: Vec<String>,
-    /// The ways to make a wrong line right, each a list of conventions to be changed together.
-    pub(crate) hints: Vec<Vec<Convention>>,
-}
 
 /// What a writer may have had in mind, other than what the line was judged by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,7 +32,16 @@ pub(crate) fn judge(puzzle: &Puzzle, transcript: &Transcript, naming: Naming) ->
     }
     let notes = reading.notes.iter().cloned().chain(ambiguity_notes(&replay)).collect();
     let hints = if replay.failure.is_some() { hints(puzzle, &reading.steps, view) } else { Vec::new() };
-    Ok(Verdict { lines, plies: replay.plies, failure: replay.failure, notes, hints })
+    Ok(Verdict {
+        puzzle: puzzle.clone(),
+        naming,
+        lines,
+        plies: replay.plies,
+        failure: replay.failure,
+        notes,
+        hints,
+        optimum: None,
+    })
 }
 
 /// The number of lines replayed, and the first wrong one or else the longest.

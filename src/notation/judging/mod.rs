@@ -3,6 +3,11 @@
 mod judge;
 mod replay;
 mod resolver;
+mod verdict;
 mod view;
 
-pub(crate) use judge::{Convention, Verdict, judge};
+#[cfg(test)]
+pub(crate) use judge::Convention;
+#[cfg(any(test, fuzzing))]
+pub(crate) use judge::judge;
+pub use verdict::Verdict;

@@ -4,7 +4,8 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use super::common::{assert_valid, puzzle, verdict};
-use crate::notation::{LineFormat, LineOutcome, LineWriter, Solutions, fen, read_fen};
+use crate::notation::write::{LineFormat, LineOutcome, LineWriter, Solutions};
+use crate::notation::{fen, read_fen};
 use crate::puzzle::{Cell, Goal, Move, Piece, Position, Puzzle, Rule, Side, random_puzzle};
 use crate::search::Method;
 
@@ -20,7 +21,7 @@ fn written(puzzle: &Puzzle, outcome: LineOutcome, format: LineFormat, copies: us
     let mut writer = LineWriter::new(puzzle, outcome, format, copies > 1);
     let count = if copies > 1 { Solutions::Exactly(copies.into()) } else { Solutions::NotAsked };
     let mut text = writer.begin(Some(Method::Bound), &count);
-    for _ in 0..if writer.lists_all() { copies } else { 1 } {
+    for _ in 0..if writer.all { copies } else { 1 } {
         text.extend(outcome.line().map(|line| writer.line(line)));
     }
     text + writer.end()

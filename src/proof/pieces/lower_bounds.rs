@@ -96,7 +96,7 @@ fn parts_need_more(graph: &LonePieceGraph, puzzle: &Puzzle, most: u32, context: 
 
 fn check_size(swap: Swap) -> Result<()> {
     if swap.board().area() > MAX_SQUARES {
-        return Err(Error::TooLarge(format!("{swap} is past the checker's limit of {MAX_SQUARES} squares")));
+        return Err(Error::Unsupported(format!("{swap} is past the checker's limit of {MAX_SQUARES} squares")));
     }
     Ok(())
 }

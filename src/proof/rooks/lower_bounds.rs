@@ -40,7 +40,7 @@ pub(crate) fn shorter_line(rooks: RookSwap, length: Length, plies: u32, ctx: &Co
     let board = Board::new(rows, board.cols())?;
     if board.area() > MAX_SQUARES || rows > MAX_SQUARES / 2 {
         let limit = format!("{MAX_SQUARES} squares and {} rows", MAX_SQUARES / 2);
-        return Err(Error::TooLarge(format!("an exhaustion on {board} is past the checker's limit of {limit}")));
+        return Err(Error::Unsupported(format!("an exhaustion on {board} is past the checker's limit of {limit}")));
     }
     let table = Charges::new(rows)?;
     Ok(reach::search(&Puzzle::rook_swap(board, rule)?, length, longest, ctx, |position, _| table.bound(position))?

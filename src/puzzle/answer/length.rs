@@ -6,7 +6,6 @@ use super::{Answer, Bounds};
 use crate::puzzle::{Rule, Side};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub(crate) enum Length {
     /// The fewest plies that leave white to play
     W,

@@ -8,7 +8,7 @@ use crate::puzzle::{Rule, Side};
 pub(crate) use length::Length;
 
 /// What is proved about one shortest length.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Bounds {
     /// No line exists.
     Impossible,
@@ -83,7 +83,7 @@ impl fmt::Display for Bounds {
 }
 
 /// What is proved about one puzzle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Answer {
     /// `w` is about lines that leave white to play (even), `b` about those that leave black (odd).
     Alternating {

@@ -8,8 +8,9 @@ use super::level_loop::Bfs;
 use super::masks::{Bitboards, Symmetry};
 use super::plan::Plan;
 use crate::error::{Error, Result};
+use crate::puzzle::ListedPosition;
 use crate::puzzle::Puzzle;
-use crate::search::solver::{ListKind, ListedPosition, Listing};
+use crate::search::ListKind;
 use crate::system::control::Context;
 use crate::system::storage::SpillMap;
 
@@ -24,7 +25,7 @@ const BATCH_GROWTH: usize = 64;
 
 pub(super) struct Lister<'a> {
     puzzle: &'a Puzzle,
-    listing: Listing<'a>,
+    kind: ListKind,
     context: &'a Context<'a>,
     /// The last ply that reaches anything new, once that is known.
     end: Option<u32>,
@@ -33,8 +34,8 @@ pub(super) struct Lister<'a> {
 }
 
 impl<'a> Lister<'a> {
-    pub(super) fn new(puzzle: &'a Puzzle, listing: Listing<'a>, context: &'a Context) -> Self {
-        Self { puzzle, listing, context, end: None, kept: BTreeMap::new(), is_done: false }
+    pub(super) fn new(puzzle: &'a Puzzle, kind: ListKind, context: &'a Context) -> Self {
+        Self { puzzle, kind, context, end: None, kept: BTreeMap::new(), is_done: false }
     }
 
     /// If it is not, a search has to pass again, from a ply that is not [too late](Self::is_too_late).
@@ -43,18 +44,18 @@ impl<'a> Lister<'a> {
     }
 
     pub(super) fn wants_the_unreachable(&self) -> bool {
-        self.listing.which == ListKind::Unreachable && !self.is_done
+        self.kind == ListKind::Unreachable && !self.is_done
     }
 
     /// Takes in where a census ended, which is all that it takes to list some plies.
     pub(super) fn learn(&mut self, end: u32) -> Result<()> {
         (self.end, self.kept) = (Some(end), BTreeMap::new());
-        match self.listing.which {
+        match self.kind {
             ListKind::Unreachable => {}
             _ if self.last_ply() == 0 && !self.is_done => {
                 let (to_play, position) = (self.puzzle.rule().to_play_after(0), self.puzzle.start().clone());
                 self.is_done = true;
-                (self.listing.take)(&ListedPosition { ply: Some(0), to_play, position })?;
+                (self.context.list)(&ListedPosition { ply: Some(0), to_play, position })?;
             }
             _ => self.is_done |= self.last_ply() > end,
         }
@@ -63,13 +64,13 @@ impl<'a> Lister<'a> {
 
     /// How far a search must go.
     pub(super) fn last_ply(&self) -> u32 {
-        if let ListKind::Ply(ply) = self.listing.which { ply } else { self.end.unwrap_or(u32::MAX) }
+        if let ListKind::Ply(ply) = self.kind { ply } else { self.end.unwrap_or(u32::MAX) }
     }
 
     /// The earlier of the two levels that the list is made from, unless that would come before the start.
     fn earlier_ply(&self) -> Option<u32> {
         let turns = self.puzzle.rule().turns();
-        self.last_ply().checked_sub(if self.listing.which == ListKind::Unreachable { turns - 1 } else { turns })
+        self.last_ply().checked_sub(if self.kind == ListKind::Unreachable { turns - 1 } else { turns })
     }
 
     /// Whether a search that started at this ply, or within the level after it, would miss a level that the list needs.
@@ -95,7 +96,7 @@ impl<'a> Lister<'a> {
         self.is_done = true;
         let (kept, memory) = (std::mem::take(&mut self.kept), room_beside(plan, self.context).0 / 2);
         let (newer, older) = (kept.get(&last), earlier.and_then(|ply| kept.get(&ply)));
-        if self.listing.which != ListKind::Unreachable {
+        if self.kind != ListKind::Unreachable {
             return self.list(&*level_reader, last, (newer, older), memory).map(drop);
         }
         for turn in 0..self.puzzle.rule().turns() {
@@ -168,7 +169,7 @@ impl<'a> Lister<'a> {
             batch.found.sort_unstable_by_key(|found| found.0);
             for &(_, pieces) in &batch.found {
                 let (to_play, position) = (self.puzzle.rule().to_play_after(ply), masks.position(pieces));
-                if !(self.listing.take)(&ListedPosition { ply: newer.map(|_| ply), to_play, position })? {
+                if !(self.context.list)(&ListedPosition { ply: newer.map(|_| ply), to_play, position })? {
                     return Ok(false);
                 }
             }

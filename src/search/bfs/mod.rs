@@ -22,5 +22,6 @@ mod tests;
 mod tiles;
 
 pub(crate) use checkpoint::{SavedSearch, saved_searches};
-pub(crate) use kernel::{CompiledKernel, Kernel};
+pub(crate) use kernel::CompiledKernel;
+pub use kernel::Kernel;
 pub(crate) use solver::BfsSolver;

@@ -65,12 +65,12 @@ impl<'a> Plan<'a> {
     ) -> Result<Self> {
         let masks = MaskGraph::new(puzzle, Numbering::Outwards).ok_or_else(|| unsupported(puzzle))?;
         if stop_at.mode() == Mode::Shortest && puzzle.goal().position().is_none() {
-            return Err(Error::TooLarge(
+            return Err(Error::Unsupported(
                 "has open squares in its goal, which the bit-array search does not take".to_owned(),
             ));
         }
         if !puzzle.allows(puzzle.start()) {
-            return Err(Error::TooLarge(
+            return Err(Error::Unsupported(
                 "breaks the safe rule at its start, so the bit-array search cannot begin".to_owned(),
             ));
         }
@@ -193,7 +193,7 @@ fn paged(setup: Setup, inputs: &PlanInputs, memory: u64, disk: u64) -> Option<La
 }
 
 fn unsupported(puzzle: &Puzzle) -> Error {
-    Error::TooLarge(match puzzle.board().area() {
+    Error::Unsupported(match puzzle.board().area() {
         squares @ 65.. => format!("has {squares} squares, and the bit-array search takes at most 64"),
         _ => "needs one kind of piece, without labels, for the bit-array search".to_owned(),
     })

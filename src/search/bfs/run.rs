@@ -14,28 +14,35 @@ use crate::error::{Error, Result};
 use crate::puzzle::Puzzle;
 use crate::puzzle::answer::Length;
 use crate::search::lines::{AllLines, NoMoves};
-use crate::search::solver::{Cost, Counts, Finding, Lines, ListKind, Question, Solver};
+use crate::search::solver::{Cost, Solver};
+use crate::search::{Counts, Lines, ListKind, Method, Report, Request};
 use crate::system::control::{Context, Provenance};
 use crate::system::storage::FilePrefix;
 
 /// Names the files of a search that keeps no checkpoints.
 const SCRATCH: &str = "rookswap-scratch";
 
-/// Lines and lists are for an engine without a team.
+/// Lines and lists are for a single process.
 impl Solver for BfsSolver<'_> {
-    fn estimate(&self, puzzle: &Puzzle, question: &Question, context: &Context) -> Result<Cost> {
-        if needs_no_arrays(puzzle, question) {
+    fn estimate(&self, puzzle: &Puzzle, request: &Request, context: &Context) -> Result<Cost> {
+        if needs_no_arrays(puzzle, request) {
             return Ok(Cost::NOTHING);
         }
         let plan = |own_bytes| {
-            Plan::new(self, puzzle, stop_at(question), context, &PlanInputs { own_bytes, ..PlanInputs::default() })
+            Plan::new(
+                self,
+                puzzle,
+                stop_at(puzzle, request),
+                context,
+                &PlanInputs { own_bytes, ..PlanInputs::default() },
+            )
         };
         // The room that it lacks may be taken by its own checkpoint.
         let saved_bytes =
-            || checkpoint::prefix(puzzle, stop_at(question), "", context).map_or(0, |prefix| prefix.bytes());
+            || checkpoint::prefix(puzzle, stop_at(puzzle, request), "", context).map_or(0, |prefix| prefix.bytes());
         let mut cost = plan(0).or_else(|_| plan(saved_bytes()))?.cost;
-        if question.lines != Lines::None && question.census.is_none() {
-            let least = question.hint.and_then(|hint| question.length_of_lines().of(hint)?.min()).unwrap_or(0);
+        if request.lines != Lines::None && request.census.is_none() {
+            let least = request.hint.and_then(|hint| request.length_of_lines().of(hint)?.min()).unwrap_or(0);
             let tracing = Plan::new(self, puzzle, StopAt::Ply(u32::MAX), context, &PlanInputs::default())?;
             check_room(&tracing, least, context)?;
             cost.core_seconds = cost.core_seconds.zip(tracing.cost.core_seconds).map(|(first, second)| first + second);
@@ -43,59 +50,62 @@ impl Solver for BfsSolver<'_> {
         Ok(cost)
     }
 
-    fn run(&self, puzzle: &Puzzle, question: &Question, context: &Context) -> Result<Finding> {
-        let lister = question.listing.map(|listing| Lister::new(puzzle, listing, context));
-        let traced = (question.lines != Lines::None).then(|| question.length_of_lines());
-        let mut run = BfsRun { solver: self, puzzle, context, started: Instant::now(), lister, traced, lines: None };
-        let (bfs_state, mut finding) = if needs_no_arrays(puzzle, question) {
-            run.finding(BfsState { exhausted: true, ..BfsState::at_start(puzzle) }, 0.0, None)
+    fn run(&self, puzzle: &Puzzle, request: &Request, context: &Context) -> Result<Report> {
+        let lister = request.list.map(|kind| Lister::new(puzzle, kind, context));
+        let traced = (request.lines != Lines::None).then(|| request.length_of_lines());
+        let mut run =
+            BfsRun { solver: self, puzzle, request, context, started: Instant::now(), lister, traced, lines: None };
+        let (state, mut report) = if needs_no_arrays(puzzle, request) {
+            run.report(BfsState { exhausted: true, ..BfsState::at_start(puzzle) }, 0.0, None)
         } else {
-            run.bfs(stop_at(question), self.checkpoints(puzzle, question, context)?)?
+            run.bfs(stop_at(puzzle, request), self.checkpoints(puzzle, request, context)?)?
         };
-        if finding.cut_short.is_none() {
-            finding.counts = question.census.map(|last_ply| Counts {
-                by_ply: bfs_state.counts.iter().copied().take((last_ply as usize).saturating_add(1)).collect(),
-                complete: bfs_state.exhausted && bfs_state.ply() <= last_ply,
+        if report.unfinished.is_empty() {
+            report.counts = request.census.map(|last_ply| Counts {
+                by_ply: state.counts.iter().copied().take((last_ply as usize).saturating_add(1)).collect(),
+                complete: state.exhausted && state.ply() <= last_ply,
             });
             let started = Instant::now();
-            finding.cut_short = run.second_pass(question, &bfs_state, &mut finding).err();
-            finding.seconds += started.elapsed().as_secs_f64();
+            let outcome = run.second_pass(&state, &mut report);
+            report.cut_short_by(outcome.err());
+            report.seconds += started.elapsed().as_secs_f64();
         }
-        Ok(finding)
+        Ok(report)
     }
 
     /// An unfinished search keeps its checkpoint. So does all in the default folder, which is of an unfinished run.
-    fn forget(&self, puzzle: &Puzzle, question: &Question, context: &Context) -> Result<()> {
+    fn forget(&self, puzzle: &Puzzle, request: &Request, context: &Context) -> Result<()> {
         let context = &Context { default_dir: None, ..context.clone() };
-        self.checkpoints(puzzle, question, context)?.iter().try_for_each(Checkpoints::forget_answer)
+        self.checkpoints(puzzle, request, context)?.iter().try_for_each(Checkpoints::forget_answer)
     }
 }
 
 impl BfsSolver<'_> {
-    /// Whether the work folder has a manifest for the question.
-    pub(crate) fn has_begun(&self, puzzle: &Puzzle, question: &Question, context: &Context) -> bool {
-        checkpoint::prefix(puzzle, stop_at(question), "", context)
+    /// Whether the work folder has a manifest for the request.
+    pub(crate) fn has_begun(&self, puzzle: &Puzzle, request: &Request, context: &Context) -> bool {
+        checkpoint::prefix(puzzle, stop_at(puzzle, request), "", context)
             .is_some_and(|prefix| checkpoint::manifest_path(&prefix).exists())
     }
 
-    fn checkpoints(&self, puzzle: &Puzzle, question: &Question, context: &Context) -> Result<Option<Checkpoints<'_>>> {
-        Checkpoints::open(puzzle, stop_at(question), "", context, self.comm)
+    fn checkpoints(&self, puzzle: &Puzzle, request: &Request, context: &Context) -> Result<Option<Checkpoints<'_>>> {
+        Checkpoints::open(puzzle, stop_at(puzzle, request), "", context, self.comm)
     }
 }
 
-fn stop_at(question: &Question) -> StopAt {
-    question.census.map_or(StopAt::Lengths(question.lengths), StopAt::Ply)
+fn stop_at(puzzle: &Puzzle, request: &Request) -> StopAt {
+    request.census.map_or(StopAt::Lengths(request.wanted(puzzle.rule())), StopAt::Ply)
 }
 
 /// A start with no move is all there is, however large its board.
-fn needs_no_arrays(puzzle: &Puzzle, question: &Question) -> bool {
-    let lists_the_rest = question.listing.is_some_and(|listing| listing.which == ListKind::Unreachable);
+fn needs_no_arrays(puzzle: &Puzzle, request: &Request) -> bool {
+    let lists_the_rest = request.list == Some(ListKind::Unreachable);
     puzzle.is_stuck() && puzzle.goal().position().is_some() && !lists_the_rest
 }
 
 struct BfsRun<'a> {
     solver: &'a BfsSolver<'a>,
     puzzle: &'a Puzzle,
+    request: &'a Request,
     context: &'a Context<'a>,
     started: Instant,
     lister: Option<Lister<'a>>,
@@ -106,16 +116,17 @@ struct BfsRun<'a> {
 }
 
 impl BfsRun<'_> {
-    fn finding(&self, bfs_state: BfsState, seconds: f64, cut_short: Option<Error>) -> (BfsState, Finding) {
-        let provenance = Provenance::this_run(self.solver.comm.size());
-        let finding = Finding { provenance, cut_short, ..Finding::new(bfs_state.answer(self.puzzle), seconds) };
-        (bfs_state, finding)
+    fn report(&self, state: BfsState, seconds: f64, cut_short: Option<Error>) -> (BfsState, Report) {
+        let mut report = Report::empty(self.puzzle, self.request).by(Method::Bfs, state.answer(self.puzzle), seconds);
+        report.provenance = Some(Provenance::this_run(self.solver.comm.size()));
+        report.cut_short_by(cut_short);
+        (state, report)
     }
 
-    /// Sends a second search for a list or for lines that the first, which ended with `bfs_state`, could not give.
-    fn second_pass(&mut self, question: &Question, bfs_state: &BfsState, finding: &mut Finding) -> Result<()> {
-        let Self { solver, puzzle, context, .. } = *self;
-        self.lister.iter_mut().try_for_each(|lister| lister.learn(bfs_state.ply()))?;
+    /// Runs a second search for a list or for lines that the first, which ended with `state`, could not give.
+    fn second_pass(&mut self, state: &BfsState, report: &mut Report) -> Result<()> {
+        let Self { solver, puzzle, request, context, .. } = *self;
+        self.lister.iter_mut().try_for_each(|lister| lister.learn(state.ply()))?;
         if let Some(lister) = self.lister.as_ref().filter(|lister| !lister.is_done()) {
             let stop_at = StopAt::Ply(lister.last_ply());
             context.progress.note(&format!("{}: searching again for the list", puzzle.title()));
@@ -132,11 +143,11 @@ impl BfsRun<'_> {
             self.bfs(stop_at, open()?)?.1.completed()?;
             open()?.map(Checkpoints::discard).transpose()?;
         }
-        let Some(plies) = question.plies_of_lines(finding.answer).filter(|_| self.traced.is_some()) else {
+        let Some(plies) = request.plies_of_lines(report.answer).filter(|_| self.traced.is_some()) else {
             return Ok(());
         };
         if self.lines.is_none() && plies > 0 {
-            if question.census.is_some() {
+            if request.census.is_some() {
                 // The census has missed them, and another solver may be quicker than a second search.
                 return Ok(());
             }
@@ -147,13 +158,13 @@ impl BfsRun<'_> {
             )?;
             self.bfs(StopAt::Ply(plies), None)?.1.completed()?;
         }
-        finding.take_lines(self.lines.take().unwrap_or_else(|| Ok(Box::new(NoMoves)))?, context)
+        report.take_lines(self.lines.take().unwrap_or_else(|| Ok(Box::new(NoMoves)))?, context)
     }
 
-    /// An error means that the search could not start. One that comes later is in the finding.
-    fn bfs(&mut self, stop_at: StopAt, mut checkpoints: Option<Checkpoints>) -> Result<(BfsState, Finding)> {
+    /// An error means that the search could not start. One that comes later is in the report.
+    fn bfs(&mut self, stop_at: StopAt, mut checkpoints: Option<Checkpoints>) -> Result<(BfsState, Report)> {
         let Self { solver, puzzle, context, started, .. } = *self;
-        let (title, mut bfs_state, mut earlier_seconds) = (puzzle.title(), BfsState::at_start(puzzle), 0.0);
+        let (title, mut state, mut earlier_seconds) = (puzzle.title(), BfsState::at_start(puzzle), 0.0);
         let mut given = PlanInputs {
             needs_all: self.lister.as_ref().is_some_and(Lister::wants_the_unreachable),
             keeps_levels: self.lister.is_some() || self.traced.is_some(),
@@ -166,15 +177,15 @@ impl BfsRun<'_> {
                     context.progress.note(&format!("{title}: finished by an earlier run in this work folder"));
                 }
                 checkpoints.release()?;
-                let (bfs_state, finding) = self.finding(saved.state, saved.seconds, None);
-                return Ok((bfs_state, Finding { provenance: saved.provenance, ..finding }));
+                let (state, report) = self.report(saved.state, saved.seconds, None);
+                return Ok((state, Report { provenance: Some(saved.provenance), ..report }));
             }
             if saved.arrays.are_gone() {
                 // It ended at another length than the one that is wanted now.
                 checkpoints.saved = None;
             } else {
                 context.progress.note(&format!("{title}: resuming from the checkpoint at ply {}", saved.state.ply()));
-                (bfs_state, earlier_seconds, given.arrays) = (saved.state, saved.seconds, saved.arrays);
+                (state, earlier_seconds, given.arrays) = (saved.state, saved.seconds, saved.arrays);
             }
         }
         let seconds = || earlier_seconds + started.elapsed().as_secs_f64();
@@ -187,7 +198,7 @@ impl BfsRun<'_> {
         context.progress.begin(&format!("{title} bfs"), Some(plan.last_ply));
         context.progress.set_resumable(checkpoints.is_some());
 
-        let resume = ResumePoint { prefix, is_kept: checkpoints.is_some(), arrays: &given.arrays, state: &bfs_state };
+        let resume = ResumePoint { prefix, is_kept: checkpoints.is_some(), arrays: &given.arrays, state: &state };
         let bfs = checkpoints.iter_mut().try_for_each(|checkpoints| checkpoints.start(context));
         let bfs = bfs.and_then(|()| Bfs::new(&plan, stop_at, resume)).and_then(|bfs| match &checkpoints {
             Some(checkpoints) if !bfs.is_consistent => Err(checkpoints.inconsistent()),
@@ -208,7 +219,7 @@ impl BfsRun<'_> {
             if let Some(layers) = layers.filter(|_| self.has_found_lines(&bfs.state)) {
                 self.lines = Some(Ok(Box::new(layers)));
             }
-            bfs_state = bfs.state;
+            state = bfs.state;
             outcome
         });
         context.progress.end();
@@ -220,12 +231,12 @@ impl BfsRun<'_> {
         match outcome {
             // A state whose array turned out to be damaged is not worth repeating.
             Err(error @ Error::Damaged { .. }) => Err(error),
-            _ => Ok(self.finding(bfs_state, seconds(), outcome.err())),
+            _ => Ok(self.report(state, seconds(), outcome.err())),
         }
     }
 
-    fn has_found_lines(&self, bfs_state: &BfsState) -> bool {
-        self.traced.and_then(|length| length.of(bfs_state.answer(self.puzzle))).is_some_and(|span| span.is_settled())
+    fn has_found_lines(&self, state: &BfsState) -> bool {
+        self.traced.and_then(|length| length.of(state.answer(self.puzzle))).is_some_and(|span| span.is_settled())
     }
 
     /// Shows the last finished level to those who watch. Levels for lines may go to the work folder of `room`.

@@ -7,10 +7,11 @@ use std::time::Duration;
 use super::solver::Tuning;
 use super::*;
 use crate::error::Error;
-use crate::puzzle::answer::{Answer, Length};
+use crate::puzzle::answer::Answer;
 use crate::puzzle::{Kind, Puzzle, Swap};
-use crate::search::solver::{Finding, Lines, ListKind, Question, Solver};
+use crate::search::solver::Solver;
 use crate::search::tests::{CENSUS, listed};
+use crate::search::{Lines, ListKind, Report, Request};
 use crate::system::control::{Context, DefaultDir};
 use crate::system::storage::SingleProcess;
 
@@ -52,12 +53,12 @@ fn tuned(tuning: Tuning) -> BfsSolver<'static> {
     BfsSolver { tuning, ..BfsSolver::default() }
 }
 
-fn run(solver: &BfsSolver, puzzle: &Puzzle, question: Question, context: &Context) -> Finding {
-    solver.run(puzzle, &question, context).unwrap().completed().unwrap()
+fn run(solver: &BfsSolver, puzzle: &Puzzle, request: Request, context: &Context) -> Report {
+    solver.run(puzzle, &request, context).unwrap().completed().unwrap()
 }
 
-fn counts(finding: Finding) -> Vec<u64> {
-    finding.counts.unwrap().by_ply
+fn counts(report: Report) -> Vec<u64> {
+    report.counts.unwrap().by_ply
 }
 
 /// A puzzle with what the hash-set search says of it.
@@ -69,8 +70,8 @@ struct Case {
 
 impl Case {
     fn new(puzzle: Puzzle) -> Self {
-        let finding = Hashed.run(&puzzle, &CENSUS, &roomy()).unwrap();
-        Self { answer: finding.answer, counts: counts(finding), puzzle }
+        let report = Hashed.run(&puzzle, &CENSUS, &roomy()).unwrap();
+        Self { answer: report.answer, counts: counts(report), puzzle }
     }
 
     #[track_caller]
@@ -85,16 +86,14 @@ impl Case {
         );
         let census = run(solver, puzzle, CENSUS, context);
         assert_eq!((&census.answer, &census.counts.unwrap().by_ply), (answer, counts), "{what}");
-        assert_eq!(&run(solver, puzzle, Question::shortest(puzzle.rule()), context).answer, answer, "{what}");
+        assert_eq!(&run(solver, puzzle, Request::lengths(), context).answer, answer, "{what}");
     }
 }
 
 /// The least budget that the search accepts, which is on disk wherever the array is more than a few chunks.
 fn cramped(solver: &BfsSolver, puzzle: &Puzzle, folder: &Path) -> Context<'static> {
     let with = |memory| Context { memory, work_dir: Some(folder.to_owned()), ..roomy() };
-    let fits = |memory| {
-        [CENSUS, Question::shortest(puzzle.rule())].iter().all(|q| solver.estimate(puzzle, q, &with(memory)).is_ok())
-    };
+    let fits = |memory| [CENSUS, Request::lengths()].iter().all(|q| solver.estimate(puzzle, q, &with(memory)).is_ok());
     with(std::iter::successors(Some(1024), |memory| Some(memory + memory / 50)).find(|&memory| fits(memory)).unwrap())
 }
 
@@ -179,7 +178,7 @@ fn arrays_on_disk_give_the_same_results() {
             let (case, folder) = (Case::new(swap(board, rule)), tempfile::tempdir().unwrap());
             let solver = tuned(SMALL_TILES);
             let context = cramped(&solver, &case.puzzle, folder.path());
-            assert!(solver.estimate(&case.puzzle, &Question::shortest(rule), &context).unwrap().on_disk, "{board}");
+            assert!(solver.estimate(&case.puzzle, &Request::lengths(), &context).unwrap().on_disk, "{board}");
             case.check(&solver, &context);
         }
     }
@@ -194,11 +193,11 @@ struct StopAtPly {
 
 impl Progress for StopAtPly {
     fn begin_level(&self, ply: u32, _: u64) {
-        self.stop.signal_slot().fetch_max(usize::from(ply == self.ply && !self.after), Ordering::Relaxed);
+        (ply == self.ply && !self.after).then(|| self.stop.cancel());
     }
 
     fn end_level(&self, level: Level) {
-        self.stop.signal_slot().fetch_max(usize::from(level.ply == self.ply), Ordering::Relaxed);
+        (level.ply == self.ply).then(|| self.stop.cancel());
     }
 }
 
@@ -218,13 +217,13 @@ fn a_search_stopped_at_any_ply_proves_only_what_is_true_and_resumes_anywhere() {
                 Context { work_dir: Some(folder.path().to_owned()), ..roomy() },
             ];
             homes.rotate_left(ply as usize / 2 % 2);
-            for question in [CENSUS, Question::shortest(rule)] {
+            for request in [CENSUS, Request::lengths()] {
                 let progress = StopAtPly { ply, after: ply % 3 == 0, stop: Cancel::default() };
                 let context = Context { stop: progress.stop.clone(), progress: &progress, ..homes[0].clone() };
-                let report = solver.run(&case.puzzle, &question, &context).unwrap();
+                let report = solver.run(&case.puzzle, &request, &context).unwrap();
 
                 assert_eq!(report.answer.intersect(case.answer), Some(case.answer));
-                assert!(question.census.is_none() || report.cut_short.is_some() && report.counts.is_none());
+                assert!(request.census.is_none() || report.cut_short().is_some() && report.counts.is_none());
             }
             assert!(ply == 1 || saved_searches(folder.path()).unwrap().len() == 2);
             // A checkpoint keeps its own cut, whatever this engine would choose.
@@ -277,7 +276,7 @@ fn fail_at_every_step(tuning: Tuning, interval: Duration, home: fn(&BfsSolver, &
                 };
                 let warned = Warned::default();
                 let watched = Context { progress: &warned, ..context.clone() };
-                let attempt = || solver.run(&case.puzzle, &CENSUS, &watched).and_then(Finding::completed);
+                let attempt = || solver.run(&case.puzzle, &CENSUS, &watched).and_then(Report::completed);
                 let (outcome, failed) = fail_at(step, loss, attempt);
                 // Once the counts are known, a failure only earns a warning.
                 assert_eq!(outcome.is_err() || warned.0.into_inner(), failed, "{loss:?} at step {step}");
@@ -308,12 +307,12 @@ fn no_failure_of_the_default_folder_fails_a_search_or_the_next() {
         {
             for step in 0.. {
                 let (folder, progress) = (quick_folder(), StopAtPly { ply: 9, after: true, stop: Cancel::default() });
-                let default_dir = Some(DefaultDir::beside(Some(&folder.path().join("c.csv"))).into());
+                let default_dir = Some(DefaultDir::new(folder.path().join("c.csv.work")).into());
                 let context = Context { default_dir, checkpoint_every: Some(Duration::ZERO), ..roomy() };
                 let stopping = Context { stop: progress.stop.clone(), progress: &progress, ..context.clone() };
-                let (finding, failed) =
+                let (report, failed) =
                     fail_at(step, loss, || tuned(solver).run(&case.puzzle, &CENSUS, &stopping).unwrap());
-                assert!(matches!(finding.cut_short, Some(Error::Stopped(_))), "{loss:?} at step {step}");
+                assert!(matches!(report.cut_short(), Some(Error::Stopped(_))), "{loss:?} at step {step}");
                 assert_eq!(counts(run(&tuned(solver), &case.puzzle, CENSUS, &context)), case.counts);
                 if !failed {
                     assert!(step > 40);
@@ -365,16 +364,16 @@ fn runs_that_are_each_shorter_than_a_level_still_finish() {
     for rule in RULES {
         let (case, folder) = (Case::new(swap("4x3", rule)), quick_folder());
         let homes = [roomy(), cramped(&solver, &case.puzzle, folder.path())];
-        for question in [CENSUS, Question::shortest(rule)] {
+        for request in [CENSUS, Request::lengths()] {
             let attempt = |runs| {
                 let watchman = StopAfterTasks::new(folder.path(), rng.u64(1..4));
-                let finding = solver.run(&case.puzzle, &question, &watchman.over(&homes[rng.usize(..2)])).unwrap();
-                assert_eq!(finding.answer.intersect(case.answer), Some(case.answer));
-                finding.completed().ok().map(|finding| (runs, finding))
+                let report = solver.run(&case.puzzle, &request, &watchman.over(&homes[rng.usize(..2)])).unwrap();
+                assert_eq!(report.answer.intersect(case.answer), Some(case.answer));
+                report.completed().ok().map(|report| (runs, report))
             };
-            let (runs, finding) = (0..1000).find_map(attempt).unwrap();
-            assert!(runs > case.counts.len() / 2 && finding.answer == case.answer);
-            assert!(question.census.is_none() || counts(finding) == case.counts);
+            let (runs, report) = (0..1000).find_map(attempt).unwrap();
+            assert!(runs > case.counts.len() / 2 && report.answer == case.answer);
+            assert!(request.census.is_none() || counts(report) == case.counts);
         }
     }
 }
@@ -392,7 +391,7 @@ fn a_search_stays_within_its_disk_space_and_goes_on_when_it_gets_more() {
             assert!(watchman.most_bytes.into_inner() <= disk);
             plies.extend(saved_searches(folder.path()).unwrap().pop().map(|saved| saved.unwrap().ply));
             outcome
-                .and_then(Finding::completed)
+                .and_then(Report::completed)
                 .inspect_err(|error| assert!(error.to_string().contains("disk space"), "{error}"))
                 .ok()
         };
@@ -406,10 +405,10 @@ fn saved_blocks_can_become_tiles() {
     for (rule, ply) in RULES.into_iter().flat_map(|rule| [4, 5].map(|ply| (rule, ply))) {
         let (case, folder) = (Case::new(swap("3x4", rule)), quick_folder());
         let context = Context { work_dir: Some(folder.path().to_owned()), ..roomy() };
-        for question in [CENSUS, Question::shortest(rule)] {
+        for request in [CENSUS, Request::lengths()] {
             let progress = StopAtPly { ply, after: true, stop: Cancel::default() };
             let stopping = Context { stop: progress.stop.clone(), progress: &progress, ..context.clone() };
-            assert!(tuned(BLOCKS).run(&case.puzzle, &question, &stopping).unwrap().cut_short.is_some());
+            assert!(tuned(BLOCKS).run(&case.puzzle, &request, &stopping).unwrap().cut_short().is_some());
         }
         assert!(saved_searches(folder.path()).unwrap().into_iter().map(|saved| saved.unwrap().ply).eq([ply; 2]));
         case.check(
@@ -470,8 +469,8 @@ fn lists_are_the_hash_searchs_under_any_cut_in_memory_and_on_disk() {
 fn a_resumed_census_lists_right_from_any_ply_and_gives_no_lines_from_levels_that_it_missed() {
     for (rule, tuning) in RULES.into_iter().flat_map(|rule| [(rule, BLOCKS), (rule, SMALL_TILES)]) {
         let (case, solver) = (Case::new(swap("3x3", rule)), tuned(tuning));
-        let count = |finding: Finding| finding.all_lines.unwrap().count("", &roomy()).unwrap();
-        let with_lines = Question { lines: Lines::All, ..CENSUS };
+        let count = |report: Report| report.all_lines.unwrap().0.count("", &roomy()).unwrap();
+        let with_lines = Request { lines: Lines::All, ..CENSUS };
         let expected = count(Hashed.run(&case.puzzle, &with_lines, &roomy()).unwrap());
         for ply in 1..=case.counts.len() as u32 {
             for which in [Some(ListKind::Farthest), Some(ListKind::Unreachable), Some(ListKind::Ply(9)), None] {
@@ -524,7 +523,8 @@ fn a_search_that_ended_at_one_length_does_not_pass_for_one_of_both() {
     let context = Context { work_dir: Some(folder.path().to_owned()), ..roomy() };
     let solver = tuned(Tuning { half_depth: false, ..Tuning::NONE });
     let shortest =
-        run(&solver, &case.puzzle, Question { lengths: &[Length::Plies], ..Question::default() }, &context).answer;
+        run(&solver, &case.puzzle, Request { lengths: crate::search::Lengths::Shortest, ..Request::NOTHING }, &context)
+            .answer;
     assert_eq!(shortest.to_string(), "w at least 20, b 19");
     case.check(&solver, &context);
 }
@@ -532,8 +532,8 @@ fn a_search_that_ended_at_one_length_does_not_pass_for_one_of_both() {
 #[test]
 fn lines_are_traced_through_levels_on_disk() {
     let (puzzle, solver, folder) = (swap("3x2", Rule::Alternating), tuned(TILES), tempfile::tempdir().unwrap());
-    let question = Question { lines: Lines::All, ..Question::shortest(puzzle.rule()) };
-    let traced = |finding: Finding| (finding.line, finding.all_lines.unwrap().count("", &roomy()).unwrap());
-    let expected = traced(Hashed.run(&puzzle, &question, &roomy()).unwrap());
-    assert_eq!(traced(run(&solver, &puzzle, question, &cramped(&solver, &puzzle, folder.path()))), expected);
+    let request = Request { lines: Lines::All, ..Request::lengths() };
+    let traced = |report: Report| (report.line, report.all_lines.unwrap().0.count("", &roomy()).unwrap());
+    let expected = traced(Hashed.run(&puzzle, &request, &roomy()).unwrap());
+    assert_eq!(traced(run(&solver, &puzzle, request, &cramped(&solver, &puzzle, folder.path()))), expected);
 }

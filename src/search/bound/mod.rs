@@ -17,4 +17,4 @@ mod tests;
 
 pub(crate) use infeasibility::infeasibility;
 pub(crate) use solver::Bound;
-pub(crate) use status::saved;
+pub(crate) use status::{files as journal_files, saved};

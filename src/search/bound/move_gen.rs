@@ -70,9 +70,11 @@ impl MoveGen {
     pub(super) fn on(graph: Arc<MoveGraph>, classes: Vec<PieceClass>, rule: Rule, safe: bool) -> Self {
         let board = graph.blank.board();
         let mut steps = vec![[[EDGE as u16; 8]; MAX_SQUARES]; Kind::ALL.len()];
-        for ((kind, moves), from) in graph.kinds().flat_map(|kind| (0..board.area()).map(move |from| (kind, from))) {
-            for (direction, step) in steps[kind as usize][from][..moves.directions()].iter_mut().enumerate() {
-                *step = moves.step(from, direction).unwrap_or(EDGE) as u16;
+        for (kind, moves) in graph.kinds() {
+            for (from, steps) in steps[kind as usize][..board.area()].iter_mut().enumerate() {
+                for (direction, step) in steps[..moves.directions()].iter_mut().enumerate() {
+                    *step = moves.step(from, direction).unwrap_or(EDGE) as u16;
+                }
             }
         }
         let (mut runs, mut slots) = (Vec::new(), Vec::new());

@@ -9,8 +9,9 @@ pub(super) use crate::proof::tests::RULES;
 use crate::proof::tests::roomy;
 use crate::puzzle::answer::{Bounds, Length};
 use crate::puzzle::{Cell, Kind, Piece, Position, Puzzle, Rule, Side, Swap};
-use crate::search::solver::{Finding, Lines, Question, Solver};
+use crate::search::solver::Solver;
 use crate::search::tests::levels_by_the_book;
+use crate::search::{Lines, Report, Request};
 use crate::system::control::Context;
 
 pub(super) fn swap(board: &str, kind: Kind, rule: Rule) -> Swap {
@@ -31,25 +32,25 @@ pub(super) fn varied_puzzle(rng: &mut Rng) -> Puzzle {
     crate::search::tests::varied_puzzle(rng).with_first(Side::White)
 }
 
-pub(super) fn solve(puzzle: &Puzzle, context: &Context) -> Finding {
-    let question = Question { lines: Lines::One, proof: true, ..Question::shortest(puzzle.rule()) };
-    Bound.run(puzzle, &question, context).unwrap()
+pub(super) fn solve(puzzle: &Puzzle, context: &Context) -> Report {
+    let request = Request { lines: Lines::One, proof: true, ..Request::lengths() };
+    Bound.run(puzzle, &request, context).unwrap()
 }
 
 /// Both lengths at once, each simple reason, and the proof of a swap.
 #[track_caller]
 fn assert_agrees(puzzle: &Puzzle) {
-    let (levels, finding) = (levels_by_the_book(puzzle), solve(puzzle, &roomy()));
+    let (levels, report) = (levels_by_the_book(puzzle), solve(puzzle, &roomy()));
     for &length in Length::under(puzzle.rule()) {
         let mut solved =
             (0..).zip(&levels).filter(|(_, level)| level.keys().any(|position| puzzle.is_solved_by(position)));
         let truth =
             solved.find(|&(ply, _)| length.admits(ply)).map_or(Bounds::Impossible, |(ply, _)| Bounds::exactly(ply));
-        assert_eq!(length.of(finding.answer), Some(truth), "{length} of {puzzle:?}");
+        assert_eq!(length.of(report.answer), Some(truth), "{length} of {puzzle:?}");
         assert!(infeasibility(puzzle, length).is_none() || truth == Bounds::Impossible, "{puzzle:?}");
     }
-    if let Some(proof) = finding.proof {
-        assert_eq!(proof.answer(), finding.answer);
+    if let Some(proof) = report.proof {
+        assert_eq!(proof.answer(), report.answer);
         Proof::parse(&proof.to_string(), "again").unwrap().check(&roomy()).unwrap();
     }
 }
@@ -96,16 +97,15 @@ fn simple_reasons_are_found_on_the_largest_boards() {
 #[test]
 fn past_the_limit_only_simple_reasons_are_given() {
     let ask = |kind| {
-        let (puzzle, question) =
-            (swap("18x17", kind, Rule::Alternating).puzzle(), Question::shortest(Rule::Alternating));
-        (Bound.estimate(&puzzle, &question, &roomy()), Bound.run(&puzzle, &question, &roomy()))
+        let (puzzle, request) = (swap("18x17", kind, Rule::Alternating).puzzle(), Request::lengths());
+        (Bound.estimate(&puzzle, &request, &roomy()), Bound.run(&puzzle, &request, &roomy()))
     };
     assert!(matches!(ask(Kind::King), (Err(Error::TooLarge(_)), Err(Error::TooLarge(_)))));
-    let (cost, finding) = ask(Kind::Bishop);
-    assert!(cost.unwrap().core_seconds.is_some() && finding.unwrap().answer.plies() == Bounds::Impossible);
-    let finding = ask(Kind::Knight).1.unwrap();
-    assert!(matches!(finding.cut_short, Some(Error::TooLarge(_))));
-    assert_eq!(Length::B.of(finding.answer), Some(Bounds::Impossible));
+    let (cost, report) = ask(Kind::Bishop);
+    assert!(cost.unwrap().core_seconds.is_some() && report.unwrap().answer.plies() == Bounds::Impossible);
+    let report = ask(Kind::Knight).1.unwrap();
+    assert!(matches!(report.cut_short(), Some(Error::TooLarge(_))));
+    assert_eq!(Length::B.of(report.answer), Some(Bounds::Impossible));
 }
 
 #[test]
@@ -117,8 +117,8 @@ fn positions_near_the_rook_goal_on_the_chessboard_are_settled() {
         for ply in 1..=10 {
             position = position.after(rng.choice(rooks.moves(&position, ply)).unwrap());
         }
-        let question = Question { lengths: &[Length::Plies], ..Question::default() };
-        let finding = Bound.run(&rooks.with_start(position).unwrap(), &question, &roomy()).unwrap();
-        assert!(finding.answer.plies().value().is_some_and(|plies| (5..=10).contains(&plies)), "{}", finding.answer);
+        let request = Request { lengths: crate::search::Lengths::Shortest, ..Request::NOTHING };
+        let report = Bound.run(&rooks.with_start(position).unwrap(), &request, &roomy()).unwrap();
+        assert!(report.answer.plies().value().is_some_and(|plies| (5..=10).contains(&plies)), "{}", report.answer);
     }
 }

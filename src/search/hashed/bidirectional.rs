@@ -9,7 +9,7 @@ use super::limiter::Limiter;
 use crate::error::{Error, Result};
 use crate::puzzle::answer::{Answer, Bounds, Length};
 use crate::puzzle::{Puzzle, Rule};
-use crate::search::solver::Question;
+use crate::search::Request;
 use crate::system::control::Context;
 
 /// The search for the even lines, the odd ones, or under the free rule all.
@@ -84,15 +84,16 @@ impl<'a> Bidirectional<'a> {
         Ok(())
     }
 
-    /// Widens the smaller front, one ply at a time, until the question's lengths are settled.
-    pub(super) fn settle(&mut self, question: &Question, limiter: &mut Limiter) -> Result<()> {
-        while !question.lengths_are_settled_by(self.answer()) {
-            let is_wanted = |length| question.lengths.iter().any(|&wanted| wanted == length || wanted == Length::Plies);
+    /// Widens the smaller front, one ply at a time, until the request's lengths are settled.
+    pub(super) fn settle(&mut self, request: &Request, limiter: &mut Limiter) -> Result<()> {
+        let lengths = request.wanted(self.answer().rule());
+        while !request.lengths_are_settled_by(self.answer()) {
+            let is_wanted = |length| lengths.iter().any(|&wanted| wanted == length || wanted == Length::Plies);
             let held = self.bytes();
             let open =
                 self.meetings.iter_mut().filter(|meeting| is_wanted(meeting.length) && !meeting.span.is_settled());
             let Some(meeting) = open.min_by_key(|meeting| meeting.span.min()) else { break };
-            let least = question.hint.and_then(|hint| meeting.length.of(hint)?.min()).unwrap_or(0);
+            let least = request.hint.and_then(|hint| meeting.length.of(hint)?.min()).unwrap_or(0);
             let to_go = least.saturating_sub(self.forward.ply() + meeting.back_ply());
             let (hash_bfs, to_go) = match &mut meeting.back {
                 Some(back) if back.frontier() < self.forward.frontier() => (back, to_go / 2),

@@ -5,26 +5,27 @@ use rayon::prelude::*;
 use super::codec::StateCodec;
 use super::hash_bfs::HashBfs;
 use crate::error::{Error, Result};
+use crate::puzzle::ListedPosition;
 use crate::puzzle::{Puzzle, Side};
-use crate::search::solver::{ListKind, ListedPosition, Listing};
+use crate::search::ListKind;
 use crate::system::control::Context;
 
-/// It does not look at the stop, which may be just the end of a turn. Whoever takes the list can end it.
+/// It does not look at the stop, which may be just the end of a time slice. Whoever takes the list can end it.
 pub(super) fn list(
     puzzle: &Puzzle,
     codec: &StateCodec,
     hash_bfs: &HashBfs,
-    listing: Listing,
+    kind: ListKind,
     context: &Context,
 ) -> Result<()> {
     let take = |ply, turn: u32, key: &[u64]| {
-        (listing.take)(&ListedPosition {
+        (context.list)(&ListedPosition {
             ply,
             to_play: puzzle.rule().to_play_after(turn),
             position: codec.position(key),
         })
     };
-    let ply = match listing.which {
+    let ply = match kind {
         ListKind::Farthest => hash_bfs.ply() - u32::from(hash_bfs.frontier() == 0),
         ListKind::Ply(ply) if ply > hash_bfs.ply() => return Ok(()),
         ListKind::Ply(ply) => ply,

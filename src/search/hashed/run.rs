@@ -11,56 +11,58 @@ use super::listing::list;
 use crate::error::Result;
 use crate::puzzle::Puzzle;
 use crate::puzzle::answer::{Answer, Bounds};
-use crate::search::solver::{Cost, Counts, Finding, Lines, Question, Solver};
+use crate::search::solver::{Cost, Solver};
+use crate::search::{Counts, Lines, Method, Report, Request, WHOLE};
 use crate::system::control::Context;
 
 pub(crate) struct Hashed;
 
 impl Solver for Hashed {
-    fn estimate(&self, puzzle: &Puzzle, _: &Question, context: &Context) -> Result<Cost> {
+    fn estimate(&self, puzzle: &Puzzle, _: &Request, context: &Context) -> Result<Cost> {
         Ok(if puzzle.is_stuck() { Cost::NOTHING } else { Cost { memory: context.memory, ..Cost::default() } })
     }
 
-    fn run(&self, puzzle: &Puzzle, question: &Question, context: &Context) -> Result<Finding> {
+    fn run(&self, puzzle: &Puzzle, request: &Request, context: &Context) -> Result<Report> {
         let started = Instant::now();
-        let mut finding = Finding::new(Answer::unknown(puzzle.rule()), 0.0);
-        context.progress.begin(&format!("{} hashed", puzzle.title()), question.census.filter(|&ply| ply < u32::MAX));
-        finding.cut_short = search(puzzle, question, context, &mut finding).err();
+        let mut report = Report::empty(puzzle, request).by(Method::Hashed, Answer::unknown(puzzle.rule()), 0.0);
+        context.progress.begin(&format!("{} hashed", puzzle.title()), request.census.filter(|&ply| ply < WHOLE));
+        let outcome = search(puzzle, request, context, &mut report);
+        report.cut_short_by(outcome.err());
         context.progress.end();
-        Ok(Finding { seconds: started.elapsed().as_secs_f64(), ..finding })
+        Ok(Report { seconds: started.elapsed().as_secs_f64(), ..report })
     }
 }
 
-fn search(puzzle: &Puzzle, question: &Question, context: &Context, finding: &mut Finding) -> Result<()> {
+fn search(puzzle: &Puzzle, request: &Request, context: &Context, report: &mut Report) -> Result<()> {
     let (codec, rule) = (StateCodec::new(puzzle), puzzle.rule());
-    let report = |hash_bfs: &HashBfs, complete, finding: &mut Finding| {
+    let enter_census = |hash_bfs: &HashBfs, complete, report: &mut Report| {
         let by_ply = hash_bfs.counts().iter().copied().filter(|&count| count > 0).collect();
-        question.listing.map(|listing| list(puzzle, &codec, hash_bfs, listing, context)).transpose()?;
-        finding.counts = question.census.map(|_| Counts { by_ply, complete });
+        request.list.map(|kind| list(puzzle, &codec, hash_bfs, kind, context)).transpose()?;
+        report.counts = request.census.map(|_| Counts { by_ply, complete });
         Ok(())
     };
     if !puzzle.allows(puzzle.start()) {
-        finding.answer = Answer::by(rule, |_| Bounds::Impossible);
-        return report(&HashBfs::new(&codec.pack(puzzle.start()), rule, 0), true, finding);
+        report.answer = Answer::by(rule, |_| Bounds::Impossible);
+        return enter_census(&HashBfs::new(&codec.pack(puzzle.start()), rule, 0), true, report);
     }
 
-    let mut limiter = Limiter::new(puzzle, &codec, question.effort, context);
+    let mut limiter = Limiter::new(puzzle, &codec, request.effort, context);
     let mut bidirectional = Bidirectional::new(puzzle, &codec);
     let mut explore = || {
-        if let Some(last_ply) = question.census {
+        if let Some(last_ply) = request.census {
             bidirectional.search_to(last_ply, &mut limiter)?;
-            report(&bidirectional.forward, bidirectional.forward.frontier() == 0, finding)?;
+            enter_census(&bidirectional.forward, bidirectional.forward.frontier() == 0, report)?;
         }
-        bidirectional.settle(question, &mut limiter)
+        bidirectional.settle(request, &mut limiter)
     };
     let explored = explore();
-    finding.answer = bidirectional.answer();
+    report.answer = bidirectional.answer();
     explored?;
 
-    let Some(plies) = question.plies_of_lines(finding.answer).filter(|_| question.lines != Lines::None) else {
+    let Some(plies) = request.plies_of_lines(report.answer).filter(|_| request.lines != Lines::None) else {
         return Ok(());
     };
     let tail = bidirectional.tail(plies, context)?;
     let hash_bfs = bidirectional.forward;
-    finding.take_lines(Box::new(HashLayers { codec, rule, plies, hash_bfs, tail }), context)
+    report.take_lines(Box::new(HashLayers { codec, rule, plies, hash_bfs, tail }), context)
 }

@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use crate::error::{Error, Result, StopReason};
+use crate::error::{Error, IoContext, Result, StopReason};
+use crate::system::platform;
 
 /// Ends searches from another thread, or from a watcher. Clones act as one.
 ///
@@ -43,15 +44,20 @@ impl Cancel {
         self.signal.store(Self::CANCELLED, Ordering::Relaxed);
     }
 
-    /// Where a signal handler stores its signal's number.
-    pub(crate) fn signal_slot(&self) -> Arc<AtomicUsize> {
-        Arc::clone(&self.signal)
+    /// From now on SIGINT, SIGTERM, SIGHUP, SIGXCPU, SIGUSR1 and SIGUSR2 use it, where they would kill the process.
+    ///
+    /// # Errors
+    /// If the system refuses.
+    pub fn on_signals(&self) -> Result<()> {
+        let register = |signal| signal_hook::flag::register_usize(signal, Arc::clone(&self.signal), signal as usize);
+        platform::stop_signals().into_iter().try_for_each(|signal| register(signal).map(drop)).doing("handle signals")
     }
 
-    /// A stop that also comes `limit` from now.
-    pub(crate) fn within(&self, limit: Option<Duration>) -> Self {
+    /// A clone that also counts as used `limit` from now.
+    #[must_use]
+    pub fn within(&self, limit: Option<Duration>) -> Self {
         let deadline = limit.and_then(|limit| Instant::now().checked_add(limit));
-        Self { signal: self.signal_slot(), deadline: self.deadline.into_iter().chain(deadline).min() }
+        Self { signal: Arc::clone(&self.signal), deadline: self.deadline.into_iter().chain(deadline).min() }
     }
 
     pub(crate) fn time_left(&self) -> Option<Duration> {
@@ -66,7 +72,11 @@ impl Cancel {
         }
     }
 
-    pub(crate) fn check(&self) -> Result<()> {
+    /// For a program's own loops.
+    ///
+    /// # Errors
+    /// [`Error::Stopped`], once it is used.
+    pub fn check(&self) -> Result<()> {
         self.reason().map_or(Ok(()), |reason| Err(Error::Stopped(reason)))
     }
 }

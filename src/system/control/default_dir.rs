@@ -1,8 +1,8 @@
 //! The work folder of a run that was given none.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{fs, io};
 
 /// Work that took less is not saved unless it is stopped, so that a short run leaves nothing behind.
@@ -14,19 +14,11 @@ pub(crate) struct DefaultDir {
     pub(crate) path: PathBuf,
     /// The names of the searches that have had files in it since the last [`Self::take_searches`].
     searches: Mutex<Vec<String>>,
-    started: Instant,
 }
 
 impl DefaultDir {
-    /// `FILE.work` beside the file that the results go to, or else `rookswap.work`.
-    pub(crate) fn beside(out: Option<&Path>) -> Self {
-        let path = out.unwrap_or(Path::new("rookswap")).with_added_extension("work");
-        Self { path, searches: Mutex::default(), started: Instant::now() }
-    }
-
-    /// From then on the run has taken long enough for its results to be worth saving.
-    pub(crate) fn saves_from(&self) -> Instant {
-        self.started + WORTH_SAVING
+    pub(crate) fn new(path: PathBuf) -> Self {
+        Self { path, searches: Mutex::default() }
     }
 
     pub(crate) fn create(&self) -> io::Result<()> {

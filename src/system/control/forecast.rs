@@ -1,6 +1,9 @@
 //! How far a run has got and how long it has to go, worked out from its reports.
 
+use std::fmt;
 use std::time::{Duration, Instant};
+
+use indicatif::HumanDuration;
 
 use super::progress::BoardStart;
 
@@ -19,6 +22,24 @@ pub(crate) struct TimeLeft {
     pub(crate) run_left: Option<Duration>,
     /// Of the whole run. It never falls.
     pub(crate) fraction: f64,
+}
+
+/// As in ` (board 12 of 35, about 40s left, 3h for the run)`, or nothing.
+impl fmt::Display for TimeLeft {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { board, board_left, run_left, .. } = *self;
+        let rough = |left: Option<Duration>| {
+            left.filter(|left| left.as_secs() > 0).map(|left| format!("{:#}", HumanDuration(left)))
+        };
+        let board = board.filter(|&(_, boards)| boards > 1);
+        let parts = [
+            board.map(|(board, boards)| format!("board {board} of {boards}")),
+            rough(board_left).map(|left| format!("about {left} left")),
+            board.and(rough(run_left)).map(|left| format!("{left} for the run")),
+        ];
+        let parts: Vec<String> = parts.into_iter().flatten().collect();
+        if parts.is_empty() { Ok(()) } else { write!(f, " ({})", parts.join(", ")) }
+    }
 }
 
 #[derive(Default)]

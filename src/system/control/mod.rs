@@ -4,7 +4,6 @@ mod cancel;
 mod default_dir;
 mod forecast;
 mod progress;
-mod provenance;
 mod wait;
 mod work_loop;
 
@@ -12,15 +11,19 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use bytesize::ByteSize;
+use serde::{Deserialize, Serialize};
+
 pub use cancel::Cancel;
 pub(crate) use default_dir::{DefaultDir, WORTH_SAVING};
-pub(crate) use forecast::{Forecast, TimeLeft};
+pub(crate) use forecast::Forecast;
 pub(crate) use progress::{BoardStart, Level, Progress, Silent};
-pub(crate) use provenance::Provenance;
 pub(crate) use wait::Waiter;
 pub(crate) use work_loop::WorkLoop;
 
+use crate::error::Result;
 pub(crate) use crate::error::StopReason;
+use crate::puzzle::ListedPosition;
 
 /// A search's surroundings. No proved value depends on them. Threads come from the current rayon pool.
 #[derive(Clone)]
@@ -37,6 +40,8 @@ pub(crate) struct Context<'a> {
     pub(crate) checkpoint_every: Option<Duration>,
     pub(crate) stop: Cancel,
     pub(crate) progress: &'a dyn Progress,
+    /// Takes the configurations of a list one by one, and says whether it wants more.
+    pub(crate) list: &'a (dyn Fn(&ListedPosition) -> Result<bool> + Sync),
 }
 
 impl<'a> Context<'a> {
@@ -47,6 +52,20 @@ impl<'a> Context<'a> {
     /// `None` if nothing is checkpointed.
     pub(crate) fn checkpoint_dir(&self) -> Option<&Path> {
         self.work_dir.as_deref().or(self.default_dir.as_ref().map(|default| default.path.as_path()))
+    }
+
+    /// Says what would help a run that has lacked room, or was stopped.
+    pub(crate) fn advise(&self, lacked_room: bool, is_stopped: bool) {
+        if lacked_room {
+            let disk = match self.work_dir {
+                None => "--work-dir DIR where a work folder is asked for",
+                Some(_) => "a larger --disk where disk space is asked for",
+            };
+            self.progress.warn(&format!("a larger --memory than {} may help, or {disk}", ByteSize(self.memory)));
+        }
+        if is_stopped {
+            self.progress.stopped(self.checkpoint_dir());
+        }
     }
 
     /// The same, for work that is to keep no files.
@@ -64,6 +83,20 @@ impl Context<'static> {
     /// In memory, silent, and never stopped.
     pub(crate) fn with_memory(memory: u64) -> Self {
         let (work_dir, default_dir, disk, checkpoint_every, stop) = Default::default();
-        Self { memory, work_dir, default_dir, disk, checkpoint_every, stop, progress: &Silent }
+        Self { memory, work_dir, default_dir, disk, checkpoint_every, stop, progress: &Silent, list: &|_| Ok(false) }
+    }
+}
+
+/// What a result is credited to.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Provenance {
+    /// Of all processes.
+    pub(crate) threads: usize,
+    pub(crate) version: String,
+}
+
+impl Provenance {
+    pub(crate) fn this_run(processes: usize) -> Self {
+        Self { threads: processes * rayon::current_num_threads(), version: env!("CARGO_PKG_VERSION").to_owned() }
     }
 }

@@ -50,6 +50,8 @@ pub(crate) trait Progress: Sync {
     fn checkpointed(&self) {}
     /// The search has ended, for whatever reason.
     fn end(&self) {}
+    /// A stop has ended the run, whose checkpoints, if any, are in `folder`.
+    fn stopped(&self, _folder: Option<&std::path::Path>) {}
     /// Whether it is to be told of one search at a time, and of each level.
     fn follows_every_search(&self) -> bool {
         false

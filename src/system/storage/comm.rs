@@ -30,6 +30,14 @@ impl dyn Communicator + '_ {
         votes.map(|votes| votes > 0)
     }
 
+    /// The leader's bytes. The others give none.
+    pub(crate) fn broadcast(&self, bytes: &[u8]) -> Vec<u8> {
+        let mut words: Vec<u64> = bytes.iter().map(|&byte| byte.into()).collect();
+        words.resize(self.collect(bytes.len() as u64)[0] as usize, 0);
+        self.sum(&mut words);
+        words.into_iter().map(|word| word as u8).collect()
+    }
+
     /// Every process's value, in order.
     pub(crate) fn collect(&self, value: u64) -> Vec<u64> {
         let mut values = vec![0; self.size()];
@@ -68,7 +76,7 @@ impl dyn Communicator + '_ {
     /// Whether work can go on after this error. The processes meet a stop or a refusal together; after any
     /// other error they are out of step.
     pub(crate) fn survives(&self, error: &Error) -> bool {
-        self.size() == 1 || matches!(error, Error::Stopped(_) | Error::TooLarge(_))
+        self.size() == 1 || error.is_cut_short()
     }
 
     /// Returns once every process has got here.

@@ -43,11 +43,6 @@ impl Censuses {
         &self.all
     }
 
-    /// What the reader passed over or mended, for the user to hear of.
-    pub(crate) fn warnings(&self) -> &[String] {
-        &self.extras.warnings
-    }
-
     pub(in crate::table) fn retain(&mut self, is_wanted: impl Fn(&Subject) -> bool) {
         self.all.retain(|census| is_wanted(&census.subject));
     }

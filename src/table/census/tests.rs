@@ -116,7 +116,9 @@ fn a_rounded_count_is_searched_for_again_and_then_replaced() {
     let exact = census(large.clone(), &[1, 123_456_789_012, 5], true);
     for (schema, count) in [(Schema::ByPly, "123456789012"), (Schema::Summary, "123456789018")] {
         let mut kept = read(&text(schema, &exact).replace(count, "1.23457E+11")).unwrap();
-        assert!(kept.warnings()[0].contains("rounded") && read(&csv(&kept)).unwrap().reaching(&large, WHOLE).is_none());
+        assert!(
+            kept.extras.warnings[0].contains("rounded") && read(&csv(&kept)).unwrap().reaching(&large, WHOLE).is_none()
+        );
         kept.add(exact.clone()).unwrap();
         assert_eq!(csv(&kept), text(schema, &exact));
     }
@@ -128,7 +130,7 @@ fn a_count_that_truly_ends_in_zeros_is_not_searched_for_again() {
     for schema in [Schema::ByPly, Schema::Summary] {
         let written = csv(&of(schema, [census(large.clone(), &[1, 999_999, 123_456_000_000], true)]).unwrap());
         let kept = read(&written).unwrap();
-        assert!(kept.reaching(&large, WHOLE).is_some() && kept.warnings().is_empty() && csv(&kept) == written);
+        assert!(kept.reaching(&large, WHOLE).is_some() && kept.extras.warnings.is_empty() && csv(&kept) == written);
         let shortened = read(&written.replace("123456000000", "1.23456E+11")).unwrap();
         assert_eq!(csv(&shortened), written);
         let changed = read(&written.replace("123456000000", "123000000000")).unwrap_err();
@@ -183,7 +185,7 @@ fn appending_keeps_the_notes_and_refuses_the_other_kind() {
     );
     let kept =
         of(Schema::ByPly, [census(kings(), &[1, 4], true)]).unwrap().merge_into(&path, &Waiter::default()).unwrap();
-    assert!(kept.warnings()[0].contains("complete_note"));
+    assert!(kept.extras.warnings[0].contains("complete_note"));
     assert!(fs::read(&path).unwrap().ends_with(b"3,3,alternating,1,4,king,1,false,,true,1,,,caf\xe9\n"));
 
     let mixed = [census(kings(), &[1, 5], true), census(Subject::swap(swap(Kind::Queen)), &[1, 3], false)];

@@ -57,7 +57,7 @@ fn facts_add_to_a_row_and_take_no_credit() {
         let with_answer = Row { answer: searched.answer, ..Row::of_facts(searched.swap, solutions("7")) };
         let merged =
             older.merged_with(Row::of_facts(searched.swap, census.clone())).unwrap().merged_with(with_answer).unwrap();
-        assert!(merged.facts.has(BOTH));
+        assert!(merged.facts.has_census() && merged.facts.solutions.is_some());
         assert_eq!(Row { facts: Facts::default(), ..merged.clone() }, older);
         assert_eq!(only_row(&parse(&(csv_header(BOTH) + &merged.csv_line(BOTH))).unwrap()), &merged);
         let error = merged.merged_with(Row::of_facts(searched.swap, solutions("8"))).unwrap_err();

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::system::control::Waiter;
 use crate::table::Stored;
 use crate::table::sheet::Sheet;
-use crate::table::{Format, SwapTable, Table};
+use crate::table::{Contents, Format, SwapTable};
 
 const MARK: &[u8] = b"\xef\xbb\xbf";
 
@@ -64,7 +64,7 @@ fn a_byte_order_mark_stays_with_its_file_and_follows_text_that_needs_it() {
         let saved = fs::read(&path).unwrap();
         assert!(saved.starts_with(MARK) == is_marked && saved.ends_with(ending), "{}", saved.escape_ascii());
     }
-    assert!(Table::decode(&marked("я")).unwrap().csv().unwrap().starts_with(b"rows,"));
+    assert!(Contents::decode(&marked("я")).unwrap().csv().unwrap().starts_with(b"rows,"));
 }
 
 #[test]

@@ -4,8 +4,8 @@ use crate::error::{Error, Result};
 use crate::puzzle::Rule;
 use crate::table::cell;
 use crate::table::column::{Cells, Column};
+use crate::table::contents::Contents;
 use crate::table::count::Count;
-use crate::table::data::Table;
 use crate::table::notes::Note;
 use crate::table::number::Number;
 use crate::table::schema::{self, Schema};
@@ -93,7 +93,7 @@ fn own_number(note: &Note, mark: Option<char>) -> Option<Number> {
     Some(Number::Real(text.parse().ok().filter(|value: &f64| value.is_finite())?, text))
 }
 
-impl Table {
+impl Contents {
     /// The numeric column of this name. With `by_board`, censuses by ply offer their totals, as a summary does.
     pub(crate) fn measure(&self, name: &str, by_board: bool) -> Result<Measure> {
         let schema = if by_board && self.schema() == Schema::ByPly { Schema::Summary } else { self.schema() };

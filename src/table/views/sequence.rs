@@ -7,18 +7,23 @@ use super::measure::Measure;
 use super::slice::{Slice, SliceCell};
 use crate::error::{Error, Result};
 use crate::puzzle::Board;
+use crate::table::Status;
 use crate::table::census::Census;
 use crate::table::number::Number;
 use crate::table::schema::Schema;
-use crate::table::status::Status;
 use crate::table::style::Format;
 
-/// What the terms run along.
+/// What the terms of a b-file run along. It parses from `nxn`, `4xn`, `nx4`, `antidiagonals` and `plies`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Along {
+#[non_exhaustive]
+pub enum Along {
+    /// The square boards.
     Squares,
+    /// The boards with this many rows.
     Rows(usize),
+    /// The boards with this many columns.
     Cols(usize),
+    /// All boards, by antidiagonals.
     Antidiagonals,
     /// Those of one census.
     Plies,

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::puzzle::{Board, Rule, Variant};
 use crate::table::census::Origin;
 use crate::table::column::Cells;
-use crate::table::data::Table;
+use crate::table::contents::Contents;
 use crate::table::number::Number;
 use crate::table::row::Row;
 use crate::table::rows::SwapTable;
@@ -34,7 +34,7 @@ pub(crate) struct Slice<'a> {
     pub(crate) spots: BTreeMap<Board, SliceCell<'a>>,
 }
 
-impl Table {
+impl Contents {
     /// By origin, then by rule. Fails if two censuses claim one place.
     pub(crate) fn slices(&self) -> Result<Vec<Slice<'_>>> {
         let mut slices: BTreeMap<(Origin, Rule), BTreeMap<Board, SliceCell>> = BTreeMap::new();

@@ -8,10 +8,20 @@ use super::sieve::Sieve;
 use super::{portable, shuffle, vector};
 use crate::error::{Error, Result};
 
-/// Fastest first.
+/// The instructions that the bit-array search uses, fastest first. No result depends on them.
+///
+/// ```
+/// use rookswap::{Kernel, Puzzle, Rule, Search};
+///
+/// let puzzle = Puzzle::rook_swap("4x4".parse()?, Rule::Free)?;
+/// let [portable, fastest] = [Kernel::Portable, Kernel::fastest()].map(|kernel| Search::new().kernel(kernel));
+/// assert_eq!(portable.threads(1).census(&puzzle)?, fastest.census(&puzzle)?);
+/// # Ok::<(), rookswap::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub(crate) enum Kernel {
+#[non_exhaustive]
+pub enum Kernel {
     /// AVX-512 with its byte shuffles
     Avx512,
     /// AVX2 and pext
@@ -23,6 +33,11 @@ pub(crate) enum Kernel {
 }
 
 impl Kernel {
+    /// The fastest that this processor runs.
+    pub fn fastest() -> Self {
+        CompiledKernel::best().name()
+    }
+
     pub(crate) const ALL: [Self; 4] = [Self::Avx512, Self::Bmi2, Self::Avx2, Self::Portable];
 
     pub(crate) fn uses_pext(self) -> bool {

@@ -21,7 +21,8 @@ mod vector;
 mod x86;
 
 pub(super) use blocks::{Chunk, Pair, STACK_ROWS, count_ones, has};
-pub(crate) use compiled::{CompiledKernel, Kernel};
+pub(crate) use compiled::CompiledKernel;
+pub use compiled::Kernel;
 pub(super) use moves::relocate_scratch;
 pub(super) use sieve::Sieve;
 #[cfg(target_arch = "x86_64")]

@@ -207,7 +207,7 @@ impl<'a, const N: usize> Deepening<'a, N> {
     fn exhaust(&mut self, length: Length, lower: u32) -> Result<bool> {
         let (move_gen, context, started) = (&self.heuristic.move_gen, self.budget.context, Instant::now());
         if lower > MAX_PLIES {
-            return Err(Error::TooLarge(format!("the bound method looks at lines of at most {MAX_PLIES} plies")));
+            return Err(Error::Unsupported(format!("the bound method looks at lines of at most {MAX_PLIES} plies")));
         }
         self.search.take_if(|(search, _)| search.plies != lower);
         let (search, time) = match &mut self.search {

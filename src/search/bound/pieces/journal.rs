@@ -123,12 +123,6 @@ impl SearchJournal {
         JournalData::load(path)?.map(|data| Ok((data.title.clone(), data.claims(path)?))).transpose()
     }
 
-    pub(super) fn remove(puzzle: &Puzzle, context: &Context) -> Result<()> {
-        let Some(folder) = &context.work_dir else { return Ok(()) };
-        let remove = |extension| durable::remove(&folder.join(format!("{}.{extension}", name(puzzle))));
-        [SEARCH_EXTENSION, EXTENSION].into_iter().try_for_each(remove)
-    }
-
     pub(super) fn seconds(&self) -> f64 {
         self.earlier_seconds + self.started.elapsed().as_secs_f64()
     }
@@ -219,4 +213,9 @@ fn text(puzzle: &Puzzle) -> String {
 fn name(puzzle: &Puzzle) -> String {
     let by_hash = || format!("{}-{}-{:016x}", puzzle.board(), puzzle.rule(), xxh3_64(text(puzzle).as_bytes()));
     puzzle.swap().map_or_else(by_hash, |swap| swap.file_stem())
+}
+
+/// Those of a puzzle in a named work folder, the journal last.
+pub(crate) fn files(puzzle: &Puzzle, folder: &Path) -> Vec<PathBuf> {
+    [SEARCH_EXTENSION, EXTENSION].map(|extension| folder.join(format!("{}.{extension}", name(puzzle)))).into()
 }

@@ -24,8 +24,8 @@ use super::move_gen::{MAX_PIECES, MAX_SQUARES, MoveGen};
 use crate::error::{Error, Result};
 use crate::proof::Claims;
 use crate::puzzle::Puzzle;
+use crate::search::Request;
 use crate::search::lines::AllLines;
-use crate::search::solver::Question;
 use crate::system::control::Context;
 use additive_pdbs::AdditivePdbs;
 use budget::Budget;
@@ -34,7 +34,7 @@ use expand::Problem;
 use journal::SearchJournal;
 use layers::BoundLayers;
 
-pub(super) use journal::EXTENSION;
+pub(super) use journal::{EXTENSION, files};
 
 /// Calls a function with the fewest words that hold a position.
 macro_rules! with_words {
@@ -50,7 +50,7 @@ macro_rules! with_words {
 pub(super) fn check_size(puzzle: &Puzzle) -> Result<()> {
     if puzzle.board().area() > MAX_SQUARES || puzzle.start().pieces().count() > MAX_PIECES {
         let limit = format!("{MAX_SQUARES} squares and {MAX_PIECES} pieces");
-        return Err(Error::TooLarge(format!("{} is past the bound method's limit of {limit}", puzzle.title())));
+        return Err(Error::Unsupported(format!("{} is past the bound method's limit of {limit}", puzzle.title())));
     }
     Ok(())
 }
@@ -60,36 +60,37 @@ pub(super) fn check_size(puzzle: &Puzzle) -> Result<()> {
 pub(super) fn settle(
     puzzle: &Puzzle,
     classes: Vec<PieceClass>,
-    question: &Question,
+    request: &Request,
     claims: &mut Claims,
     context: &Context,
 ) -> Result<(f64, Option<Error>)> {
     fn deepening<const N: usize>(
         puzzle: &Puzzle,
-        question: &Question,
+        request: &Request,
         move_gen: MoveGen,
         journal: SearchJournal,
         context: &Context,
     ) -> (SearchJournal, Result<()>) {
-        let budget = Budget::new(context, question.effort, move_gen.slots.len());
-        let mut deepening = Deepening::<N>::new(puzzle, question.lengths, Heuristic::new(move_gen), budget, journal);
+        let budget = Budget::new(context, request.effort, move_gen.slots.len());
+        let mut deepening =
+            Deepening::<N>::new(puzzle, request.wanted(puzzle.rule()), Heuristic::new(move_gen), budget, journal);
         let outcome = deepening.run();
         (deepening.journal, outcome)
     }
-    let mut journal = SearchJournal::open(puzzle, question.effort.is_none(), context)?;
+    let mut journal = SearchJournal::open(puzzle, request.effort.is_none(), context)?;
     for claim in claims.iter().filter(|claim| claim.lower_bound.is_some()) {
         journal.claims[claim.length] = claim.clone();
     }
     let move_gen = MoveGen::new(puzzle, classes);
     context.progress.begin(&format!("{} bound", puzzle.title()), None);
     context.progress.set_resumable(context.checkpoint_dir().is_some());
-    let (journal, outcome) = with_words!(move_gen, deepening(puzzle, question, move_gen, journal, context));
+    let (journal, outcome) = with_words!(move_gen, deepening(puzzle, request, move_gen, journal, context));
     context.progress.end();
     let seconds = journal.seconds();
     *claims = journal.claims;
     match outcome {
-        Ok(()) | Err(Error::Stopped(_) | Error::TooLarge(_)) => Ok((seconds, outcome.err())),
-        Err(error) => Err(error),
+        Err(error) if !error.is_cut_short() => Err(error),
+        _ => Ok((seconds, outcome.err())),
     }
 }
 
@@ -118,10 +119,6 @@ pub(super) fn all_lines(
     let lines = search();
     context.progress.end();
     lines
-}
-
-pub(super) fn forget(puzzle: &Puzzle, context: &Context) -> Result<()> {
-    SearchJournal::remove(puzzle, context)
 }
 
 /// The title and the claims in a file that `settle` left.

@@ -17,7 +17,8 @@ use crate::search::bound::heuristic::Heuristic;
 use crate::search::bound::move_gen::MoveGen;
 use crate::search::bound::tests::{labelled_knights, solve, swap, varied_puzzle};
 use crate::search::bound::{Bound, classes, saved};
-use crate::search::solver::{Lines, Question, Solver};
+use crate::search::solver::Solver;
+use crate::search::{Lines, Request};
 use crate::system::control::{Cancel, Context, Progress};
 
 fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
@@ -35,14 +36,14 @@ fn the_proof_is_the_same_on_any_threads_and_in_any_memory_that_suffices() {
         let whole = on_threads(1, || solve(&puzzle, &roomy()));
         let mut outcomes = Vec::new();
         for memory in [0, 20_000, 200_000, 4_000_000] {
-            let finding = on_threads(3, || solve(&puzzle, &Context::with_memory(memory)));
-            match finding.cut_short {
-                None => assert_eq!((&finding.proof, &finding.line), (&whole.proof, &whole.line)),
+            let report = on_threads(3, || solve(&puzzle, &Context::with_memory(memory)));
+            match report.cut_short() {
+                None => assert_eq!((&report.proof, &report.line), (&whole.proof, &whole.line)),
                 Some(ref error) => {
-                    assert!(matches!(error, Error::TooLarge(_)) && finding.answer.intersect(whole.answer).is_some())
+                    assert!(matches!(error, Error::TooLarge(_)) && report.answer.intersect(whole.answer).is_some())
                 }
             }
-            outcomes.push(finding.answer.is_settled());
+            outcomes.push(report.answer.is_settled());
         }
         assert!(!outcomes[0] && outcomes[3], "{outcomes:?}");
     }
@@ -52,11 +53,11 @@ fn the_proof_is_the_same_on_any_threads_and_in_any_memory_that_suffices() {
 fn an_effort_gives_the_same_true_range_on_any_threads() {
     let puzzle = labelled_knights("3x4");
     let within = |effort, threads| {
-        let question = Question { effort: Some(effort), ..Question::shortest(Rule::Free) };
-        let finding = on_threads(threads, || Bound.run(&puzzle, &question, &roomy()).unwrap());
-        assert!(matches!(finding.cut_short, Some(Error::TooLarge(_))));
-        assert_eq!(finding.line.map(|line| line.len() as u32), finding.answer.plies().max());
-        finding.answer.plies()
+        let request = Request { effort: Some(effort), ..Request::lengths() };
+        let report = on_threads(threads, || Bound.run(&puzzle, &request, &roomy()).unwrap());
+        assert!(matches!(report.cut_short(), Some(Error::TooLarge(_))));
+        assert_eq!(report.line.map(|line| line.len() as u32), report.answer.plies().max());
+        report.answer.plies()
     };
     assert_eq!(within(0, 1), Bounds::at_least(16));
     for effort in [1000, 100_000] {
@@ -99,11 +100,11 @@ fn the_complete_search_with_its_tables_finds_the_shortest_length_and_no_less() {
 
 #[test]
 fn all_lines_are_refused_where_they_are_hopeless_and_the_line_is_kept() {
-    let question = Question { lines: Lines::All, ..Question::shortest(Rule::Free) };
-    let finding =
-        Bound.run(&swap("8x8", Kind::King, Rule::Free).puzzle(), &question, &Context::with_memory(1 << 30)).unwrap();
-    assert!(matches!(finding.cut_short, Some(Error::TooLarge(_))) && finding.all_lines.is_none());
-    assert_eq!(finding.line.map(|line| line.len()), Some(112));
+    let request = Request { lines: Lines::All, ..Request::lengths() };
+    let report =
+        Bound.run(&swap("8x8", Kind::King, Rule::Free).puzzle(), &request, &Context::with_memory(1 << 30)).unwrap();
+    assert!(matches!(report.cut_short(), Some(Error::TooLarge(_))) && report.all_lines.is_none());
+    assert_eq!(report.line.map(|line| line.len()), Some(112));
 }
 
 /// Raises a signal at the checkpoint with the given number.
@@ -112,7 +113,7 @@ pub(crate) struct StopAtCheckpoint(pub(crate) u32, pub(crate) AtomicU32, pub(cra
 impl Progress for StopAtCheckpoint {
     fn checkpointed(&self) {
         if self.1.fetch_add(1, Ordering::Relaxed) + 1 == self.0 {
-            self.2.signal_slot().store(2, Ordering::Relaxed);
+            self.2.cancel();
         }
     }
 }
@@ -126,19 +127,19 @@ fn a_search_that_is_stopped_again_and_again_ends_with_the_same_answer() {
     for run in 0.. {
         assert!(run < 100, "no progress is kept");
         let progress = StopAtCheckpoint(4, AtomicU32::new(0), Cancel::default());
-        let finding = solve(&puzzle, &Context { progress: &progress, stop: progress.2.clone(), ..kept.clone() });
-        assert!(finding.answer.intersect(whole).is_some());
-        assert_eq!(*saved(folder.path())[0].answer.as_ref().unwrap(), finding.answer);
-        if finding.cut_short.is_none() {
-            assert_eq!(finding.answer, whole);
+        let report = solve(&puzzle, &Context { progress: &progress, stop: progress.2.clone(), ..kept.clone() });
+        assert!(report.answer.intersect(whole).is_some());
+        assert_eq!(*saved(folder.path())[0].answer.as_ref().unwrap(), report.answer);
+        if report.cut_short().is_none() {
+            assert_eq!(report.answer, whole);
             break;
         }
         resumed_pruned_bfs += u32::from(pruned_bfs.exists());
     }
     assert!(resumed_pruned_bfs > 0);
     // With no memory, any search would fail.
-    assert!(solve(&puzzle, &Context { memory: 0, ..kept.clone() }).cut_short.is_none());
-    Bound.forget(&puzzle, &Question::default(), &kept).unwrap();
+    assert!(solve(&puzzle, &Context { memory: 0, ..kept.clone() }).cut_short().is_none());
+    Bound.forget(&puzzle, &Request::NOTHING, &kept).unwrap();
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
 }
 
@@ -155,7 +156,7 @@ fn the_stored_search_resumes_and_a_damaged_or_misplaced_one_is_refused() {
             fs::write(folder.path().join(format!("{board}-queen-free.{extension}")), bytes).unwrap();
         }
         let context = Context { work_dir: Some(folder.path().into()), ..roomy() };
-        Bound.run(&swap(board, Kind::Queen, Rule::Free).puzzle(), &Question::shortest(Rule::Free), &context)
+        Bound.run(&swap(board, Kind::Queen, Rule::Free).puzzle(), &Request::lengths(), &context)
     };
     assert_eq!(resume("7x4", "", &|_| ()).unwrap().answer.plies(), Bounds::exactly(13));
     assert!(matches!(resume("8x4", "", &|_| ()), Err(Error::Damaged { .. })));

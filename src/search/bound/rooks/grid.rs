@@ -24,7 +24,7 @@ impl RookGrid {
     pub(super) fn new(board: Board, rule: Rule, ctx: &Context) -> Result<Self> {
         if !Self::takes(board) {
             let limit = format!("64 squares and {} rows", columns::MAX_ROWS);
-            return Err(Error::TooLarge(format!("a search of all lines on {board} is past the limit of {limit}")));
+            return Err(Error::Unsupported(format!("a search of all lines on {board} is past the limit of {limit}")));
         }
         if Columns::bytes(board.rows()) > ctx.memory {
             return Err(Error::over_budget(Columns::bytes(board.rows()), ctx.memory));

@@ -10,8 +10,8 @@ use crate::error::Result;
 use crate::proof::{Claim, Claims, Proof};
 use crate::puzzle::RookSwap;
 use crate::system::control::Context;
+use crate::system::files::damaged;
 use crate::system::files::record::Record;
-use crate::system::files::{damaged, durable};
 
 pub(crate) const EXTENSION: &str = "bound";
 
@@ -69,17 +69,12 @@ impl RookJournal {
     }
 }
 
-/// Removes a board's file from the work folder.
-pub(crate) fn forget(rooks: RookSwap, ctx: &Context) -> Result<()> {
-    path(rooks, ctx).map_or(Ok(()), |path| durable::remove(&path))
-}
-
 /// The title and the claims in a journal.
 pub(crate) fn read(path: &Path) -> Result<Option<(String, Claims)>> {
     Ok(load(path)?.map(|(proof, _)| (proof.swap().to_string(), proof.claims)))
 }
 
-fn path(rooks: RookSwap, ctx: &Context) -> Option<PathBuf> {
+pub(crate) fn path(rooks: RookSwap, ctx: &Context) -> Option<PathBuf> {
     ctx.work_dir.as_ref().map(|folder| folder.join(format!("{}.{EXTENSION}", rooks.swap().file_stem())))
 }
 

@@ -24,7 +24,7 @@ use crate::system::control::Context;
 use grid::RookGrid;
 use journal::RookJournal;
 
-pub(super) use journal::{EXTENSION, forget, read};
+pub(super) use journal::{EXTENSION, path, read};
 
 pub(super) struct RookOutcome {
     /// Proves whatever was found, settled or not.
@@ -50,7 +50,7 @@ pub(super) fn settle(rooks: RookSwap, ctx: &Context) -> Result<RookOutcome> {
     for error in outcomes.into_iter().filter_map(Result::err) {
         match error {
             Error::Stopped(_) => cut_short = Some(error),
-            Error::TooLarge(_) => cut_short = cut_short.or(Some(error)),
+            _ if error.is_refusal() => cut_short = cut_short.or(Some(error)),
             _ => return Err(error),
         }
     }

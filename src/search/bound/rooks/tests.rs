@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::grid::{RookGrid, Rooks};
 use super::stretch::{Gate, Seed, heightened};
-use super::{RookOutcome, cost, forget, layers};
+use super::{RookOutcome, cost, layers, path};
 use crate::error::Error;
 use crate::error::Result;
 use crate::proof::tests::{RULES, board, distances_to_goal, moves, plain_rooks, rooks, roomy, true_length};
@@ -15,9 +15,10 @@ use crate::proof::{LowerBound, Proof, UpperBound};
 use crate::puzzle::answer::Length;
 use crate::puzzle::answer::{Answer, Bounds};
 use crate::puzzle::{Board, Move, Position, Puzzle, Rule, Side, Square};
+use crate::search::Request;
 use crate::search::bound::Bound;
 use crate::search::bound::pieces::tests::StopAtCheckpoint;
-use crate::search::solver::{Lines, Question, Solver};
+use crate::search::solver::Solver;
 use crate::system::control::Cancel;
 use crate::system::control::Context;
 
@@ -184,17 +185,16 @@ fn the_positions_on_lines_are_those_of_exhaustive_search() {
 fn shortest_lines_have_the_ending_asked_for_on_any_number_of_threads() {
     let find = |name, lengths, threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        let (puzzle, question) = (
-            rooks(board(name), Rule::Alternating).puzzle(),
-            Question { lengths, lines: Lines::One, ..Question::default() },
-        );
-        pool.install(|| Bound.run(&puzzle, &question, &roomy()).unwrap().line)
+        let (puzzle, request) = (rooks(board(name), Rule::Alternating).puzzle(), Request::with_line(lengths));
+        pool.install(|| Bound.run(&puzzle, &request, &roomy()).unwrap().line)
     };
-    for (lengths, plies) in [(&[Length::Plies], 33), (&[Length::W], 34), (&[Length::B], 33)] {
+    for (lengths, plies) in
+        [(Request::shortest(), 33), (Request::leaving(Side::White), 34), (Request::leaving(Side::Black), 33)]
+    {
         let line = find("8x8", lengths, 1).unwrap();
         assert_eq!((line.len(), Some(&line)), (plies, find("8x8", lengths, 3).as_ref()));
     }
-    assert_eq!(find("2x4", &[Length::Plies], 1), None);
+    assert_eq!(find("2x4", Request::shortest(), 1), None);
 }
 
 #[test]
@@ -228,7 +228,7 @@ fn a_resumed_search_repeats_no_step() {
         assert!(resumed.earlier_seconds > 0.0);
         // With no memory, any search would fail.
         assert!(settle(board, rule, &Context { memory: 0, ..ctx.clone() }).unwrap().cut_short.is_none());
-        forget(plain_rooks(board, rule), &ctx).unwrap();
+        std::fs::remove_file(path(plain_rooks(board, rule), &ctx).unwrap()).unwrap();
         assert_eq!(folder.path().read_dir().unwrap().count(), 0);
     }
 }

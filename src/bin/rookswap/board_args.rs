@@ -1,0 +1,96 @@
+//! The ways to name a set of swaps.
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+
+use rookswap::{Board, Error, Kind, Result, Rule, Swap, Table};
+
+use crate::puzzle_args::VariantArgs;
+use crate::range::parse_range;
+
+#[derive(clap::Args)]
+pub(crate) struct BoardArgs {
+    /// Boards, as ROWSxCOLS
+    #[arg(value_name = "BOARD")]
+    boards: Vec<Board>,
+
+    /// With --cols, every board with these numbers of rows, such as 3-8
+    #[arg(long, value_name = "A-B", value_parser = parse_range)]
+    rows: Option<RangeInclusive<usize>>,
+
+    /// With --rows, every board with these numbers of columns, such as 2-5
+    #[arg(long, value_name = "A-B", value_parser = parse_range)]
+    cols: Option<RangeInclusive<usize>>,
+
+    /// The 24 boards of the published table
+    #[arg(long)]
+    published: bool,
+
+    /// rook, knight, bishop, queen or king; a list such as knight,king; or all [default: rook]
+    #[arg(long, value_name = "PIECES", value_delimiter = ',', value_parser = parse_pieces)]
+    piece: Vec<&'static [Kind]>,
+
+    #[command(flatten)]
+    pub(crate) variant: VariantArgs,
+}
+
+pub(crate) fn parse_pieces(text: &str) -> Result<&'static [Kind]> {
+    if text.trim().eq_ignore_ascii_case("all") {
+        return Ok(&Kind::ALL);
+    }
+    let kind: Kind = text.parse().map_err(|error| Error::input(format!("{error}, or all")))?;
+    Ok(std::slice::from_ref(&(&Kind::ALL)[kind as usize]))
+}
+
+impl BoardArgs {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.boards.is_empty() && self.rows.is_none() && self.cols.is_none() && !self.published
+    }
+
+    pub(crate) fn pieces(&self) -> Vec<Kind> {
+        self.piece.concat()
+    }
+
+    /// Whether they are the rooks of the published table, and no others.
+    pub(crate) fn are_published(&self) -> bool {
+        let are_plain =
+            self.variant.home_rows() == 1 && !self.variant.safe && self.pieces().iter().all(|&it| it == Kind::Rook);
+        self.published && self.boards.is_empty() && self.rows.is_none() && are_plain
+    }
+
+    /// A board that is too short for its home rows is an error only if it was named.
+    pub(crate) fn swaps(&self, free: bool) -> Result<BTreeSet<Swap>> {
+        if self.is_empty() {
+            return Err(Error::input("name some boards: 4x4, or --rows 3-8 --cols 2-5, or --published"));
+        }
+        let (rule, home_rows) = (if free { Rule::Free } else { Rule::Alternating }, self.variant.home_rows());
+        let published = self.published.then(Table::published);
+        let mut ranged: Vec<Board> = published.iter().flat_map(Table::rows).map(|row| row.swap().board()).collect();
+        match (&self.rows, &self.cols) {
+            (Some(_), None) => return Err(Error::input("--rows needs --cols as well, such as --cols 2-5")),
+            (None, Some(_)) => return Err(Error::input("--cols needs --rows as well, such as --rows 3-8")),
+            (Some(rows), Some(cols)) => {
+                Swap::new(Board::new(*rows.end(), *cols.end())?, Kind::Rook, rule)?;
+                for (rows, cols) in rows.clone().flat_map(|rows| cols.clone().map(move |cols| (rows, cols))) {
+                    ranged.push(Board::new(rows, cols)?);
+                }
+            }
+            (None, None) => {}
+        }
+        let mut swaps = BTreeSet::new();
+        for piece in if self.piece.is_empty() { vec![Kind::Rook] } else { self.pieces() } {
+            // One row is no board for any swap, so a range that has it is a slip.
+            for &board in
+                self.boards.iter().chain(ranged.iter().filter(|board| home_rows <= board.rows() / 2 || home_rows == 1))
+            {
+                swaps.insert(self.variant.swap(board, piece, rule)?);
+            }
+        }
+        match ranged.iter().max().filter(|_| swaps.is_empty()) {
+            Some(tallest) => Err(Error::input(format!(
+                "every board is too short for {home_rows} home rows a side, which would overlap even on {tallest}"
+            ))),
+            None => Ok(swaps),
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! `rookswap census`.
+
+use std::path::PathBuf;
+
+use rookswap::{Error, ListKind, Method, Output, Request, Result, Sweep};
+
+use crate::board_args::BoardArgs;
+use crate::exit::Exit;
+use crate::puzzle_args::PuzzleArgs;
+use crate::run::{Run, destination};
+use crate::sweep_args::BatchArgs;
+
+const EXAMPLES: &str = "Example:
+  rookswap census 4x5 --out 4x5.csv
+  rookswap census --piece all --rows 3-5 --cols 2-4 --out censuses.csv
+  rookswap census 8x8 --max-ply 4
+  rookswap census 5x3 --list farthest";
+
+/// Count the configurations first reached at each ply, or list some of them
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct CensusArgs {
+    #[command(flatten)]
+    boards: BoardArgs,
+
+    #[command(flatten)]
+    puzzle: PuzzleArgs,
+
+    /// One row for each board, with its totals
+    #[arg(long)]
+    summary: bool,
+
+    /// Stop after this ply. Any board can be searched so far
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(..1_000_000), allow_negative_numbers = true)]
+    max_ply: Option<u32>,
+
+    /// How to search
+    #[arg(long, value_enum, default_value = "auto")]
+    method: CensusMethod,
+
+    /// A CSV file to merge each board into as soon as it is done. What it has is not computed again
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+
+    /// Add to --out, as is the default
+    #[arg(long, requires = "out", overrides_with_all = ["replace", "append"])]
+    append: bool,
+
+    /// Start --out afresh. The old file is kept as FILE.bak if it has anything else
+    #[arg(long, requires = "out", overrides_with_all = ["replace", "append"])]
+    replace: bool,
+
+    /// Print one board's configurations instead: the farthest, the unreachable ones, or those at one ply. FILE.svg, FILE.png and FILE.pdf draw them
+    #[arg(long, value_name = "farthest|unreachable|PLY", value_parser = parse_listed, allow_negative_numbers = true)]
+    list: Option<ListKind>,
+
+    /// List no more than this many
+    #[arg(long, value_name = "N", requires = "list")]
+    limit: Option<u64>,
+
+    /// Write the list to this file, and the census as usual
+    #[arg(long, value_name = "FILE", requires = "list")]
+    list_out: Option<PathBuf>,
+
+    #[command(flatten)]
+    batch: BatchArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum CensusMethod {
+    /// hashed for few plies, few reachable positions or mixed pieces, and otherwise bfs
+    Auto,
+    /// The bit-array search
+    Bfs,
+    /// A hash set of configurations, which pays only for those that it reaches
+    Hashed,
+}
+
+fn parse_listed(text: &str) -> Result<ListKind, &'static str> {
+    match text.trim().to_ascii_lowercase().as_str() {
+        "farthest" | "furthest" => Ok(ListKind::Farthest),
+        "unreachable" => Ok(ListKind::Unreachable),
+        ply => ply
+            .parse()
+            .ok()
+            .filter(|&ply| ply < 1_000_000)
+            .map(ListKind::Ply)
+            .ok_or("write farthest, unreachable or a ply, such as 4"),
+    }
+}
+
+impl CensusArgs {
+    fn sweep(&self) -> Result<Sweep> {
+        match (&self.puzzle.puzzle, self.boards.is_empty()) {
+            (Some(file), true) => {
+                Ok(Sweep::of_file(file, self.puzzle.load(None, self.boards.pieces().pop(), &self.boards.variant)?))
+            }
+            (Some(_), false) => Err(Error::input("name boards or give --puzzle FILE, not both")),
+            (None, _) => self.boards.swaps(self.puzzle.free).map(Sweep::new),
+        }
+    }
+
+    /// Whether the list takes the census's place.
+    fn only_lists(&self) -> bool {
+        self.list.is_some() && self.list_out.is_none()
+    }
+
+    fn request(&self) -> Result<Request> {
+        let census = Request::census().method(match self.method {
+            CensusMethod::Auto => Method::Auto,
+            CensusMethod::Bfs => Method::Bfs,
+            CensusMethod::Hashed => Method::Hashed,
+        });
+        let refusal = match (self.list, self.max_ply) {
+            _ if self.only_lists() && (self.append || self.summary) => {
+                "--list prints no census: give --list-out FILE to get both"
+            }
+            _ if self.append && self.out.as_deref().is_none_or(Output::is_stream) => "--append needs a file as --out",
+            (Some(ListKind::Farthest | ListKind::Unreachable), Some(_)) => {
+                "only a whole census tells what is farthest or unreachable: leave out --max-ply"
+            }
+            (Some(ListKind::Ply(ply)), Some(max_ply)) if ply > max_ply => "the ply of --list lies past --max-ply",
+            (Some(list @ ListKind::Ply(ply)), _) if self.only_lists() => {
+                return Ok(census.with_census_to(ply).with_list(list));
+            }
+            (list, max_ply) => {
+                return Ok(list
+                    .into_iter()
+                    .fold(max_ply.into_iter().fold(census, Request::with_census_to), Request::with_list));
+            }
+        };
+        Err(Error::input(refusal))
+    }
+}
+
+pub(crate) fn run(args: &CensusArgs, run: &Run) -> Result<Exit> {
+    let mut sweep = run.reading(args.puzzle.puzzle.as_slice(), || args.sweep())?.request(args.request()?);
+    // A list alone has no use for the ply of the goal.
+    if args.summary || args.only_lists() {
+        sweep = sweep.summary();
+    }
+    if args.replace {
+        sweep = sweep.replace();
+    }
+    let out = destination(args.out.as_deref());
+    if args.list.is_some() {
+        sweep = sweep.list_to(destination(args.list_out.as_deref().or(Some(out))), args.limit);
+    }
+    args.batch.run(sweep, [Some(out).filter(|_| !args.only_lists()), Some(out)], None, run)
+}

@@ -1,0 +1,55 @@
+//! `rookswap check`.
+
+use std::path::PathBuf;
+
+use rookswap::{Check, CheckResult, Grade, Result};
+
+use crate::exit::{self, Exit};
+use crate::run::Run;
+use crate::search_args::{SearchArgs, hide_folder_flags};
+
+/// Check proofs, tables and censuses: against themselves, each other and the published table
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  rookswap check table.csv --complete\n  rookswap check table.csv census.csv proofs/*.proof",
+    mut_args = hide_folder_flags
+)]
+pub(crate) struct CheckArgs {
+    /// Tables, censuses, and files of one or many proofs; - reads standard input
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+
+    /// Compare with this table instead of the published one
+    #[arg(long, value_name = "TABLE")]
+    against: Option<PathBuf>,
+
+    /// Exit 3 unless each table confirms every board of the one that it is compared with, each census is whole, and each proof settles its board
+    #[arg(long)]
+    complete: bool,
+
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+pub(crate) fn run(args: &CheckArgs, run: &Run) -> Result<Exit> {
+    let mut check = run.reading(args.against.as_slice(), || Check::new(args.against.as_deref(), args.complete))?;
+    // Read before signals are caught, so that Ctrl-C still ends a wait for standard input.
+    args.files.chunks(1).for_each(|file| run.reading(file, || check.read(&file[0])));
+    let (mut output, mut exit) = (run.standard_output()?, Exit::ANSWERED);
+    let tell = |result: Result<CheckResult>| {
+        exit = exit.or_graver(match result {
+            Ok(CheckResult { lines, grade, .. }) => {
+                lines.iter().try_for_each(|line| output.print(format!("{line}\n")))?;
+                match grade {
+                    Grade::Holds => Exit::ANSWERED,
+                    Grade::Incomplete => Exit::INCOMPLETE,
+                    Grade::Refuted => Exit::REFUTED,
+                }
+            }
+            Err(error) => exit::report(&error),
+        });
+        Ok(())
+    };
+    check.run(&args.search.start(run)?, tell)?;
+    output.finish().map(|()| exit)
+}

@@ -1,0 +1,163 @@
+//! `rookswap placements`.
+
+mod write;
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use clap::{ArgGroup, ValueEnum};
+use rookswap::{Content, Error, Output, Result};
+
+use crate::exit::Exit;
+use crate::placements::{self, Feature, Placement, Property, Selection, SymmetryGroup, Totals, burnside, enumerate};
+use crate::range::parse_range;
+use crate::run::Run;
+use crate::search_args::{SearchArgs, hide_folder_flags};
+
+const EXAMPLES: &str = "Example:
+  rookswap placements 1-12
+  rookswap placements 8 --list --only pinwheel --format diagram
+  rookswap placements 8 --tally eloped
+  rookswap placements --describe 2 4 1 3";
+
+/// Count or list the ways to place non-attacking rooks, up to symmetry
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, group = ArgGroup::new("selecting").args(["list", "count", "tally"]))]
+// Nothing here needs much memory, or runs for long enough to be checkpointed.
+#[command(mut_args = |arg| if arg.get_id() == "memory" { arg.hide(true) } else { hide_folder_flags(arg) })]
+pub(crate) struct PlacementsArgs {
+    /// The board's side, up to 1000, or a range of sides such as 1-12
+    #[arg(value_name = "N|A-B", value_parser = parse_range, required_unless_present = "describe")]
+    sides: Option<RangeInclusive<usize>>,
+
+    /// How the table of counts is worked out
+    #[arg(long, value_enum, default_value_t, conflicts_with_all = ["selecting", "describe"])]
+    method: CountingMethod,
+
+    /// Print one placement of each class
+    #[arg(long)]
+    list: bool,
+
+    /// Count the placements that --only and --not leave, and their classes
+    #[arg(long)]
+    count: bool,
+
+    /// As --count, with a row for each value of a feature
+    #[arg(long, value_name = "FEATURE")]
+    tally: Option<Feature>,
+
+    /// Name the symmetries, class size and canonical form of one placement: 2 4 1 3, or a2 b4 c1 d3
+    #[arg(long, value_name = "PLACEMENT", num_args = 1..)]
+    #[arg(conflicts_with_all = ["selecting", "up_to", "only", "not", "format", "limit"])]
+    describe: Option<Vec<String>>,
+
+    /// Which placements form a class
+    #[arg(long, value_name = "GROUP", default_value = "rotation", requires = "selecting")]
+    up_to: SymmetryGroup,
+
+    /// Keep the placements that have all these properties
+    #[arg(long, value_name = "PROPERTY,...", value_delimiter = ',', requires = "selecting")]
+    only: Vec<Property>,
+
+    /// Drop the placements that have any of these properties, which are those of --only
+    #[arg(long, value_name = "PROPERTY,...", value_delimiter = ',', requires = "selecting")]
+    #[arg(hide_possible_values = true)]
+    not: Vec<Property>,
+
+    /// How --list prints a placement
+    #[arg(long, value_enum, default_value_t, requires = "list", conflicts_with_all = ["count", "tally"])]
+    format: write::PlacementFormat,
+
+    /// List at most this many placements of each side
+    #[arg(long, value_name = "N", requires = "list", conflicts_with_all = ["count", "tally"])]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
+    limit: Option<u64>,
+
+    /// Write to this file instead of standard output
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+enum CountingMethod {
+    /// By formula, for sides up to 1000
+    #[default]
+    Burnside,
+    /// By looking at every placement, for sides up to 14
+    Enumerate,
+    /// By both, and fail if they differ
+    Both,
+}
+
+pub(crate) fn run(args: &PlacementsArgs, run: &Run) -> Result<Exit> {
+    let mut output = run.output(args.out.as_deref(), Content::Text, &[])?;
+    if let Some(words) = &args.describe {
+        output.print(write::description(&args.placement(words)?))?;
+    } else if let Some(sides) = args.sides.clone() {
+        placements::check_side(*sides.end())?;
+        args.search.start(run).map(drop)?;
+        if args.search.work_dir.is_some() {
+            run.reporter.warn("placements keeps no checkpoints, so --work-dir is not used");
+        }
+        if args.list || args.count || args.tally.is_some() {
+            args.select(sides, run, &mut output)?;
+        } else {
+            args.method.check_side(*sides.end())?;
+            write::counts(&mut output, sides, |side| args.method.count(side, run))?;
+        }
+    }
+    output.finish()?;
+    Ok(Exit::ANSWERED)
+}
+
+impl PlacementsArgs {
+    fn placement(&self, words: &[String]) -> Result<Placement> {
+        let placement: Placement = words.join(" ").parse()?;
+        let side = placement.side();
+        if self.sides.as_ref().is_some_and(|sides| !sides.contains(&side)) {
+            return Err(Error::input(format!("the placement is one of side {side}, which is not the side asked for")));
+        }
+        Ok(placement)
+    }
+
+    fn select(&self, sides: RangeInclusive<usize>, run: &Run, output: &mut Output) -> Result<()> {
+        let selection = Selection { with: self.only.clone(), without: self.not.clone(), group: self.up_to };
+        // A stream may be endless, since its reader can stop it. A file appears only once it is whole.
+        let can_end_early = self.limit.is_some() || self.out.as_deref().is_none_or(Output::is_stream);
+        if !(self.list && can_end_early && selection.is_built_directly()) {
+            sides.clone().try_for_each(|side| selection.check_can_finish(side))?;
+        }
+        let uses_quadrants = selection.uses_quadrants() || self.tally.is_some_and(Feature::uses_quadrants);
+        if uses_quadrants && sides.clone().any(|side| side % 2 == 1) {
+            run.reporter.warn(
+                "on an odd side the middle row and file belong to no quadrant, so no placement there is sequestered",
+            );
+        }
+        if !self.list {
+            return write::tallies(output, sides, &selection, self.tally, run);
+        }
+        sides.into_iter().try_for_each(|side| write::list(output, side, &selection, self.format, self.limit, run))
+    }
+}
+
+impl CountingMethod {
+    fn check_side(self, side: usize) -> Result<()> {
+        if self == Self::Burnside { Ok(()) } else { enumerate::check_side(side) }
+    }
+
+    fn count(self, side: usize, run: &Run) -> Result<Totals> {
+        run.cancel.check()?;
+        match self {
+            Self::Burnside => Ok(burnside::count(side)),
+            Self::Enumerate => enumerate::count(side, run),
+            Self::Both => {
+                let counts = placements::agreed(side, burnside::count(side), &enumerate::count(side, run)?)?;
+                run.reporter.note(&format!("side {side}: enumeration agrees with Burnside's lemma"));
+                Ok(counts)
+            }
+        }
+    }
+}

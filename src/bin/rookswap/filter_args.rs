@@ -1,0 +1,71 @@
+//! The saved tables or censuses that `show` and `plot` work from.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use rookswap::{Filter, Kind, Result, Rule, Table};
+
+use crate::board_args::parse_pieces;
+use crate::range::parse_range;
+use crate::run::Run;
+
+#[derive(clap::Args)]
+pub(crate) struct FilterArgs {
+    /// Tables, censuses or summaries, which are merged; - reads standard input
+    #[arg(value_name = "CSV", required = true)]
+    pub(crate) files: Vec<PathBuf>,
+
+    /// Keep only this rule: alternating or free
+    #[arg(long, help_heading = CHOOSING)]
+    rule: Option<Rule>,
+
+    /// The same as --rule free
+    #[arg(long, conflicts_with = "rule", help_heading = CHOOSING)]
+    free: bool,
+
+    /// Keep only boards with this many rows, such as 3-8
+    #[arg(long, value_name = "A-B", value_parser = parse_range, help_heading = CHOOSING)]
+    rows: Option<RangeInclusive<usize>>,
+
+    /// Keep only boards with this many columns, such as 2-5
+    #[arg(long, value_name = "A-B", value_parser = parse_range, help_heading = CHOOSING)]
+    cols: Option<RangeInclusive<usize>>,
+
+    /// Keep only swaps of these pieces, such as knight,king, or of all
+    #[arg(long, value_delimiter = ',', value_parser = parse_pieces, help_heading = CHOOSING)]
+    piece: Vec<&'static [Kind]>,
+
+    /// Keep only swaps with this many home rows
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u16).range(1..), help_heading = CHOOSING)]
+    home_rows: Option<u16>,
+
+    /// Keep only safe swaps and puzzles; --safe=false keeps only the others
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    #[arg(hide_possible_values = true, help_heading = CHOOSING)]
+    safe: Option<bool>,
+
+    /// Keep only the census of the puzzle of this name or fingerprint
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["piece", "home_rows"], help_heading = CHOOSING)]
+    puzzle: Option<String>,
+}
+
+const CHOOSING: &str = "Choosing rows";
+
+impl FilterArgs {
+    pub(crate) fn read(&self, run: &Run) -> Result<Table> {
+        let table = run.reading(&self.files, || Table::read(&self.files))?;
+        table.warnings().iter().for_each(|warning| run.reporter.warn(warning));
+        Ok(table)
+    }
+
+    pub(crate) fn filter(&self) -> Filter {
+        let mut filter = Filter::default();
+        filter.rule = self.rule.or(self.free.then_some(Rule::Free));
+        (filter.rows, filter.cols) = (self.rows.clone(), self.cols.clone());
+        filter.pieces = self.piece.iter().filter(|named| named.len() == 1).map(|named| named[0]).collect();
+        filter.all_pieces = self.piece.iter().any(|named| named.len() > 1);
+        (filter.home_rows, filter.safe, filter.puzzle) =
+            (self.home_rows.map(usize::from), self.safe, self.puzzle.clone());
+        filter
+    }
+}

@@ -1,0 +1,37 @@
+//! What `--dry-run` prints.
+
+use bytesize::ByteSize;
+use rookswap::{Estimate, Format, Result};
+
+use crate::exit::Exit;
+use crate::run::Run;
+
+const COLUMNS: [&str; 12] =
+    ["rows", "cols", "rule", "configs", "method", "memory", "disk", "seconds", "note", "piece", "home_rows", "safe"];
+
+pub(crate) fn print(estimates: &[Estimate], format: Option<Format>, run: &Run) -> Result<Exit> {
+    let mut output = run.standard_output()?;
+    let format = format.unwrap_or(if output.is_terminal() { Format::Text } else { Format::Csv });
+    let size = |bytes: u64| if format == Format::Csv { bytes.to_string() } else { ByteSize(bytes).to_string() };
+    let mut lines = vec![COLUMNS.map(str::to_owned).to_vec()];
+    for estimate in estimates {
+        let (puzzle, swap) = (estimate.puzzle(), estimate.puzzle().swap());
+        lines.push(vec![
+            puzzle.board().rows().to_string(),
+            puzzle.board().cols().to_string(),
+            puzzle.rule().to_string(),
+            puzzle.configurations().to_string(),
+            estimate.method().map(|method| method.to_string()).unwrap_or_default(),
+            size(estimate.memory()),
+            size(estimate.disk()),
+            estimate.seconds().map(|seconds| format!("{seconds:.2}")).unwrap_or_default(),
+            estimate.note(),
+            swap.map(|swap| swap.piece().to_string()).unwrap_or_default(),
+            swap.map(|swap| swap.home_rows().to_string()).unwrap_or_default(),
+            puzzle.is_safe().to_string(),
+        ]);
+    }
+    output.print(format.lay_out(&lines))?;
+    run.reporter.note(&Estimate::total(estimates));
+    output.finish().map(|()| Exit::ANSWERED)
+}

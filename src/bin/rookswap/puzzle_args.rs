@@ -1,0 +1,101 @@
+//! The flags that name a swap or a puzzle file.
+
+use std::path::PathBuf;
+
+use rookswap::{Board, Error, Kind, Puzzle, Result, Rule, Side, Swap};
+
+/// What a swap has besides its board, its piece and its rule.
+#[derive(clap::Args, Default)]
+pub(crate) struct VariantArgs {
+    /// The rows that each side fills [default: 1]
+    #[arg(long, value_name = "K", value_parser = parse_home_rows, allow_negative_numbers = true)]
+    home_rows: Option<usize>,
+
+    /// No piece may ever attack the other colour, whatever a puzzle file says
+    #[arg(long)]
+    pub(crate) safe: bool,
+}
+
+fn parse_home_rows(text: &str) -> Result<usize, &'static str> {
+    text.trim().parse().ok().filter(|&rows| rows > 0).ok_or("a side has at least one home row: write 1, 2, ...")
+}
+
+impl VariantArgs {
+    pub(crate) fn home_rows(&self) -> usize {
+        self.home_rows.unwrap_or(1)
+    }
+
+    pub(crate) fn swap(&self, board: Board, piece: Kind, rule: Rule) -> Result<Swap> {
+        Swap::new(board, piece, rule)?.with_safe(self.safe).with_home_rows(self.home_rows())
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct PuzzleArgs {
+    /// A puzzle file, instead of BOARD
+    #[arg(long, value_name = "FILE")]
+    pub(crate) puzzle: Option<PathBuf>,
+
+    /// Let either side move at any ply, whatever a puzzle file says
+    #[arg(long)]
+    pub(crate) free: bool,
+}
+
+impl PuzzleArgs {
+    /// The puzzle in the file, or else the swap on `board`. `piece` is `None` where the flag was not given.
+    pub(crate) fn load(&self, board: Option<Board>, piece: Option<Kind>, variant: &VariantArgs) -> Result<Puzzle> {
+        let puzzle = match (board, &self.puzzle) {
+            (Some(board), None) => variant.swap(board, piece.unwrap_or(Kind::Rook), Rule::Alternating)?.puzzle(),
+            (None, Some(_)) if piece.is_some() || variant.home_rows.is_some() => {
+                let flag = if piece.is_some() { "--piece" } else { "--home-rows" };
+                return Err(Error::input(format!("{flag} sets up a swap, and a puzzle file has its own pieces")));
+            }
+            (None, Some(path)) => Puzzle::load(path)?,
+            (Some(_), Some(_)) => return Err(Error::input("name a board or give --puzzle FILE, not both")),
+            (None, None) => return Err(Error::input("name a board, such as 4x4, or give --puzzle FILE")),
+        };
+        let (rule, safe) = (if self.free { Rule::Free } else { puzzle.rule() }, variant.safe || puzzle.is_safe());
+        Ok(puzzle.with_rule(rule).with_safe(safe))
+    }
+}
+
+/// One puzzle, from any of its positions: what `solve` and `verify` work on.
+#[derive(clap::Args)]
+pub(crate) struct PositionArgs {
+    #[command(flatten)]
+    pub(crate) source: PuzzleArgs,
+
+    /// The piece of the swap: rook, knight, bishop, queen or king [default: rook]
+    #[arg(long)]
+    piece: Option<Kind>,
+
+    #[command(flatten)]
+    variant: VariantArgs,
+
+    /// Start from this FEN board or record, such as 1rr/r1R/RR1, and keep the goal
+    #[arg(long, value_name = "FEN", allow_hyphen_values = true)]
+    from: Option<String>,
+
+    /// The side that moves first [default: as the FEN record or the puzzle file says, or else w]
+    #[arg(long, value_name = "w|b")]
+    first: Option<Side>,
+}
+
+impl PositionArgs {
+    pub(crate) fn load(&self, board: Option<Board>) -> Result<Puzzle> {
+        let mut puzzle = self.source.load(board, self.piece, &self.variant)?;
+        if self.first.is_some() && puzzle.rule() == Rule::Free {
+            return Err(Error::input("--first means nothing under the free rule, which has no turns"));
+        }
+        if let Some(fen) = &self.from {
+            let (start, to_play) = puzzle.read_fen(fen).map_err(|error| Error::input(format!("--from: {error}")))?;
+            if let Some((first, to_play)) = self.first.zip(to_play).filter(|(first, to_play)| first != to_play) {
+                return Err(Error::input(format!("--first gives {first} the move, and --from gives it to {to_play}")));
+            }
+            let first = to_play.unwrap_or(puzzle.first());
+            puzzle = puzzle.with_start(start)?.with_first(first);
+        }
+        let first = self.first.unwrap_or(puzzle.first());
+        Ok(puzzle.with_first(first))
+    }
+}

@@ -1,0 +1,69 @@
+//! What every command is given: its clock, its log, and its inputs and outputs.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+use std::{process, thread};
+
+use rookswap::{Cancel, Content, Output, Result, Search};
+
+use crate::reporter::{Reporter, Verbosity};
+use crate::{exit, log};
+
+pub(crate) struct Run {
+    pub(crate) cancel: Cancel,
+    pub(crate) reporter: Arc<Reporter>,
+    /// Watched by the reporter, and ended by `cancel`.
+    pub(crate) search: Search,
+}
+
+impl Run {
+    pub(crate) fn new(time_limit: Option<Duration>, verbosity: Verbosity) -> Self {
+        let (cancel, reporter) = (Cancel::new().within(time_limit), Arc::new(Reporter::new(verbosity)));
+        let watcher = Arc::clone(&reporter);
+        let search = Search::new().cancel_by(&cancel).watch(move |event| watcher.tell(event));
+        Self { cancel, reporter, search: search.verbose(verbosity == Verbosity::EveryLevel) }
+    }
+
+    /// For text that is no result, which the log may mix with.
+    pub(crate) fn standard_output(&self) -> Result<Output<'_>> {
+        Output::open(Path::new("-"), Content::Text, &[], &self.search)
+    }
+
+    pub(crate) fn output(&self, out: Option<&Path>, content: Content, inputs: &[PathBuf]) -> Result<Output<'_>> {
+        Output::open(destination(out), content, inputs, &self.search)
+    }
+
+    /// Runs `read`, which reads `paths` before anything is written. So a stop in a wait for a pipe just ends the process.
+    pub(crate) fn reading<T>(&self, paths: &[PathBuf], read: impl FnOnce() -> T) -> T {
+        let name = |path: &PathBuf| if path == "-" { "standard input".to_owned() } else { path.display().to_string() };
+        let streams = paths.iter().filter(|path| Output::is_stream(path)).map(name).collect::<Vec<_>>().join(" and ");
+        if streams.is_empty() {
+            return read();
+        }
+        thread::scope(|scope| {
+            let (_reading, done) = mpsc::channel::<()>();
+            scope.spawn(move || {
+                let waits = |millis| done.recv_timeout(Duration::from_millis(millis)) == Err(RecvTimeoutError::Timeout);
+                let mut is_told = false;
+                while waits(if is_told { 25 } else { 1000 }) {
+                    if let Err(stop) = self.cancel.check() {
+                        self.reporter.warn(&format!("gave up waiting for {streams}"));
+                        process::exit(exit::report(&stop).0.into());
+                    } else if !std::mem::replace(&mut is_told, true) {
+                        self.reporter.note(&format!("waiting for {streams}"));
+                    }
+                }
+            });
+            read()
+        })
+    }
+}
+
+/// Where results go. If that is standard output, the log makes way for them.
+pub(crate) fn destination(out: Option<&Path>) -> &Path {
+    let path = out.unwrap_or(Path::new("-"));
+    Output::is_standard(path).then(log::make_way_for_results);
+    path
+}

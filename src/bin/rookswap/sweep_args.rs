@@ -1,0 +1,70 @@
+//! The flags that `sweep` and `census` share, and how such a run ends.
+
+use std::path::Path;
+use std::time::Duration;
+
+use rookswap::{Format, Result, Shard, Sweep};
+
+use crate::exit::Exit;
+use crate::run::Run;
+use crate::search_args::{SearchArgs, parse_time};
+use crate::{log, plan};
+
+#[derive(clap::Args)]
+pub(crate) struct BatchArgs {
+    /// Take only the I-th of N parts of about equal cost, counting from 0
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+
+    /// Compute boards again even if --out or --work-dir has their results
+    #[arg(long)]
+    recompute: bool,
+
+    /// Leave a board unfinished after this long, and move on
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    board_time_limit: Option<Duration>,
+
+    /// Print each board's method, memory, disk space and expected time, and compute nothing
+    #[arg(long)]
+    dry_run: bool,
+
+    #[command(flatten)]
+    search: SearchArgs,
+
+    /// Share each board's arrays among the processes that mpirun started
+    #[arg(long, help_heading = "Resources")]
+    mpi: bool,
+}
+
+impl BatchArgs {
+    /// `out` gets the results, and the work folder is `beside` that flag's file.
+    pub(crate) fn run(
+        &self,
+        sweep: Sweep,
+        [out, beside]: [Option<&Path>; 2],
+        format: Option<Format>,
+        run: &Run,
+    ) -> Result<Exit> {
+        let search = self.search.start_beside(beside, run)?;
+        let search = &if self.recompute { search.recompute() } else { search };
+        let sweep = self.shard.into_iter().fold(sweep.no_work_dir(), Sweep::shard);
+        let sweep = self.board_time_limit.into_iter().fold(sweep, Sweep::board_time_limit);
+        let sweep = format.into_iter().fold(if self.mpi { sweep.mpi() } else { sweep }, Sweep::format);
+        if self.dry_run {
+            let estimates = sweep.estimate(search, out)?;
+            return if self.mpi && estimates.is_empty() {
+                Ok(Exit::ANSWERED)
+            } else {
+                plan::print(&estimates, format, run)
+            };
+        }
+        let mut report = sweep.fill(search, out)?;
+        if let Some((unsaved, file)) = report.unsaved().zip(out) {
+            log::make_way_for_results();
+            run.reporter
+                .warn(&format!("{} is left as it was; this run's rows follow on standard output", file.display()));
+            run.standard_output()?.print(unsaved)?;
+        }
+        report.take_error().map_or(Ok(if report.unfinished() == 0 { Exit::ANSWERED } else { Exit::INCOMPLETE }), Err)
+    }
+}

@@ -1,5 +1,0 @@
-//! The `rookswap` command.
-
-fn main() -> std::process::ExitCode {
-    rookswap::cli::main()
-}
