@@ -139,7 +139,7 @@ impl<'a> Planner<'a> {
                 _ => Ok(()),
             }
         });
-        let searches = context.default_dir.clone().map(|default| (default.take_searches(), default));
+        let searches = context.default_dir.as_ref().map(|default| (default.clone(), default.take_searches()));
         outcome?;
         // Lines are counted twice only where both solvers can.
         for (_, method, error) in report.unfinished.extract_if(.., |it| it.0 == Stage::Recount && it.2.is_cut_short()) {
@@ -148,12 +148,9 @@ impl<'a> Planner<'a> {
         // The rest of its request would settle the lengths again before it counts.
         let is_needed_again = request.part == Part::Lengths && request.count && report.method == Some(Method::Bound);
         if report.unfinished.is_empty() && !is_needed_again {
-            let by_bound =
-                report.method.iter().chain(&report.counted_by).any(|by| matches!(by, Method::Bound | Method::Both));
-            // One that leaves a length open is of use to a later request.
-            let journals = (by_bound && report.answer.is_settled()).then(|| bound::journal_files(puzzle, context));
-            let searches = searches.map(|(names, default)| (default, names));
-            report.spent_files = SpentFiles { searches, journals: journals.unwrap_or_default() };
+            report.spent_files.searches = searches;
+        } else {
+            report.spent_files = SpentFiles::default();
         }
         Ok(report)
     }
@@ -225,6 +222,10 @@ impl<'a> Planner<'a> {
                 let (request, within_slice) = slice.limit(hinted(report), context);
                 let (mut cut_short, is_enough) = match self.solver(method).run(puzzle, &request, &within_slice) {
                     Ok(found) => {
+                        // A journal that leaves a length open is of use to a later request.
+                        if method == Method::Bound && found.answer.is_settled() {
+                            report.spent_files.journals = bound::journal_files(puzzle, context);
+                        }
                         let is_enough = stage == Stage::Confirmation && request.lengths_are_settled_by(found.answer);
                         (report.merge(stage, found)?, is_enough)
                     }

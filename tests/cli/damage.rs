@@ -79,7 +79,11 @@ fn a_newer_format_is_refused() {
 fn another_puzzles_checkpoint_fails_one_board_and_not_the_sweep() {
     let (folder, name) = (stored_folder(), "4x3-alternating-shortest.checkpoint");
     fs::rename(folder.path().join(MANIFEST), folder.path().join(name)).unwrap();
-    let found = run_in(folder.path(), "sweep 4x3 4x4 --work-dir .").exits(3).says(name).says("another puzzle").stdout;
+    let found = run_in(folder.path(), "sweep 4x3 4x4 --method bfs --work-dir .")
+        .exits(3)
+        .says(name)
+        .says("another puzzle")
+        .stdout;
     assert_eq!(column(&found, "status"), ["failed", "exact"]);
     assert_eq!(column(&found, "w"), ["", "18"]);
 }

@@ -20,6 +20,7 @@ mod placements;
 mod plot;
 mod proofs;
 mod released;
+mod requests;
 mod results;
 mod roll;
 mod shards;

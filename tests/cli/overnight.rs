@@ -267,7 +267,8 @@ fn the_time_limit_ends_the_whole_sweep() {
 
 #[test]
 fn the_board_time_limit_moves_on_to_the_next_board() {
-    let found = run("sweep 2x3 3x3 4x4 --method bfs --board-time-limit 0s").exits(3).says("left bounded").stdout;
+    let found =
+        run("sweep 2x3 3x3 4x4 --method bfs --board-time-limit 0s --no-work-dir").exits(3).says("left bounded").stdout;
     assert_eq!(column(&found, "status"), ["unreachable", "bounded", "bounded"]);
 }
 

@@ -138,9 +138,9 @@ fn a_later_run_fills_in_only_what_a_row_lacks() {
 }
 
 #[test]
-fn one_search_gives_the_lengths_and_both_facts() {
-    let log = run("sweep 4x3 --with census,solutions --verbose").exits(0).stderr;
-    assert_eq!((log.matches("bfs ply 1:").count(), log.contains("bound")), (1, false), "{log}");
+fn a_census_counts_the_lines_on_its_way() {
+    let log = run("sweep 4x3 --with census,solutions --verbose").exits(0).says("58 shortest lines by bfs").stderr;
+    assert_eq!(log.matches("bfs ply 1:").count(), 1, "{log}");
 }
 
 #[test]

@@ -117,16 +117,16 @@ fn a_closed_pipe_ends_the_run_without_a_word() {
 fn the_table_grows_and_keeps_what_the_user_added() {
     let folder = tempdir().unwrap();
     let (path, run) = (folder.path().join("t.csv"), |args| run_in(folder.path(), args));
-    assert_eq!(run("sweep 4x3 --out t.csv").exits(0).stdout, "");
+    assert_eq!(run("sweep 4x3 --out t.csv --method bfs").exits(0).stdout, "");
     let first = fs::read_to_string(&path).unwrap();
     let (header, row) = first.trim().split_once('\n').unwrap();
     fs::write(&path, format!("{header},remark\n{row},\"mine, all mine\"\n")).unwrap();
 
-    let second = run("sweep 3x3 4x3 --out t.csv").exits(0).says("1 of 2 boards are already settled");
+    let second = run("sweep 3x3 4x3 --out t.csv --method bfs").exits(0).says("1 of 2 boards are already settled");
     assert!(!second.stderr.contains("4x3"), "{}", second.stderr);
-    run("sweep 5x2 --out t.csv").exits(0);
+    run("sweep 5x2 --out t.csv --method bfs").exits(0);
     run("sweep 4x3 --out t.csv --recompute --memory 1KiB --method bfs").exits(3).says("skipped");
-    run("sweep 4x3 --out t.csv --recompute --verbose").exits(0).says("4x3 alternating bfs ply 1:");
+    run("sweep 4x3 --out t.csv --recompute --method bfs --verbose").exits(0).says("4x3 alternating bfs ply 1:");
     run("sweep 3x3 --out t.csv --method bound").exits(0);
 
     let table = fs::read_to_string(&path).unwrap();
@@ -177,10 +177,13 @@ fn a_file_that_is_not_a_table_is_refused_before_any_work() {
 #[test]
 fn a_dry_run_shows_the_plan_and_creates_nothing() {
     let folder = tempdir().unwrap();
-    let args = "sweep 3x3 4x6 6x6 --dry-run --memory 96MiB --out t.csv --work-dir work --proofs p";
+    let args = "sweep 3x3 4x6 9x9 --method bfs --dry-run --memory 96MiB --out t.csv --work-dir work --proofs p";
     let plan = run_in(folder.path(), args).exits(0).says("in all").stdout;
     assert_eq!(column(&plan, "method"), ["both", "both", "bound"]);
-    assert_eq!(column(&plan, "note"), ["", "arrays on disk", ""]);
+    assert_eq!(
+        column(&plan, "note"),
+        ["", "arrays on disk", "skips bfs: has 81 squares, and the bit-array search takes at most 64"]
+    );
     assert!(column(&plan, "disk")[1].parse::<u64>().unwrap() > 96 << 20);
     run_in(folder.path(), "census 3x3 --dry-run --out c.csv --work-dir work").exits(0);
     run_in(folder.path(), "sweep 3x3 --dry-run --out work/t.csv --work-dir work").exits(0);
@@ -197,7 +200,7 @@ fn a_dry_run_says_when_the_disk_is_too_small() {
 
 #[test]
 fn a_log_gets_plain_lines_and_cheap_boards_first() {
-    let log = run("sweep 3x5 4x2 --verbose").exits(0).says("3x5 alternating bfs ply 1: 5 new").stderr;
+    let log = run("sweep 3x5 4x2 --method bfs --verbose").exits(0).says("3x5 alternating bfs ply 1: 5 new").stderr;
     assert!(log.starts_with("4x2") && !log.contains(['\r', '\x1b']), "{log}");
     let log = run("sweep 3x2 4x2").exits(0).says("(board 2 of 2").stderr;
     // Only a stalled machine makes one of these levels worth telling.
@@ -208,8 +211,12 @@ fn a_log_gets_plain_lines_and_cheap_boards_first() {
 #[test]
 fn an_answer_from_the_work_folder_is_credited_to_the_run_that_found_it() {
     let folder = tempdir().unwrap();
-    let threads =
-        |flags| column(&run_in(folder.path(), &format!("sweep 3x3 --work-dir w {flags}")).exits(0).stdout, "threads");
+    let threads = |flags| {
+        column(
+            &run_in(folder.path(), &format!("sweep 3x3 --method bfs --work-dir w {flags}")).exits(0).stdout,
+            "threads",
+        )
+    };
     assert_eq!(
         [threads("--threads 1"), threads("--threads 3"), threads("--threads 3 --recompute")],
         [["1"], ["1"], ["3"]]

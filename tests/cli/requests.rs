@@ -1,0 +1,112 @@
+//! What a request gets when part of it cannot be finished.
+
+use std::fs;
+
+use tempfile::tempdir;
+
+use crate::common::{column, run, run_in};
+
+/// The bit array settles it at once, and the bound method not within this budget.
+const CROWDED: &str = "5x3 --home-rows 2 --memory 1MiB";
+
+#[test]
+fn a_second_method_or_a_proof_that_does_not_finish_leaves_the_row_exact() {
+    for (more, warning) in [("--method both", "did not confirm"), ("--proofs proofs", "left the proof unfinished")] {
+        let folder = tempdir().unwrap();
+        let run = |args: &str| run_in(folder.path(), args);
+        let csv = run(&format!("sweep {CROWDED} {more}")).exits(3).says(warning).stdout;
+        assert_eq!([column(&csv, "plies"), column(&csv, "status")], [["40"], ["exact"]], "{more}");
+    }
+    assert_eq!(run("solve 8x8 --method both --memory 8MiB").exits(3).stdout.lines().count(), 33);
+}
+
+#[test]
+fn a_census_that_does_not_fit_leaves_the_lengths_to_the_method_asked_for() {
+    let csv = run("sweep 4x6 --method bound --with census --memory 16MiB").exits(3).says("left a fact unknown").stdout;
+    let cells = ["w", "b", "method", "reachable"].map(|name| column(&csv, name).remove(0));
+    assert_eq!(cells, ["26", "27", "bound", ""]);
+}
+
+#[test]
+fn every_board_has_its_lengths_before_a_long_fact_starts() {
+    let log = run("sweep 6x5 64x64 --with census --threads 1 --board-time-limit 3s --no-work-dir").exits(3).stderr;
+    assert!(
+        log.find("64x64 alternating: w 258").unwrap() < log.find("6x5 alternating bfs left a fact").unwrap(),
+        "{log}"
+    );
+}
+
+#[test]
+fn the_method_that_is_asked_for_confirms_a_fact() {
+    let folder = tempdir().unwrap();
+    let sweep = |more: &str| run_in(folder.path(), &format!("sweep 3x3 --with census,solutions --out t.csv {more}"));
+    sweep("--method bfs").exits(0).says("w 16, b 17 by bfs").says("shortest lines by bfs");
+    sweep("--method bound --recompute").exits(0).says("w 16, b 17 by bound").says("shortest lines by bound");
+    assert_eq!(column(&fs::read_to_string(folder.path().join("t.csv")).unwrap(), "method"), ["both"]);
+}
+
+#[test]
+fn auto_is_the_quickest_method_but_the_published_table_is_searched() {
+    assert_eq!(column(&run("sweep 4x4").exits(0).stdout, "method"), ["bound"]);
+    run("solve 4x4").exits(0).says("by bound");
+    assert_eq!(column(&run("sweep --published --dry-run --memory 1GiB").exits(0).stdout, "method"), ["bfs"; 24]);
+}
+
+#[test]
+fn what_a_method_cannot_do_is_no_matter_of_memory() {
+    for args in ["census 9x9", "sweep 9x9", "solve 9x9"] {
+        let log = run(&format!("{args} --method bfs")).exits(3).says("takes at most 64").stderr;
+        assert!(!log.contains("--memory"), "{log}");
+    }
+    run("census 6x6 --method bfs --memory 1MiB").exits(3).says("a larger --memory");
+}
+
+#[test]
+fn a_run_that_computes_afresh_goes_on_after_a_stop() {
+    for (flag, work) in [("--recompute", ""), ("--replace", ""), ("--recompute", "--work-dir work")] {
+        let folder = tempdir().unwrap();
+        let census = |more: &str| run_in(folder.path(), &format!("census 3x2 3x3 --summary --out c.csv {more}"));
+        census("").exits(0);
+        // Whatever the machine, the last board outlasts its limit.
+        let afresh = format!("6x5 --threads 1 --board-time-limit 500ms {flag} {work}");
+        census(&afresh).exits(3).says("3x3 alternating: 3344 reachable");
+        let log = census(&afresh).exits(3).says("2 of 3 boards are already in the work folder").stderr;
+        assert!(!log.contains("3344 reachable"), "{log}");
+        assert_eq!(column(&fs::read_to_string(folder.path().join("c.csv")).unwrap(), "cols"), ["2", "3"]);
+    }
+}
+
+#[test]
+fn a_journal_stays_until_all_that_was_asked_is_safe() {
+    let folder = tempdir().unwrap();
+    let solve = |more: &str| run_in(folder.path(), &format!("solve 8x8 --method bound --work-dir work {more}"));
+    let has_journal = || folder.path().join("work/8x8-alternating.bound").exists();
+    solve("--count --memory 8MiB").exits(3).says("were not counted");
+    assert!(has_journal());
+    solve("").exits(0).says("resuming");
+    assert!(!has_journal());
+}
+
+#[test]
+fn solve_estimates_takes_a_kernel_and_proves() {
+    let folder = tempdir().unwrap();
+    let run = |args: &str| run_in(folder.path(), args);
+    let plan = run("solve 4x4 --method bfs --dry-run --work-dir work --proofs proofs").exits(0).stdout;
+    assert_eq!(column(&plan, "method"), ["both"]);
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+    let solved = run("solve 4x3 --piece knight --method bfs --kernel portable --proofs proofs").exits(0);
+    let plies = solved.stdout.lines().count();
+    let checked = run("check proofs/4x3-knight-alternating.proof --complete").exits(0).stdout;
+    assert!(checked.contains(&format!("w {plies}, b impossible")), "{checked}");
+    run("solve 3x3 --from 1rr/r1R/RR1 --proofs proofs").exits(2).says("only a swap has a proof");
+}
+
+#[test]
+fn a_command_that_keeps_no_checkpoints_locks_no_folder() {
+    let folder = tempdir().unwrap();
+    run_in(folder.path(), "sweep 3x3 --out t.csv").exits(0);
+    for args in ["check t.csv", "placements 4"] {
+        run_in(folder.path(), &format!("{args} --work-dir work")).exits(0);
+        assert!(!folder.path().join("work").exists(), "{args}");
+    }
+}
