@@ -1,13 +1,13 @@
 //! Reasons that rule out a length at once, with no search.
 
-use super::classes::{self, PieceClass};
+use super::move_gen::{PieceClass, piece_classes};
 use crate::proof::Impossibility;
 use crate::puzzle::answer::Length;
 use crate::puzzle::{Puzzle, Rule, Side};
 
 /// The simple reason why no line of this length exists, as a clause for people. Either side may move first.
 pub(crate) fn infeasibility(puzzle: &Puzzle, length: Length) -> Option<String> {
-    find(puzzle, &classes::classes(puzzle), length).map(|(_, clause)| clause)
+    find(puzzle, &piece_classes(puzzle), length).map(|(_, clause)| clause)
 }
 
 /// The reason as a proof gives it, and as a clause.

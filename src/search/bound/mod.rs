@@ -3,18 +3,15 @@
 //! `infeasibility` has the reasons that need no search, `rooks` the plain rook swap, and `pieces` every other puzzle.
 //! `move_gen` makes the moves of a search, and `heuristic` gives it its lower bounds.
 
-mod classes;
 mod heuristic;
 mod infeasibility;
 mod move_gen;
 mod pieces;
 mod rooks;
 mod solver;
-mod status;
 mod symmetry;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use infeasibility::infeasibility;
-pub(crate) use solver::Bound;
-pub(crate) use status::{files as journal_files, saved};
+pub(crate) use solver::{Bound, journal_files, saved};

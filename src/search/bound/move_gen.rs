@@ -1,10 +1,10 @@
-//! A puzzle as the search sees it: positions as lists of squares, and their moves.
+//! A puzzle as the search sees it: classes of like pieces, positions as lists of squares, and their moves.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::classes::PieceClass;
-use crate::puzzle::{Board, Cell, Kind, Move, MoveGraph, Position, Puzzle, Rule, Side, Square};
+use crate::puzzle::{Board, Cell, Kind, Move, MoveGraph, Piece, Position, Puzzle, Rule, Side, Square};
 
 /// A square is a byte.
 pub(super) const MAX_SQUARES: usize = 256;
@@ -63,8 +63,8 @@ pub(super) struct MoveGen {
 }
 
 impl MoveGen {
-    pub(super) fn new(puzzle: &Puzzle, classes: Vec<PieceClass>) -> Self {
-        Self::on(Arc::clone(puzzle.graph()), classes, puzzle.rule(), puzzle.is_safe())
+    pub(super) fn new(puzzle: &Puzzle) -> Self {
+        Self::on(Arc::clone(puzzle.graph()), piece_classes(puzzle), puzzle.rule(), puzzle.is_safe())
     }
 
     pub(super) fn on(graph: Arc<MoveGraph>, classes: Vec<PieceClass>, rule: Rule, safe: bool) -> Self {
@@ -213,4 +213,43 @@ impl MoveGen {
         line.reverse();
         line
     }
+}
+
+/// Pieces that are equal and stand in one *region*: the squares that their kind can travel between.
+/// Any of them may end on any of the class's targets.
+#[derive(Clone, Debug)]
+pub(super) struct PieceClass {
+    pub(super) piece: Piece,
+    /// Tells the regions of one kind apart.
+    pub(super) region: usize,
+    pub(super) start: Vec<Square>,
+    /// The squares that the goal names for it. With open squares there may be fewer than it has pieces.
+    pub(super) targets: Vec<Square>,
+    /// The open squares of its region.
+    pub(super) open: Vec<Square>,
+    /// The number of its moves in any line, modulo 2, where the region has two shades and each move changes shade.
+    pub(super) parity: Option<u32>,
+}
+
+/// The classes of a puzzle, white's first. Targets in a region that lacks their piece make a class with no pieces.
+pub(super) fn piece_classes(puzzle: &Puzzle) -> Vec<PieceClass> {
+    let (graph, goal, mut classes) = (puzzle.graph(), puzzle.goal(), BTreeMap::new());
+    for (position, is_goal) in [(puzzle.start(), false), (goal.named(), true)] {
+        for (square, piece) in position.pieces() {
+            let moves = graph.of(piece.kind);
+            let region = moves.component(square);
+            let class = classes.entry((piece, region)).or_insert_with(|| {
+                let is_open = |&at: &Square| goal.wants(at).is_none() && moves.component(at) == region;
+                let open = graph.squares().filter(is_open).collect();
+                PieceClass { piece, region, start: Vec::new(), targets: Vec::new(), open, parity: Some(0) }
+            });
+            if is_goal { &mut class.targets } else { &mut class.start }.push(square);
+            class.parity = class.parity.zip(moves.colour(square)).map(|(parity, colour)| parity ^ colour);
+        }
+    }
+    let settled = |class: PieceClass| PieceClass {
+        parity: class.parity.filter(|_| class.start.len() == class.targets.len()),
+        ..class
+    };
+    classes.into_values().map(settled).collect()
 }

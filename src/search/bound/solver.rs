@@ -1,17 +1,19 @@
-//! The bound method as a [`Solver`].
+//! The bound method as a [`Solver`], and what a work folder holds of its work.
 
-use std::time::Instant;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
-use super::classes::{self, PieceClass};
-use super::status;
+use super::move_gen::piece_classes;
 use super::{infeasibility, pieces, rooks};
 use crate::error::{Error, Result};
 use crate::proof::{Claims, LowerBound, Proof};
 use crate::puzzle::Puzzle;
-use crate::puzzle::answer::Length;
+use crate::puzzle::answer::{Answer, Length};
 use crate::search::solver::{Cost, Solver};
 use crate::search::{Lines, Method, Report, Request};
 use crate::system::control::Context;
+use crate::system::files;
 use crate::system::files::durable;
 
 /// What the first rounds of a search hold. It takes more as it needs it.
@@ -26,7 +28,7 @@ impl Solver for Bound {
         if let Some(swap) = puzzle.plain_rooks() {
             return Ok(rooks::cost(swap));
         }
-        if request.lengths_are_settled_by(infeasibilitys(puzzle, &classes::classes(puzzle)).answer()) {
+        if request.lengths_are_settled_by(infeasibilities(puzzle).answer()) {
             return Ok(Cost { core_seconds: Some(INFEASIBILITY_SECONDS), ..Cost::default() });
         }
         pieces::check_size(puzzle).map(|()| Cost { memory: LEAST_MEMORY, ..Cost::default() })
@@ -34,19 +36,19 @@ impl Solver for Bound {
 
     fn run(&self, puzzle: &Puzzle, request: &Request, context: &Context) -> Result<Report> {
         refuse_census(request)?;
-        let (started, classes) = (Instant::now(), classes::classes(puzzle));
+        let started = Instant::now();
         let (claims, seconds, cut_short) = if let Some(swap) = puzzle.plain_rooks() {
             // Another search under a smaller budget would give another line.
             let granted = if request.lines == Lines::None { 0 } else { rooks::cost(swap).memory };
             let outcome = rooks::settle(swap, &Context { memory: context.memory.max(granted), ..context.clone() })?;
             (outcome.proof.claims, outcome.earlier_seconds + started.elapsed().as_secs_f64(), outcome.cut_short)
         } else {
-            let mut claims = infeasibilitys(puzzle, &classes);
+            let mut claims = infeasibilities(puzzle);
             let (seconds, cut_short) = match pieces::check_size(puzzle) {
                 _ if request.lengths_are_settled_by(claims.answer()) => (started.elapsed().as_secs_f64(), None),
                 Err(error) if claims.iter().all(|claim| claim.lower_bound.is_none()) => return Err(error),
                 Err(error) => (0.0, Some(error)),
-                Ok(()) => pieces::settle(puzzle, classes.clone(), request, &mut claims, context)?,
+                Ok(()) => pieces::settle(puzzle, request, &mut claims, context)?,
             };
             claims.replay(puzzle)?;
             (claims, seconds, cut_short)
@@ -62,9 +64,7 @@ impl Solver for Bound {
         if let Some(upper_bound) = shortest.filter(|_| request.lines == Lines::All && report.unfinished.is_empty()) {
             let started = Instant::now();
             let by_masks = puzzle.plain_rooks().and_then(|swap| rooks::all_lines(swap, upper_bound.plies, context));
-            match by_masks
-                .unwrap_or_else(|| pieces::all_lines(puzzle, classes, upper_bound.plies, request.effort, context))
-            {
+            match by_masks.unwrap_or_else(|| pieces::all_lines(puzzle, upper_bound.plies, request.effort, context)) {
                 Ok(lines) => report.all_lines = Some((lines, Method::Bound)),
                 Err(error) => report.cut_short_by(Some(error)),
             }
@@ -75,10 +75,10 @@ impl Solver for Bound {
     }
 
     fn forget(&self, puzzle: &Puzzle, request: &Request, context: &Context) -> Result<()> {
-        let files = status::files(puzzle, context);
+        let files = journal_files(puzzle, context);
         // One that cannot be read is of no use either.
         let is_unfinished = |claims: Claims| !request.lengths_are_settled_by(claims.answer());
-        if files.last().and_then(|path| status::read(path)?.ok()).is_some_and(|(_, claims)| is_unfinished(claims)) {
+        if files.last().and_then(|path| read(path)?.ok()).is_some_and(|(_, claims)| is_unfinished(claims)) {
             return Ok(());
         }
         files.iter().try_for_each(|path| durable::remove(path))
@@ -93,11 +93,51 @@ fn refuse_census(request: &Request) -> Result<()> {
 }
 
 /// What the simple reasons prove.
-fn infeasibilitys(puzzle: &Puzzle, classes: &[PieceClass]) -> Claims {
-    let mut claims = Claims::empty(puzzle.rule());
+fn infeasibilities(puzzle: &Puzzle) -> Claims {
+    let (mut claims, classes) = (Claims::empty(puzzle.rule()), piece_classes(puzzle));
     for &length in Length::under(puzzle.rule()) {
         claims[length].lower_bound =
-            infeasibility::find(puzzle, classes, length).map(|(reason, _)| LowerBound::Impossible(reason));
+            infeasibility::find(puzzle, &classes, length).map(|(reason, _)| LowerBound::Impossible(reason));
     }
     claims
+}
+
+/// One puzzle's journal.
+pub(crate) struct SavedBound {
+    /// The puzzle's title, or the file's name if it cannot be read.
+    pub(crate) title: String,
+    /// What is proved so far.
+    pub(crate) answer: Result<Answer>,
+    pub(crate) age: Option<Duration>,
+}
+
+/// The journals in a folder, by title.
+pub(crate) fn saved(folder: &Path) -> Vec<SavedBound> {
+    let describe = |entry: fs::DirEntry| {
+        let (title, answer) = match read(&entry.path())? {
+            Ok((title, claims)) => (title, Ok(claims.answer())),
+            Err(error) => (entry.file_name().to_string_lossy().into_owned(), Err(error)),
+        };
+        Some(SavedBound { title, answer, age: entry.metadata().ok().as_ref().and_then(files::age) })
+    };
+    let mut journals: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().filter_map(describe).collect();
+    journals.sort_by(|a, b| a.title.cmp(&b.title));
+    journals
+}
+
+/// The title and the claims in a journal. `None` if the file is none.
+fn read(path: &Path) -> Option<Result<(String, Claims)>> {
+    match path.extension()?.to_str()? {
+        rooks::EXTENSION => rooks::read(path).transpose(),
+        pieces::EXTENSION => pieces::read(path).transpose(),
+        _ => None,
+    }
+}
+
+/// Those of a puzzle in a named work folder, the journal last.
+pub(crate) fn journal_files(puzzle: &Puzzle, context: &Context) -> Vec<PathBuf> {
+    match (puzzle.plain_rooks(), &context.work_dir) {
+        (None, Some(folder)) => pieces::files(puzzle, folder),
+        (swap, _) => swap.and_then(|swap| rooks::path(swap, context)).into_iter().collect(),
+    }
 }

@@ -1,7 +1,6 @@
 //! Reflections of the board that turn lines into lines.
 
-use super::classes::PieceClass;
-use super::move_gen::{MoveGen, PieceList};
+use super::move_gen::{MoveGen, PieceClass, PieceList};
 use crate::puzzle::{Move, Rule, Square, Symmetry};
 
 /// A reflection of the board, under which each class takes the place of another.

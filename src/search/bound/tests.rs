@@ -5,7 +5,6 @@ use fastrand::Rng;
 use super::{Bound, infeasibility};
 use crate::error::Error;
 use crate::proof::Proof;
-pub(super) use crate::proof::tests::RULES;
 use crate::proof::tests::roomy;
 use crate::puzzle::answer::{Bounds, Length};
 use crate::puzzle::{Cell, Kind, Piece, Position, Puzzle, Rule, Side, Swap};
@@ -13,6 +12,8 @@ use crate::search::solver::Solver;
 use crate::search::tests::levels_by_the_book;
 use crate::search::{Lines, Report, Request};
 use crate::system::control::Context;
+
+pub(super) use crate::proof::tests::RULES;
 
 pub(super) fn swap(board: &str, kind: Kind, rule: Rule) -> Swap {
     Swap::new(board.parse().unwrap(), kind, rule).unwrap()
@@ -26,6 +27,10 @@ pub(super) fn labelled_knights(board: &str) -> Puzzle {
         plain.start()[at].piece().map_or(Cell::Empty, |piece| Cell::Piece(Piece { label, ..piece }))
     });
     Puzzle::new(start.clone(), start.flipped()).unwrap().with_rule(Rule::Free)
+}
+
+pub(super) fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
 }
 
 pub(super) fn varied_puzzle(rng: &mut Rng) -> Puzzle {

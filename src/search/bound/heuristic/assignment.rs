@@ -1,8 +1,7 @@
 //! The assignment bound: the fewest moves that bring a class to its targets, each piece travelling as if alone.
 
 use crate::puzzle::Square;
-use crate::search::bound::classes::PieceClass;
-use crate::search::bound::move_gen::MoveGen;
+use crate::search::bound::move_gen::{MoveGen, PieceClass};
 
 /// For each square, the moves from it to each of a class's *ends*: its targets, and for each piece that has none,
 /// the nearest open square.

@@ -173,11 +173,8 @@ impl Columns {
                 } else if column[side] >> row & 1 == 1 {
                     step(1 << row, u8::from(row == home), Crossings { entering: 0, leaving: label });
                     for to in (row + 1..self.rows).take_while(is_empty).chain((0..row).rev().take_while(is_empty)) {
-                        step(
-                            1 << row | 1 << to,
-                            u8::from(to != target) + u8::from(row == target),
-                            Crossings::default(),
-                        );
+                        let charge = u8::from(to != target) + u8::from(row == target);
+                        step(1 << row | 1 << to, charge, Crossings::default());
                     }
                 }
             }

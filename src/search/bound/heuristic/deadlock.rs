@@ -7,6 +7,7 @@
 
 use super::MoveBound;
 use crate::puzzle::Side;
+use crate::ranking::subsets::members;
 use crate::search::bound::move_gen::{MAX_SQUARES, Mailbox, MoveGen, VACANT};
 
 /// Sets of pieces, and of targets, are masks of slots.
@@ -190,12 +191,4 @@ impl DeadlockScratch {
         });
         piece.map(|piece| (self.chosen, self.chosen_from[piece]) = (self.chosen | 1 << piece, set)).is_some()
     }
-}
-
-fn members(mut set: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let member = (set != 0).then(|| set.trailing_zeros() as usize)?;
-        set &= set - 1;
-        Some(member)
-    })
 }

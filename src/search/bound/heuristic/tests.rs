@@ -5,21 +5,20 @@ use super::{Evaluator, Heuristic};
 use crate::proof::tests::distances_to;
 use crate::puzzle::answer::Length;
 use crate::puzzle::{Kind, Position, Puzzle, Rule};
-use crate::search::bound::classes;
-use crate::search::bound::move_gen::{MoveGen, PieceList};
+use crate::search::bound::move_gen::{MoveGen, PieceList, piece_classes};
 use crate::search::bound::tests::{RULES, swap, varied_puzzle};
 use crate::system::control::Cancel;
 
 fn piece_list(move_gen: &MoveGen, position: &Position) -> PieceList<2> {
     let puzzle = Puzzle::new(position.clone(), position.clone()).unwrap();
-    let piece_list = MoveGen::new(&puzzle, classes::classes(&puzzle)).start();
+    let piece_list = MoveGen::new(&puzzle).start();
     assert_eq!(move_gen.position(&piece_list), *position);
     piece_list
 }
 
 /// Gives the number of configurations whose bound is exact, and the number in all.
 fn assert_admissible(puzzle: &Puzzle, with_columns: bool) -> (usize, usize) {
-    let mut heuristic = Heuristic::new(MoveGen::new(puzzle, classes::classes(puzzle)));
+    let mut heuristic = Heuristic::new(MoveGen::new(puzzle));
     heuristic.columns = with_columns.then(|| Columns::new(puzzle.board().rows(), &Cancel::default()).unwrap());
     let (mut evaluator, mut exact, mut all) = (Evaluator::new(&heuristic, &[]), 0, 0);
     for &length in Length::under(puzzle.rule()) {
@@ -78,7 +77,7 @@ fn no_bound_exceeds_the_true_distance_on_any_configuration_of_random_puzzles() {
     let mut configurations = 0;
     while configurations < 30_000 {
         let puzzle = varied_puzzle(&mut rng);
-        if classes::classes(&puzzle)
+        if piece_classes(&puzzle)
             .iter()
             .all(|class| (class.targets.len()..=class.targets.len() + class.open.len()).contains(&class.start.len()))
         {
@@ -90,7 +89,7 @@ fn no_bound_exceeds_the_true_distance_on_any_configuration_of_random_puzzles() {
 #[test]
 fn the_deadlocks_of_the_queens_chessboard_cost_seven_moves() {
     let puzzle = swap("8x8", Kind::Queen, Rule::Free).puzzle();
-    let heuristic = Heuristic::new(MoveGen::new(&puzzle, classes::classes(&puzzle)));
+    let heuristic = Heuristic::new(MoveGen::new(&puzzle));
     assert_eq!(heuristic.plies_by_assignment(), 16);
     assert_eq!(Evaluator::new(&heuristic, &[]).plies_left(&heuristic.move_gen.start::<2>(), 0), 16 + 7);
 }

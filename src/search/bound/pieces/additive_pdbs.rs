@@ -3,14 +3,13 @@
 //! Each move of a line belongs to one part, and the part's moves are a line of the part alone. So the parts' shortest
 //! lengths add up to a bound, and a line that is `slack` plies over that sum is at most so much over in each part.
 
+use super::Problem;
 use super::budget::{Budget, table_bytes};
-use super::expand::Problem;
 use super::pruned_bfs::PrunedBfs;
 use crate::error::Result;
 use crate::puzzle::Rule;
-use crate::search::bound::classes::PieceClass;
 use crate::search::bound::heuristic::{Heuristic, PatternDb, PatternPieces};
-use crate::search::bound::move_gen::MoveGen;
+use crate::search::bound::move_gen::{MoveGen, PieceClass};
 
 /// The most labelled pieces in one part. With more, the tables cost more than they save on the labelled knights.
 const MAX_LABELLED: usize = 6;
@@ -83,7 +82,7 @@ impl AdditivePdbs {
 
     fn build(&mut self, part: usize, reach: u32, allowance: &mut usize, budget: &mut Budget) -> Result<()> {
         let (Part { backwards, least }, pattern_db) = (&mut self.parts[part], &mut self.pattern_dbs[part]);
-        let mut search = PrunedBfs::plain(&backwards.move_gen, reach);
+        let mut search = PrunedBfs::with(&backwards.move_gen, reach, Vec::new(), None);
         if !search
             .advance(Problem { heuristic: backwards, pattern_dbs: &[], end: reach }, allowance, budget, |_| Ok(()))?
         {

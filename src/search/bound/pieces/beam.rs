@@ -4,13 +4,12 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::Problem;
 use super::budget::{Budget, table_bytes};
-use super::expand::Problem;
 use crate::error::Result;
 use crate::puzzle::Move;
 use crate::puzzle::answer::Length;
-use crate::search::bound::classes::PieceClass;
-use crate::search::bound::move_gen::{MAX_SQUARES, MoveGen, PieceList};
+use crate::search::bound::move_gen::{MAX_SQUARES, MoveGen, PieceClass, PieceList};
 
 /// Which of two positions with the same score a beam keeps. Neither tie-break suits every puzzle.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,11 +24,9 @@ impl TieBreak {
     /// For each class and square, whether a piece there counts against a position.
     fn penalties(self, move_gen: &MoveGen) -> Vec<[bool; MAX_SQUARES]> {
         let mut is_target = [false; MAX_SQUARES];
-        move_gen
-            .classes
-            .iter()
-            .flat_map(|class| &class.targets)
-            .for_each(|&at| is_target[move_gen.board.index(at)] = true);
+        for &at in move_gen.classes.iter().flat_map(|class| &class.targets) {
+            is_target[move_gen.board.index(at)] = true;
+        }
         let of_class = |class: &PieceClass| {
             let mut penalties = if self == Self::Clearing { is_target } else { [true; MAX_SQUARES] };
             class.targets.iter().for_each(|&at| penalties[move_gen.board.index(at)] = false);

@@ -59,10 +59,8 @@ impl<'a> Budget<'a> {
     }
 
     pub(super) fn out_of_memory(&self) -> Error {
-        Error::TooLarge(format!(
-            "the bound method needs more memory than its budget of {}",
-            ByteSize(self.context.memory)
-        ))
+        let memory = ByteSize(self.context.memory);
+        Error::TooLarge(format!("the bound method needs more memory than its budget of {memory}"))
     }
 }
 

@@ -7,19 +7,22 @@
 
 use std::time::{Duration, Instant};
 
+use super::Problem;
 use super::additive_pdbs::AdditivePdbs;
 use super::beam::{Beam, TieBreak};
 use super::budget::Budget;
-use super::expand::Problem;
 use super::journal::SearchJournal;
 use super::pruned_bfs::PrunedBfs;
 use crate::error::{Error, Result};
 use crate::proof::{Impossibility, LowerBound, MAX_PLIES, UpperBound};
 use crate::puzzle::answer::Length;
 use crate::puzzle::{Move, Puzzle};
+use crate::search::Request;
 use crate::search::bound::heuristic::columns::{self, Columns};
 use crate::search::bound::heuristic::{Evaluator, Heuristic};
 use crate::search::bound::infeasibility::parity_admits;
+use crate::search::bound::move_gen::MoveGen;
+use crate::system::control::Context;
 
 /// The positions in a beam of the first round.
 const FIRST_WORK: usize = 256;
@@ -36,13 +39,13 @@ enum BeamTarget {
     BelowUpperBound,
 }
 
-pub(super) struct Deepening<'a, const N: usize> {
+struct Deepening<'a, const N: usize> {
     puzzle: &'a Puzzle,
     lengths: &'a [Length],
     heuristic: Heuristic,
     pdbs: AdditivePdbs,
     budget: Budget<'a>,
-    pub(super) journal: SearchJournal,
+    journal: &'a mut SearchJournal,
     /// The complete search in progress, and the time that it has taken.
     search: Option<(PrunedBfs<N>, Duration)>,
     /// The beams that have run, each with its round.
@@ -52,42 +55,37 @@ pub(super) struct Deepening<'a, const N: usize> {
     table_allowance: usize,
 }
 
-impl<'a, const N: usize> Deepening<'a, N> {
-    pub(super) fn new(
-        puzzle: &'a Puzzle,
-        lengths: &'a [Length],
-        heuristic: Heuristic,
-        budget: Budget<'a>,
-        journal: SearchJournal,
-    ) -> Self {
-        let (pdbs, tried) = (AdditivePdbs::new(&heuristic.move_gen), Vec::new());
-        Self {
-            puzzle,
-            lengths,
-            heuristic,
-            pdbs,
-            budget,
-            journal,
-            search: None,
-            tried,
-            allowance: 0,
-            table_allowance: 0,
-        }
+/// Settles the request's lengths. Whatever the outcome, the journal has all that is proved.
+pub(super) fn deepen<const N: usize>(
+    puzzle: &Puzzle,
+    request: &Request,
+    move_gen: MoveGen,
+    journal: &mut SearchJournal,
+    context: &Context,
+) -> Result<()> {
+    let mut deepening = Deepening::<N> {
+        puzzle,
+        lengths: request.wanted(puzzle.rule()),
+        budget: Budget::new(context, request.effort, move_gen.slots.len()),
+        pdbs: AdditivePdbs::new(&move_gen),
+        heuristic: Heuristic::new(move_gen),
+        journal,
+        search: None,
+        tried: Vec::new(),
+        allowance: 0,
+        table_allowance: 0,
+    };
+    let outcome = deepening.rounds();
+    if !deepening.journal.is_worth_saving(matches!(outcome, Err(Error::Stopped(_)))) {
+        return outcome;
     }
-
-    /// Settles the lengths. Whatever the outcome, the journal has all that is proved.
-    pub(super) fn run(&mut self) -> Result<()> {
-        let outcome = self.rounds();
-        let (context, is_stopped) = (self.budget.context, matches!(outcome, Err(Error::Stopped(_))));
-        if !self.journal.is_worth_saving(is_stopped) {
-            return outcome;
-        }
-        if let (Some((search, _)), Err(Error::Stopped(_) | Error::TooLarge(_))) = (self.search.take(), &outcome) {
-            self.journal.save_search(&search, context);
-        }
-        self.journal.save(context).and(outcome)
+    if let (Some((search, _)), Err(Error::Stopped(_) | Error::TooLarge(_))) = (deepening.search.take(), &outcome) {
+        deepening.journal.save_search(&search, context);
     }
+    deepening.journal.save(context).and(outcome)
+}
 
+impl<const N: usize> Deepening<'_, N> {
     fn rounds(&mut self) -> Result<()> {
         let (by_assignment, start) = (self.heuristic.plies_by_assignment(), self.heuristic.move_gen.start::<N>());
         let by_all_bounds = Evaluator::new(&self.heuristic, &[]).plies_left(&start, 0);

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::expand::Problem;
+use super::Problem;
 use crate::search::bound::heuristic::Evaluator;
 use crate::search::bound::move_gen::PieceList;
 use crate::search::bound::symmetry::Reflection;
@@ -26,12 +26,8 @@ pub(super) fn sampled<const N: usize>(problem: Problem, reversal: &Reflection, p
                 break;
             };
             pieces = children[choice as usize];
-            evaluator.successors_within(
-                &reversal.image(move_gen, &pieces),
-                problem.end - ply - 1,
-                problem.end,
-                |_, _| parents += 1,
-            );
+            let image = reversal.image(move_gen, &pieces);
+            evaluator.successors_within(&image, problem.end - ply - 1, problem.end, |_, _| parents += 1);
             weight *= children.len() as f64 / f64::from(parents.max(1));
             sum += weight;
         }

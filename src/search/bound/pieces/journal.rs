@@ -1,17 +1,24 @@
 //! What is proved about a puzzle so far, and how far its search has got, kept in the work folder.
+//!
+//! A complete search in progress has a file of its own, the *strata*. After one line that gives the version come
+//! little-endian words of 64 bits: the puzzle's hash, the plies, the positions expanded of the last layer, whether a
+//! bound has pruned, and the number of lists. Each list (the layers, then the children so far) is its length and its
+//! positions. The XXH3-64 of everything before it ends the file.
 
+use std::fs::File;
+use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::budget::Budget;
 use super::pruned_bfs::PrunedBfs;
-use super::pruned_bfs_file;
-use crate::error::{Error, Result};
+use crate::error::{Error, IoContext, Result};
 use crate::proof::Claims;
 use crate::puzzle::{Puzzle, Rule};
+use crate::search::bound::move_gen::PieceList;
 use crate::system::control::{Context, WORTH_SAVING};
 use crate::system::files::record::Record;
 use crate::system::files::{damaged, durable};
@@ -118,11 +125,6 @@ impl SearchJournal {
         self.held_path().is_some() || is_stopped && (self.round > 0 || self.started.elapsed() > WORTH_SAVING / 30)
     }
 
-    /// The title and the claims of a file.
-    pub(super) fn read(path: &Path) -> Result<Option<(String, Claims)>> {
-        JournalData::load(path)?.map(|data| Ok((data.title.clone(), data.claims(path)?))).transpose()
-    }
-
     pub(super) fn seconds(&self) -> f64 {
         self.earlier_seconds + self.started.elapsed().as_secs_f64()
     }
@@ -157,7 +159,7 @@ impl SearchJournal {
         if is_worth_it
             && self.place.as_mut().is_some_and(|(lock, _)| lock.hold(context, &SingleProcess).is_ok())
             && let Some(path) = self.search_path()
-            && let Err(error) = pruned_bfs_file::save(search, xxh3_64(self.puzzle.as_bytes()), &path)
+            && let Err(error) = save_strata(search, xxh3_64(self.puzzle.as_bytes()), &path)
         {
             context.progress.warn(&format!("{} bound: the search in progress is not saved: {error}", self.title));
         }
@@ -180,7 +182,7 @@ impl SearchJournal {
     /// Takes `fresh` as far as the saved search got, if that was for the same length.
     pub(super) fn load_search<const N: usize>(&self, mut fresh: PrunedBfs<N>, budget: &Budget) -> Result<PrunedBfs<N>> {
         if let Some(path) = self.search_path() {
-            let loaded = pruned_bfs_file::load(&mut fresh, xxh3_64(self.puzzle.as_bytes()), &path, budget);
+            let loaded = load_strata(&mut fresh, xxh3_64(self.puzzle.as_bytes()), &path, budget);
             loaded.or_else(|error| self.start_afresh(error, budget.context))?;
         }
         Ok(fresh)
@@ -195,18 +197,17 @@ impl SearchJournal {
     }
 }
 
+/// The title and the claims in a journal.
+pub(crate) fn read(path: &Path) -> Result<Option<(String, Claims)>> {
+    JournalData::load(path)?.map(|data| Ok((data.title.clone(), data.claims(path)?))).transpose()
+}
+
 fn text(puzzle: &Puzzle) -> String {
-    let pieces: Vec<String> =
-        puzzle.start().sorted_pieces().iter().map(|piece| format!("{} {}", piece.side, piece.kind)).collect();
-    let labels: String = puzzle.start().sorted_pieces().iter().map(|piece| piece.letter()).collect();
-    format!(
-        "{}\nto\n{}\n{}, safe {}\n{labels}: {}",
-        puzzle.start(),
-        puzzle.goal(),
-        puzzle.rule(),
-        puzzle.is_safe(),
-        pieces.join(", ")
-    )
+    let (start, goal, rule, safe) = (puzzle.start(), puzzle.goal(), puzzle.rule(), puzzle.is_safe());
+    let pieces = start.sorted_pieces();
+    let names: Vec<String> = pieces.iter().map(|piece| format!("{} {}", piece.side, piece.kind)).collect();
+    let labels: String = pieces.iter().map(|piece| piece.letter()).collect();
+    format!("{start}\nto\n{goal}\n{rule}, safe {safe}\n{labels}: {}", names.join(", "))
 }
 
 /// What the names of its files start with.
@@ -218,4 +219,88 @@ fn name(puzzle: &Puzzle) -> String {
 /// Those of a puzzle in a named work folder, the journal last.
 pub(crate) fn files(puzzle: &Puzzle, folder: &Path) -> Vec<PathBuf> {
     [SEARCH_EXTENSION, EXTENSION].map(|extension| folder.join(format!("{}.{extension}", name(puzzle)))).into()
+}
+
+const HEADER: &[u8; 18] = b"rookswap strata 1\n";
+const BUFFER: usize = 1 << 16;
+
+fn save_strata<const N: usize>(search: &PrunedBfs<N>, puzzle: u64, path: &Path) -> Result<()> {
+    let mut replacement = durable::Replacement::new(path)?;
+    let mut write = || {
+        let (mut file, mut checksum) = (BufWriter::with_capacity(BUFFER, &mut replacement), Xxh3::new());
+        let mut put = |bytes: &[u8]| {
+            checksum.update(bytes);
+            file.write_all(bytes)
+        };
+        put(HEADER)?;
+        let lists = search.layers.len() as u64 + 1;
+        for word in [puzzle, search.plies.into(), search.expanded as u64, search.has_pruned.into(), lists] {
+            put(&word.to_le_bytes())?;
+        }
+        for list in search.layers.iter().chain([&search.children]) {
+            put(&(list.len() as u64).to_le_bytes())?;
+            list.iter().try_for_each(|pieces| put(pieces.squares()))?;
+        }
+        file.write_all(&checksum.digest().to_le_bytes())?;
+        file.flush()
+    };
+    write().on("write", path)?;
+    replacement.commit()
+}
+
+/// Leaves `search` as it is if there is no file, or one about another length.
+fn load_strata<const N: usize>(search: &mut PrunedBfs<N>, puzzle: u64, path: &Path, budget: &Budget) -> Result<()> {
+    let file = match File::open(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
+        other => other.on("read", path)?,
+    };
+    let size = file.metadata().on("read", path)?.len();
+    let mut source = PrunedBfsReader { file: BufReader::with_capacity(BUFFER, file), checksum: Xxh3::new(), path };
+    let mut header = [0; HEADER.len()];
+    source.fill(&mut header)?;
+    if header != *HEADER || source.word()? != puzzle {
+        return Err(damaged(path, "is not a search of this puzzle, in a format that this rookswap reads"));
+    }
+    if source.word()? != u64::from(search.plies) {
+        return Ok(());
+    }
+    budget.check_room(size)?;
+    let (expanded, has_pruned, mut lists) = (source.word()? as usize, source.word()? != 0, Vec::new());
+    for _ in 0..source.word()? {
+        let mut list = vec![PieceList::new([]); source.word()?.min(size / size_of::<PieceList<N>>() as u64) as usize];
+        list.iter_mut().try_for_each(|pieces| source.fill(pieces.squares_mut()))?;
+        lists.push(list);
+    }
+    let checksum = source.checksum.digest();
+    if source.word()? != checksum || lists.len() < 2 {
+        return Err(damaged(path, "damaged (its checksum does not match)"));
+    }
+    search.children = lists.pop().unwrap_or_default();
+    if !lists.iter().all(|layer| layer.is_sorted()) {
+        return Err(damaged(path, "was written on a machine with another byte order"));
+    }
+    (search.layers, search.expanded, search.has_pruned) = (lists, expanded, has_pruned);
+    Ok(())
+}
+
+struct PrunedBfsReader<'a> {
+    file: BufReader<File>,
+    checksum: Xxh3,
+    path: &'a Path,
+}
+
+impl PrunedBfsReader<'_> {
+    fn fill(&mut self, bytes: &mut [u8]) -> Result<()> {
+        match self.file.read_exact(bytes) {
+            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
+                Err(damaged(self.path, "damaged (it is cut short)"))
+            }
+            other => other.on("read", self.path).map(|()| self.checksum.update(bytes)),
+        }
+    }
+
+    fn word(&mut self) -> Result<u64> {
+        let mut bytes = [0; 8];
+        self.fill(&mut bytes).map(|()| u64::from_le_bytes(bytes))
+    }
 }

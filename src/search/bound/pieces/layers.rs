@@ -2,74 +2,69 @@
 
 use rayon::prelude::*;
 
+use super::Problem;
 use super::budget::Budget;
-use super::expand::Problem;
 use super::forecast::{LEAST_TO_JUDGE, extrapolated, is_hopeless, sampled};
 use super::pruned_bfs::PrunedBfs;
 use crate::error::Result;
 use crate::puzzle::Move;
 use crate::search::bound::move_gen::{MoveGen, PieceList};
-use crate::search::lines::Layers;
+use crate::search::lines::{AllLines, Layers};
 use crate::system::control::Level;
 
-pub(super) struct BoundLayers<const N: usize> {
+struct BoundLayers<const N: usize> {
     move_gen: MoveGen,
     /// With a reversal, only the positions that are on lines.
     search: PrunedBfs<N>,
 }
 
-impl<const N: usize> BoundLayers<N> {
-    /// `problem` ends at the shortest length of its parity.
-    pub(super) fn new(problem: Problem, budget: &mut Budget) -> Result<Self> {
-        let (move_gen, progress) = (problem.heuristic.move_gen.clone(), budget.context.progress);
-        let mut search = PrunedBfs::new(&move_gen, problem.end);
-        let mut expected = None;
-        while !search.is_finished() {
-            let sizes: Vec<u64> = search.layers.iter().map(|layer| layer.len() as u64).collect();
-            if expected.is_none() && search.frontier().len() as u64 >= LEAST_TO_JUDGE {
-                let sample = |reversal| sampled::<N>(problem, reversal, search.last_ply());
-                expected = search.reversal.as_ref().map(sample);
-            }
-            let to_come = extrapolated(&sizes, search.last_ply() - search.ply()).max(expected.unwrap_or_default());
-            if is_hopeless(to_come, budget.room() / size_of::<PieceList<N>>() as u64) {
-                return Err(budget.out_of_memory());
-            }
-            progress.begin_level(search.ply() + 1, 1);
-            // The allowance covers one ply.
-            search.advance(problem, &mut search.frontier().len(), budget, |_| Ok(()))?;
-            progress.end_level(Level { ply: search.ply(), count: search.frontier().len() as u64, ..Level::default() });
+/// `problem` ends at the shortest length of its parity.
+pub(super) fn bound_layers<const N: usize>(problem: Problem, budget: &mut Budget) -> Result<Box<dyn AllLines>> {
+    let (move_gen, progress) = (problem.heuristic.move_gen.clone(), budget.context.progress);
+    let mut search = PrunedBfs::<N>::new(&move_gen, problem.end);
+    let mut expected = None;
+    while !search.is_finished() {
+        let sizes: Vec<u64> = search.layers.iter().map(|layer| layer.len() as u64).collect();
+        if expected.is_none() && search.frontier().len() as u64 >= LEAST_TO_JUDGE {
+            let sample = |reversal| sampled::<N>(problem, reversal, search.last_ply());
+            expected = search.reversal.as_ref().map(sample);
         }
-        let mut layers = Self { move_gen, search };
-        if layers.search.reversal.is_some() {
-            layers.keep_those_on_lines(budget)?;
+        let to_come = extrapolated(&sizes, search.last_ply() - search.ply()).max(expected.unwrap_or_default());
+        if is_hopeless(to_come, budget.room() / size_of::<PieceList<N>>() as u64) {
+            return Err(budget.out_of_memory());
         }
-        Ok(layers)
+        progress.begin_level(search.ply() + 1, 1);
+        // The allowance covers one ply.
+        search.advance(problem, &mut search.frontier().len(), budget, |_| Ok(()))?;
+        progress.end_level(Level { ply: search.ply(), count: search.frontier().len() as u64, ..Level::default() });
     }
+    if search.reversal.is_some() {
+        keep_those_on_lines(&mut search, &move_gen, budget)?;
+    }
+    Ok(Box::new(BoundLayers { move_gen, search }))
+}
 
-    /// The second half of a line is read off the first, so that half may have no dead ends.
-    fn keep_those_on_lines(&mut self, budget: &Budget) -> Result<()> {
-        let Self { move_gen, search } = self;
-        let mut on_lines: Vec<_> =
-            search.frontier().par_iter().filter(|pieces| search.is_on_a_line(move_gen, pieces)).copied().collect();
-        for ply in (1..=search.ply()).rev() {
-            let layer = &search.layers[ply as usize - 1];
-            let mut is_on_a_line = vec![false; layer.len()];
-            for batch in on_lines.chunks(1 << 14) {
-                budget.context.stop.check()?;
-                let places = batch.par_iter().fold(Vec::new, |mut places, pieces| {
-                    move_gen.steps_back(pieces, ply, |_, before| {
-                        places.extend(layer.binary_search(&search.folded(move_gen, before)))
-                    });
-                    places
+/// The second half of a line is read off the first, so that half may have no dead ends.
+fn keep_those_on_lines<const N: usize>(search: &mut PrunedBfs<N>, move_gen: &MoveGen, budget: &Budget) -> Result<()> {
+    let mut on_lines: Vec<_> =
+        search.frontier().par_iter().filter(|pieces| search.is_on_a_line(move_gen, pieces)).copied().collect();
+    for ply in (1..=search.ply()).rev() {
+        let layer = &search.layers[ply as usize - 1];
+        let mut is_on_a_line = vec![false; layer.len()];
+        for batch in on_lines.chunks(1 << 14) {
+            budget.context.stop.check()?;
+            let places = batch.par_iter().fold(Vec::new, |mut places, pieces| {
+                move_gen.steps_back(pieces, ply, |_, before| {
+                    places.extend(layer.binary_search(&search.folded(move_gen, before)))
                 });
-                places.collect::<Vec<_>>().into_iter().flatten().for_each(|place| is_on_a_line[place] = true);
-            }
-            let earlier =
-                layer.iter().zip(is_on_a_line).filter_map(|(&pieces, is_on)| is_on.then_some(pieces)).collect();
-            search.layers[ply as usize] = std::mem::replace(&mut on_lines, earlier);
+                places
+            });
+            places.collect::<Vec<_>>().into_iter().flatten().for_each(|place| is_on_a_line[place] = true);
         }
-        Ok(())
+        let earlier = layer.iter().zip(is_on_a_line).filter_map(|(&pieces, is_on)| is_on.then_some(pieces)).collect();
+        search.layers[ply as usize] = std::mem::replace(&mut on_lines, earlier);
     }
+    Ok(())
 }
 
 impl<const N: usize> Layers for BoundLayers<N> {

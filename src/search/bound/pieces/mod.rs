@@ -1,26 +1,24 @@
 //! The search for any puzzle. docs/bound.md describes it.
 //!
-//! `deepening` takes turns between `beam`, which finds lines, and `pruned_bfs`, which refutes lengths. Both go forward by
-//! `expand`. `additive_pdbs` builds tables for them, `journal` keeps their work, and `layers` gives all shortest lines.
+//! `deepening` takes turns between `beam`, which finds lines, and `pruned_bfs`, which refutes lengths. Both go forward
+//! by [`Problem::expand`]. `additive_pdbs` builds tables for them, `journal` keeps their work, and `layers` gives all
+//! shortest lines.
 
 mod additive_pdbs;
 mod beam;
 mod budget;
 mod deepening;
-mod expand;
 pub(super) mod forecast;
 mod journal;
 mod layers;
 mod pruned_bfs;
-mod pruned_bfs_file;
 #[cfg(test)]
 pub(super) mod tests;
 
-use std::path::Path;
+use rayon::prelude::*;
 
-use super::classes::PieceClass;
-use super::heuristic::Heuristic;
-use super::move_gen::{MAX_PIECES, MAX_SQUARES, MoveGen};
+use super::heuristic::{Evaluator, Heuristic, PatternDb};
+use super::move_gen::{MAX_PIECES, MAX_SQUARES, MoveGen, PieceList};
 use crate::error::{Error, Result};
 use crate::proof::Claims;
 use crate::puzzle::Puzzle;
@@ -29,12 +27,11 @@ use crate::search::lines::AllLines;
 use crate::system::control::Context;
 use additive_pdbs::AdditivePdbs;
 use budget::Budget;
-use deepening::Deepening;
-use expand::Problem;
+use deepening::deepen;
 use journal::SearchJournal;
-use layers::BoundLayers;
+use layers::bound_layers;
 
-pub(super) use journal::{EXTENSION, files};
+pub(super) use journal::{EXTENSION, files, read};
 
 /// Calls a function with the fewest words that hold a position.
 macro_rules! with_words {
@@ -59,32 +56,19 @@ pub(super) fn check_size(puzzle: &Puzzle) -> Result<()> {
 /// The puzzle has passed [`check_size`], and no obstacle rules out all its lines.
 pub(super) fn settle(
     puzzle: &Puzzle,
-    classes: Vec<PieceClass>,
+
     request: &Request,
     claims: &mut Claims,
     context: &Context,
 ) -> Result<(f64, Option<Error>)> {
-    fn deepening<const N: usize>(
-        puzzle: &Puzzle,
-        request: &Request,
-        move_gen: MoveGen,
-        journal: SearchJournal,
-        context: &Context,
-    ) -> (SearchJournal, Result<()>) {
-        let budget = Budget::new(context, request.effort, move_gen.slots.len());
-        let mut deepening =
-            Deepening::<N>::new(puzzle, request.wanted(puzzle.rule()), Heuristic::new(move_gen), budget, journal);
-        let outcome = deepening.run();
-        (deepening.journal, outcome)
-    }
     let mut journal = SearchJournal::open(puzzle, request.effort.is_none(), context)?;
     for claim in claims.iter().filter(|claim| claim.lower_bound.is_some()) {
         journal.claims[claim.length] = claim.clone();
     }
-    let move_gen = MoveGen::new(puzzle, classes);
+    let move_gen = MoveGen::new(puzzle);
     context.progress.begin(&format!("{} bound", puzzle.title()), None);
     context.progress.set_resumable(context.checkpoint_dir().is_some());
-    let (journal, outcome) = with_words!(move_gen, deepening(puzzle, request, move_gen, journal, context));
+    let outcome = with_words!(move_gen, deepen(puzzle, request, move_gen, &mut journal, context));
     context.progress.end();
     let seconds = journal.seconds();
     *claims = journal.claims;
@@ -97,16 +81,13 @@ pub(super) fn settle(
 /// All lines of `plies` plies, which is the shortest length of its parity.
 pub(super) fn all_lines(
     puzzle: &Puzzle,
-    classes: Vec<PieceClass>,
+
     plies: u32,
     effort: Option<u64>,
     context: &Context,
 ) -> Result<Box<dyn AllLines>> {
-    fn bound_layers<const N: usize>(problem: Problem, budget: &mut Budget) -> Result<Box<dyn AllLines>> {
-        Ok(Box::new(BoundLayers::<N>::new(problem, budget)?))
-    }
     check_size(puzzle)?;
-    let mut heuristic = Heuristic::new(MoveGen::new(puzzle, classes));
+    let mut heuristic = Heuristic::new(MoveGen::new(puzzle));
     let mut budget = Budget::new(context, effort, heuristic.move_gen.slots.len());
     let mut parts = AdditivePdbs::new(&heuristic.move_gen);
     context.progress.begin(&format!("{} lines", puzzle.title()), None);
@@ -121,7 +102,52 @@ pub(super) fn all_lines(
     lines
 }
 
-/// The title and the claims in a file that `settle` left.
-pub(super) fn read(path: &Path) -> Result<Option<(String, Claims)>> {
-    SearchJournal::read(path)
+/// Positions for one task: some hundred microseconds of work.
+const CHUNK: usize = 32;
+/// Positions between two looks at the budget: enough tasks for many threads.
+const MAX_BATCH: usize = 1 << 14;
+
+/// A search for lines that end by ply `end`. It goes one ply forward from many positions, on all threads.
+#[derive(Clone, Copy)]
+struct Problem<'a> {
+    heuristic: &'a Heuristic,
+    pattern_dbs: &'a [PatternDb],
+    end: u32,
+}
+
+impl Problem<'_> {
+    /// How many positions to expand at a time, so that their children take at most an eighth of the room.
+    /// No result depends on it.
+    fn batch<Child>(&self, budget: &Budget) -> usize {
+        let bytes = 8 * size_of::<Child>() * self.heuristic.move_gen.most_moves().max(1);
+        usize::try_from(budget.room() / bytes as u64).unwrap_or(MAX_BATCH).clamp(1, MAX_BATCH)
+    }
+
+    /// Appends what `keep` makes of each child within the bound, and of its score. Says whether a bound pruned a move.
+    fn expand<const N: usize, Child: Send>(
+        &self,
+        parents: &[PieceList<N>],
+        ply: u32,
+        budget: &mut Budget,
+        children: &mut Vec<Child>,
+        keep: impl Fn(PieceList<N>, u32) -> Option<Child> + Sync,
+    ) -> Result<bool> {
+        budget.spend(parents.len())?;
+        let stop = &budget.context.stop;
+        let expand = |evaluator: &mut Evaluator, parents: &[PieceList<N>]| {
+            stop.check()?;
+            let mut found = Vec::new();
+            for parent in parents {
+                evaluator.successors_within(parent, ply, self.end, |child, score| found.extend(keep(child, score)));
+            }
+            Ok((found, evaluator.has_pruned))
+        };
+        let batches = parents.par_chunks(CHUNK).map_init(|| Evaluator::new(self.heuristic, self.pattern_dbs), expand);
+        let mut has_pruned = false;
+        for (found, pruned) in batches.collect::<Result<Vec<_>>>()? {
+            children.extend(found);
+            has_pruned |= pruned;
+        }
+        Ok(has_pruned)
+    }
 }

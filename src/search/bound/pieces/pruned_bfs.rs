@@ -6,8 +6,8 @@
 
 use rayon::prelude::*;
 
+use super::Problem;
 use super::budget::Budget;
-use super::expand::Problem;
 use crate::error::Result;
 use crate::puzzle::Move;
 use crate::search::bound::move_gen::{MoveGen, PieceList};
@@ -30,25 +30,13 @@ pub(super) struct PrunedBfs<const N: usize> {
 
 impl<const N: usize> PrunedBfs<N> {
     pub(super) fn new(move_gen: &MoveGen, plies: u32) -> Self {
-        Self {
-            mirrors: Reflection::mirrors(move_gen),
-            reversal: Reflection::reversal(move_gen, plies),
-            ..Self::plain(move_gen, plies)
-        }
+        Self::with(move_gen, plies, Reflection::mirrors(move_gen), Reflection::reversal(move_gen, plies))
     }
 
-    /// Uses no symmetry.
-    pub(super) fn plain(move_gen: &MoveGen, plies: u32) -> Self {
+    /// Uses only these symmetries.
+    pub(super) fn with(move_gen: &MoveGen, plies: u32, mirrors: Vec<Reflection>, reversal: Option<Reflection>) -> Self {
         let layers = vec![vec![move_gen.start()]];
-        Self {
-            plies,
-            layers,
-            expanded: 0,
-            children: Vec::new(),
-            has_pruned: false,
-            mirrors: Vec::new(),
-            reversal: None,
-        }
+        Self { plies, layers, expanded: 0, children: Vec::new(), has_pruned: false, mirrors, reversal }
     }
 
     pub(super) fn bytes(&self) -> u64 {

@@ -5,34 +5,26 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
+use super::Problem;
 use super::additive_pdbs::AdditivePdbs;
 use super::budget::Budget;
-use super::expand::Problem;
 use super::pruned_bfs::PrunedBfs;
 use crate::error::Error;
 use crate::proof::tests::roomy;
 use crate::puzzle::answer::Bounds;
-use crate::puzzle::{Kind, Puzzle, Rule};
+use crate::puzzle::{Kind, Rule};
 use crate::search::bound::heuristic::Heuristic;
 use crate::search::bound::move_gen::MoveGen;
-use crate::search::bound::tests::{labelled_knights, solve, swap, varied_puzzle};
-use crate::search::bound::{Bound, classes, saved};
+use crate::search::bound::tests::{labelled_knights, on_threads, solve, swap, varied_puzzle};
+use crate::search::bound::{Bound, saved};
 use crate::search::solver::Solver;
 use crate::search::{Lines, Request};
 use crate::system::control::{Cancel, Context, Progress};
 
-fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
-    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
-}
-
-fn samples() -> [Puzzle; 3] {
-    [("7x4", Kind::Queen), ("3x5", Kind::Bishop), ("5x5", Kind::King)]
-        .map(|(board, kind)| swap(board, kind, Rule::Alternating).puzzle())
-}
-
 #[test]
 fn the_proof_is_the_same_on_any_threads_and_in_any_memory_that_suffices() {
-    for puzzle in samples() {
+    for (board, kind) in [("7x4", Kind::Queen), ("3x5", Kind::Bishop), ("5x5", Kind::King)] {
+        let puzzle = swap(board, kind, Rule::Alternating).puzzle();
         let whole = on_threads(1, || solve(&puzzle, &roomy()));
         let mut outcomes = Vec::new();
         for memory in [0, 20_000, 200_000, 4_000_000] {
@@ -76,7 +68,7 @@ fn the_complete_search_with_its_tables_finds_the_shortest_length_and_no_less() {
     for puzzle in bishops.into_iter().chain((0..600).map(|_| varied_puzzle(&mut rng))) {
         let context = roomy();
         let Some(plies) = solve(&puzzle, &context).answer.plies().value() else { continue };
-        let heuristic = Heuristic::new(MoveGen::new(&puzzle, classes::classes(&puzzle)));
+        let heuristic = Heuristic::new(MoveGen::new(&puzzle));
         let (mut parts, mut budget) = (AdditivePdbs::new(&heuristic.move_gen), Budget::new(&context, None, 0));
         for end in plies.saturating_sub(2)..=plies {
             parts.prepare(end, &mut { usize::MAX }, &mut budget).unwrap();
@@ -163,13 +155,9 @@ fn the_stored_search_resumes_and_a_damaged_or_misplaced_one_is_refused() {
     for (file, place) in
         [("climb", 100), ("strata", 0), ("strata", 20), ("strata", 57), ("strata", 65), ("strata", 300)]
     {
-        assert!(
-            matches!(resume("7x4", file, &|bytes| bytes[place] ^= 1), Err(Error::Damaged { .. })),
-            "{file} {place}"
-        );
-        assert!(
-            matches!(resume("7x4", file, &|bytes| bytes.truncate(place)), Err(Error::Damaged { .. })),
-            "{file} {place}"
-        );
+        let flipped = resume("7x4", file, &|bytes| bytes[place] ^= 1);
+        for outcome in [flipped, resume("7x4", file, &|bytes| bytes.truncate(place))] {
+            assert!(matches!(outcome, Err(Error::Damaged { .. })), "{file} {place}");
+        }
     }
 }

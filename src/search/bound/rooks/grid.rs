@@ -41,18 +41,12 @@ impl RookGrid {
     }
 
     pub(super) fn out_of_memory(&self, plies: u32) -> Error {
-        Error::TooLarge(format!(
-            "the search for lines of {plies} plies on {} needs more memory than its budget",
-            self.board
-        ))
+        let board = self.board;
+        Error::TooLarge(format!("the search for lines of {plies} plies on {board} needs more memory than its budget"))
     }
 
     pub(super) fn start(&self) -> Rooks {
-        [self.row_mask(0), self.row_mask(self.board.rows() - 1)]
-    }
-
-    fn row_mask(&self, row: usize) -> u64 {
-        (0..self.board.cols()).map(|col| self.bit(Square::new(row, col))).sum()
+        [0, self.board.rows() - 1].map(|row| (0..self.board.cols()).map(|col| self.bit(Square::new(row, col))).sum())
     }
 
     pub(super) fn bit(&self, square: Square) -> u64 {

@@ -8,19 +8,17 @@ use std::time::Duration;
 use super::grid::{RookGrid, Rooks};
 use super::stretch::{Gate, Seed, heightened};
 use super::{RookOutcome, cost, layers, path};
-use crate::error::Error;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::proof::tests::{RULES, board, distances_to_goal, moves, plain_rooks, rooks, roomy, true_length};
 use crate::proof::{LowerBound, Proof, UpperBound};
-use crate::puzzle::answer::Length;
-use crate::puzzle::answer::{Answer, Bounds};
+use crate::puzzle::answer::{Answer, Bounds, Length};
 use crate::puzzle::{Board, Move, Position, Puzzle, Rule, Side, Square};
 use crate::search::Request;
 use crate::search::bound::Bound;
 use crate::search::bound::pieces::tests::StopAtCheckpoint;
+use crate::search::bound::tests::on_threads;
 use crate::search::solver::Solver;
-use crate::system::control::Cancel;
-use crate::system::control::Context;
+use crate::system::control::{Cancel, Context};
 
 fn settle(board: Board, rule: Rule, ctx: &Context) -> Result<RookOutcome> {
     super::settle(plain_rooks(board, rule), ctx)
@@ -76,11 +74,7 @@ fn small_boards_agree_with_exhaustive_search() {
         for rule in RULES {
             let answer = settle(board(name), rule, &roomy()).unwrap().proof.answer();
             let bounds = |length| true_length(board(name), rule, length).map_or(Bounds::Impossible, Bounds::exactly);
-            let truth = match rule {
-                Rule::Alternating => Answer::Alternating { w: bounds(Length::W), b: bounds(Length::B) },
-                Rule::Free => Answer::Free(bounds(Length::Plies)),
-            };
-            assert_eq!(answer, truth, "{name}");
+            assert_eq!(answer, Answer::by(rule, bounds), "{name}");
         }
     }
 }
@@ -184,9 +178,8 @@ fn the_positions_on_lines_are_those_of_exhaustive_search() {
 #[test]
 fn shortest_lines_have_the_ending_asked_for_on_any_number_of_threads() {
     let find = |name, lengths, threads| {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let (puzzle, request) = (rooks(board(name), Rule::Alternating).puzzle(), Request::with_line(lengths));
-        pool.install(|| Bound.run(&puzzle, &request, &roomy()).unwrap().line)
+        on_threads(threads, || Bound.run(&puzzle, &request, &roomy()).unwrap().line)
     };
     for (lengths, plies) in
         [(Request::shortest(), 33), (Request::leaving(Side::White), 34), (Request::leaving(Side::Black), 33)]
