@@ -1,15 +1,15 @@
 //! One hash search: a search from the start, and for each length that is wanted, one from the goal to meet it.
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::codec::StateCodec;
-use super::hash_bfs::HashBfs;
-use super::layers::{Keys, bytes_of};
-use super::limiter::Limiter;
+use super::hash_bfs::{HashBfs, Limiter};
 use crate::error::{Error, Result};
 use crate::puzzle::answer::{Answer, Bounds, Length};
-use crate::puzzle::{Puzzle, Rule};
+use crate::puzzle::{Move, Puzzle, Rule};
 use crate::search::Request;
+use crate::search::lines::Layers;
 use crate::system::control::Context;
 
 /// The search for the even lines, the odd ones, or under the free rule all.
@@ -46,12 +46,8 @@ impl<'a> Bidirectional<'a> {
             let is_barred = puzzle.rules_out(length) || goal.position().is_some_and(|goal| !puzzle.allows(goal));
             // Backwards, black moves first where black moved last.
             let back = goal.position().map(|_| HashBfs::new(&key, rule, u32::from(length == Length::W)));
-            BackwardSearch {
-                length,
-                span: if is_barred { Bounds::Impossible } else { Bounds::UNKNOWN },
-                back,
-                middle: Default::default(),
-            }
+            let span = if is_barred { Bounds::Impossible } else { Bounds::UNKNOWN };
+            BackwardSearch { length, span, back, middle: Default::default() }
         };
         let meetings = Length::under(rule).iter().map(meeting).collect();
         let forward = HashBfs::new(&codec.pack(puzzle.start()), rule, 0);
@@ -62,12 +58,8 @@ impl<'a> Bidirectional<'a> {
     }
 
     pub(super) fn answer(&self) -> Answer {
-        Answer::by(self.puzzle.rule(), |length| {
-            self.meetings
-                .iter()
-                .find(|meeting| meeting.length == length)
-                .map_or(Bounds::UNKNOWN, |meeting| meeting.span)
-        })
+        let meeting = |length| self.meetings.iter().find(|meeting| meeting.length == length);
+        Answer::by(self.puzzle.rule(), |length| meeting(length).map_or(Bounds::UNKNOWN, |meeting| meeting.span))
     }
 
     fn bytes(&self) -> u64 {
@@ -118,11 +110,8 @@ impl<'a> Bidirectional<'a> {
             }
             if meeting.length.admits(plies) && meeting.span.min() <= Some(plies) {
                 let shared = |smaller: &HashBfs, larger: &HashBfs| -> Keys {
-                    smaller
-                        .level(smaller.ply())
-                        .filter(|key| larger.reaches(key, larger.ply()))
-                        .map(Box::from)
-                        .collect()
+                    let keys = smaller.level(smaller.ply());
+                    keys.filter(|key| larger.reaches(key, larger.ply())).map(Box::from).collect()
                 };
                 let is_goal =
                     |key: &&[u64]| key.iter().zip(&*mask).map(|(word, mask)| word & mask).eq(goal.iter().copied());
@@ -165,5 +154,55 @@ impl<'a> Bidirectional<'a> {
             }
         }
         Ok(tail)
+    }
+}
+
+pub(super) type Keys = FxHashSet<Box<[u64]>>;
+
+pub(super) struct HashLayers {
+    pub(super) codec: StateCodec,
+    pub(super) rule: Rule,
+    pub(super) plies: u32,
+    /// From the start. It reaches at least as far as where `tail` takes over.
+    pub(super) hash_bfs: HashBfs,
+    /// The positions on shortest lines, for each of the last plies. The last set has the goals.
+    pub(super) tail: Vec<Keys>,
+}
+
+/// A key in a set: its words, the allocator's share, and its slot in a table that is at least half full.
+pub(super) fn bytes_of(sets: &[Keys], codec: &StateCodec) -> u64 {
+    sets.iter().map(|set| (set.len() * (8 * codec.words() + 48)) as u64).sum()
+}
+
+impl Layers for HashLayers {
+    type State = Box<[u64]>;
+
+    fn plies(&self) -> u32 {
+        self.plies
+    }
+
+    fn goals(&self) -> Vec<Self::State> {
+        let mut goals: Vec<_> = self.tail.last().into_iter().flatten().cloned().collect();
+        goals.sort_by_cached_key(|key| self.codec.position(key));
+        goals
+    }
+
+    fn bytes(&self) -> u64 {
+        self.hash_bfs.bytes() + bytes_of(&self.tail, &self.codec)
+    }
+
+    fn state_heap_bytes(&self) -> usize {
+        8 * self.codec.words()
+    }
+
+    fn steps_back(&self, ply: u32, key: &Self::State) -> Result<Vec<(Move, Self::State)>> {
+        let on_lines = self.tail.iter().nth_back((self.plies - ply + 1) as usize);
+        let mut steps = Vec::new();
+        self.codec.each_move(key, self.rule.movers(ply - 1), &mut self.codec.scratch(), |to, from, before| {
+            if on_lines.map_or_else(|| self.hash_bfs.reaches(before, ply - 1), |keys| keys.contains(before)) {
+                steps.push((self.codec.step(from, to), before.into()));
+            }
+        });
+        Ok(steps)
     }
 }

@@ -22,7 +22,8 @@ pub(super) struct StateCodec {
     code_bits: u32,
     /// For each bit of a word, which of the word's codes it belongs to.
     code_at: [u8; 64],
-    most_moves: usize,
+    /// About the most moves that a configuration has.
+    pub(super) most_moves: usize,
     /// Few squares are empty, so moves are quicker found from those.
     is_crowded: bool,
     safe: bool,
@@ -69,11 +70,6 @@ impl StateCodec {
 
     pub(super) fn slots(&self) -> usize {
         self.squares.len()
-    }
-
-    /// About the most moves that a configuration has.
-    pub(super) fn most_moves(&self) -> usize {
-        self.most_moves
     }
 
     pub(super) fn sort(&self, code: u8) -> Piece {

@@ -1,19 +1,21 @@
-//! Everything within some plies of one position, level by level.
+//! Everything within some plies of one position, level by level, as far as an effort and a budget allow.
 //!
 //! Keys are spread over *bins* by their hash. A level is built in batches: threads first make the moves and sort the
 //! results by bin, then each takes whole bins and files what is new. So nothing is ever locked.
 
 use std::hash::Hasher;
 
+use bytesize::ByteSize;
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
+use num_traits::ToPrimitive;
 use rayon::prelude::*;
 use rustc_hash::FxHasher;
 
 use super::codec::StateCodec;
 use crate::error::{Error, Result};
-use crate::puzzle::Rule;
-use crate::system::control::Context;
+use crate::puzzle::{Puzzle, Rule};
+use crate::system::control::{Context, Level};
 
 const BINS: usize = 128;
 /// The moves of one batch take about this much at most.
@@ -38,7 +40,7 @@ pub(super) struct HashBfs {
     words: usize,
     bins: Vec<Bin>,
     /// Of each ply. The last is 0 once there is nothing more to reach.
-    counts: Vec<u64>,
+    pub(super) counts: Vec<u64>,
 }
 
 fn hash(key: &[u64]) -> u64 {
@@ -99,10 +101,6 @@ impl HashBfs {
         self.counts.len() as u32 - 1
     }
 
-    pub(super) fn counts(&self) -> &[u64] {
-        &self.counts
-    }
-
     /// The size of the last level.
     pub(super) fn frontier(&self) -> u64 {
         self.counts[self.counts.len() - 1]
@@ -133,9 +131,9 @@ impl HashBfs {
     pub(super) fn advance(&mut self, codec: &StateCodec, held: u64, context: &Context) -> Result<()> {
         let (ply, words, turn) = (self.ply(), self.words, self.turn(self.ply() + 1));
         let movers = self.rule.movers(ply + self.head_start);
-        let bytes_per_key = (8 * words * codec.most_moves()) as u64;
+        let bytes_per_key = (8 * words * codec.most_moves) as u64;
         let batch_keys = (BATCH_BYTES.min(context.memory / 8) / bytes_per_key).max(1) as usize;
-        let task_keys = (MOVES_PER_TASK / codec.most_moves()).clamp(1, batch_keys);
+        let task_keys = (MOVES_PER_TASK / codec.most_moves).clamp(1, batch_keys);
 
         let mut waiting =
             (0..BINS).map(|bin| (bin, 0..self.bins[bin].level(ply as usize, words).len())).collect::<Vec<_>>();
@@ -183,5 +181,64 @@ impl HashBfs {
             bin.ends.push(end);
         }
         self.counts.push(count);
+    }
+}
+
+/// Smaller levels say little about those to come.
+const SMALLEST_TELLING_LEVEL: u64 = 20_000;
+/// A search is given up once a modest forecast is this many times its budget.
+const HOPELESS: f64 = 4.0;
+/// The levels that a forecast covers at most.
+const HORIZON: u32 = 12;
+/// The words of successors that make one unit of effort.
+const WORDS_PER_EFFORT: usize = 48;
+
+/// Takes searches on, within an effort and a budget, and reports their levels.
+pub(super) struct Limiter<'a> {
+    codec: &'a StateCodec,
+    context: &'a Context<'a>,
+    effort_left: u64,
+    configurations: f64,
+    levels: u32,
+}
+
+impl<'a> Limiter<'a> {
+    pub(super) fn new(puzzle: &Puzzle, codec: &'a StateCodec, effort: Option<u64>, context: &'a Context) -> Self {
+        let configurations = puzzle.configurations().to_f64().unwrap_or(f64::INFINITY);
+        Self { codec, context, effort_left: effort.unwrap_or(u64::MAX), configurations, levels: 0 }
+    }
+
+    /// Takes one more level of a search that is known to need `levels_to_go`, unless it is exhausted first.
+    pub(super) fn advance(&mut self, bfs: &mut HashBfs, levels_to_go: u32, held: u64) -> Result<()> {
+        let Context { progress, memory, .. } = *self.context;
+        let weight = (self.codec.most_moves * self.codec.words()).div_ceil(WORDS_PER_EFFORT) as u64;
+        let effort_left = self.effort_left.checked_sub(bfs.frontier() * weight);
+        self.effort_left = effort_left.ok_or_else(|| Error::TooLarge("needs more effort".to_owned()))?;
+        let forecast = self.forecast(bfs, levels_to_go);
+        if forecast > HOPELESS * memory as f64 {
+            let (forecast, memory) = (ByteSize(forecast as u64), ByteSize(memory));
+            return Err(Error::TooLarge(format!(
+                "is on course to need over {forecast} of memory, and the budget is {memory}"
+            )));
+        }
+        self.levels += 1;
+        progress.begin_level(self.levels, bfs.frontier());
+        bfs.advance(self.codec, held, self.context)?;
+        progress.end_level(Level { ply: self.levels, count: bfs.frontier(), ..Level::default() });
+        Ok(())
+    }
+
+    /// The bytes of the coming levels, if their growth slows down faster than it has in any puzzle tried.
+    fn forecast(&self, bfs: &HashBfs, levels_to_go: u32) -> f64 {
+        const SLOWING: f64 = 0.75;
+        // The two sides may have very different numbers of moves, so growth is taken over two plies.
+        let &[.., earlier, _, last @ SMALLEST_TELLING_LEVEL..=u64::MAX] = bfs.counts.as_slice() else { return 0.0 };
+        let (mut growth, mut level, mut total) = ((last as f64 / earlier as f64).sqrt(), last as f64, 0.0);
+        for _ in 0..levels_to_go.clamp(1, HORIZON) {
+            growth = growth.powf(SLOWING);
+            level *= growth;
+            total += level;
+        }
+        total.min(self.configurations) * (8 * self.codec.words() + 6) as f64
     }
 }

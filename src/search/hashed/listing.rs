@@ -5,8 +5,7 @@ use rayon::prelude::*;
 use super::codec::StateCodec;
 use super::hash_bfs::HashBfs;
 use crate::error::{Error, Result};
-use crate::puzzle::ListedPosition;
-use crate::puzzle::{Puzzle, Side};
+use crate::puzzle::{ListedPosition, Puzzle, Side};
 use crate::search::ListKind;
 use crate::system::control::Context;
 
@@ -19,11 +18,8 @@ pub(super) fn list(
     context: &Context,
 ) -> Result<()> {
     let take = |ply, turn: u32, key: &[u64]| {
-        (context.list)(&ListedPosition {
-            ply,
-            to_play: puzzle.rule().to_play_after(turn),
-            position: codec.position(key),
-        })
+        let to_play = puzzle.rule().to_play_after(turn);
+        (context.list)(&ListedPosition { ply, to_play, position: codec.position(key) })
     };
     let ply = match kind {
         ListKind::Farthest => hash_bfs.ply() - u32::from(hash_bfs.frontier() == 0),
@@ -41,7 +37,7 @@ pub(super) fn list(
         }
     };
     let bytes_each = 80 + 6 * puzzle.start().pieces().count() as u64;
-    let needed = hash_bfs.bytes() + hash_bfs.counts()[ply as usize] * bytes_each;
+    let needed = hash_bfs.bytes() + hash_bfs.counts[ply as usize] * bytes_each;
     if needed > context.memory {
         return Err(Error::over_budget(needed, context.memory));
     }
