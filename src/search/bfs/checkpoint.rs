@@ -14,9 +14,8 @@ use std::{fs, io};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::level_loop::Bfs;
-use super::saved_arrays::SavedArrays;
-use super::state::{BfsState, Mode, StopAt};
+use super::layout::SavedArrays;
+use super::level_loop::{Bfs, BfsState, Mode, StopAt};
 use crate::error::{Error, Result};
 use crate::puzzle::Puzzle;
 use crate::system::control::{Cancel, Context, Provenance, WORTH_SAVING};
@@ -156,9 +155,7 @@ impl<'a> Checkpoints<'a> {
         // Nobody may replace the manifest while another process has yet to read it.
         let loaded = prefix.in_step(comm, load());
         saved.iter_mut().for_each(|manifest| manifest.state.watches_goal |= mode == Mode::Shortest);
-        let (saved_at, most_reserve, bytes_per_second) = (Instant::now(), Duration::ZERO, ASSUMED_BYTES_PER_SECOND);
-        let (last_save, saves_early) = (Duration::ZERO, lock.is_held());
-        let locks_at = (!saves_early).then(|| saved_at + WORTH_SAVING);
+        let (saved_at, saves_early) = (Instant::now(), lock.is_held());
         let mut opened = Self {
             path,
             prefix,
@@ -167,11 +164,11 @@ impl<'a> Checkpoints<'a> {
             subject,
             saved,
             saved_at,
-            most_reserve,
-            bytes_per_second,
-            last_save,
+            most_reserve: Duration::ZERO,
+            bytes_per_second: ASSUMED_BYTES_PER_SECOND,
+            last_save: Duration::ZERO,
             saves_early,
-            locks_at,
+            locks_at: (!saves_early).then(|| saved_at + WORTH_SAVING),
         };
         loaded.or_else(|error| opened.start_afresh(error, context)).map(|()| Some(opened))
     }
@@ -252,11 +249,8 @@ impl<'a> Checkpoints<'a> {
         if self.lock.is_default() {
             // A full disk could cost the results their file.
             let (needed, room) = (self.comm.collect(bytes).into_iter().sum(), work_dir::room(context, 0));
-            self.comm.agree(if needed > room {
-                Err(Error::no_space(needed, &self.prefix.folder, room))
-            } else {
-                Ok(())
-            })?;
+            let lack = (needed > room).then(|| Error::no_space(needed, &self.prefix.folder, room));
+            self.comm.agree(lack.map_or(Ok(()), Err))?;
         }
         let (arrays, had_blocks) =
             (bfs.layout.save()?, self.saved.as_ref().is_some_and(|saved| saved.arrays.blocks.is_some()));
@@ -294,7 +288,9 @@ impl<'a> Checkpoints<'a> {
             let _ = self.lock.is_held().then(|| self.commit(&bfs.state, seconds, SavedArrays::default()));
             return self.release();
         }
-        match (bfs.could_go_on(), self.has_arrays()) {
+        // Only then could a later search have use for this one's arrays.
+        let could_go_on = self.subject.mode == Mode::Census && !bfs.state.exhausted;
+        match (could_go_on, self.has_arrays()) {
             (true, true) => return self.save(bfs, context, seconds),
             (true, false) => self.comm.wait(),
             (false, _) => self.commit(&bfs.state, seconds, SavedArrays::default())?,

@@ -1,18 +1,20 @@
-//! What the level loop asks of the arrays, however they are laid out.
+//! What the level loop asks of the arrays, however they are laid out, and what a checkpoint says of them.
 //!
 //! R(d) holds what is reachable in d, d − 2, d − 4, ... plies, or under the free rule in at most d.
 
 use std::sync::Arc;
 use std::time::Instant;
 
+use serde::{Deserialize, Serialize};
+
+use super::BfsSolver;
+use super::level_loop::BfsState;
 use super::masks::{Bitboards, MaskGraph};
-use super::saved_arrays::{LevelStats, SavedArrays};
-use super::solver::BfsSolver;
-use super::state::BfsState;
 use crate::error::Result;
 use crate::puzzle::Puzzle;
 use crate::system::control::{Cancel, Context, WorkLoop};
-use crate::system::storage::{FilePrefix, SpillMap, Traffic};
+use crate::system::storage::snapshot::Snapshot;
+use crate::system::storage::{FilePrefix, SavedExchange, SpillMap};
 
 /// What a layout is set up from.
 #[derive(Clone, Copy)]
@@ -31,6 +33,9 @@ pub(super) struct ResumePoint<'a> {
     pub(super) arrays: &'a SavedArrays,
     pub(super) state: &'a BfsState,
 }
+
+/// A layout, and the configurations that it starts with, where it has counted them.
+pub(super) type Opened<'a> = (Box<dyn Layout + 'a>, Option<u64>);
 
 /// What one level is to do.
 pub(super) struct LevelParams<'a> {
@@ -54,9 +59,9 @@ pub(super) trait Layout {
     /// neither a stop nor an answer has ended it, the next call goes on with it.
     fn advance(&mut self, params: &LevelParams, tasks: &mut WorkLoop) -> Result<(LevelStats, bool)>;
 
-    /// What this process has moved since the last call.
-    fn take_traffic(&self) -> Traffic {
-        Traffic::default()
+    /// The bytes that this process has taken in and sent out since the last call.
+    fn take_traffic(&self) -> [u64; 2] {
+        [0; 2]
     }
 
     /// Fails if the disk has no room to go on. A checkpoint may make some.
@@ -105,4 +110,64 @@ pub(super) trait LevelReader: Send + Sync {
 
     /// Hands over the configurations that one packed part has and another lacks, with the fold undone.
     fn each_new(&self, ply: u32, part: usize, newer: &[u8], older: Option<&[u8]>, take: &mut dyn FnMut(Bitboards));
+}
+
+/// What a level has come to, or the part of it that is done.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(super) struct LevelStats {
+    /// The configurations in R(d), with the fold undone.
+    pub(super) population: u64,
+    /// The goal, or at half depth a position together with its colours exchanged.
+    #[serde(rename = "spotted")]
+    pub(super) has_goal: bool,
+    /// The middle of an odd line.
+    #[serde(rename = "met")]
+    pub(super) has_met_image: bool,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct SavedTiles {
+    pub(super) tiling: TileParams,
+    /// Whether the next level has begun to use up the last.
+    pub(super) is_within_level: bool,
+    /// What that level has come to so far.
+    #[serde(rename = "harvest")]
+    pub(super) stats: LevelStats,
+    #[serde(rename = "depot")]
+    pub(super) exchange: SavedExchange,
+}
+
+/// One of the two is there until the request is answered.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct SavedArrays {
+    #[serde(rename = "array")]
+    pub(super) blocks: Option<(BlockParams, Snapshot)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) tiles: Option<SavedTiles>,
+}
+
+impl SavedArrays {
+    pub(super) fn are_gone(&self) -> bool {
+        self.blocks.is_none() && self.tiles.is_none()
+    }
+}
+
+/// The choices that fix where blocks lie.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct BlockParams {
+    pub(super) low_rows: usize,
+    pub(super) folded: bool,
+}
+
+/// The choices that fix what each tile holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct TileParams {
+    /// Of a slab and its mirror image, only one is stored.
+    pub(super) folded: bool,
+    /// The groups allow for comparing a position with itself upside down, or with its colours exchanged.
+    pub(super) half_depth: bool,
+    /// Sets that have the wrong number of pieces in some region are left out.
+    pub(super) by_regions: bool,
+    /// The most sets in a group.
+    pub(super) lanes: usize,
 }

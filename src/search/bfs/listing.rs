@@ -8,8 +8,7 @@ use super::level_loop::Bfs;
 use super::masks::{Bitboards, Symmetry};
 use super::plan::Plan;
 use crate::error::{Error, Result};
-use crate::puzzle::ListedPosition;
-use crate::puzzle::Puzzle;
+use crate::puzzle::{ListedPosition, Puzzle};
 use crate::search::ListKind;
 use crate::system::control::Context;
 use crate::system::storage::SpillMap;
@@ -30,17 +29,13 @@ pub(super) struct Lister<'a> {
     /// The last ply that reaches anything new, once that is known.
     end: Option<u32>,
     kept: BTreeMap<u32, SpillMap>,
-    is_done: bool,
+    /// If it is not, a search has to pass again, from a ply that is not [too late](Self::is_too_late).
+    pub(super) is_done: bool,
 }
 
 impl<'a> Lister<'a> {
     pub(super) fn new(puzzle: &'a Puzzle, kind: ListKind, context: &'a Context) -> Self {
         Self { puzzle, kind, context, end: None, kept: BTreeMap::new(), is_done: false }
-    }
-
-    /// If it is not, a search has to pass again, from a ply that is not [too late](Self::is_too_late).
-    pub(super) fn is_done(&self) -> bool {
-        self.is_done
     }
 
     pub(super) fn wants_the_unreachable(&self) -> bool {
@@ -153,8 +148,9 @@ impl<'a> Lister<'a> {
         let mut parts: Vec<_> = parts.collect();
         parts.sort_unstable();
         let most = (memory as usize / 4 / size_of::<Ranked>()).max(FIRST_BATCH);
-        let mut batch = Smallest { after: None, size: FIRST_BATCH, limit: None, found: Vec::new() };
+        let (mut after, mut size) = (None, FIRST_BATCH);
         loop {
+            let mut batch = Smallest { after, size, limit: None, found: Vec::new() };
             for &(least, part) in &parts {
                 self.context.stop.check()?;
                 if batch.limit.is_some_and(|(occupied, _)| least > occupied) {
@@ -176,12 +172,7 @@ impl<'a> Lister<'a> {
             if batch.limit.is_none() {
                 return Ok(true);
             }
-            batch = Smallest {
-                after: batch.limit,
-                size: (batch.size * BATCH_GROWTH).min(most),
-                limit: None,
-                found: Vec::new(),
-            };
+            (after, size) = (batch.limit, (size * BATCH_GROWTH).min(most));
         }
     }
 }

@@ -14,14 +14,75 @@ mod listing;
 mod masks;
 mod plan;
 mod run;
-mod saved_arrays;
-mod solver;
-mod state;
 #[cfg(test)]
 mod tests;
 mod tiles;
 
+use crate::system::storage::{Communicator, SingleProcess};
+use kernel::rows::LANES;
+
 pub(crate) use checkpoint::{SavedSearch, saved_searches};
 pub(crate) use kernel::CompiledKernel;
 pub use kernel::Kernel;
-pub(crate) use solver::BfsSolver;
+
+/// Overrides for the search's own choices, with which tests reach every path. No result depends on them.
+#[derive(Clone, Copy, Debug)]
+struct Tuning {
+    /// Whether to take blocks rather than tiles.
+    blocks: Option<bool>,
+    fold: Option<bool>,
+    half_depth: bool,
+    low_rows: Option<usize>,
+    /// Bit `p` says whether ply `p` sifts.
+    sift_plies: Option<u64>,
+    /// The most sets in a group of tiles, and the most squares that are low there.
+    lanes: usize,
+    low_squares: Option<usize>,
+    squeeze: Option<bool>,
+    /// Whether levels are kept for a list in case they are the last.
+    keeps_tail: bool,
+}
+
+impl Tuning {
+    const NONE: Self = Self {
+        blocks: None,
+        fold: None,
+        half_depth: true,
+        low_rows: None,
+        sift_plies: None,
+        lanes: LANES,
+        low_squares: None,
+        squeeze: None,
+        keeps_tail: true,
+    };
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct BfsSolver<'a> {
+    kernel: CompiledKernel,
+    pub(crate) comm: &'a dyn Communicator,
+    tuning: Tuning,
+}
+
+impl Default for BfsSolver<'_> {
+    fn default() -> Self {
+        Self::new(CompiledKernel::best(), &SingleProcess)
+    }
+}
+
+impl<'a> BfsSolver<'a> {
+    pub(crate) fn new(kernel: CompiledKernel, comm: &'a dyn Communicator) -> Self {
+        Self { kernel, comm, tuning: Tuning::NONE }
+    }
+
+    /// Makes the same engine without its team, on any thread.
+    pub(crate) fn for_threads(&self) -> impl Fn() -> BfsSolver<'static> + Sync + use<> {
+        let Self { kernel, tuning, .. } = *self;
+        move || BfsSolver { kernel, comm: &SingleProcess, tuning }
+    }
+
+    /// The same engine without its team.
+    pub(crate) fn alone(self) -> Self {
+        Self { comm: &SingleProcess, ..self }
+    }
+}

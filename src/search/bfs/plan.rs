@@ -1,11 +1,10 @@
 //! Choosing a layout within the budgets, without allocating anything.
 
+use super::BfsSolver;
 use super::blocks::BlockPlan;
-use super::layout::Setup;
+use super::layout::{SavedArrays, Setup, TileParams};
+use super::level_loop::{Mode, StopAt};
 use super::masks::{MaskGraph, Numbering, Symmetry};
-use super::saved_arrays::{SavedArrays, TileParams};
-use super::solver::BfsSolver;
-use super::state::{Mode, StopAt};
 use super::tiles::{TilePlan, waste};
 use crate::error::{Error, Result};
 use crate::puzzle::{Kind, Puzzle};
@@ -90,7 +89,9 @@ impl<'a> Plan<'a> {
         } else {
             within(memory)
         };
-        let layout = layout.or_else(|refusal| paged(setup, inputs, memory, disk_room).ok_or(refusal))?;
+        // The last resort, for a budget that cannot hold even one slab of tiles.
+        let paged = || has_folder.then(|| blocks(setup, inputs, memory, true))?.filter(|plan| plan.disk() <= disk_room);
+        let layout = layout.or_else(|refusal| paged().map(LayoutPlan::Blocks).ok_or(refusal))?;
         let (level_bytes, memory, disk, on_disk, level_seconds) = match &layout {
             LayoutPlan::Blocks(plan) => {
                 (plan.array_bytes, plan.memory, plan.disk(), plan.is_paged, 1.1 * plan.level_seconds)
@@ -112,13 +113,8 @@ impl<'a> Plan<'a> {
             _ => last_ply,
         };
         let core_seconds = Some(full_levels * level_seconds * if on_disk { 1.3 } else { 1.0 });
-        let cost = Cost {
-            memory,
-            disk: if has_folder { disk } else { 0 },
-            on_disk,
-            is_packed: matches!(layout, LayoutPlan::Tiles(_)),
-            core_seconds,
-        };
+        let is_packed = matches!(layout, LayoutPlan::Tiles(_));
+        let cost = Cost { memory, disk: if has_folder { disk } else { 0 }, on_disk, is_packed, core_seconds };
         Ok(Self { setup, layout, level_bytes, cost, disk_room, last_ply })
     }
 
@@ -153,13 +149,7 @@ fn choose_layout(
             plan.disk() <= disk && (plan.array_bytes <= MOST_SAVED_BLOCK_BYTES || saved_params.is_some())
         })
     };
-    let may_use_blocks = may_use_blocks(solver, inputs);
-    let blocks = || {
-        may_use_blocks
-            .then(|| BlockPlan::new(setup, saved_params, memory, false))?
-            .filter(fits_disk)
-            .map(LayoutPlan::Blocks)
-    };
+    let blocks = || blocks(setup, inputs, memory, false).filter(fits_disk).map(LayoutPlan::Blocks);
     if let Some(layout) = prefers_blocks.then(blocks).flatten() {
         return Ok(layout);
     }
@@ -181,15 +171,11 @@ fn choose_layout(
     tiles.and_then(beside_blocks).or_else(|refusal| blocks().ok_or(refusal))
 }
 
-fn may_use_blocks(solver: &BfsSolver, inputs: &PlanInputs) -> bool {
-    inputs.arrays.tiles.is_none() && solver.comm.size() == 1 && solver.tuning.blocks != Some(false)
-}
-
-/// The last resort, for a budget that cannot hold even one slab of tiles.
-fn paged(setup: Setup, inputs: &PlanInputs, memory: u64, disk: u64) -> Option<LayoutPlan> {
-    setup.context.work_dir.as_ref().filter(|_| may_use_blocks(setup.solver, inputs))?;
-    let saved_params = inputs.arrays.blocks.as_ref().map(|(params, _)| *params);
-    BlockPlan::new(setup, saved_params, memory, true).filter(|plan| plan.disk() <= disk).map(LayoutPlan::Blocks)
+fn blocks(setup: Setup, inputs: &PlanInputs, memory: u64, is_paged: bool) -> Option<BlockPlan> {
+    if inputs.arrays.tiles.is_some() || setup.solver.comm.size() != 1 || setup.solver.tuning.blocks == Some(false) {
+        return None;
+    }
+    BlockPlan::new(setup, inputs.arrays.blocks.as_ref().map(|(params, _)| *params), memory, is_paged)
 }
 
 fn unsupported(puzzle: &Puzzle) -> Error {

@@ -2,14 +2,13 @@
 
 use std::time::{Duration, Instant};
 
+use super::BfsSolver;
 use super::checkpoint::{self, CheckpointData, Checkpoints};
 use super::layers::{BfsLayers, check_room};
 use super::layout::ResumePoint;
-use super::level_loop::Bfs;
+use super::level_loop::{Bfs, BfsState, Mode, StopAt};
 use super::listing::Lister;
 use super::plan::{Plan, PlanInputs};
-use super::solver::BfsSolver;
-use super::state::{BfsState, Mode, StopAt};
 use crate::error::{Error, Result};
 use crate::puzzle::Puzzle;
 use crate::puzzle::answer::Length;
@@ -28,18 +27,11 @@ impl Solver for BfsSolver<'_> {
         if needs_no_arrays(puzzle, request) {
             return Ok(Cost::NOTHING);
         }
-        let plan = |own_bytes| {
-            Plan::new(
-                self,
-                puzzle,
-                stop_at(puzzle, request),
-                context,
-                &PlanInputs { own_bytes, ..PlanInputs::default() },
-            )
-        };
+        let stop_at = stop_at(puzzle, request);
+        let plan =
+            |own_bytes| Plan::new(self, puzzle, stop_at, context, &PlanInputs { own_bytes, ..PlanInputs::default() });
         // The room that it lacks may be taken by its own checkpoint.
-        let saved_bytes =
-            || checkpoint::prefix(puzzle, stop_at(puzzle, request), "", context).map_or(0, |prefix| prefix.bytes());
+        let saved_bytes = || checkpoint::prefix(puzzle, stop_at, "", context).map_or(0, |prefix| prefix.bytes());
         let mut cost = plan(0).or_else(|_| plan(saved_bytes()))?.cost;
         if request.lines != Lines::None && request.census.is_none() {
             let least = request.hint.and_then(|hint| request.length_of_lines().of(hint)?.min()).unwrap_or(0);
@@ -127,7 +119,7 @@ impl BfsRun<'_> {
     fn second_pass(&mut self, state: &BfsState, report: &mut Report) -> Result<()> {
         let Self { solver, puzzle, request, context, .. } = *self;
         self.lister.iter_mut().try_for_each(|lister| lister.learn(state.ply()))?;
-        if let Some(lister) = self.lister.as_ref().filter(|lister| !lister.is_done()) {
+        if let Some(lister) = self.lister.as_ref().filter(|lister| !lister.is_done) {
             let stop_at = StopAt::Ply(lister.last_ply());
             context.progress.note(&format!("{}: searching again for the list", puzzle.title()));
             // Under a name of its own, so that the census keeps its checkpoint.
@@ -136,10 +128,9 @@ impl BfsRun<'_> {
                 let is_within_level = saved.arrays.tiles.as_ref().is_some_and(|tiles| tiles.is_within_level);
                 saved.arrays.are_gone() || lister.is_too_late(saved.state.ply(), is_within_level)
             };
-            open()?
-                .filter(|found| found.saved.as_ref().is_some_and(is_too_far))
-                .map(Checkpoints::discard)
-                .transpose()?;
+            if let Some(found) = open()?.filter(|found| found.saved.as_ref().is_some_and(is_too_far)) {
+                found.discard()?;
+            }
             self.bfs(stop_at, open()?)?.1.completed()?;
             open()?.map(Checkpoints::discard).transpose()?;
         }
@@ -151,11 +142,8 @@ impl BfsRun<'_> {
                 // The census has missed them, and another solver may be quicker than a second search.
                 return Ok(());
             }
-            check_room(
-                &Plan::new(solver, puzzle, StopAt::Ply(plies), context, &PlanInputs::default())?,
-                plies,
-                context,
-            )?;
+            let plan = Plan::new(solver, puzzle, StopAt::Ply(plies), context, &PlanInputs::default())?;
+            check_room(&plan, plies, context)?;
             self.bfs(StopAt::Ply(plies), None)?.1.completed()?;
         }
         report.take_lines(self.lines.take().unwrap_or_else(|| Ok(Box::new(NoMoves)))?, context)

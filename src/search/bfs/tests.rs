@@ -4,27 +4,22 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
-use super::solver::Tuning;
-use super::*;
+use super::{Tuning, *};
 use crate::error::Error;
+use crate::proof::tests::{RULES, roomy};
 use crate::puzzle::answer::Answer;
-use crate::puzzle::{Kind, Puzzle, Swap};
+use crate::puzzle::{Kind, Puzzle, Rule, Swap, random_puzzle};
+use crate::search::hashed::Hashed;
 use crate::search::solver::Solver;
 use crate::search::tests::{CENSUS, listed};
 use crate::search::{Lines, ListKind, Report, Request};
-use crate::system::control::{Context, DefaultDir};
-use crate::system::storage::SingleProcess;
-
-use crate::puzzle::Rule;
-use crate::puzzle::random_puzzle;
-use crate::search::hashed::Hashed;
-use crate::system::control::{Cancel, Level, Progress};
+use crate::system::control::{Cancel, Context, DefaultDir, Level, Progress};
 use crate::system::files::faults::{Loss, fail_at};
-
-const RULES: [Rule; 2] = [Rule::Alternating, Rule::Free];
+use crate::system::storage::SingleProcess;
 
 const BLOCKS: Tuning = Tuning { blocks: Some(true), ..Tuning::NONE };
 const TILES: Tuning = Tuning { blocks: Some(false), low_squares: Some(7), ..Tuning::NONE };
+const MEDIUM_TILES: Tuning = Tuning { lanes: 100, ..TILES };
 /// Small groups and blocks give a small board the many slabs, buckets and roads of a large one.
 const SMALL_TILES: Tuning = Tuning { lanes: 24, low_squares: Some(5), ..TILES };
 
@@ -41,8 +36,12 @@ fn random_tuning(rng: &mut fastrand::Rng, puzzle: &Puzzle) -> Tuning {
     }
 }
 
-fn roomy() -> Context<'static> {
-    Context::with_memory(1 << 30)
+fn saved_ply(folder: &Path) -> Option<u32> {
+    saved_searches(folder).unwrap().pop().map(|saved| saved.unwrap().ply)
+}
+
+fn in_folder(folder: &Path) -> Context<'static> {
+    Context { work_dir: Some(folder.to_owned()), ..roomy() }
 }
 
 fn swap(board: &str, rule: Rule) -> Puzzle {
@@ -55,6 +54,12 @@ fn tuned(tuning: Tuning) -> BfsSolver<'static> {
 
 fn run(solver: &BfsSolver, puzzle: &Puzzle, request: Request, context: &Context) -> Report {
     solver.run(puzzle, &request, context).unwrap().completed().unwrap()
+}
+
+#[track_caller]
+fn assert_lists_right(solver: &BfsSolver, puzzle: &Puzzle, which: ListKind, context: &Context, what: &str) {
+    let expected = listed(&Hashed, puzzle, which, &roomy()).unwrap();
+    assert_eq!(listed(solver, puzzle, which, context).unwrap(), expected, "{which:?} {what}");
 }
 
 fn counts(report: Report) -> Vec<u64> {
@@ -77,13 +82,8 @@ impl Case {
     #[track_caller]
     fn check(&self, solver: &BfsSolver, context: &Context) {
         let Self { puzzle, counts, answer } = self;
-        let what = format!(
-            "{} {:?}\n{}\n\n{}\n{puzzle:?}",
-            solver.kernel.name(),
-            solver.tuning,
-            puzzle.start(),
-            puzzle.goal()
-        );
+        let (start, goal) = (puzzle.start(), puzzle.goal());
+        let what = format!("{} {:?}\n{start}\n\n{goal}\n{puzzle:?}", solver.kernel.name, solver.tuning);
         let census = run(solver, puzzle, CENSUS, context);
         assert_eq!((&census.answer, &census.counts.unwrap().by_ply), (answer, counts), "{what}");
         assert_eq!(&run(solver, puzzle, Request::lengths(), context).answer, answer, "{what}");
@@ -92,7 +92,7 @@ impl Case {
 
 /// The least budget that the search accepts, which is on disk wherever the array is more than a few chunks.
 fn cramped(solver: &BfsSolver, puzzle: &Puzzle, folder: &Path) -> Context<'static> {
-    let with = |memory| Context { memory, work_dir: Some(folder.to_owned()), ..roomy() };
+    let with = |memory| Context { memory, ..in_folder(folder) };
     let fits = |memory| [CENSUS, Request::lengths()].iter().all(|q| solver.estimate(puzzle, q, &with(memory)).is_ok());
     with(std::iter::successors(Some(1024), |memory| Some(memory + memory / 50)).find(|&memory| fits(memory)).unwrap())
 }
@@ -106,11 +106,11 @@ fn every_kernel_counts_every_ply_right_on_any_number_of_threads() {
             let case = Case::new(swap(board, rule));
             // The search itself would never take tiles for that crowded board.
             let layouts = if board == "3x5" { &[BLOCKS][..] } else { &[BLOCKS, TILES] };
-            for (&kernel, &tuning) in
-                kernels.iter().flat_map(|kernel| layouts.iter().map(move |layout| (kernel, layout)))
-            {
-                let solver = || BfsSolver { tuning, ..BfsSolver::new(kernel, &SingleProcess) };
-                pools.iter().for_each(|pool| pool.install(|| case.check(&solver(), &roomy())));
+            for &kernel in &kernels {
+                for &tuning in layouts {
+                    let solver = || BfsSolver { tuning, ..BfsSolver::new(kernel, &SingleProcess) };
+                    pools.iter().for_each(|pool| pool.install(|| case.check(&solver(), &roomy())));
+                }
             }
         }
     }
@@ -191,6 +191,16 @@ struct StopAtPly {
     stop: Cancel,
 }
 
+impl StopAtPly {
+    fn new(ply: u32, after: bool) -> Self {
+        Self { ply, after, stop: Cancel::default() }
+    }
+
+    fn over<'a>(&'a self, context: &Context<'a>) -> Context<'a> {
+        Context { stop: self.stop.clone(), progress: self, ..context.clone() }
+    }
+}
+
 impl Progress for StopAtPly {
     fn begin_level(&self, ply: u32, _: u64) {
         (ply == self.ply && !self.after).then(|| self.stop.cancel());
@@ -206,21 +216,14 @@ fn a_search_stopped_at_any_ply_proves_only_what_is_true_and_resumes_anywhere() {
     for rule in RULES {
         let case = Case::new(swap("3x4", rule));
         for ply in 1..case.counts.len() as u32 {
-            let solver = tuned(if ply % 4 == 2 {
-                Tuning { low_rows: Some(1), ..BLOCKS }
-            } else {
-                Tuning { lanes: 100, ..TILES }
-            });
+            let tuning = if ply % 4 == 2 { Tuning { low_rows: Some(1), ..BLOCKS } } else { MEDIUM_TILES };
+            let solver = tuned(tuning);
             let folder = tempfile::tempdir().unwrap();
-            let mut homes = [
-                cramped(&solver, &case.puzzle, folder.path()),
-                Context { work_dir: Some(folder.path().to_owned()), ..roomy() },
-            ];
+            let mut homes = [cramped(&solver, &case.puzzle, folder.path()), in_folder(folder.path())];
             homes.rotate_left(ply as usize / 2 % 2);
             for request in [CENSUS, Request::lengths()] {
-                let progress = StopAtPly { ply, after: ply % 3 == 0, stop: Cancel::default() };
-                let context = Context { stop: progress.stop.clone(), progress: &progress, ..homes[0].clone() };
-                let report = solver.run(&case.puzzle, &request, &context).unwrap();
+                let progress = StopAtPly::new(ply, ply % 3 == 0);
+                let report = solver.run(&case.puzzle, &request, &progress.over(&homes[0])).unwrap();
 
                 assert_eq!(report.answer.intersect(case.answer), Some(case.answer));
                 assert!(request.census.is_none() || report.cut_short().is_some() && report.counts.is_none());
@@ -243,16 +246,12 @@ impl Progress for Warned {
 
 #[test]
 fn a_failure_at_any_write_sync_or_rename_loses_no_checkpoint_and_no_count() {
-    fail_at_every_step(BLOCKS, Duration::ZERO, |_, _, folder| Context { work_dir: Some(folder.to_owned()), ..roomy() });
+    fail_at_every_step(BLOCKS, Duration::ZERO, |_, _, folder| in_folder(folder));
 }
 
 #[test]
 fn nor_does_one_within_a_level_of_tiles_in_memory() {
-    let tuning = Tuning { lanes: 8, ..TILES };
-    fail_at_every_step(tuning, Duration::from_nanos(1), |_, _, folder| Context {
-        work_dir: Some(folder.to_owned()),
-        ..roomy()
-    });
+    fail_at_every_step(Tuning { lanes: 8, ..TILES }, Duration::from_nanos(1), |_, _, folder| in_folder(folder));
 }
 
 #[test]
@@ -264,16 +263,12 @@ fn fail_at_every_step(tuning: Tuning, interval: Duration, home: fn(&BfsSolver, &
     // Faults follow one thread.
     rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(|| {
         let (case, solver) = (Case::new(swap("3x2", Rule::Alternating)), tuned(tuning));
-        let home = home(&solver, &case.puzzle, quick_folder().path());
+        let memory = home(&solver, &case.puzzle, quick_folder().path()).memory;
         for loss in [Loss::Nothing, Loss::UnsyncedData, Loss::UnsyncedRenames] {
             let mut furthest = 0;
             for step in 0.. {
                 let folder = quick_folder();
-                let context = Context {
-                    work_dir: Some(folder.path().to_owned()),
-                    checkpoint_every: Some(interval),
-                    ..home.clone()
-                };
+                let context = Context { memory, checkpoint_every: Some(interval), ..in_folder(folder.path()) };
                 let warned = Warned::default();
                 let watched = Context { progress: &warned, ..context.clone() };
                 let attempt = || solver.run(&case.puzzle, &CENSUS, &watched).and_then(Report::completed);
@@ -282,7 +277,7 @@ fn fail_at_every_step(tuning: Tuning, interval: Duration, home: fn(&BfsSolver, &
                 assert_eq!(outcome.is_err() || warned.0.into_inner(), failed, "{loss:?} at step {step}");
                 assert!(outcome.ok().is_none_or(|report| counts(report) == case.counts));
 
-                let saved = saved_searches(folder.path()).unwrap().pop().map_or(0, |saved| saved.unwrap().ply);
+                let saved = saved_ply(folder.path()).unwrap_or(0);
                 assert!(saved >= furthest, "{loss:?} at step {step} went back from ply {furthest} to {saved}");
                 furthest = saved;
 
@@ -306,10 +301,10 @@ fn no_failure_of_the_default_folder_fails_a_search_or_the_next() {
             [(SMALL_TILES, Loss::Nothing), (SMALL_TILES, Loss::UnsyncedData), (BLOCKS, Loss::UnsyncedRenames)]
         {
             for step in 0.. {
-                let (folder, progress) = (quick_folder(), StopAtPly { ply: 9, after: true, stop: Cancel::default() });
+                let (folder, progress) = (quick_folder(), StopAtPly::new(9, true));
                 let default_dir = Some(DefaultDir::new(folder.path().join("c.csv.work")).into());
                 let context = Context { default_dir, checkpoint_every: Some(Duration::ZERO), ..roomy() };
-                let stopping = Context { stop: progress.stop.clone(), progress: &progress, ..context.clone() };
+                let stopping = progress.over(&context);
                 let (report, failed) =
                     fail_at(step, loss, || tuned(solver).run(&case.puzzle, &CENSUS, &stopping).unwrap());
                 assert!(matches!(report.cut_short(), Some(Error::Stopped(_))), "{loss:?} at step {step}");
@@ -389,7 +384,7 @@ fn a_search_stays_within_its_disk_space_and_goes_on_when_it_gets_more() {
             let outcome =
                 solver.run(&case.puzzle, &CENSUS, &watchman.over(&Context { disk: Some(disk), ..home.clone() }));
             assert!(watchman.most_bytes.into_inner() <= disk);
-            plies.extend(saved_searches(folder.path()).unwrap().pop().map(|saved| saved.unwrap().ply));
+            plies.extend(saved_ply(folder.path()));
             outcome
                 .and_then(Report::completed)
                 .inspect_err(|error| assert!(error.to_string().contains("disk space"), "{error}"))
@@ -404,17 +399,14 @@ fn a_search_stays_within_its_disk_space_and_goes_on_when_it_gets_more() {
 fn saved_blocks_can_become_tiles() {
     for (rule, ply) in RULES.into_iter().flat_map(|rule| [4, 5].map(|ply| (rule, ply))) {
         let (case, folder) = (Case::new(swap("3x4", rule)), quick_folder());
-        let context = Context { work_dir: Some(folder.path().to_owned()), ..roomy() };
+        let context = in_folder(folder.path());
         for request in [CENSUS, Request::lengths()] {
-            let progress = StopAtPly { ply, after: true, stop: Cancel::default() };
-            let stopping = Context { stop: progress.stop.clone(), progress: &progress, ..context.clone() };
+            let progress = StopAtPly::new(ply, true);
+            let stopping = progress.over(&context);
             assert!(tuned(BLOCKS).run(&case.puzzle, &request, &stopping).unwrap().cut_short().is_some());
         }
         assert!(saved_searches(folder.path()).unwrap().into_iter().map(|saved| saved.unwrap().ply).eq([ply; 2]));
-        case.check(
-            &tuned(Tuning { lanes: 100, ..TILES }),
-            &Context { checkpoint_every: Some(Duration::ZERO), ..context },
-        );
+        case.check(&tuned(MEDIUM_TILES), &Context { checkpoint_every: Some(Duration::ZERO), ..context });
         assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 2, "only the manifests stay");
     }
 }
@@ -428,9 +420,9 @@ fn half_depth_and_the_mirror_hold_for_each_piece() {
         {
             let swap = Swap::new(board.parse().unwrap(), piece, rule).unwrap().with_home_rows(home_rows).unwrap();
             let case = Case::new(swap.with_safe(safe).puzzle());
-            let tiles = Tuning { lanes: 100, ..TILES };
+
             for (fold, half_depth, layout) in
-                [(false, true, tiles), (true, true, tiles), (false, false, BLOCKS), (true, true, BLOCKS)]
+                [(false, true, MEDIUM_TILES), (true, true, MEDIUM_TILES), (false, false, BLOCKS), (true, true, BLOCKS)]
             {
                 case.check(&tuned(Tuning { fold: Some(fold), half_depth, low_rows: Some(1), ..layout }), &roomy());
             }
@@ -452,15 +444,9 @@ fn lists_are_the_hash_searchs_under_any_cut_in_memory_and_on_disk() {
         let folder = tempfile::tempdir().unwrap();
         let context =
             if round % 3 == 0 && !puzzle.is_stuck() { cramped(&solver, &puzzle, folder.path()) } else { roomy() };
-        for which in [ListKind::Farthest, ListKind::Unreachable, ListKind::Ply(rng.u32(..12))]
-            .into_iter()
-            .filter(|_| puzzle.start().pieces().count() > 0)
-        {
-            assert_eq!(
-                listed(&solver, &puzzle, which, &context).unwrap(),
-                listed(&Hashed, &puzzle, which, &roomy()).unwrap(),
-                "{which:?} {puzzle:?}"
-            );
+        let kinds = [ListKind::Farthest, ListKind::Unreachable, ListKind::Ply(rng.u32(..12))];
+        for which in kinds.into_iter().filter(|_| puzzle.start().pieces().count() > 0) {
+            assert_lists_right(&solver, &puzzle, which, &context, &format!("{puzzle:?}"));
         }
     }
 }
@@ -475,21 +461,11 @@ fn a_resumed_census_lists_right_from_any_ply_and_gives_no_lines_from_levels_that
         for ply in 1..=case.counts.len() as u32 {
             for which in [Some(ListKind::Farthest), Some(ListKind::Unreachable), Some(ListKind::Ply(9)), None] {
                 let folder = quick_folder();
-                let context = Context { work_dir: Some(folder.path().to_owned()), ..roomy() };
-                let progress = StopAtPly { ply, after: true, stop: Cancel::default() };
-                solver
-                    .run(
-                        &case.puzzle,
-                        &CENSUS,
-                        &Context { stop: progress.stop.clone(), progress: &progress, ..context.clone() },
-                    )
-                    .unwrap();
+                let context = in_folder(folder.path());
+                let progress = StopAtPly::new(ply, true);
+                solver.run(&case.puzzle, &CENSUS, &progress.over(&context)).unwrap();
                 match which {
-                    Some(which) => assert_eq!(
-                        listed(&solver, &case.puzzle, which, &context).unwrap(),
-                        listed(&Hashed, &case.puzzle, which, &roomy()).unwrap(),
-                        "{rule} {ply} {which:?}"
-                    ),
+                    Some(which) => assert_lists_right(&solver, &case.puzzle, which, &context, &format!("{rule} {ply}")),
                     None => {
                         assert!(run(&solver, &case.puzzle, with_lines, &context).all_lines.is_none());
                         assert_eq!(count(run(&solver, &case.puzzle, with_lines, &roomy())), expected);
@@ -505,22 +481,21 @@ fn a_resumed_census_lists_right_from_any_ply_and_gives_no_lines_from_levels_that
 fn a_run_with_a_time_limit_saves_the_last_ply_from_which_its_list_can_be_made() {
     for (rule, tuning) in RULES.into_iter().flat_map(|rule| [(rule, BLOCKS), (rule, SMALL_TILES)]) {
         let (puzzle, solver, folder) = (swap("3x3", rule), tuned(tuning), quick_folder());
-        let context = Context { work_dir: Some(folder.path().to_owned()), ..roomy() };
+        let context = in_folder(folder.path());
         let latest = 9 - rule.turns();
         let stop = Cancel::default().within(Some(Duration::from_secs(3600)));
         let progress = StopAtPly { ply: 9, after: false, stop: stop.clone() };
         let stopping = Context { stop, progress: &progress, checkpoint_every: Some(Duration::MAX), ..context.clone() };
         assert!(listed(&solver, &puzzle, ListKind::Ply(9), &stopping).is_err());
-        assert_eq!(saved_searches(folder.path()).unwrap().pop().map(|saved| saved.unwrap().ply), Some(latest));
-        let expected = listed(&Hashed, &puzzle, ListKind::Ply(9), &roomy()).unwrap();
-        assert_eq!(listed(&solver, &puzzle, ListKind::Ply(9), &context).unwrap(), expected);
+        assert_eq!(saved_ply(folder.path()), Some(latest));
+        assert_lists_right(&solver, &puzzle, ListKind::Ply(9), &context, &rule.to_string());
     }
 }
 
 #[test]
 fn a_search_that_ended_at_one_length_does_not_pass_for_one_of_both() {
     let (case, folder) = (Case::new(swap("3x4", Rule::Alternating)), tempfile::tempdir().unwrap());
-    let context = Context { work_dir: Some(folder.path().to_owned()), ..roomy() };
+    let context = in_folder(folder.path());
     let solver = tuned(Tuning { half_depth: false, ..Tuning::NONE });
     let shortest =
         run(&solver, &case.puzzle, Request { lengths: crate::search::Lengths::Shortest, ..Request::NOTHING }, &context)

@@ -1,9 +1,10 @@
-//! Ending a search early, by signal or by the clock.
+//! Ending a search early, by signal or by the clock, and waiting for another process in a way that this ends.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
+use super::progress::{Progress, Silent};
 use crate::error::{Error, IoContext, Result, StopReason};
 use crate::system::platform;
 
@@ -78,5 +79,44 @@ impl Cancel {
     /// [`Error::Stopped`], once it is used.
     pub fn check(&self) -> Result<()> {
         self.reason().map_or(Ok(()), |reason| Err(Error::Stopped(reason)))
+    }
+}
+
+/// A shorter wait is not worth a word. It also outlasts a stop, so that a stopped run still saves its rows.
+const GRACE: Duration = Duration::from_secs(1);
+const LONGEST_PAUSE: Duration = Duration::from_millis(25);
+
+/// What ends a wait, and who hears of it.
+#[derive(Clone)]
+pub(crate) struct Waiter<'a> {
+    pub(crate) stop: Cancel,
+    pub(crate) progress: &'a dyn Progress,
+}
+
+impl Waiter<'_> {
+    /// Repeats `attempt` until it gives something. Each one that does not should take the time that it is given.
+    pub(crate) fn until<T>(&self, awaited: &str, mut attempt: impl FnMut(Duration) -> Option<T>) -> Result<T> {
+        let (start, mut pause, mut is_told) = (Instant::now(), Duration::from_millis(1), false);
+        loop {
+            // Read first, so that a process that was itself held up gets one more attempt.
+            let is_long = start.elapsed() >= GRACE;
+            if let Some(outcome) = attempt(pause) {
+                return Ok(outcome);
+            }
+            pause = LONGEST_PAUSE.min(2 * pause);
+            if is_long {
+                self.stop.check().inspect_err(|_| self.progress.give_up_waiting(awaited))?;
+                if !std::mem::replace(&mut is_told, true) {
+                    self.progress.note(&format!("waiting for {awaited}"));
+                }
+            }
+        }
+    }
+}
+
+/// Silent, and never stopped.
+impl Default for Waiter<'_> {
+    fn default() -> Self {
+        Self { stop: Cancel::default(), progress: &Silent }
     }
 }

@@ -1,29 +1,28 @@
 //! What every search is given: its budget, a way to be stopped, and someone to report to.
 
 mod cancel;
-mod default_dir;
 mod forecast;
 mod progress;
-mod wait;
 mod work_loop;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
+use std::{fs, io};
 
 use bytesize::ByteSize;
 use serde::{Deserialize, Serialize};
 
+use crate::error::Result;
+use crate::puzzle::ListedPosition;
+
 pub use cancel::Cancel;
-pub(crate) use default_dir::{DefaultDir, WORTH_SAVING};
+pub(crate) use cancel::Waiter;
 pub(crate) use forecast::Forecast;
 pub(crate) use progress::{BoardStart, Level, Progress, Silent};
-pub(crate) use wait::Waiter;
 pub(crate) use work_loop::WorkLoop;
 
-use crate::error::Result;
 pub(crate) use crate::error::StopReason;
-use crate::puzzle::ListedPosition;
 
 /// A search's surroundings. No proved value depends on them. Threads come from the current rayon pool.
 #[derive(Clone)]
@@ -98,5 +97,38 @@ pub(crate) struct Provenance {
 impl Provenance {
     pub(crate) fn this_run(processes: usize) -> Self {
         Self { threads: processes * rayon::current_num_threads(), version: env!("CARGO_PKG_VERSION").to_owned() }
+    }
+}
+
+/// Work that took less is not saved unless it is stopped, so that a short run leaves nothing behind.
+pub(crate) const WORTH_SAVING: Duration = Duration::from_secs(3);
+
+/// It holds checkpoints only, and is there only while it does. No failure of it fails a run.
+#[derive(Debug)]
+pub(crate) struct DefaultDir {
+    pub(crate) path: PathBuf,
+    /// The names of the searches that have had files in it since the last [`Self::take_searches`].
+    searches: Mutex<Vec<String>>,
+}
+
+impl DefaultDir {
+    pub(crate) fn new(path: PathBuf) -> Self {
+        Self { path, searches: Mutex::default() }
+    }
+
+    pub(crate) fn create(&self) -> io::Result<()> {
+        fs::create_dir(&self.path).or_else(|error| if self.path.is_dir() { Ok(()) } else { Err(error) })
+    }
+
+    pub(crate) fn remove_if_empty(&self) {
+        let _ = fs::remove_dir(&self.path);
+    }
+
+    pub(crate) fn add_search(&self, name: &str) {
+        self.searches.lock().unwrap_or_else(PoisonError::into_inner).push(name.to_owned());
+    }
+
+    pub(crate) fn take_searches(&self) -> Vec<String> {
+        std::mem::take(&mut self.searches.lock().unwrap_or_else(PoisonError::into_inner))
     }
 }

@@ -45,32 +45,35 @@ type Watched = BTreeMap<PathBuf, (SystemTime, Instant)>;
 impl Lock {
     /// `None` if a living process holds the lock at `folder`. Messages call what it guards `guarded`.
     pub(crate) fn acquire(folder: &Path, guarded: &Path, waiter: &Waiter) -> Result<Option<Self>> {
-        let mut watched = Watched::new();
-        let attempt = |pause| match Self::attempt(folder, &mut watched) {
-            Ok(Attempt::Undecided) => {
-                thread::sleep(pause);
-                None
-            }
-            Ok(Attempt::Held) => Some(Ok(None)),
-            Ok(Attempt::Acquired(lock)) => Some(Ok(Some(lock))),
-            Err(error) => Some(Err(error)),
-        };
-        waiter.until(&awaited(guarded), attempt)?.on("lock", guarded)
+        Self::wait(folder, guarded, waiter, |attempt| match attempt {
+            Attempt::Acquired(lock) => Some(Some(lock)),
+            Attempt::Held => Some(None),
+            Attempt::Undecided => None,
+        })
     }
 
     /// Waits for the turn at a file that is replaced whole.
     pub(crate) fn for_editing(edited: &Path, waiter: &Waiter) -> Result<Self> {
-        let (target, mut watched) = (place::target(edited), Watched::new());
+        let target = place::target(edited);
         let folder = target.with_file_name(format!(".{}.lock", target.file_name().unwrap_or_default().display()));
-        let attempt = |pause| match Self::attempt(&folder, &mut watched) {
-            Ok(Attempt::Acquired(lock)) => Some(Ok(lock)),
-            Ok(_) => {
+        Self::wait(&folder, edited, waiter, |attempt| match attempt {
+            Attempt::Acquired(lock) => Some(lock),
+            Attempt::Held | Attempt::Undecided => None,
+        })
+    }
+
+    /// Makes attempts until `accept` takes one.
+    fn wait<T>(folder: &Path, guarded: &Path, waiter: &Waiter, accept: fn(Attempt) -> Option<T>) -> Result<T> {
+        let mut watched = Watched::new();
+        let attempt = |pause| {
+            let outcome = Self::attempt(folder, &mut watched).map(accept).transpose();
+            if outcome.is_none() {
                 thread::sleep(pause);
-                None
             }
-            Err(error) => Some(Err(error)),
+            outcome
         };
-        waiter.until(&awaited(edited), attempt)?.on("lock", edited)
+        let awaited = format!("the lock on {}, which another process holds", guarded.display());
+        waiter.until(&awaited, attempt)?.on("lock", guarded)
     }
 
     fn attempt(folder: &Path, watched: &mut Watched) -> io::Result<Attempt> {
@@ -133,10 +136,6 @@ impl Drop for Lock {
         let _ = fs::remove_file(&self.path);
         let _ = fs::remove_dir(durable::folder_of(&self.path));
     }
-}
-
-fn awaited(guarded: &Path) -> String {
-    format!("the lock on {}, which another process holds", guarded.display())
 }
 
 fn holders(folder: &Path) -> io::Result<Vec<PathBuf>> {

@@ -5,8 +5,7 @@ use std::io::Read;
 
 use rustix::io::Errno;
 
-use super::durable::Operation;
-use super::durable::{self, Overwrite};
+use super::durable::{self, Operation, Overwrite};
 use super::faults::refusing;
 use super::lock::Lock;
 use crate::system::control::Waiter;

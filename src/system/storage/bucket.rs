@@ -80,11 +80,8 @@ impl Bucket {
         if self.filed.bytes == 0 {
             return Ok(());
         }
-        File::options()
-            .write(true)
-            .open(&self.path)
-            .and_then(|file| file.set_len(self.filed.bytes))
-            .on("write", &self.path)
+        let file = File::options().write(true).open(&self.path);
+        file.and_then(|file| file.set_len(self.filed.bytes)).on("write", &self.path)
     }
 
     pub(super) fn is_slow_to_open(&self) -> bool {
@@ -112,11 +109,8 @@ impl Bucket {
 }
 
 /// Says whether the file is whole.
-fn read(
-    path: &Path,
-    FileExtent { bytes: mut left, mut digest }: FileExtent,
-    frames: &mut Vec<Frame>,
-) -> io::Result<bool> {
+fn read(path: &Path, filed: FileExtent, frames: &mut Vec<Frame>) -> io::Result<bool> {
+    let FileExtent { bytes: mut left, mut digest } = filed;
     let (mut file, mut bytes) = (BufReader::new(File::open(path)?), Vec::new());
     while left >= RECORD_HEADER {
         let mut header = [[0; 8]; 2];

@@ -15,8 +15,8 @@ use serde::{Deserialize, Serialize};
 use super::bucket::{Bucket, FileExtent};
 use super::comm::Communicator;
 use super::frame::{Frame, FrameBuilder, Message};
-use super::prefix::FilePrefix;
-use super::quota::{Limits, Quota, Traffic, lock};
+use super::quota::{Limits, Quota, lock};
+use super::work_dir::FilePrefix;
 use crate::error::{Error, IoContext, Result};
 use crate::system::control::WorkLoop;
 use crate::system::files::durable;
@@ -42,12 +42,8 @@ impl Generation {
     fn new(number: u32, bounds: &[Vec<usize>; 2], prefix: Option<&FilePrefix>) -> Self {
         let bounds = bounds[number as usize % 2].clone();
         let path = |bucket| prefix.map(|prefix| prefix.tiles(number, bucket)).unwrap_or_default();
-        Self {
-            buckets: (0..bounds.len() - 1)
-                .map(|bucket| Mutex::new(Bucket { path: path(bucket), ..Bucket::default() }))
-                .collect(),
-            bounds,
-        }
+        let bucket = |bucket| Mutex::new(Bucket { path: path(bucket), ..Bucket::default() });
+        Self { buckets: (0..bounds.len() - 1).map(bucket).collect(), bounds }
     }
 
     fn tasks(&self, bucket: usize) -> Range<usize> {
@@ -278,18 +274,14 @@ impl<'a> Exchange<'a> {
     /// Hands over every message of a single process, between passes, with its receiver.
     pub(crate) fn each_message(&self, mut take: impl FnMut(usize, Message) -> Result<()>) -> Result<()> {
         self.current.buckets.iter().try_for_each(|bucket| {
-            lock(bucket)
-                .open()?
-                .iter()
-                .flat_map(Frame::messages)
-                .try_for_each(|(receiver, message)| take(receiver, message))
+            let bucket = lock(bucket);
+            bucket.open()?.iter().flat_map(Frame::messages).try_for_each(|(receiver, message)| take(receiver, message))
         })
     }
 
-    /// What has been moved since the last call.
-    pub(crate) fn take_traffic(&self) -> Traffic {
-        let Quota { bytes_in, bytes_out, .. } = &self.router.quota;
-        Traffic { bytes_in: bytes_in.swap(0, Relaxed), bytes_out: bytes_out.swap(0, Relaxed) }
+    /// The bytes that have come from files or other processes since the last call, and those that have gone there.
+    pub(crate) fn take_traffic(&self) -> [u64; 2] {
+        [&self.router.quota.bytes_in, &self.router.quota.bytes_out].map(|bytes| bytes.swap(0, Relaxed))
     }
 
     pub(crate) fn unsaved_bytes(&self) -> u64 {
@@ -323,12 +315,8 @@ impl<'a> Exchange<'a> {
             self.comm.sum(numbers.as_flattened_mut());
             numbers.into_iter().map(|[bytes, digest]| FileExtent { bytes, digest }).collect()
         });
-        let mut done: Vec<_> = self
-            .done
-            .iter()
-            .enumerate()
-            .map(|(bucket, &done)| if self.owns(bucket) { done as u64 } else { 0 })
-            .collect();
+        let own = |(bucket, &done): (usize, &usize)| if self.owns(bucket) { done as u64 } else { 0 };
+        let mut done: Vec<_> = self.done.iter().enumerate().map(own).collect();
         self.comm.sum(&mut done);
         Ok(SavedExchange { generation: self.generation, done, files })
     }
@@ -353,11 +341,8 @@ struct Pass<'a> {
 impl<'a> Pass<'a> {
     fn new(exchange @ Exchange { current, router, done, .. }: &'a Exchange) -> Self {
         let to_do = |bucket: usize| {
-            if exchange.owns(bucket) {
-                current.tasks(bucket).start + done[bucket]..current.tasks(bucket).end
-            } else {
-                0..0
-            }
+            let tasks = current.tasks(bucket);
+            if exchange.owns(bucket) { tasks.start + done[bucket]..tasks.end } else { 0..0 }
         };
         let to_do: Vec<_> = (0..done.len()).map(to_do).collect();
         Self {
@@ -372,11 +357,8 @@ impl<'a> Pass<'a> {
 
     /// Each task with its bucket, in order.
     fn queue(&self) -> Vec<(usize, usize)> {
-        self.to_do
-            .iter()
-            .enumerate()
-            .flat_map(|(bucket, tasks)| tasks.clone().map(move |task| (bucket, task)))
-            .collect()
+        let tasks = |bucket: usize| self.to_do[bucket].clone().map(move |task| (bucket, task));
+        (0..self.to_do.len()).flat_map(tasks).collect()
     }
 
     /// `None` once the bucket's tasks are all done.

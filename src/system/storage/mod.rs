@@ -7,7 +7,6 @@ mod frame;
 pub(crate) mod mapping;
 #[cfg(feature = "mpi")]
 pub(crate) mod mpi;
-mod prefix;
 mod quota;
 mod search_lock;
 pub(crate) mod snapshot;
@@ -17,9 +16,9 @@ pub(crate) mod work_dir;
 pub(crate) use comm::{Communicator, SingleProcess};
 pub(crate) use exchange::{Exchange, Inbox, Outbox, SavedExchange};
 pub(crate) use frame::Message;
-pub(crate) use prefix::FilePrefix;
-pub(crate) use quota::{Limits, Traffic};
+pub(crate) use quota::Limits;
 pub(crate) use search_lock::{SearchLock, remove_searches};
 pub(crate) use spill_map::SpillMap;
+pub(crate) use work_dir::FilePrefix;
 
 pub(crate) const WORD_BYTES: u64 = 8;

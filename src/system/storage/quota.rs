@@ -9,12 +9,12 @@ use bytesize::ByteSize;
 
 use super::bucket::{Bucket, FileExtent, FrameRecord, RECORD_HEADER};
 use super::frame::Frame;
-use super::prefix::FilePrefix;
+use super::work_dir::FilePrefix;
 use crate::error::{Error, IoContext, Result};
 use crate::system::files::durable;
 
 /// The budgets of one process.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Limits {
     /// For frames that wait in memory.
     pub(crate) memory: u64,
@@ -27,17 +27,11 @@ pub(crate) struct Limits {
     pub(crate) lookahead: usize,
 }
 
-/// Bytes moved to and from files or other processes.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Traffic {
-    pub(crate) bytes_in: u64,
-    pub(crate) bytes_out: u64,
-}
-
 pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+#[derive(Default)]
 pub(super) struct Quota {
     pub(super) limits: Limits,
     /// The work folder, if there is one that takes what exceeds the memory.
@@ -60,10 +54,8 @@ pub(super) struct Quota {
 
 impl Quota {
     pub(super) fn new(limits: Limits, prefix: Option<&FilePrefix>) -> Self {
-        let (held, copied, filed, spent, spent_bytes, has_overflowed, unsynced, bytes_in, bytes_out) =
-            Default::default();
         let folder = prefix.filter(|prefix| !prefix.is_copy).map(|prefix| prefix.folder.clone());
-        Self { limits, folder, copied, held, filed, spent, spent_bytes, has_overflowed, unsynced, bytes_in, bytes_out }
+        Self { limits, folder, ..Self::default() }
     }
 
     /// Takes up a bucket's file: where it is, or if it is only a copy, into memory.
@@ -101,17 +93,12 @@ impl Quota {
     }
 
     pub(super) fn outgrown(&self) -> Error {
-        let Limits { memory, disk, .. } = self.limits;
-        Error::TooLarge(match &self.folder {
-            Some(folder) => format!(
-                "has outgrown its {} of disk space in {}; with more it goes on from its checkpoint",
-                ByteSize(disk),
-                folder.display()
-            ),
-            None => format!(
-                "has outgrown the {} of memory left for its arrays, and needs more or a work folder",
-                ByteSize(memory)
-            ),
+        let [memory, disk] = [self.limits.memory, self.limits.disk].map(ByteSize);
+        Error::TooLarge(match self.folder.as_ref().map(|folder| folder.display()) {
+            Some(folder) => {
+                format!("has outgrown its {disk} of disk space in {folder}; with more it goes on from its checkpoint")
+            }
+            None => format!("has outgrown the {memory} of memory left for its arrays, and needs more or a work folder"),
         })
     }
 

@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::WORD_BYTES;
 use super::mapping::FileWords;
-use super::prefix::{FilePrefix, SLOTS};
+use super::work_dir::{FilePrefix, SLOTS};
 use crate::error::{Error, IoContext, Result};
 use crate::system::control::Cancel;
 use crate::system::files::durable::{self, Overwrite};

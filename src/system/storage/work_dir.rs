@@ -1,4 +1,4 @@
-//! A work folder: its lock and its room.
+//! A work folder: its lock, its room, and the names of one search's files in it.
 
 use std::fs::{self, File};
 use std::hash::{BuildHasher, RandomState};
@@ -87,11 +87,8 @@ impl Activity {
 
     pub(crate) fn set(&self, doing: &str) {
         // Of one width, so that it replaces the last line in one write. It is only for show, so it may fail.
-        let _ = platform::write_at(
-            &self.0,
-            format!("{:<239}\n", format!("{doing} (process {})", process::id())).as_bytes(),
-            0,
-        );
+        let line = format!("{:<239}\n", format!("{doing} (process {})", process::id()));
+        let _ = platform::write_at(&self.0, line.as_bytes(), 0);
     }
 }
 
@@ -103,5 +100,58 @@ fn remove_leftovers(folder: &Path) {
         if entry.file_name().to_string_lossy().starts_with(TEMPORARY_PREFIX) && age > Some(CERTAINLY_DEAD) {
             let _ = fs::remove_file(entry.path());
         }
+    }
+}
+
+pub(super) const SLOTS: [char; 2] = ['a', 'b'];
+
+/// What the names of one search's files start with.
+#[derive(Clone)]
+pub(crate) struct FilePrefix {
+    pub(crate) folder: PathBuf,
+    pub(crate) name: String,
+    /// The files are only a copy of what the search holds in memory, so that it can go on whatever becomes of them.
+    pub(crate) is_copy: bool,
+}
+
+impl FilePrefix {
+    pub(super) fn bits(&self, slot: char, process: usize) -> PathBuf {
+        self.folder.join(format!("{}.{slot}.{process}.bits", self.name))
+    }
+
+    pub(super) fn tiles(&self, generation: u32, bucket: usize) -> PathBuf {
+        self.folder.join(format!("{}.{generation}.{bucket}.tiles", self.name))
+    }
+
+    /// Every file of bits or of tiles, whichever run left it.
+    fn files(&self, extension: &str) -> impl Iterator<Item = PathBuf> {
+        let is_own = |path: &PathBuf| {
+            let middle = path.file_stem()?.to_str()?.strip_prefix(&self.name)?.strip_prefix('.')?;
+            let (first, second) = middle.split_once('.')?;
+            let second = second.parse().ok()?;
+            let is_bits = SLOTS.iter().any(|&slot| self.bits(slot, second) == *path);
+            Some(is_bits || self.tiles(first.parse().ok()?, second) == *path)
+        };
+        let paths = fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        paths.filter(move |path| path.extension().is_some_and(|found| found == extension) && is_own(path) == Some(true))
+    }
+
+    /// Returns once every process has its `outcome`. They can go on after a copy has failed, so they fail together.
+    /// Any other failure ends the job at once.
+    pub(crate) fn in_step(&self, comm: &dyn Communicator, outcome: Result<()>) -> Result<()> {
+        if self.is_copy { comm.agree(outcome) } else { outcome.map(|()| comm.wait()) }
+    }
+
+    pub(crate) fn bytes(&self) -> u64 {
+        let files = self.files("bits").chain(self.files("tiles"));
+        files.filter_map(|path| fs::metadata(path).ok()).map(|file| file.len()).sum()
+    }
+
+    pub(crate) fn remove_bits(&self) -> Result<()> {
+        self.files("bits").try_for_each(|path| durable::remove(&path))
+    }
+
+    pub(crate) fn remove_tiles(&self, but: &[PathBuf]) -> Result<()> {
+        self.files("tiles").filter(|path| !but.contains(path)).try_for_each(|path| durable::remove(&path))
     }
 }

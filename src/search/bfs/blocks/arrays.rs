@@ -4,18 +4,17 @@ use std::ops::DerefMut;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::chunk::ChangedChunks;
 use super::gather::{Gather, Scratch};
-use super::index::BlockIndex;
+use super::index::{BlockIndex, ChangedChunks};
 use super::level::{LevelPass, Watch};
-use super::odd_lines::OddLineCheck;
-use super::plan::BlockPlan;
+use super::shape::BlockPlan;
 use super::tables::BlockTables;
 use crate::error::Result;
 use crate::puzzle::Rule;
 use crate::search::bfs::kernel::Chunk;
-use crate::search::bfs::layout::{Layout, LevelParams, LevelReader, ResumePoint, Setup};
-use crate::search::bfs::saved_arrays::{LevelStats, SavedArrays};
+use crate::search::bfs::layout::{
+    Layout, LevelParams, LevelReader, LevelStats, Opened, ResumePoint, SavedArrays, Setup,
+};
 use crate::system::control::WorkLoop;
 use crate::system::storage::mapping::{PagedWords, Words};
 use crate::system::storage::snapshot::Snapshot;
@@ -38,8 +37,7 @@ pub(crate) struct Blocks<'a> {
 }
 
 impl<'a> Blocks<'a> {
-    /// Also gives the configurations that it starts with.
-    pub(crate) fn open(setup: Setup<'a>, plan: &BlockPlan, resume: ResumePoint) -> Result<(Self, u64)> {
+    pub(crate) fn open(setup: Setup<'a>, plan: &BlockPlan, resume: ResumePoint) -> Result<Opened<'a>> {
         let tables = BlockTables::new(BlockIndex::new(plan.masks.clone(), plan.shape.clone()), setup.solver.kernel);
         let (words, ply) = (plan.shape.array_words() as usize, resume.state.ply());
         let array = || -> Result<Box<dyn DerefMut<Target = [u64]>>> {
@@ -70,7 +68,7 @@ impl<'a> Blocks<'a> {
             blocks.place_start();
         }
         let population = blocks.populations[ply as usize % 2];
-        Ok((blocks, population))
+        Ok((Box::new(blocks), Some(population)))
     }
 
     /// Returns its chunk.
@@ -119,8 +117,6 @@ impl Layout for Blocks<'_> {
         let ([even, odd], target) = (&mut self.arrays, params.ply as usize % 2);
         let (targets, sources) = if target == 0 { (even, odd) } else { (odd, even) };
         let (targets, sources) = (&mut targets[..], &sources[..]);
-        let (changes, has_goal, has_met_image) =
-            (ChangedChunks::none(tables.index.chunks()), AtomicBool::new(false), AtomicBool::new(false));
         let level = LevelPass {
             gather: Gather {
                 tables,
@@ -135,34 +131,25 @@ impl Layout for Blocks<'_> {
                 (true, true) => Watch::Opposites,
                 (true, false) => Watch::Goal(tables.index.address(tables.index.masks.goal)),
             },
-            odd_check: params.seeks_odd.then_some(OddLineCheck {
-                tables,
-                source_changes: &self.changes,
-                has_met_image: &has_met_image,
-            }),
-            changes: &changes,
-            has_goal: &has_goal,
+            seeks_odd: params.seeks_odd,
+            changes: ChangedChunks::none(tables.index.chunks()),
+            has_goal: AtomicBool::new(false),
+            has_met_image: AtomicBool::new(false),
         };
         let progress = context.progress;
+        let is_answered = || (params.is_answered)(level.has_goal.load(Relaxed), level.has_met_image.load(Relaxed));
         let gained = tables.sum_over_chunks(
             (targets, &mut self.scratch, tasks),
-            || {
-                params.stop.reason().is_none()
-                    && !(params.is_answered)(has_goal.load(Relaxed), has_met_image.load(Relaxed))
-            },
+            || params.stop.reason().is_none() && !is_answered(),
             |chunk, words, scratch| level.update(chunk, words, scratch),
             |words| progress.advance(words as u64),
         );
+        let (has_goal, has_met_image) = (level.has_goal.into_inner(), level.has_met_image.into_inner());
         if let Some(gained) = gained {
-            (self.ply, self.changes) = (params.ply, changes);
+            (self.ply, self.changes) = (params.ply, level.changes);
             self.populations[target] += gained;
         }
-        let stats = LevelStats {
-            population: self.populations[target],
-            has_goal: has_goal.into_inner(),
-            has_met_image: has_met_image.into_inner(),
-        };
-        Ok((stats, gained.is_some()))
+        Ok((LevelStats { population: self.populations[target], has_goal, has_met_image }, gained.is_some()))
     }
 
     fn unsaved_bytes(&self) -> Option<u64> {

@@ -1,7 +1,6 @@
 //! One chunk's share of a level: everything that is one move from the source array.
 
-use super::chunk::ChangedChunks;
-use super::index::place;
+use super::index::{ChangedChunks, place};
 use super::shape::BlockShape;
 use super::tables::BlockTables;
 use crate::error::Result;
@@ -64,7 +63,7 @@ impl Gather<'_> {
         // A move from a chunk that the fold left out is the mirror image of one into this chunk's mirror image.
         if shape.params.folded && self.collect(index.masks.mirrored(high), low_count, None, reflected, packed) {
             any = true;
-            for group in reflections.mirror_groups(low_count) {
+            for group in &reflections.mirror_groups[low_count] {
                 let occupied = high | u64::from(index.lows(low_count)[usize::from(group[0].target)]);
                 (kernel.permute)(reflections.mirror_stack(index, occupied), group, reflected, gathered, stacks);
             }
@@ -72,10 +71,8 @@ impl Gather<'_> {
 
         if let Some(same) = self.source(chunk).filter(|_| self.movers.len() == 2) {
             any = true;
-            gathered
-                .iter_mut()
-                .zip(Chunk::new(shape, low_count, same).blocks)
-                .for_each(|(word, reached)| *word |= reached);
+            let reached = Chunk::new(shape, low_count, same).blocks;
+            gathered.iter_mut().zip(reached).for_each(|(word, reached)| *word |= reached);
         }
         if !any {
             return 0;

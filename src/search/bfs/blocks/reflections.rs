@@ -18,7 +18,7 @@ pub(super) struct Reflections {
     flips: Vec<Permutation>,
     half_turn: Permutation,
     /// For each low count, the blocks and their mirror images, in groups that have the same row breaks.
-    mirror_groups: Vec<Vec<Vec<Pair>>>,
+    pub(super) mirror_groups: Vec<Vec<Vec<Pair>>>,
 }
 
 impl Reflections {
@@ -47,10 +47,6 @@ impl Reflections {
         let tables = if shape.params.folded { u128::from(row_breaks) << u32::from(half_depth) } else { 0 };
         (tables + u128::from(half_depth)) * shape.stride as u128 * 64 * 4
             + (2 * Self::slots(shape) * size_of::<Permutation>()) as u128
-    }
-
-    pub(super) fn mirror_groups(&self, low_count: usize) -> &[Vec<Pair>] {
-        &self.mirror_groups[low_count]
     }
 
     /// The mirror as a permutation of the words of a transposed stack.

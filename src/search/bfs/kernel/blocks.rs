@@ -6,7 +6,7 @@ use super::vector::{Vectors, WordVector, by_stride};
 pub(crate) const STACK_ROWS: usize = 64;
 
 /// A block of the target chunk, and the block of a source chunk that feeds it.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Pair {
     pub(crate) target: u16,
     pub(crate) source: u16,

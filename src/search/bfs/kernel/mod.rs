@@ -3,10 +3,8 @@
 //! The loops are generic and always inlined, so that each kernel gets its own copy with its own instructions.
 
 mod blocks;
-mod compiled;
 mod moves;
 mod permute;
-mod portable;
 pub(super) mod rows;
 #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "only AVX-512 shuffles"))]
 mod shuffle;
@@ -20,9 +18,12 @@ mod vector;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
+use std::fmt;
+
+use crate::error::{Error, Result};
+use rows::{BitRow, Feed, Packed, PackedSize, Quad, RowCursor, Tile};
+
 pub(super) use blocks::{Chunk, Pair, STACK_ROWS, count_ones, has};
-pub(crate) use compiled::CompiledKernel;
-pub use compiled::Kernel;
 pub(super) use moves::relocate_scratch;
 pub(super) use sieve::Sieve;
 #[cfg(target_arch = "x86_64")]
@@ -31,3 +32,153 @@ pub(super) use x86::prefetch;
 /// Only x86-64 has a stable way to ask for it.
 #[cfg(not(target_arch = "x86_64"))]
 pub(super) fn prefetch<T>(_: &[T]) {}
+
+/// The instructions that the bit-array search uses, fastest first. No result depends on them.
+///
+/// ```
+/// use rookswap::{Kernel, Puzzle, Rule, Search};
+///
+/// let puzzle = Puzzle::rook_swap("4x4".parse()?, Rule::Free)?;
+/// let [portable, fastest] = [Kernel::Portable, Kernel::fastest()].map(|kernel| Search::new().kernel(kernel));
+/// assert_eq!(portable.threads(1).census(&puzzle)?, fastest.census(&puzzle)?);
+/// # Ok::<(), rookswap::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Kernel {
+    /// AVX-512 with its byte shuffles
+    Avx512,
+    /// AVX2 and pext
+    Bmi2,
+    /// AVX2 without pext, which is slow on AMD before Zen 3
+    Avx2,
+    /// Any processor
+    Portable,
+}
+
+impl Kernel {
+    /// The fastest that this processor runs.
+    pub fn fastest() -> Self {
+        CompiledKernel::best().name
+    }
+
+    pub(crate) const ALL: [Self; 4] = [Self::Avx512, Self::Bmi2, Self::Avx2, Self::Portable];
+
+    pub(crate) fn uses_pext(self) -> bool {
+        matches!(self, Self::Avx512 | Self::Bmi2)
+    }
+}
+
+impl fmt::Display for Kernel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Avx512 => "avx512",
+            Self::Bmi2 => "bmi2",
+            Self::Avx2 => "avx2",
+            Self::Portable => "portable",
+        })
+    }
+}
+
+/// Hands the macro `$then` its own arguments, and each loop's name, function and signature.
+macro_rules! each_loop {
+    ($then:ident $given:tt, $vectors:ty, $bits:ty, $squeezer:ty) => {
+        $then! {
+            $given
+            slide = moves::slide::<$vectors>, (mask: &[u64], pairs: &[Pair], source: &[u64], target: &mut [u64]) -> ();
+            relocate = moves::relocate::<$vectors, $bits>,
+                (sieves: (&Sieve, &Sieve), pairs: &[Pair], from: &[u64], to: &mut [u64], scratch: &mut [u64]) -> ();
+            sift = moves::sift, (pairs: &[Pair], changed: &[u64], full: &[u64], kept: &mut [Pair]) -> usize;
+            permute = permute::permute::<$vectors>,
+                (table: &[u32], pairs: &[Pair], source: &mut [u64], target: &mut [u64], stacks: &mut [u64]) -> ();
+            merge = blocks::merge::<$vectors>,
+                (full_block: &[u64], gathered: &mut [u64], chunk: &mut Chunk<&mut [u64]>) -> u64;
+            holds_opposites = blocks::holds_opposites,
+                (stride: usize, colourings: usize, chunk: &Chunk<&mut [u64]>) -> bool;
+            ones = blocks::ones::<$vectors>, (block: &[u64]) -> u64;
+            prefetch = blocks::prefetch::<$vectors>, (block: &[u64]) -> ();
+            play = rows::moves::play::<Four<$vectors>>,
+                (cursors: &[RowCursor], feeds: &[Feed], open: &[BitRow], target: &mut [BitRow], count: usize) -> ();
+            narrow = rows::narrow::<Four<$vectors>>,
+                (base: &BitRow, quads: &[Quad], vacant: &[BitRow; 64], target: &mut [BitRow]) -> ();
+            gather = rows::gather::<Four<$vectors>>, (range: &[BitRow], numbers: &[u16], tile: &mut [BitRow]) -> ();
+            scatter = rows::scatter::<Four<$vectors>>, (tile: &[BitRow], numbers: &[u16], range: &mut [BitRow]) -> ();
+            transpose = rows::transpose::<Four<$vectors>>, (tile: &mut Tile) -> ();
+            pack = rows::packing::pack::<Four<$vectors>, $squeezer>,
+                (tile: &mut [BitRow], valid: &Tile, squeeze: bool, packed: &mut Packed) -> PackedSize;
+            unpack = rows::packing::unpack::<Four<$vectors>, $squeezer>, (bytes: &[u8], tile: &mut Tile) -> ();
+        }
+    };
+}
+
+type Four<S> = <S as vector::Vectors>::Four;
+
+macro_rules! declare {
+    (() $($label:ident = $function:path, ($($argument:ident: $kind:ty),*) -> $result:ty;)*) => {
+        /// One copy of each loop, for a processor that is known to run them.
+        #[derive(Clone, Copy)]
+        pub(crate) struct CompiledKernel {
+            pub(crate) name: Kernel,
+            $(pub(crate) $label: fn($($kind),*) -> $result,)*
+        }
+    };
+}
+each_loop!(declare(), _, _, _);
+
+/// Builds a kernel, with `$wrap` making each loop into a function.
+macro_rules! compile {
+    (($name:expr, $wrap:ident) $($label:ident = $function:path, ($($argument:ident: $kind:ty),*) -> $result:ty;)*) => {
+        CompiledKernel {
+            name: $name,
+            $($label: $wrap!($label, $function, ($($argument),*) ($($argument: $kind),*) -> $result),)*
+        }
+    };
+}
+#[cfg(target_arch = "x86_64")]
+use {compile, each_loop};
+
+impl CompiledKernel {
+    /// The most that the sieves of this many pieces take, with what this kernel adds to them.
+    pub(crate) fn sieve_bytes(&self, pieces: usize, stride: usize) -> u128 {
+        let shuffles =
+            if self.name == Kernel::Avx512 { 2 * pieces * pieces * shuffle::Shuffle::bytes(stride) } else { 0 };
+        Sieve::bytes(pieces, stride, self.needs_networks()) + shuffles as u128
+    }
+
+    /// Whether its sieves must carry networks.
+    pub(crate) fn needs_networks(&self) -> bool {
+        !self.name.uses_pext()
+    }
+
+    pub(crate) fn best() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        for name in Kernel::ALL.into_iter().filter(|name| !(name.uses_pext() && x86::pext_is_slow())) {
+            if let Some(kernel) = x86::kernel(name) {
+                return kernel;
+            }
+        }
+        Self::portable()
+    }
+
+    pub(crate) fn named(name: Kernel) -> Result<Self> {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(kernel) = x86::kernel(name) {
+            return Ok(kernel);
+        }
+        let portable = (name == Kernel::Portable).then(Self::portable);
+        portable.ok_or_else(|| Error::input(format!("this processor cannot run the {name} kernel")))
+    }
+
+    pub(crate) fn portable() -> Self {
+        macro_rules! as_it_is {
+            ($label:ident, $function:path, $arguments:tt $parameters:tt -> $result:ty) => {{
+                fn $label $parameters -> $result {
+                    $function $arguments
+                }
+                $label
+            }};
+        }
+        each_loop!(compile(Kernel::Portable, as_it_is), vector::Baseline, sieve::Shifts, rows::ByRuns)
+    }
+}

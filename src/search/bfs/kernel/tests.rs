@@ -1,8 +1,8 @@
 //! Every kernel that this processor can run, against the same work done one bit at a time.
 
-use super::blocks::has;
 use std::io::Write;
 
+use super::blocks::has;
 use super::*;
 use crate::ranking::subsets;
 
@@ -54,15 +54,10 @@ fn a_move_takes_each_colouring_where_a_list_of_pieces_would() {
                     (kernel.slide)(&sieves[to][side].mask, &pairs, &source, &mut target);
                 } else {
                     let mut packed = vec![u64::MAX; relocate_scratch(stride)];
-                    (kernel.relocate)(
-                        (&sieves[to][side], &sieves[from][side]),
-                        &pairs,
-                        &source,
-                        &mut target,
-                        &mut packed,
-                    );
+                    let both = (&sieves[to][side], &sieves[from][side]);
+                    (kernel.relocate)(both, &pairs, &source, &mut target, &mut packed);
                 }
-                assert!(target == expected, "{}: {from} to {to} of {pieces}", kernel.name());
+                assert!(target == expected, "{}: {from} to {to} of {pieces}", kernel.name);
             }
         }
     }
@@ -90,7 +85,7 @@ fn stacks_apply_any_permutation() {
             let pairs: Vec<_> = (0..blocks).map(|source| Pair { target: blocks - 1 - source, source }).collect();
             let mut target = vec![0; source.len()];
             (kernel.permute)(&table, &pairs, &mut source, &mut target, &mut vec![u64::MAX; 2 * bits]);
-            assert!(target == expected && source.iter().all(|&word| word == 0), "{} {stride}", kernel.name());
+            assert!(target == expected && source.iter().all(|&word| word == 0), "{} {stride}", kernel.name);
         }
     }
 }
@@ -135,12 +130,8 @@ fn merging_adds_counts_and_marks_bit_by_bit() {
             assert_eq!((kernel.ones)(&chunk.blocks[block * stride..][..stride]), ones(&after) as u64);
             expected = [expected[0] + gain, expected[1] + usize::from(is_changed), expected[2] + usize::from(is_full)];
         }
-        assert_eq!(
-            [gained as usize, chunk.changed_blocks(), chunk.full_blocks()],
-            expected,
-            "{} {stride}",
-            kernel.name()
-        );
+        let found = [gained as usize, chunk.changed_blocks(), chunk.full_blocks()];
+        assert_eq!(found, expected, "{} {stride}", kernel.name);
         assert!(gathered.iter().all(|&word| word == 0));
     }
 }
@@ -165,7 +156,7 @@ fn opposites_are_found_in_changed_blocks_only() {
                 (kernel.holds_opposites)(stride, colourings.len(), &chunk),
                 expected,
                 "{} {stride}",
-                kernel.name()
+                kernel.name
             );
         }
     }
@@ -183,10 +174,6 @@ fn sifting_keeps_the_pairs_that_can_add_something() {
         let mut kept = [Pair::default(); 200];
         let count = (kernel.sift)(&pairs, &words(&changed), &words(&full), &mut kept);
         let expected = pairs.iter().filter(|pair| changed[usize::from(pair.source)] && !full[usize::from(pair.target)]);
-        assert!(
-            expected
-                .map(|pair| (pair.target, pair.source))
-                .eq(kept[..count].iter().map(|pair| (pair.target, pair.source)))
-        );
+        assert!(expected.eq(&kept[..count]));
     }
 }

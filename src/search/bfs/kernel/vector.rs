@@ -6,7 +6,7 @@ use wide::u64x2;
 use super::Pair;
 use super::sieve::Sieve;
 
-pub(super) trait WordVector<const W: usize>: Copy {
+pub(crate) trait WordVector<const W: usize>: Copy {
     fn load(words: &[u64; W]) -> Self;
     fn words(self) -> [u64; W];
     fn and(self, other: Self) -> Self;
@@ -137,6 +137,20 @@ impl WordVector<2> for u64x2 {
 #[derive(Clone, Copy)]
 pub(super) struct Twice<V>(V, V);
 
+/// Implements these operations on two vectors, and these shifts, half by half.
+macro_rules! on_both_halves {
+    ($($operation:ident),*; $($shift:ident),*) => {
+        $(#[inline(always)]
+        fn $operation(self, other: Self) -> Self {
+            Self(self.0.$operation(other.0), self.1.$operation(other.1))
+        })*
+        $(#[inline(always)]
+        fn $shift(self, distance: u32) -> Self {
+            Self(self.0.$shift(distance), self.1.$shift(distance))
+        })*
+    };
+}
+
 macro_rules! twice {
     ($half:literal, $whole:literal) => {
         impl<V: WordVector<$half>> WordVector<$whole> for Twice<V> {
@@ -149,34 +163,7 @@ macro_rules! twice {
             fn words(self) -> [u64; $whole] {
                 bytemuck::cast([self.0.words(), self.1.words()])
             }
-            #[inline(always)]
-            fn and(self, other: Self) -> Self {
-                Self(self.0.and(other.0), self.1.and(other.1))
-            }
-            #[inline(always)]
-            fn or(self, other: Self) -> Self {
-                Self(self.0.or(other.0), self.1.or(other.1))
-            }
-            #[inline(always)]
-            fn xor(self, other: Self) -> Self {
-                Self(self.0.xor(other.0), self.1.xor(other.1))
-            }
-            #[inline(always)]
-            fn up(self, distance: u32) -> Self {
-                Self(self.0.up(distance), self.1.up(distance))
-            }
-            #[inline(always)]
-            fn down(self, distance: u32) -> Self {
-                Self(self.0.down(distance), self.1.down(distance))
-            }
-            #[inline(always)]
-            fn up_or_out(self, distance: u32) -> Self {
-                Self(self.0.up_or_out(distance), self.1.up_or_out(distance))
-            }
-            #[inline(always)]
-            fn down_or_out(self, distance: u32) -> Self {
-                Self(self.0.down_or_out(distance), self.1.down_or_out(distance))
-            }
+            on_both_halves!(and, or, xor; up, down, up_or_out, down_or_out);
             #[inline(always)]
             fn is_zero(self) -> bool {
                 self.0.or(self.1).is_zero()

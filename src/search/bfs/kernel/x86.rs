@@ -4,14 +4,12 @@
 
 use std::arch::x86_64::*;
 
-use super::compiled::compile;
 use super::moves::Bits;
-use super::portable::Shifts;
-use super::rows::row::{ByRuns, RowVector, Squeezer};
+use super::rows::{ByRuns, RowVector, Squeezer};
 use super::shuffle::Shuffle;
-use super::sieve::Sieve;
+use super::sieve::Shifts;
 use super::vector::{Twice, Vectors, WordVector};
-use super::{CompiledKernel, Kernel, Pair, vbmi};
+use super::*;
 
 /// Private, so that only the kernels below, which check for BMI2, can use it.
 struct Pext;
@@ -181,7 +179,8 @@ macro_rules! with_features {
                 checked
             }};
         }
-        ($(is_x86_feature_detected!($feature))&&*).then_some(compile!($name, $vectors, $bits, $squeezer, wrap))
+        let is_detected = $(is_x86_feature_detected!($feature))&&*;
+        is_detected.then_some(each_loop!(compile($name, wrap), $vectors, $bits, $squeezer))
     }};
 }
 

@@ -4,7 +4,6 @@
 //! `side_index` and `matrix` say where each bit is, and `moves` what a move does to the rows. `worker` is one task, and
 //! `passes` makes levels of those.
 
-mod level_reader;
 mod matrix;
 mod moves;
 mod passes;

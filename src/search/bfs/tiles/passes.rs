@@ -15,10 +15,11 @@ use super::worker::{FullTiles, PassParams, SlabWorker, TileKind};
 use crate::error::Result;
 use crate::puzzle::{Rule, Side};
 use crate::search::bfs::blocks::SavedBlocks;
-use crate::search::bfs::layout::{Layout, LevelParams, LevelReader, ResumePoint, Setup};
-use crate::search::bfs::saved_arrays::{LevelStats, SavedArrays, SavedTiles};
+use crate::search::bfs::layout::{
+    Layout, LevelParams, LevelReader, LevelStats, Opened, ResumePoint, SavedArrays, SavedTiles, Setup,
+};
 use crate::system::control::WorkLoop;
-use crate::system::storage::{Exchange, Inbox, Message, Outbox, SpillMap, Traffic};
+use crate::system::storage::{Exchange, Inbox, Message, Outbox, SpillMap};
 
 pub(crate) struct Tiles<'a> {
     setup: Setup<'a>,
@@ -44,20 +45,21 @@ struct AtomicLevelStats {
 }
 
 impl<'a> Tiles<'a> {
-    /// Also gives the configurations that it starts with, where it has counted them.
-    pub(crate) fn open(setup: Setup<'a>, plan: &TilePlan, resume: ResumePoint) -> Result<(Self, Option<u64>)> {
+    pub(crate) fn open(setup: Setup<'a>, plan: &TilePlan, resume: ResumePoint) -> Result<Opened<'a>> {
         let (Setup { solver, puzzle, context, .. }, ResumePoint { prefix, arrays, state, .. }) = (setup, resume);
-        let matrix = Arc::new(Matrix::new(plan.masks.clone(), plan.tiling, plan.low_squares, solver.kernel, puzzle));
+        let matrix = Arc::new(Matrix::new(plan, solver.kernel, puzzle));
         let bounds =
             [Side::White, Side::Black].map(|resting| matrix.side_index(resting).buckets(plan.tiling.half_depth));
         let (ply, comm) = (state.ply(), solver.comm);
         let exchange = match (&arrays.tiles, prefix.clone()) {
             (Some(saved), Some(prefix)) => Exchange::resume(&saved.exchange, bounds, plan.limits, prefix, comm)?,
             (_, prefix) => {
-                prefix
-                    .iter()
-                    .filter(|prefix| comm.is_leader() && !prefix.is_copy)
-                    .try_for_each(|prefix| prefix.remove_tiles(&[]))?;
+                if let Some(prefix) = &prefix
+                    && comm.is_leader()
+                    && !prefix.is_copy
+                {
+                    prefix.remove_tiles(&[])?;
+                }
                 comm.wait();
                 Exchange::new(matrix.last_pass(ply), bounds, plan.limits, prefix, comm)
             }
@@ -75,19 +77,16 @@ impl<'a> Tiles<'a> {
             has_unsaved: false,
         };
         if arrays.tiles.is_some() {
-            return Ok((tiles, None));
+            return Ok((Box::new(tiles), None));
         }
         let stop = &context.stop;
-        let blocks = arrays
-            .blocks
-            .as_ref()
-            .zip(prefix.as_ref())
-            .map(|(saved, prefix)| SavedBlocks::open(puzzle, saved, prefix, stop));
+        let saved = arrays.blocks.as_ref().zip(prefix.as_ref());
+        let blocks = saved.map(|(saved, prefix)| SavedBlocks::open(puzzle, saved, prefix, stop));
         if blocks.is_some() {
             comm.check(stop)?;
         }
         let population = tiles.lay_out(blocks.transpose()?.as_ref())?;
-        Ok((tiles, Some(population)))
+        Ok((Box::new(tiles), Some(population)))
     }
 
     /// Makes the first level: the start, or what a checkpoint of blocks holds.
@@ -159,7 +158,9 @@ impl<'a> Tiles<'a> {
             [found.has_goal, found.has_met_image, found.has_begun].map(|flag| flag.into_inner().into());
         let mut totals = [found.population.into_inner(), has_goal, has_met_image, has_begun];
         self.setup.solver.comm.sum(&mut totals);
-        self.stats.add(LevelStats { population: totals[0], has_goal: totals[1] > 0, has_met_image: totals[2] > 0 });
+        self.stats.population += totals[0];
+        self.stats.has_goal |= totals[1] > 0;
+        self.stats.has_met_image |= totals[2] > 0;
         self.has_unsaved |= totals[3] > 0;
         Ok(is_over)
     }
@@ -208,7 +209,7 @@ impl Layout for Tiles<'_> {
         Ok((std::mem::take(&mut self.stats), true))
     }
 
-    fn take_traffic(&self) -> Traffic {
+    fn take_traffic(&self) -> [u64; 2] {
         self.exchange.take_traffic()
     }
 
@@ -226,12 +227,8 @@ impl Layout for Tiles<'_> {
 
     fn save(&mut self) -> Result<SavedArrays> {
         let is_within_level = !self.is_between_levels();
-        let tiles = SavedTiles {
-            tiling: self.matrix.tiling,
-            is_within_level,
-            stats: self.stats,
-            exchange: self.exchange.save()?,
-        };
+        let exchange = self.exchange.save()?;
+        let tiles = SavedTiles { tiling: self.matrix.tiling, is_within_level, stats: self.stats, exchange };
         self.has_unsaved = false;
         Ok(SavedArrays { blocks: None, tiles: Some(tiles) })
     }

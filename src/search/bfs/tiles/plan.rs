@@ -8,9 +8,8 @@ use crate::error::{Error, Result};
 use crate::puzzle::{Rule, Side};
 use crate::ranking::binomial;
 use crate::search::bfs::kernel::rows::{BitRow, LANES};
-use crate::search::bfs::layout::Setup;
+use crate::search::bfs::layout::{Setup, TileParams};
 use crate::search::bfs::masks::MaskGraph;
-use crate::search::bfs::saved_arrays::TileParams;
 use crate::system::control::WorkLoop;
 use crate::system::storage::Limits;
 
@@ -190,6 +189,23 @@ impl TileSizes<'_> {
             lookahead: self.lookahead(workers),
         }
     }
+
+    fn refusal(self, fixed: f64, budget: u64, has_folder: bool) -> String {
+        let (packed, processes) = (self.packed(), self.processes);
+        let size = |bytes: f64| {
+            if bytes >= u64::MAX as f64 { "over 16 EiB".to_owned() } else { ByteSize(bytes as u64).to_string() }
+        };
+        let (memory, window, budget) = (size(fixed + packed), size(fixed), ByteSize(budget));
+        let (disk, place) = (size(packed * processes), if has_folder { "" } else { " in a work folder" });
+        let each = if processes > 1.0 { format!(" in each of {processes} processes") } else { String::new() };
+        if self.most_sets() <= MOST_SETS {
+            format!(
+                "needs about {memory} of memory{each}, or {window} and {disk} of disk{place}; the memory budget is {budget}"
+            )
+        } else {
+            format!("needs {memory} of memory, which is more than the bit-array search can address")
+        }
+    }
 }
 
 impl TilePlan {
@@ -204,7 +220,7 @@ impl TilePlan {
         let Setup { solver, puzzle, .. } = setup;
         let (processes, is_free) = (solver.comm.size() as f64, puzzle.rule() == Rule::Free);
         let loose = TileSizes { masks: &masks, tiling, processes, is_free, squeezes: false };
-        let uses_pext = solver.kernel.name().uses_pext();
+        let uses_pext = solver.kernel.name.uses_pext();
         let is_roomy =
             processes == 1.0 && 2.0 * loose.packed() + ROOMY_BYTES < memory.min(disk.unwrap_or(u64::MAX)) as f64;
         let squeezes = solver.tuning.squeeze.unwrap_or(uses_pext || !is_roomy);
@@ -222,8 +238,7 @@ impl TilePlan {
         let [is_refused] = solver.comm.any([chosen.is_none() || !is_addressable]);
         let Some((low_squares, workers)) = chosen.filter(|_| !is_refused) else {
             let least = options.map(|(low, workers)| sizes.fixed(low, workers)).fold(f64::MAX, f64::min);
-            let sizes = (least, TileSizes { squeezes: true, ..loose }.packed(), memory);
-            return Err(Error::TooLarge(refusal(sizes, solver.comm.size(), disk.is_some(), is_addressable)));
+            return Err(Error::TooLarge(TileSizes { squeezes: true, ..loose }.refusal(least, memory, disk.is_some())));
         };
         let fixed = sizes.fixed(low_squares, workers);
         let spare = (memory as f64 - fixed) / (1.0 + ALLOCATOR_SHARE);
@@ -241,26 +256,5 @@ impl TilePlan {
             squeezes,
             limits,
         })
-    }
-}
-
-fn refusal(
-    (fixed, packed, budget): (f64, f64, u64),
-    processes: usize,
-    has_folder: bool,
-    is_addressable: bool,
-) -> String {
-    let size = |bytes: f64| {
-        if bytes >= u64::MAX as f64 { "over 16 EiB".to_owned() } else { ByteSize(bytes as u64).to_string() }
-    };
-    let (memory, window, budget) = (size(fixed + packed), size(fixed), ByteSize(budget));
-    let (disk, place) = (size(packed * processes as f64), if has_folder { "" } else { " in a work folder" });
-    let each = if processes > 1 { format!(" in each of {processes} processes") } else { String::new() };
-    if is_addressable {
-        format!(
-            "needs about {memory} of memory{each}, or {window} and {disk} of disk{place}; the memory budget is {budget}"
-        )
-    } else {
-        format!("needs {memory} of memory, which is more than the bit-array search can address")
     }
 }

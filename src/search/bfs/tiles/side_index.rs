@@ -81,7 +81,7 @@ impl LaneGroup {
     /// Sets the bits of a tile that stand for a configuration, with this group as its rows.
     pub(super) fn valid(&self, lanes: &Self, kernel: &CompiledKernel, tile: &mut Tile) {
         tile[self.sets.len()..].fill(NO_LANES);
-        (kernel.rows.narrow)(&lanes.clear_of(self.core), &self.quads, &lanes.vacant, &mut tile[..self.sets.len()]);
+        (kernel.narrow)(&lanes.clear_of(self.core), &self.quads, &lanes.vacant, &mut tile[..self.sets.len()]);
     }
 }
 
@@ -201,10 +201,8 @@ impl SideIndex {
 
     /// A set's group and its place there, unless the side index leaves it out. For many sets, `place` is quicker.
     pub(super) fn find(&self, set: u64) -> Option<(usize, usize)> {
-        let candidates = self.groups.iter().enumerate().filter(|(_, group)| set & group.core == group.core);
-        candidates
-            .into_iter()
-            .find_map(|(number, group)| Some((number, group.sets.iter().position(|&member| member == set)?)))
+        let mut candidates = self.groups.iter().enumerate().filter(|(_, group)| set & group.core == group.core);
+        candidates.find_map(|(number, group)| Some((number, group.sets.iter().position(|&member| member == set)?)))
     }
 
     pub(super) fn place(&self, set: u64) -> Option<(usize, usize)> {

@@ -97,7 +97,7 @@ impl Slab {
         for (range, span) in &group.spans {
             let rows = &tile[span.clone()];
             if self.starts[*range] < EMPTY || rows.iter().any(|row| *row != NO_LANES) {
-                (kernel.rows.scatter)(rows, &group.rows[span.clone()], self.range_mut(*range, moves));
+                (kernel.scatter)(rows, &group.rows[span.clone()], self.range_mut(*range, moves));
             }
         }
     }
@@ -109,7 +109,7 @@ impl Slab {
         }
         for (range, span) in &group.spans {
             match self.range(*range) {
-                Some(rows) => (kernel.rows.gather)(rows, &group.rows[span.clone()], &mut tile[span.clone()]),
+                Some(rows) => (kernel.gather)(rows, &group.rows[span.clone()], &mut tile[span.clone()]),
                 None => tile[span.clone()].fill(NO_LANES),
             }
         }

@@ -20,8 +20,8 @@ use crate::search::bfs::kernel::prefetch;
 use crate::search::bfs::kernel::rows::{
     ALL_LANES, BitRow, Feed, LANES, NO_LANES, Packed, PackedSize, RowCursor, Tile, has, lane, words,
 };
+use crate::search::bfs::layout::LevelStats;
 use crate::search::bfs::masks::{Bitboards, MaskGraph};
-use crate::search::bfs::saved_arrays::LevelStats;
 use crate::system::storage::Message;
 
 /// What a tile is part of. Its tag holds this and the group that is its lanes.
@@ -310,7 +310,7 @@ impl SlabWorker {
         if cursors.is_empty() && feeds.is_empty() {
             output.mark_empty(range);
         } else {
-            (matrix.kernel.rows.play)(&cursors, &feeds, open, output.add(range, moves), moves.rows(range));
+            (matrix.kernel.play)(&cursors, &feeds, open, output.add(range, moves), moves.rows(range));
         }
         (self.cursors, self.feeds) = (recycle(cursors), recycle(feeds));
     }
@@ -318,7 +318,7 @@ impl SlabWorker {
     fn pack(&mut self, rows: &LaneGroup, lanes: &LaneGroup, squeezes: bool) -> PackedSize {
         let kernel = &self.matrix.kernel;
         rows.valid(lanes, kernel, &mut self.other);
-        (kernel.rows.pack)(&mut self.tile[..rows.sets.len()], &self.other, squeezes, &mut self.packed)
+        (kernel.pack)(&mut self.tile[..rows.sets.len()], &self.other, squeezes, &mut self.packed)
     }
 }
 
@@ -337,18 +337,16 @@ fn sources_of(groups: &[&LaneGroup], lanes: &LaneGroup, movers: &SideIndex) -> B
 
 /// The tile of what is reached that has this group. Messages come in the order of their tags.
 fn reached<'a>(messages: &[Message<'a>], group: usize) -> Option<Message<'a>> {
-    messages
-        .binary_search_by_key(&TileKind::Reached.tag(group), |message| message.tag)
-        .ok()
-        .map(|index| messages[index])
+    let index = messages.binary_search_by_key(&TileKind::Reached.tag(group), |message| message.tag).ok()?;
+    Some(messages[index])
 }
 
 /// The `safe` rule in one slab. For each square, what a piece there would attack: the squares that it looks across, and
 /// the lanes.
-pub(super) struct Attacks(Vec<Vec<(u64, BitRow)>>);
+struct Attacks(Vec<Vec<(u64, BitRow)>>);
 
 impl Attacks {
-    pub(super) fn new(masks: &MaskGraph, lanes: &LaneGroup) -> Self {
+    fn new(masks: &MaskGraph, lanes: &LaneGroup) -> Self {
         let mut by_square = vec![Vec::new(); masks.squares];
         for edge in masks.edges.iter().filter(|edge| edge.to & lanes.reach != 0) {
             let attacked = lanes.clear_of(edge.between) ^ lanes.clear_of(edge.between | edge.to);
@@ -358,7 +356,7 @@ impl Attacks {
     }
 
     /// Clears the configurations in which the two colours see each other. `sets` are the tile's rows.
-    pub(super) fn drop_from(&self, sets: &[u64], tile: &mut Tile) {
+    fn drop_from(&self, sets: &[u64], tile: &mut Tile) {
         for (row, &set) in tile.iter_mut().zip(sets).filter(|(row, _)| **row != NO_LANES) {
             let open = members(set).flat_map(|square| &self.0[square]).filter(|(between, _)| between & set == 0);
             *row &= open.fold(NO_LANES, |any, (_, attacked)| any | *attacked) ^ ALL_LANES;

@@ -1,6 +1,6 @@
 //! Playing moves on a range of rows: each is an AND and an OR.
 
-use super::row::{BitRow, RowVector};
+use super::{BitRow, RowVector};
 
 /// Rows that must follow the start of any range in its buffer. Then no 16-bit offset needs a bounds check.
 pub(crate) const RANGE_REACH: usize = (1 << 14) + 4;

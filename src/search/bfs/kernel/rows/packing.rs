@@ -4,7 +4,7 @@
 //! spare bytes and a flag. If the flag is set the rows are *squeezed*: each word keeps only the bits that stand for
 //! a configuration, in whole bytes.
 
-use super::row::{BitRow, LANES, RowVector, Squeezer, Tile, has, words};
+use super::{BitRow, LANES, RowVector, Squeezer, Tile, has, words};
 
 const BITMAPS: usize = 2 * size_of::<BitRow>();
 const TRAILER: usize = 8;

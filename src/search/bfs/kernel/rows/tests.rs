@@ -33,18 +33,13 @@ fn a_range_gets_what_its_cursors_and_feeds_give_in_their_open_lanes() {
             |path: usize| moves[path].iter().map(|&(target, source)| RowPair::new(target, source)).collect::<Vec<_>>();
         let batches: Vec<_> = (0..3).flat_map(|path| RowBatch::all(path, &pairs(path)).collect::<Vec<_>>()).collect();
         let mut target = vec![ALL_LANES; RANGE_REACH];
-        (kernel.rows.play)(
-            &cursors,
-            &[Feed { lanes: lanes[3], source: &source[50..], batches: &batches }],
-            &open,
-            &mut target,
-            rows,
-        );
+        let feed = Feed { lanes: lanes[3], source: &source[50..], batches: &batches };
+        (kernel.play)(&cursors, &[feed], &open, &mut target, rows);
         for (row, lane) in (0..rows).flat_map(|row| (0..LANES).map(move |lane| (row, lane))) {
             let is_copied = cursors.iter().any(|cursor| has(&cursor.lanes, lane) && has(&cursor.source[row], lane));
             let is_fed = |path: usize| moves[path].iter().any(|&(to, from)| to == row && has(&source[50 + from], lane));
             let fed = has(&lanes[3], lane) && (0..3).any(|path| has(&open[path], lane) && is_fed(path));
-            assert_eq!(has(&target[row], lane), is_copied || fed, "{} row {row} of {rows}", kernel.name());
+            assert_eq!(has(&target[row], lane), is_copied || fed, "{} row {row} of {rows}", kernel.name);
         }
         assert!(target[rows + 3..].iter().all(|row| *row == ALL_LANES));
     }
@@ -58,7 +53,7 @@ fn narrowing_keeps_the_lanes_that_leave_every_square_vacant() {
             std::array::from_fn(|_| random_rows(&mut rng, 3).into_iter().fold(NO_LANES, |a, b| a | b));
         let (base, mut rows) = (vacant[0] | vacant[1], random_rows(&mut rng, 9));
         let squares: Vec<[usize; 4]> = (0..9 * runs).map(|_| std::array::from_fn(|_| rng.usize(..64))).collect();
-        (kernel.rows.narrow)(&base, &squares.iter().copied().map(Quad::new).collect::<Vec<_>>(), &vacant, &mut rows);
+        (kernel.narrow)(&base, &squares.iter().copied().map(Quad::new).collect::<Vec<_>>(), &vacant, &mut rows);
         for (index, row) in rows.iter().enumerate() {
             let is_clear =
                 |lane| squares.iter().skip(index).step_by(9).flatten().all(|&square| has(&vacant[square], lane));
@@ -73,19 +68,15 @@ fn rows_go_to_their_places_and_back_and_change_places_with_lanes() {
     for kernel in kernels() {
         let (tile, mut numbers, mut range) = (random_tile(&mut rng), Vec::from_iter(0..300), vec![ALL_LANES; 300]);
         rng.shuffle(&mut numbers);
-        (kernel.rows.scatter)(&tile, &numbers[..LANES], &mut range);
+        (kernel.scatter)(&tile, &numbers[..LANES], &mut range);
         let expected = tile.iter().chain(std::iter::repeat(&ALL_LANES));
         assert!(numbers.iter().zip(expected).all(|(&number, row)| range[usize::from(number)] == *row));
         let mut transposed = [NO_LANES; LANES];
-        (kernel.rows.gather)(&range, &numbers[..LANES], &mut transposed);
+        (kernel.gather)(&range, &numbers[..LANES], &mut transposed);
         assert_eq!(transposed, tile);
-        (kernel.rows.transpose)(&mut transposed);
+        (kernel.transpose)(&mut transposed);
         let (before, after) = (tile.map(|row| bits(&row)), transposed.map(|row| bits(&row)));
-        assert!(
-            (0..LANES).all(|row| (0..LANES).all(|lane| after[row][lane] == before[lane][row])),
-            "{}",
-            kernel.name()
-        );
+        assert!((0..LANES).all(|row| (0..LANES).all(|lane| after[row][lane] == before[lane][row])), "{}", kernel.name);
     }
 }
 
@@ -118,14 +109,14 @@ fn a_tile_is_packed_as_its_format_says_and_comes_back_whole_or_bit_by_bit() {
         let kept: Vec<BitRow> = rows.iter().zip(&valid).map(|(row, valid)| *row & *valid).collect();
         let ones = |rows: &[BitRow]| rows.iter().flat_map(bits).filter(|&bit| bit).count() as u32;
         let mut packed = [0xaa; size_of::<Packed>()];
-        let packing = (kernel.rows.pack)(&mut rows, &valid, squeezes, &mut packed);
+        let packing = (kernel.pack)(&mut rows, &valid, squeezes, &mut packed);
         assert_eq!((packing.ones, packing.is_full, &rows), (ones(&kept), false, &kept));
         let bytes = packed[..packing.bytes].to_vec();
-        assert_eq!(bytes, packed_by_hand(&kept, &valid, squeezes), "{}", kernel.name());
+        assert_eq!(bytes, packed_by_hand(&kept, &valid, squeezes), "{}", kernel.name);
 
         let (mut unpacked, offsets) = (valid, row_offsets(&bytes, &valid).collect::<Vec<_>>());
-        (kernel.rows.unpack)(&bytes, &mut unpacked);
-        assert!(unpacked[..count] == kept && ones(&unpacked[count..]) == 0, "{}", kernel.name());
+        (kernel.unpack)(&bytes, &mut unpacked);
+        assert!(unpacked[..count] == kept && ones(&unpacked[count..]) == 0, "{}", kernel.name);
         for (row, lane) in (0..count)
             .flat_map(|row| (0..LANES).map(move |lane| (row, lane)))
             .filter(|&(row, lane)| has(&valid[row], lane))
@@ -133,7 +124,7 @@ fn a_tile_is_packed_as_its_format_says_and_comes_back_whole_or_bit_by_bit() {
             assert_eq!(packed_bit(&bytes, (row, lane), &valid[row], |mixed| offsets[mixed]), has(&kept[row], lane));
         }
         for (fill, ones) in [(NO_LANES, 0), (ALL_LANES, ones(&valid))] {
-            let packing = (kernel.rows.pack)(&mut vec![fill; count], &valid, squeezes, &mut packed);
+            let packing = (kernel.pack)(&mut vec![fill; count], &valid, squeezes, &mut packed);
             assert_eq!(packing, PackedSize { ones, is_full: ones > 0, bytes: 0 });
         }
     }
