@@ -65,8 +65,7 @@ fn random_goal(rng: &mut Rng, puzzle: &Puzzle) -> Position {
         7 => shuffled(rng, start),
         _ => return played_on(rng, puzzle),
     };
-    let same_holes = start.board().squares().all(|at| (start[at] == Cell::Hole) == (goal[at] == Cell::Hole));
-    if same_holes && contents(&goal) == contents(start) { goal } else { played_on(rng, puzzle) }
+    if start.other_hole(&goal).is_none() && contents(&goal) == contents(start) { goal } else { played_on(rng, puzzle) }
 }
 
 fn played_on(rng: &mut Rng, puzzle: &Puzzle) -> Position {

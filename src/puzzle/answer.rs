@@ -1,11 +1,8 @@
 //! What is proved about the length of a shortest line.
 
-mod length;
-
 use std::fmt;
 
 use crate::puzzle::{Rule, Side};
-pub(crate) use length::Length;
 
 /// What is proved about one shortest length.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -136,10 +133,7 @@ impl Answer {
 
     /// Whether nothing is left to find out.
     pub(crate) fn is_settled(self) -> bool {
-        match self {
-            Self::Alternating { w, b } => w.is_settled() && b.is_settled(),
-            Self::Free(plies) => plies.is_settled(),
-        }
+        self.settles(Length::under(self.rule()))
     }
 
     /// What both say together, or `None` if they contradict each other or are about different rules.
@@ -161,6 +155,78 @@ impl fmt::Display for Answer {
             Self::Alternating { w, b } => write!(f, "w {w}, b {b}"),
             Self::Free(plies) => write!(f, "plies {plies}"),
         }
+    }
+}
+
+/// The three shortest lengths that a puzzle has, named after the table's columns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Length {
+    /// The fewest plies that leave white to play
+    W,
+    /// The fewest plies that leave black to play
+    B,
+    /// The fewest plies
+    Plies,
+}
+
+impl Length {
+    pub(crate) const ALL: [Self; 3] = [Self::W, Self::B, Self::Plies];
+
+    /// Those that settle a puzzle.
+    pub(crate) fn under(rule: Rule) -> &'static [Self] {
+        match rule {
+            Rule::Alternating => &[Self::W, Self::B],
+            Rule::Free => &[Self::Plies],
+        }
+    }
+
+    /// The one of those that a line of this many plies bears on.
+    pub(crate) fn for_plies(plies: u32, rule: Rule) -> Self {
+        Self::under(rule)[(plies % rule.turns()) as usize]
+    }
+
+    /// As a list of one.
+    pub(crate) fn alone(self) -> &'static [Self] {
+        std::slice::from_ref(&(&Self::ALL)[self as usize])
+    }
+
+    /// Its column.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::W => "w",
+            Self::B => "b",
+            Self::Plies => "plies",
+        }
+    }
+
+    /// `None` for `w` and `b` under the free rule.
+    pub(crate) fn of(self, answer: Answer) -> Option<Bounds> {
+        match self {
+            Self::W => answer.leaving(Side::White),
+            Self::B => answer.leaving(Side::Black),
+            Self::Plies => Some(answer.plies()),
+        }
+    }
+
+    /// Whether a line of this many plies has the right parity.
+    pub(crate) fn admits(self, plies: u32) -> bool {
+        self == Self::Plies || plies.is_multiple_of(2) == (self == Self::W)
+    }
+
+    /// The least number from `plies` on that it admits.
+    pub(crate) fn round_up(self, plies: u32) -> u32 {
+        plies + u32::from(!self.admits(plies))
+    }
+
+    /// The distance from one such number to the next.
+    pub(crate) fn stride(self) -> u32 {
+        if self == Self::Plies { 1 } else { 2 }
+    }
+}
+
+impl fmt::Display for Length {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
     }
 }
 
