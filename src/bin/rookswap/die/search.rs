@@ -1,4 +1,5 @@
-//! The distance from one state to all others, and the shortest paths that follow from it.
+//! The distance from one state to all others, and the shortest paths that follow from it. A parity argument rules out
+//! half of all states without a search.
 
 use std::collections::VecDeque;
 
@@ -6,16 +7,9 @@ use num_bigint::BigUint;
 use rookswap::{Error, Result, Square};
 use rustc_hash::FxHashMap;
 
-use super::parity::{Parity, State};
 use super::{Die, Ground, Orientation, Roll};
 
 const UNREACHED: u32 = u32::MAX;
-
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Journey {
-    Exact(Route),
-    Unreachable(Reason),
-}
 
 /// One shortest path, and how many there are.
 #[derive(Debug, PartialEq, Eq)]
@@ -50,13 +44,17 @@ impl<'a> RollCounts<'a> {
         let start = State { square, orientation };
         let distances = vec![UNREACHED; floor.board().area() * die.orientations().len()];
         let mut search = Self { floor, die, start, parity: Parity::prove(die), distances };
-        let mut queue = VecDeque::new();
-        search.reach(start, 0, &mut queue);
+        let (mut queue, first) = (VecDeque::from([start]), search.index(start));
+        search.distances[first] = 0;
         while let Some(state) = queue.pop_front() {
             let distance = search.distances[search.index(state)] + 1;
             for roll in Roll::ALL {
-                if let Some(next) = search.after(state, roll) {
-                    search.reach(next, distance, &mut queue);
+                if let Some(next) = search.after(state, roll)
+                    && let index = search.index(next)
+                    && search.distances[index] == UNREACHED
+                {
+                    search.distances[index] = distance;
+                    queue.push_back(next);
                 }
             }
         }
@@ -90,11 +88,11 @@ impl<'a> RollCounts<'a> {
         }
     }
 
-    pub(crate) fn solve(&self, square: Square, ends: &[Orientation]) -> Result<Journey> {
+    pub(crate) fn solve(&self, square: Square, ends: &[Orientation]) -> Result<Result<Route, Reason>> {
         self.floor.check_standing("goal", square)?;
         let rolls = match self.rolls_to(square, ends)? {
             Ok(rolls) => rolls,
-            Err(reason) => return Ok(Journey::Unreachable(reason)),
+            Err(reason) => return Ok(Err(reason)),
         };
         let goals = ends.iter().map(|&orientation| State { square, orientation });
         let goals: Vec<State> = goals.filter(|&goal| self.distance(goal) == Some(rolls)).collect();
@@ -112,7 +110,7 @@ impl<'a> RollCounts<'a> {
         }
         route.rolls.reverse();
         route.squares.reverse();
-        Ok(Journey::Exact(route))
+        Ok(Ok(route))
     }
 
     /// Counts back from the goals, so that big numbers are held for one level only, and only on shortest paths.
@@ -137,14 +135,6 @@ impl<'a> RollCounts<'a> {
         })
     }
 
-    fn reach(&mut self, state: State, distance: u32, queue: &mut VecDeque<State>) {
-        let index = self.index(state);
-        if self.distances[index] == UNREACHED {
-            self.distances[index] = distance;
-            queue.push_back(state);
-        }
-    }
-
     fn after(&self, state: State, roll: Roll) -> Option<State> {
         let square = self.floor.after(state.square, roll)?;
         Some(State { square, orientation: self.die.after(state.orientation, roll) })
@@ -156,5 +146,42 @@ impl<'a> RollCounts<'a> {
 
     fn index(&self, state: State) -> usize {
         self.floor.board().index(state.square) * self.die.orientations().len() + state.orientation.0
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct State {
+    pub(super) square: Square,
+    pub(super) orientation: Orientation,
+}
+
+/// A division of the orientations into two equal sets, such that every roll changes both the set and the colour of the
+/// die's square. So whether the two match never changes.
+pub(super) struct Parity {
+    in_second_set: Vec<bool>,
+}
+
+impl Parity {
+    /// Finds the division and checks it against every roll from every orientation. `None` if there is none.
+    pub(super) fn prove(die: &Die) -> Option<Self> {
+        let mut in_second_set = vec![false; die.orientations().len()];
+        let rolls = || die.orientations().flat_map(|from| Roll::ALL.map(|roll| (from.0, die.after(from, roll).0)));
+        // Each orientation but the first was found from an earlier one, so its set is settled before it is read.
+        for (from, to) in rolls().filter(|(from, to)| from < to) {
+            in_second_set[to] = !in_second_set[from];
+        }
+        let changes_set = rolls().all(|(from, to)| in_second_set[from] != in_second_set[to]);
+        let changes_colour = Roll::ALL.map(Roll::step).iter().all(|(up, right)| (up + right) % 2 != 0);
+        let is_even_split = 2 * in_second_set.iter().filter(|&&second| second).count() == in_second_set.len();
+        (changes_set && changes_colour && is_even_split).then_some(Self { in_second_set })
+    }
+
+    /// Whether no path on any board can join the two states.
+    pub(super) fn separates(&self, one: State, other: State) -> bool {
+        self.invariant(one) != self.invariant(other)
+    }
+
+    fn invariant(&self, State { square, orientation }: State) -> bool {
+        self.in_second_set[orientation.0] == (square.row() + square.col()).is_multiple_of(2)
     }
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use num_bigint::BigUint;
 use rookswap::{Board, Square};
 
-use super::parity::{Parity, State};
+use super::search::{Parity, State};
 use super::*;
 
 /// The row, the file, and the numbers on top, in front and on the right.
@@ -99,7 +99,7 @@ fn random_puzzles_match_the_oracle_and_their_paths_replay() {
         let search = RollCounts::run(&floor, &die, from, start).unwrap();
         assert_eq!(search.reachable(), reachable, "round {round}");
         match search.solve(to, &ends).unwrap() {
-            Journey::Exact(route) => {
+            Ok(route) => {
                 outcomes[0] += 1;
                 assert_eq!(best, Some((route.rolls.len(), route.solutions)), "round {round}");
                 for (roll, &square) in route.rolls.iter().zip(&route.squares[1..]) {
@@ -108,7 +108,7 @@ fn random_puzzles_match_the_oracle_and_their_paths_replay() {
                 }
                 assert!(is_goal(state) && state == plain(to, die.faces(route.end)), "round {round}");
             }
-            Journey::Unreachable(reason) => {
+            Err(reason) => {
                 outcomes[if reason == Reason::Parity { 1 } else { 2 }] += 1;
                 assert_eq!(best, None, "round {round}");
             }

@@ -2,23 +2,18 @@
 
 pub(crate) mod burnside;
 pub(crate) mod enumerate;
-mod generate;
-mod parse;
 mod placement;
 mod property;
-mod quadrant;
 mod selection;
-mod symmetry;
 #[cfg(test)]
 mod tests;
 
 use num_bigint::BigUint;
 use rookswap::{Board, Error, Result};
 
-pub(crate) use placement::Placement;
+pub(crate) use placement::{Placement, SquareSymmetry, SymmetryGroup};
 pub(crate) use property::{Feature, Property};
 pub(crate) use selection::Selection;
-pub(crate) use symmetry::{SquareSymmetry, SymmetryGroup};
 
 pub(crate) const MAX_SIDE: usize = Board::MAX_SIDE;
 

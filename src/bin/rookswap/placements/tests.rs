@@ -7,8 +7,7 @@ use std::time::Duration;
 use clap::ValueEnum;
 use rookswap::Cancel;
 
-use super::generate::Family;
-use super::selection::Breakdown;
+use super::selection::{Breakdown, Family};
 use super::*;
 use crate::reporter::Verbosity;
 use crate::run::Run;

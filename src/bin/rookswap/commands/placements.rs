@@ -1,8 +1,6 @@
-//! `rookswap placements`.
+//! `rookswap placements`. No cell that it prints can hold a comma or a quote, so CSV rows are simply joined.
 
-mod write;
-
-use std::ops::RangeInclusive;
+use std::ops::{ControlFlow, RangeInclusive};
 use std::path::PathBuf;
 
 use clap::{ArgGroup, ValueEnum};
@@ -66,7 +64,7 @@ pub(crate) struct PlacementsArgs {
 
     /// How --list prints a placement
     #[arg(long, value_enum, default_value_t, requires = "list", conflicts_with_all = ["count", "tally"])]
-    format: write::PlacementFormat,
+    format: PlacementFormat,
 
     /// List at most this many placements of each side
     #[arg(long, value_name = "N", requires = "list", conflicts_with_all = ["count", "tally"])]
@@ -95,7 +93,7 @@ enum CountingMethod {
 pub(crate) fn run(args: &PlacementsArgs, run: &Run) -> Result<Exit> {
     let mut output = run.output(args.out.as_deref(), Content::Text, &[])?;
     if let Some(words) = &args.describe {
-        output.print(write::description(&args.placement(words)?))?;
+        output.print(description(&args.placement(words)?))?;
     } else if let Some(sides) = args.sides.clone() {
         placements::check_side(*sides.end())?;
         args.search.start(run).map(drop)?;
@@ -106,7 +104,11 @@ pub(crate) fn run(args: &PlacementsArgs, run: &Run) -> Result<Exit> {
             args.select(sides, run, &mut output)?;
         } else {
             args.method.check_side(*sides.end())?;
-            write::counts(&mut output, sides, |side| args.method.count(side, run))?;
+            output.print(format!("n,{}\n", Totals::NAMES.join(",")))?;
+            for side in sides {
+                let totals = args.method.count(side, run)?;
+                output.print(format!("{side},{}\n", totals.values().map(ToString::to_string).join(",")))?;
+            }
         }
     }
     output.finish()?;
@@ -137,9 +139,52 @@ impl PlacementsArgs {
             );
         }
         if !self.list {
-            return write::tallies(output, sides, &selection, self.tally, run);
+            return self.write_tallies(output, sides, &selection, run);
         }
-        sides.into_iter().try_for_each(|side| write::list(output, side, &selection, self.format, self.limit, run))
+        sides.into_iter().try_for_each(|side| self.write_list(output, side, &selection, run))
+    }
+
+    fn write_tallies(
+        &self,
+        output: &mut Output,
+        sides: RangeInclusive<usize>,
+        selection: &Selection,
+        run: &Run,
+    ) -> Result<()> {
+        let header = [&["n"][..], self.tally.map_or(&[][..], Feature::columns), &["placements", "classes\n"]];
+        output.print(header.concat().join(","))?;
+        for side in sides {
+            for (value, tally) in selection.tally(side, self.tally, &run.cancel)? {
+                let cells: String = value.into_iter().flat_map(|value| value.cells()).map(|cell| cell + ",").collect();
+                output.print(format!("{side},{cells}{},{}\n", tally.placements, tally.classes))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn write_list(&self, output: &mut Output, side: usize, selection: &Selection, run: &Run) -> Result<()> {
+        let (mut listed, mut end) = (0, Ok(None));
+        output.with(|out| {
+            end = selection.list(side, &run.cancel, |placement| {
+                let written = match self.format {
+                    PlacementFormat::Numbers => writeln!(out, "{placement}"),
+                    PlacementFormat::Diagram => writeln!(out, "{}\n", placement.diagram()),
+                };
+                listed += 1;
+                if written.is_err() || Some(listed) == self.limit {
+                    return ControlFlow::Break(written);
+                }
+                ControlFlow::Continue(())
+            });
+            Ok(())
+        })?;
+        if let Some(last_write) = end? {
+            output.with(|_| last_write)?;
+        }
+        if listed == 0 {
+            run.reporter.note(&format!("side {side} has no such placement"));
+        }
+        Ok(())
     }
 }
 
@@ -160,4 +205,33 @@ impl CountingMethod {
             }
         }
     }
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum PlacementFormat {
+    /// Each file's row number from 1, on one line
+    #[default]
+    Numbers,
+    /// The board, top row first, and an empty line
+    Diagram,
+}
+
+fn description(placement: &Placement) -> String {
+    let or_none = |names: Vec<String>| if names.is_empty() { "none".to_owned() } else { names.join(", ") };
+    let symmetries = placement.symmetries(SymmetryGroup::Symmetry).skip(1).map(|symmetry| symmetry.name.to_owned());
+    let properties = Property::value_variants()
+        .iter()
+        .filter(|property| property.holds(placement))
+        .filter_map(|property| Some(property.to_possible_value()?.get_name().to_owned()));
+    let mut text = format!(
+        "{}\n\nplacement: {placement}\nsymmetries: {}\nproperties: {}\n",
+        placement.diagram(),
+        or_none(symmetries.collect()),
+        or_none(properties.collect())
+    );
+    for (group, name) in [(SymmetryGroup::Rotation, "rotation"), (SymmetryGroup::Symmetry, "symmetry")] {
+        let (size, canonical) = (placement.class_size(group), placement.canonical(group));
+        text += &format!("up to {name}: class size {size}, canonical form {canonical}\n");
+    }
+    text
 }
