@@ -2,17 +2,13 @@
 
 mod alphabet;
 mod comments;
-mod diagram_rows;
 mod diagrams;
 mod fen;
-mod grid;
 mod judging;
 mod move_text;
 mod move_word;
 mod naming;
 mod puzzle_file;
-mod read;
-mod san;
 #[cfg(test)]
 mod tests;
 mod transcript;

@@ -7,8 +7,9 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::alphabet::Alphabet;
-use super::grid::WrittenGrid;
-use super::typography::{self, error_at};
+use super::fen::WrittenGrid;
+use super::typography;
+use super::typography::error_at;
 use crate::error::{Error, Result};
 use crate::puzzle::{Cell, Goal, Position, Puzzle, Rule, Side};
 use crate::system::files::text;

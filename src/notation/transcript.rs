@@ -1,6 +1,19 @@
-//! A line as somebody wrote it down: read, but not yet judged.
+//! A line as somebody wrote it down, in whichever notation: read, but not yet judged.
 
-use crate::puzzle::{Cell, Kind, Side, Square};
+use std::path::Path;
+
+use serde::Deserialize;
+
+use super::comments::{Semicolons, Tag, Uncommented};
+use super::diagrams::{DrawnRow, RowFinder};
+use super::fen::check_stated_start;
+use super::move_word::LetterSet;
+use super::naming::Naming;
+use super::typography::{Flaw, error_at};
+use super::{comments, diagrams, move_text, typography};
+use crate::error::{Error, Result};
+use crate::puzzle::{Cell, Kind, Puzzle, Side, Square};
+use crate::system::files::text;
 
 /// A move, in the writer's own coordinates. From-to notation gives all of the origin; SAN any part of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,4 +71,174 @@ pub(crate) struct Transcript {
     pub(super) notes: Vec<String>,
     /// A less likely way to read the same text, which is taken if it gets further.
     pub(super) alternative: Option<Box<Transcript>>,
+}
+
+const MAX_BYTES: u64 = 8 << 20;
+/// Plies times squares, which is what a replay costs.
+const MAX_SQUARES_REPLAYED: usize = 100_000_000;
+
+impl Transcript {
+    pub(crate) fn read(path: &Path, puzzle: &Puzzle, naming: Naming) -> Result<Self> {
+        text::parse(path, MAX_BYTES, |text, name| Self::parse(text, name, puzzle, naming))
+    }
+
+    /// `name` is the file's, for messages.
+    pub(crate) fn parse(text: &str, name: &str, puzzle: &Puzzle, naming: Naming) -> Result<Self> {
+        let text = typography::plain(text);
+        let reader = LineReader { puzzle, naming, dialect: LetterSet::new(puzzle, naming.origin) };
+        let mut transcript = reader.any(&text).map_err(|flaw| error_at(name, flaw.line + 1, flaw.cause))?;
+        if transcript.steps.is_empty() && !puzzle.is_solved_by(puzzle.start()) {
+            return Err(Error::input(format!("{name} holds no moves: write them as a1-a3, as SAN or as diagrams")));
+        }
+        let most = MAX_SQUARES_REPLAYED / puzzle.board().area();
+        if transcript.steps.len() > most {
+            return Err(Error::input(format!("{name} is longer than the limit of {most} plies on {}", puzzle.board())));
+        }
+        transcript.alternative.take_if(|other| !(1..=most).contains(&other.steps.len()));
+        Ok(transcript)
+    }
+
+    fn noting(mut self, note: &str) -> Self {
+        self.notes.push(note.to_owned());
+        self
+    }
+}
+
+struct LineReader<'a> {
+    puzzle: &'a Puzzle,
+    naming: Naming,
+    dialect: LetterSet,
+}
+
+impl LineReader<'_> {
+    fn any(&self, text: &str) -> Result<Transcript, Flaw> {
+        if is_json(text) {
+            return self.json(text);
+        }
+        match (self.text(text), fenced_json(text)) {
+            (Ok(read), _) if !read.steps.is_empty() => Ok(read),
+            (_, Some((lines_above, json))) => {
+                self.json(json).map_err(|flaw| Flaw { line: lines_above + flaw.line, ..flaw })
+            }
+            (read, None) => read,
+        }
+    }
+
+    /// Takes the first style of diagram in which the text can be read, or else the flaw of the likeliest.
+    fn text(&self, text: &str) -> Result<Transcript, Flaw> {
+        let mut readings = RowFinder::candidates(self.puzzle.start(), text).map(|finder| self.styled(text, &finder));
+        let likeliest = readings.next().unwrap_or_else(|| Ok(Transcript::default()));
+        likeliest.or_else(|flaw| readings.flatten().find(|read| !read.steps.is_empty()).ok_or(flaw))
+    }
+
+    /// A text with PGN tags has PGN's comments. Any other most likely parts its moves with semicolons.
+    fn styled(&self, text: &str, finder: &RowFinder) -> Result<Transcript, Flaw> {
+        let (labelled, text) = finder.take_labelled(text);
+        let read = |semicolons| {
+            let uncommented = comments::strip(&text, semicolons, |row| finder.squares(row).is_some())?;
+            self.check_tags(&uncommented)?;
+            self.moves_or_diagrams(&uncommented.text, finder, labelled.clone())
+        };
+        if text.lines().filter_map(Tag::split_off).any(|(tag, _)| tag.is_pgn()) {
+            return read(Semicolons::OpenComments);
+        }
+        let is_prose = |part: &str| move_text::is_prose(part, &self.dialect);
+        let mut transcript = read(Semicolons::PartMoves(&is_prose))?;
+        if transcript.alternative.is_none()
+            && text.contains(';')
+            && let Ok(other) = read(Semicolons::OpenComments)
+            && other.steps.len() != transcript.steps.len()
+        {
+            let note = "Whatever follows a semicolon in its row was passed over as a comment.";
+            transcript.alternative = Some(Box::new(other.noting(note)));
+        }
+        Ok(transcript)
+    }
+
+    fn check_tags(&self, uncommented: &Uncommented) -> Result<(), Flaw> {
+        for (line, tag) in &uncommented.tags {
+            // PGN writes `?` for a value that is not known.
+            if tag.name.eq_ignore_ascii_case("FEN") && !matches!(tag.value.trim(), "" | "?") {
+                check_stated_start(tag.value, self.puzzle, self.naming)
+                    .map_err(|why| Flaw { line: *line, cause: format!("its FEN tag {why}") })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn moves_or_diagrams(
+        &self,
+        text: &str,
+        finder: &RowFinder,
+        labelled: Vec<Vec<DrawnRow>>,
+    ) -> Result<Transcript, Flaw> {
+        let moves = match move_text::read(text, &self.dialect) {
+            Ok(named) if named.steps.is_empty() => self.numbered_moves(text),
+            named => named,
+        };
+        let move_count = moves.as_ref().map_or(0, |moves| moves.steps.len());
+        let blocks = finder.blocks(text, labelled);
+        let drawn: usize = blocks.iter().flatten().map(|row| row.letters.len()).sum();
+        // A line in diagrams has one more of them than it has moves; a line in moves may be illustrated with a few.
+        let area = self.puzzle.board().area();
+        if drawn <= move_count * area || moves.is_err() && drawn <= 2 * area {
+            return moves;
+        }
+        let drawn = Transcript { steps: diagrams::read(&blocks, text, finder)?, ..Transcript::default() };
+        Ok(if move_count > 0 {
+            drawn.noting("The diagrams were read, not the moves written beside them.")
+        } else {
+            drawn
+        })
+    }
+
+    /// People number the squares of a board with holes in two ways.
+    fn numbered_moves(&self, text: &str) -> Result<Transcript, Flaw> {
+        let (board, start) = (self.puzzle.board(), self.puzzle.start());
+        let read = |counts_holes| move_text::read_numbered(text, board, counts_holes);
+        let moves = read(false)?;
+        if moves.steps.is_empty() || board.squares().all(|square| start[square] != Cell::Hole) {
+            return Ok(moves);
+        }
+        let alternative = Some(Box::new(read(true)?.noting("The holes were numbered too.")));
+        Ok(Transcript { alternative, ..moves.noting("The squares were numbered without the holes.") })
+    }
+
+    fn json(&self, text: &str) -> Result<Transcript, Flaw> {
+        #[derive(Deserialize)]
+        struct Solved {
+            moves: Vec<String>,
+            lines: Option<Vec<Vec<String>>>,
+            #[serde(default)]
+            start: serde_json::Value,
+        }
+        let solved: Solved = serde_json::from_str(text).map_err(|error| Flaw {
+            line: error.line().saturating_sub(1),
+            cause: format!("this is not the JSON that solve writes: {error}"),
+        })?;
+        if let Some(fen) = solved.start.as_str() {
+            check_stated_start(fen, self.puzzle, self.naming)
+                .map_err(|why| Flaw { line: 0, cause: format!("its start {why}") })?;
+        }
+        let lines: Vec<String> = solved.lines.unwrap_or(vec![solved.moves]).iter().map(|line| line.join(" ")).collect();
+        self.text(&lines.join("\n\n")).map_err(|flaw| Flaw { line: 0, ..flaw })
+    }
+}
+
+fn is_json(text: &str) -> bool {
+    text.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'))
+        && text.contains("\"moves\"")
+}
+
+/// The first Markdown code that is our JSON, with the number of lines above it.
+fn fenced_json(text: &str) -> Option<(usize, &str)> {
+    ["```", "~~~", "`"].into_iter().find_map(|fence| {
+        let mut end = 0;
+        text.split(fence).enumerate().find_map(|(index, part)| {
+            end += part.len() + if index == 0 { 0 } else { fence.len() };
+            // A fence may name its language.
+            let code = part.trim_start_matches(|letter: char| letter.is_ascii_alphanumeric() || " `~".contains(letter));
+            (index % 2 == 1 && is_json(code)).then(|| (text[..end - code.len()].matches('\n').count(), code))
+        })
+    })
 }

@@ -2,18 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use super::pieces::{self, BOX, INK};
 use crate::notation::{LineOutcome, frames};
-use crate::puzzle::ListedPosition;
-use crate::puzzle::{Board, Cell, Move, Piece, Position, Puzzle, Square};
+use crate::puzzle::{Board, Cell, Kind, ListedPosition, Move, Piece, Position, Puzzle, Side, Square};
 
-const SQUARE: usize = BOX;
+/// The outlines of the pieces are drawn for this side.
+const SQUARE: usize = 40;
 /// Around each board, for its caption and the names of its rows and files.
 const MARGIN: usize = 32;
 /// Of an average letter of a caption, with room to spare.
 const LETTER_WIDTH: usize = 9;
 const PAGE_WIDTH: usize = 1400;
 
+const INK: &str = "#1a1a1a";
 const LIGHT: &str = "#f0d9b5";
 const DARK: &str = "#c9a27a";
 const ARROW: &str = "#1565c0";
@@ -94,7 +94,7 @@ fn page(puzzle: &Puzzle, what: &str, frames: &[BoardPanel], footnote: Option<&st
 "##,
         rule = puzzle.rule(),
         squares = empty_board(puzzle.start()),
-        figurines = kinds.into_iter().map(pieces::definition).collect::<Vec<_>>().join("\n"),
+        figurines = kinds.into_iter().map(definition).collect::<Vec<_>>().join("\n"),
     );
     for (at, frame) in frames.iter().enumerate() {
         let (x, y) = (at % across * frame_width + MARGIN, at / across * frame_height + MARGIN);
@@ -138,7 +138,7 @@ fn figurine((left, top): (usize, usize), piece: Piece) -> String {
         format!(r##"<circle cx="{x}" cy="{y}" r="8" fill="#fff" stroke="{INK}"/>"##)
             + &lettering((x, y), label.into(), 12)
     };
-    format!(r##"<use xlink:href="#{}" x="{left}" y="{top}"/>"##, pieces::id(piece))
+    format!(r##"<use xlink:href="#{}" x="{left}" y="{top}"/>"##, piece_id(piece))
         + &piece.label.map(badge).unwrap_or_default()
 }
 
@@ -154,6 +154,47 @@ fn arrow(board: Board, step: Move) -> String {
     let share = 1.0 - CLEARANCE / (x2 - x1).hypot(y2 - y1);
     let (x2, y2) = (x1 + share * (x2 - x1), y1 + share * (y2 - y1));
     format!(r#"<path d="M{x1} {y1}L{x2:.1} {y2:.1}" stroke="{ARROW}" stroke-width="4" marker-end="url(#head)"/>"#)
+}
+
+const FOOT: &str = "M9 36v-3q0-2 2-2h18q2 0 2 2v3z";
+
+/// A piece as an SVG group, without its label. It is an outline, since few fonts have figurines.
+fn definition(piece: Piece) -> String {
+    // The body, the centres of the balls on its tips, and the lines on it in the other side's colour.
+    let (body, balls, details): (_, &[(f32, f32)], _) = match piece.kind {
+        Kind::Rook => ("M13 31l1.5-15L11 13V6h4v3h3V6h4v3h3V6h4v7l-3.5 3L27 31z", &[], "M15.5 16h9"),
+        Kind::Knight => (
+            "M12.5 31c0-6 7-8 7-14c-2 2.5-4.5 2.5-6.5 4.5c-2 2-5.5 .5-6-2.5c2-3 4-7 7-10V4.5l4.5 3c9 0 12 10 10.5 23.5z",
+            &[],
+            "M14.5 13h.6M21.5 11q5 4 4.5 15",
+        ),
+        Kind::Bishop => (
+            "M13.5 31l2-6.5c-1.5-1-3.5-2.5-3.5-5c0-4 3-8 8-12c5 4 8 8 8 12c0 2.5-2 4-3.5 5l2 6.5z",
+            &[(20.0, 5.5)],
+            "M20 14v7M17 17.5h6M16.5 24.5h7",
+        ),
+        Kind::Queen => (
+            "M12.5 31L6 12l7.5 9l-.5-13l5 12l2-14l2 14l5-12l-.5 13L34 12l-6.5 19z",
+            &[(6.0, 11.0), (13.0, 7.5), (20.0, 6.0), (27.0, 7.5), (34.0, 11.0)],
+            "M13 26.5q7-2.5 14 0",
+        ),
+        Kind::King => (
+            "M12.5 31c0-4-6.5-7-6.5-12c0-5.5 8.5-7 12.5-2V9h-3V6h3V3h3v3h3v3h-3v8c4-5 12.5-3.5 12.5 2c0 5-6.5 8-6.5 12z",
+            &[],
+            "M20 19v6M13 26.5q7-2.5 14 0",
+        ),
+    };
+    let (fill, detail) = if piece.side == Side::White { ("#fff", INK) } else { (INK, "#fff") };
+    let balls: String = balls.iter().map(|(x, y)| format!(r#"<circle cx="{x}" cy="{y}" r="1.9"/>"#)).collect();
+    format!(
+        r#"<g id="{id}" fill="{fill}" stroke="{INK}" stroke-width="1.4" stroke-linejoin="round" stroke-linecap="round"><path d="{body}"/><path d="{FOOT}"/>{balls}<path d="{details}M13.5 31h13" fill="none" stroke="{detail}"/></g>"#,
+        id = piece_id(piece),
+    )
+}
+
+/// What its [`definition`] is called.
+fn piece_id(piece: Piece) -> String {
+    format!("{}-{}", piece.side, piece.kind)
 }
 
 #[cfg(test)]

@@ -1,8 +1,13 @@
-//! What a figure is drawn on, and with.
+//! What a figure is drawn on and with, and how it becomes the bytes of a file.
 
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
+use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::usvg;
+
+use crate::error::{Error, Result};
+use crate::output::Image;
 
 /// An SVG leaves the choice of face to its viewer. A PNG or a PDF gets the built-in one.
 pub(super) const FONT: &str = "sans-serif";
@@ -67,4 +72,59 @@ pub(super) fn width_of(text: &str, size: i32) -> i32 {
 /// A user's text on one line, without what XML forbids.
 pub(super) fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
+}
+
+/// DejaVu Sans with Latin, Greek and Cyrillic letters, so that no system font is needed.
+const FONT_FILE: &[u8] = include_bytes!("font/DejaVuSans-subset.ttf");
+/// Sharp in print and on dense screens.
+const PNG_PIXELS_PER_POINT: f32 = 2.0;
+/// Such a PNG takes 1.6 GB to draw, and as much again to encode.
+const MAX_PIXELS: u64 = 400_000_000;
+
+/// PNG and PDF are made from the SVG, so all three look alike.
+impl Image {
+    /// The bytes of the file. The same SVG always gives the same bytes.
+    pub(crate) fn encode(self, svg: String) -> Result<Vec<u8>> {
+        match self {
+            Self::Svg => Ok(svg.into_bytes()),
+            Self::Png => png(&typeset(&svg)?),
+            Self::Pdf => svg2pdf::to_pdf(&typeset(&svg)?, Default::default(), Default::default()).map_err(failure),
+        }
+    }
+}
+
+pub(crate) fn svg(figure: &impl Drawing) -> Result<String> {
+    plotters::style::register_font(FONT, FontStyle::Normal, FONT_FILE)
+        .map_err(|_| failure("the built-in font is damaged"))?;
+    let (mut svg, (width, height)) = (String::new(), figure.size());
+    let canvas = Canvas { area: SVGBackend::with_string(&mut svg, (width as u32, height as u32)).into_drawing_area() };
+    canvas
+        .area
+        .fill(&WHITE)
+        .and_then(|()| figure.draw(&canvas))
+        .and_then(|()| canvas.area.present())
+        .map_err(failure)?;
+    drop(canvas);
+    Ok(svg)
+}
+
+fn typeset(svg: &str) -> Result<usvg::Tree> {
+    let mut options = usvg::Options::default();
+    options.fontdb_mut().load_font_data(FONT_FILE.to_vec());
+    options.fontdb_mut().set_sans_serif_family("DejaVu Sans");
+    usvg::Tree::from_str(svg, &options).map_err(failure)
+}
+
+fn png(tree: &usvg::Tree) -> Result<Vec<u8>> {
+    let [width, height] = [tree.size().width(), tree.size().height()].map(|side| (side * PNG_PIXELS_PER_POINT) as u32);
+    if u64::from(width) * u64::from(height) > MAX_PIXELS {
+        return Err(Error::TooLarge(format!("{width} by {height} pixels are more than the {MAX_PIXELS} of a PNG")));
+    }
+    let mut pixels = Pixmap::new(width, height).ok_or_else(|| failure("it is empty"))?;
+    resvg::render(tree, Transform::from_scale(PNG_PIXELS_PER_POINT, PNG_PIXELS_PER_POINT), &mut pixels.as_mut());
+    pixels.encode_png().map_err(failure)
+}
+
+fn failure(cause: impl ToString) -> Error {
+    Error::Io { action: "draw the figure".to_owned(), cause: std::io::Error::other(cause.to_string()) }
 }

@@ -2,7 +2,6 @@
 //!
 //! `rooks` judges the lower bounds of the plain rook swap, and `pieces` those of every other.
 
-mod check;
 mod claims;
 mod pieces;
 mod reach;
@@ -11,10 +10,11 @@ mod rooks;
 pub(crate) mod tests;
 mod text;
 
-pub(crate) use claims::{Claim, Claims, Impossibility, LowerBound, MAX_PLIES, UpperBound};
-
+use crate::error::Result;
 use crate::puzzle::Swap;
 use crate::puzzle::answer::Answer;
+use crate::system::control::Context;
+pub(crate) use claims::{Claim, Claims, Impossibility, LowerBound, MAX_PLIES, UpperBound};
 
 /// What is claimed of a swap's lengths, with the reasons. It displays as the text of its file, and parses from that.
 ///
@@ -52,5 +52,35 @@ impl Proof {
     /// What the proof claims.
     pub(crate) fn answer(&self) -> Answer {
         self.claims.answer()
+    }
+
+    /// `Contradiction` if a claim does not follow. `TooLarge` if an exhaustion cannot be repeated within the budget.
+    pub(crate) fn check(&self, context: &Context) -> Result<()> {
+        self.check_all_but_exhaustion()?;
+        self.claims.iter().try_for_each(|claim| {
+            let found = match (claim.lower_bound, self.swap().plain_rooks()) {
+                (Some(LowerBound::Exhaustion(plies)), Some(swap)) => {
+                    rooks::shorter_line(swap, claim.length, plies, context)?
+                }
+                (Some(LowerBound::Exhaustion(_) | LowerBound::Impossible(Impossibility::Exhaustion)), None) => {
+                    pieces::shorter_line(self.swap(), claim.length, claim.bounds().min(), context)?
+                }
+                _ => None,
+            };
+            found.map_or(Ok(()), |plies| Err(claim.unproved_lower_bound(&format!("a line has {plies} plies"))))
+        })
+    }
+
+    /// The quick part of [`Self::check`]: everything that needs no long search.
+    pub(crate) fn check_all_but_exhaustion(&self) -> Result<()> {
+        self.claims.replay(&self.swap().puzzle())?;
+        self.claims.iter().try_for_each(|claim| {
+            let fault = match (claim.lower_bound, self.swap().plain_rooks()) {
+                (Some(lower_bound), Some(swap)) => rooks::fault_in_argument(swap, claim.length, lower_bound)?,
+                (Some(lower_bound), None) => pieces::fault_in_argument(self.swap(), claim.length, lower_bound)?,
+                (None, _) => None,
+            };
+            fault.map_or(Ok(()), |fault| Err(claim.unproved_lower_bound(&fault)))
+        })
     }
 }

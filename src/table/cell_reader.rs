@@ -3,13 +3,12 @@
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
-use super::cell::{self, Decimal};
+use super::cell;
+use super::cell::Decimal;
 use super::column::{Cells, Column};
-use super::count::Inexact;
-use super::extras::Extras;
+use super::count::{Inexact, RoundedCells};
+use super::extras::{Extras, Note};
 use super::heading::{Heading, own_column_remedy};
-use super::notes::Note;
-use super::rounding::RoundedCells;
 use super::schema::Schema;
 use super::sheet::{Line, Sheet, SheetRow};
 use crate::error::{Error, Result};

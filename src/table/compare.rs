@@ -5,8 +5,7 @@ use std::path::Path;
 
 use super::census::CensusFile;
 use super::entry::{Entries, Entry};
-use super::row::Row;
-use super::rows::SwapTable;
+use super::rows::{Row, SwapTable};
 use super::schema::Schema;
 use super::sheet::Sheet;
 use crate::error::Result;

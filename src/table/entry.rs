@@ -3,13 +3,13 @@
 use super::cell_reader::{CellReader, ReadLine};
 use super::codec::Status;
 use super::column::{Cells, Column};
+use super::count::{Fit, RoundedCells};
 use super::extras::Extras;
 use super::facts::{Facts, InexactFacts};
-use super::rounding::{self, Fit, RoundedCells};
-use super::row::Row;
+use super::rows::Row;
 use super::schema::{ExtraColumns, Schema};
 use super::sheet::Sheet;
-use super::theorem;
+use super::{count, theorem};
 use crate::error::Result;
 use crate::puzzle::answer::{Answer, Bounds, Length};
 use crate::puzzle::{Rule, Swap};
@@ -70,7 +70,7 @@ impl Entry {
             notes: cells.notes.clone(),
             ..Row::of_facts(swap, Facts::of_cells(cells))
         };
-        let fit = |text: &String| (text.clone(), rounding::fit(text, &swap.configurations()).unwrap_or(Fit::Wrong));
+        let fit = |text: &String| (text.clone(), count::fit(text, &swap.configurations()).unwrap_or(Fit::Wrong));
         let (configs, assertions) = (cells.configs.as_ref().map(fit), assertions(cells, *rule, columns));
         Ok(Self { line: *number, blank, configs, assertions, status: cells.status, damage: damage.clone() })
     }

@@ -5,7 +5,7 @@
 
 use super::codec::Status;
 use super::column::{Cells, Column};
-use super::notes::Note;
+use super::extras::Note;
 use super::schema::{Schema, VARIANT};
 use super::sheet::{Sheet, SheetRow};
 use super::{cell, theorem};

@@ -6,7 +6,6 @@
 mod cell;
 mod cell_reader;
 mod census;
-mod checksum;
 mod codec;
 mod column;
 mod compare;
@@ -16,35 +15,28 @@ mod entry;
 mod extras;
 mod facts;
 mod heading;
-mod notes;
-mod number;
-mod rounding;
-mod row;
 mod rows;
 mod schema;
 mod sheet;
 mod store;
 mod style;
-mod table_file;
 #[cfg(test)]
 mod tests;
 mod theorem;
 mod views;
 
 pub(crate) use census::{Census, CensusFile, Censuses, Origin, Subject, census_header};
-pub(crate) use codec::Status;
+pub(crate) use codec::{Number, Status};
 pub(crate) use column::Column;
 pub(crate) use compare::{CheckedFile, Comparison};
 pub(crate) use contents::Contents;
+pub use contents::{SweptRow, Table};
 pub(crate) use facts::Facts;
-pub(crate) use number::Number;
-pub(crate) use row::{Row, csv_header};
-pub(crate) use rows::{SwapTable, published};
+pub(crate) use rows::{Row, SwapTable, csv_header, published};
 pub(crate) use schema::{ExtraColumns, Schema};
 pub(crate) use sheet::MAX_BYTES;
 pub(crate) use store::{LastSave, Stored, kind_at};
 pub use style::Format;
-pub use table_file::{SweptRow, Table};
 pub use views::{Along, Filter, View, ViewKind};
 #[cfg(feature = "plot")]
 pub(crate) use views::{Measure, Slice, SliceCell, advise_choosing};

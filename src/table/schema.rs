@@ -5,7 +5,7 @@ use std::fmt;
 
 use super::column::Cells;
 use super::column::Column::{self, *};
-use super::notes::Note;
+use super::extras::Note;
 use super::sheet::Sheet;
 use super::style::{Format, csv_bytes, csv_line};
 use crate::error::{Error, Result};

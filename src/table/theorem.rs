@@ -1,7 +1,7 @@
 //! The table of the rook theorem in docs/proofs.md. It only checks what files say: no solver may call it.
 
 use super::facts::Facts;
-use super::row::Row;
+use super::rows::Row;
 use crate::puzzle::answer::{Answer, Bounds};
 use crate::puzzle::{Rule, Swap};
 

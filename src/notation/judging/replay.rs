@@ -2,8 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::resolver::resolve;
-use super::view::View;
+use super::resolver::{View, resolve};
 use crate::error::{Error, Result};
 use crate::notation::transcript::{Step, WrittenPly};
 use crate::puzzle::{Move, Position, Puzzle, Square};

@@ -1,6 +1,6 @@
 //! Verdicts, reasons and hints.
 
-use super::common::{assert_valid, judged, puzzle, verdict};
+use super::{assert_valid, judged, puzzle, verdict};
 use crate::notation::{Convention, Naming, parse_puzzle};
 use crate::puzzle::{Side, Square};
 

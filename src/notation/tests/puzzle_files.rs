@@ -1,6 +1,6 @@
 //! Puzzle files, and positions given as FEN.
 
-use super::common::puzzle;
+use super::puzzle;
 use crate::notation::{fen, goal_fen, parse_puzzle, read_fen};
 use crate::puzzle::{Kind, Rule, Side, Swap, Variant};
 

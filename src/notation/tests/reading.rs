@@ -1,6 +1,6 @@
 //! Lines as people write them.
 
-use super::common::{assert_valid, judged, puzzle, verdict};
+use super::{assert_valid, judged, puzzle, verdict};
 use crate::error::Result;
 use crate::notation::transcript::{Step, WrittenPly};
 use crate::notation::{Naming, Transcript};

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use super::common::{assert_valid, puzzle, verdict};
+use super::{assert_valid, puzzle, verdict};
 use crate::notation::write::{LineFormat, LineOutcome, LineWriter, Solutions};
 use crate::notation::{fen, read_fen};
 use crate::puzzle::{Cell, Goal, Move, Piece, Position, Puzzle, Rule, Side, random_puzzle};

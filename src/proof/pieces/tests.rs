@@ -1,7 +1,6 @@
 //! The checker's own bounds and verdicts, held against exhaustive search.
 
-use super::bounds::PieceBounds;
-use super::lone_piece::LonePieceGraph;
+use super::bounds::{LonePieceGraph, PieceBounds};
 use super::shorter_line;
 use crate::error::Error;
 use crate::proof::tests::{RULES, assert_rejected, board, distances_to, moves, roomy};

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::charges::{Charges, Zone};
-use super::{ends, shorter_line};
+use super::{histories, least_plies, shorter_line};
 use crate::error::Error;
 use crate::proof::tests::{RULES, board, distances_to_goal, plain_rooks, roomy, true_length};
 use crate::puzzle::Rule;
@@ -35,13 +35,13 @@ fn a_table_with_any_one_entry_raised_is_rejected() {
 fn the_lower_bound_by_columns_is_the_true_free_length() {
     for name in ["3x2", "3x3", "3x4", "4x2", "4x3", "5x2", "5x3", "6x2", "9x2"] {
         let truth = true_length(board(name), Rule::Free, Length::Plies);
-        assert_eq!(ends::least_plies(board(name)).ok(), truth, "{name}");
+        assert_eq!(least_plies(board(name)).ok(), truth, "{name}");
     }
 }
 
 #[test]
 fn columns_of_more_than_five_rows_have_no_new_histories() {
-    let histories = |rows| HashSet::<_>::from_iter(ends::histories(&Charges::new(rows).unwrap()));
+    let histories = |rows| HashSet::<_>::from_iter(histories(&Charges::new(rows).unwrap()));
     for rows in 6..=8 {
         assert_eq!(histories(rows), histories(5));
     }
@@ -51,7 +51,7 @@ fn columns_of_more_than_five_rows_have_no_new_histories() {
 #[test]
 fn a_column_that_takes_the_first_sideways_move_and_gives_the_last_needs_five_rows() {
     for rows in 3..=5 {
-        let histories = ends::histories(&Charges::new(rows).unwrap());
+        let histories = histories(&Charges::new(rows).unwrap());
         for cheap in histories.iter().filter(|history| history.charge <= 2) {
             assert!(cheap.first.is_some_and(|first| !first.enters && first.zone != Zone::Target));
             assert!(cheap.last.is_some_and(|last| last.enters && last.zone != Zone::Home));

@@ -7,7 +7,7 @@ use super::tally::Census;
 use crate::error::{Error, Result};
 use crate::puzzle::answer::Bounds;
 use crate::table::count::Count;
-use crate::table::row::Row;
+use crate::table::rows::Row;
 
 impl Census {
     pub(super) fn contradiction(&self, cause: &str) -> Error {

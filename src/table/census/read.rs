@@ -2,16 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::goal::GoalPly;
 use super::subject::{Origin, Subject};
-use super::tally::Census;
+use super::tally::{Census, GoalPly};
 use crate::error::{Error, Result};
 use crate::table::cell::missing;
 use crate::table::cell_reader::{CellReader, ReadLine};
 use crate::table::column::Column;
-use crate::table::count::Inexact;
+use crate::table::count::{Fit, Inexact, RoundedCells};
 use crate::table::extras::Extras;
-use crate::table::rounding::{Fit, RoundedCells};
 use crate::table::schema::Schema;
 use crate::table::sheet::Sheet;
 use crate::table::theorem;
@@ -27,7 +25,7 @@ pub(crate) struct CensusFile {
     pub(crate) gaps: Vec<String>,
     /// Whether a count may have been cut short.
     pub(crate) is_cut: bool,
-    pub(in crate::table) extras: Extras,
+    pub(crate) extras: Extras,
 }
 
 /// A census whose lines are being read.
@@ -42,7 +40,7 @@ struct Draft {
 
 impl CensusFile {
     /// Fails only if a line is malformed. It goes on past a false one.
-    pub(in crate::table) fn read(sheet: &Sheet, schema: Schema) -> Result<Self> {
+    pub(crate) fn read(sheet: &Sheet, schema: Schema) -> Result<Self> {
         let (mut drafts, mut rounded, mut faults) = (BTreeMap::new(), RoundedCells::default(), vec![]);
         let CellReader { extras, is_cut, .. } = CellReader::new(sheet, schema, |line, columns| {
             let subject = Subject::read(line)?;

@@ -9,8 +9,7 @@ use crate::puzzle::{Board, Puzzle, Rule, Swap, Variant};
 use crate::table::cell;
 use crate::table::cell_reader::ReadLine;
 use crate::table::column::Cells;
-use crate::table::count::Count;
-use crate::table::rounding::{self, Fit};
+use crate::table::count::{self, Count, Fit};
 
 /// What stands on the board.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,7 +52,7 @@ impl Subject {
     }
 
     /// Without `configs`, which takes time.
-    pub(in crate::table) fn naming(swap: Swap) -> Self {
+    pub(crate) fn naming(swap: Swap) -> Self {
         Self {
             origin: Origin::Swap(swap.variant()),
             board: swap.board(),
@@ -101,7 +100,7 @@ impl Subject {
     }
 
     pub(super) fn fit_of_configs(&self, text: &str) -> Option<Fit> {
-        Some(rounding::fit(text, &self.as_swap()?.configurations()).unwrap_or(Fit::Wrong))
+        Some(count::fit(text, &self.as_swap()?.configurations()).unwrap_or(Fit::Wrong))
     }
 
     pub(crate) fn as_swap(&self) -> Option<Swap> {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::dialect::{Dialect, SheetRow, is_line_end};
-use super::{MAX_COLUMNS, Sheet, header};
+use super::{MAX_COLUMNS, Sheet, keys};
 use crate::error::{Error, Result};
 use crate::table::cell;
 use crate::table::style::csv_bytes;
@@ -32,7 +32,7 @@ impl Sheet {
             let first = filled.next()?;
             let is_formula_error = first.len() <= 8 && b"!?#".contains(first.last()?) && !first.contains(&b' ');
             match first[0] {
-                _ if is_rule || self.keys[self.row_names(&row)..] == header::keys(&row.cells) => None,
+                _ if is_rule || self.keys[self.row_names(&row)..] == keys(&row.cells) => None,
                 b'#' if !(is_formula_error || first == b"#N/A") || filled.clone().next().is_none() => {
                     Some(Line::Comment(row))
                 }

@@ -4,7 +4,6 @@
 
 mod body;
 mod dialect;
-mod header;
 
 use std::path::Path;
 
@@ -18,7 +17,6 @@ use crate::system::files::text;
 pub(super) use body::Line;
 pub(super) use dialect::{Dialect, SheetRow};
 use dialect::{count_line_ends, is_line_end};
-use header::MAX_HEADER_BYTES;
 
 /// The largest file that is read. A table of every board under both rules takes 2 MiB for each piece.
 pub(crate) const MAX_BYTES: u64 = 64 << 20;
@@ -67,7 +65,7 @@ impl Sheet {
 
     /// It takes no notice of the lines below, so that a damaged file is still known by its header.
     pub(super) fn parse_header(text: Vec<u8>, name: &str) -> Result<Self> {
-        let Some((header_start, dialect)) = header::find(&text) else {
+        let Some((header_start, dialect)) = find_header(&text) else {
             let what = if text.trim_ascii().is_empty() { "is empty" } else { "is not a table" };
             return Err(Error::input(format!("{name} {what}: no line names the columns rows and cols (or size)")));
         };
@@ -98,7 +96,7 @@ impl Sheet {
     }
 
     fn set_header(&mut self, header: ByteRecord) {
-        (self.keys, self.header) = (header::keys(&header), header);
+        (self.keys, self.header) = (keys(&header), header);
         self.board_columns = match self.place("rows").zip(self.place("cols")) {
             Some((rows, cols)) => BoardColumns::Sides { rows, cols },
             None => BoardColumns::Whole(self.place("board").unwrap_or_default()),
@@ -172,4 +170,49 @@ impl Sheet {
         let message = format!("{}, line {line}: {error}", self.name);
         if matches!(error, Error::Contradiction(_)) { Error::Contradiction(message) } else { Error::Input(message) }
     }
+}
+
+/// Title lines that may stand above the header.
+const MAX_TITLE_LINES: usize = 100;
+const MAX_HEADER_BYTES: usize = 256 << 10;
+
+/// Other names for a column. Each counts only where no column has the proper name.
+const ALIASES: [(&str, &str); 4] =
+    [("columns", "cols"), ("size", "board"), ("configurations", "configs"), ("x_configs", "configs")];
+
+/// Where the line that names the columns starts, and its dialect.
+fn find_header(text: &[u8]) -> Option<(usize, Dialect)> {
+    use Dialect::{Aligned, Delimited, Markdown};
+    let starts = (0..text.len()).filter(|&at| !is_line_end(&text[at]) && (at == 0 || is_line_end(&text[at - 1])));
+    // A title may speak of rows and cols too, so a line that also names a result wins.
+    let mut fallback = None;
+    for start in starts.take(MAX_TITLE_LINES + 1) {
+        for dialect in [Delimited(b','), Delimited(b';'), Delimited(b'\t'), Markdown, Aligned] {
+            let keys = keys(&dialect.rows(&text[start..text.len().min(start + MAX_HEADER_BYTES)], 1).next()?.cells);
+            let has = |key: &str| keys.iter().any(|known| known == key);
+            if (has("rows") && has("cols")) || has("board") {
+                if ["w", "b", "plies", "count", "reachable"].into_iter().any(has) {
+                    return Some((start, dialect));
+                }
+                fallback = fallback.or((dialect != Aligned).then_some((start, dialect)));
+            }
+        }
+    }
+    fallback
+}
+
+/// The names of the columns, spelt one way.
+fn keys(header: &ByteRecord) -> Vec<String> {
+    let key = |name| {
+        let name = String::from_utf8_lossy(name);
+        let words = name.split(|c: char| c.is_whitespace() || "_-.#\"'*`\\\u{feff}".contains(c));
+        words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_").to_lowercase()
+    };
+    let mut keys: Vec<_> = header.iter().map(key).collect();
+    for (alias, proper) in ALIASES {
+        if !keys.iter().any(|key| key == proper) {
+            keys.iter_mut().filter(|key| *key == alias).for_each(|key| *key = proper.to_owned());
+        }
+    }
+    keys
 }

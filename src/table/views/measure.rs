@@ -3,11 +3,11 @@
 use crate::error::{Error, Result};
 use crate::puzzle::Rule;
 use crate::table::cell;
+use crate::table::codec::Number;
 use crate::table::column::{Cells, Column};
 use crate::table::contents::Contents;
 use crate::table::count::Count;
-use crate::table::notes::Note;
-use crate::table::number::Number;
+use crate::table::extras::Note;
 use crate::table::schema::{self, Schema};
 use crate::table::style::Format;
 

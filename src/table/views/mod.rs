@@ -1,17 +1,306 @@
 //! One numeric column of a table or of censuses: as a list, a grid of boards or a sequence.
 
-mod filter;
 mod measure;
 mod sequence;
 mod slice;
-mod view;
 
-pub use filter::Filter;
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use super::{Census, Column, Contents, Format, Origin, Schema, Subject, Table, kind_at, published};
+use crate::error::{Error, Result};
+use crate::output::destination::would_be_lost;
+use crate::output::{Content, Output};
+use crate::puzzle::{Kind, Rule};
+use crate::search::Search;
+use crate::system::files::{place, text};
+pub(crate) use measure::Measure;
 pub use sequence::Along;
-pub use view::{View, ViewKind};
-#[cfg(feature = "plot")]
-pub(crate) use {
-    filter::advise_choosing,
-    measure::Measure,
-    slice::{Slice, SliceCell},
-};
+use sequence::Sequence;
+pub(crate) use slice::{Slice, SliceCell};
+
+/// What to show of a table, and how.
+///
+/// ```
+/// use rookswap::{Format, Table, View, ViewKind};
+///
+/// let mut view = View::new(ViewKind::Grid, Format::Markdown);
+/// view.columns = vec!["w".into(), "b".into()];
+/// view.filter.rows = Some(4..=4);
+/// assert!(Table::published().view(&view)?.contains("18"));
+/// # Ok::<(), rookswap::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct View {
+    /// Its shape.
+    pub kind: ViewKind,
+    /// Its style. A b-file has its own.
+    pub format: Format,
+    /// Its rows.
+    pub filter: Filter,
+    /// Any numeric columns. With none, a list has all, and the others have `plies`, or `max_ply` of censuses.
+    pub columns: Vec<String>,
+    /// What stands for a term or a cell that is proved impossible.
+    pub never: Option<i64>,
+}
+
+/// The shape of a view.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ViewKind {
+    /// A line for each row.
+    List,
+    /// A cell for each board.
+    Grid,
+    /// An OEIS b-file, up to the first term that is not exact.
+    BFile(Along),
+}
+
+impl Table {
+    /// The text of a view, which is empty for a b-file with no exact term.
+    ///
+    /// # Errors
+    /// If it has no such rows or columns, or the view would have to choose among several kinds of swap.
+    pub fn view(&self, view: &View) -> Result<String> {
+        view.render(self).map(|(text, _)| String::from_utf8_lossy(&text).into_owned())
+    }
+
+    /// Writes a view to an [`Output`], and says whether there was anything to write. A CSV list may replace its last
+    /// copy, if that has no other results.
+    ///
+    /// # Errors
+    /// As for [`view`](Self::view) and [`Output::open`].
+    pub fn show(&self, view: &View, out: &Path, search: &Search) -> Result<bool> {
+        let (all, progress) = (&self.contents, search.waiter().progress);
+        let is_copy = (view.format, view.kind) == (Format::Csv, ViewKind::List)
+            && !place::is_stream(out)
+            && kind_at(out) == Some(all.schema());
+        let mut output =
+            Output::open(out, if is_copy { all.schema().into() } else { Content::Text }, &self.files, search)?;
+        if is_copy && !all.has_results_of(out) {
+            return Err(would_be_lost(out, &format!("{} with results that the inputs lack", all.schema())));
+        }
+        let (text, stop) = view.render(self)?;
+        if text.is_empty() {
+            let reason = stop.as_deref().unwrap_or("no board on that line has a solution in the table");
+            progress.warn(&format!("the sequence has no exact term: {reason}"));
+            return Ok(false);
+        }
+        stop.iter().for_each(|reason| progress.note(&format!("the sequence stops early: {reason}")));
+        output.print(text)?;
+        if let Some(backup) = is_copy.then(|| all.back_up_what_it_lacks(out)).transpose()?.flatten() {
+            let backup = backup.display();
+            progress.note(&format!("the old file has text of its own that the inputs lack, and is kept as {backup}"));
+        }
+        output.finish().map(|()| true)
+    }
+}
+
+impl View {
+    /// Of all rows, and the usual columns.
+    pub fn new(kind: ViewKind, format: Format) -> Self {
+        Self { kind, format, filter: Filter::default(), columns: Vec::new(), never: None }
+    }
+
+    /// With why a b-file stops early.
+    fn render(&self, table: &Table) -> Result<(Vec<u8>, Option<String>)> {
+        let (data, format) = (&self.filter.narrow(table), self.format);
+        let text = match self.kind {
+            ViewKind::BFile(along) => {
+                let (title, Sequence { text, stop }) =
+                    self.sequence(table, data, along, self.only_view(table, "a b-file")?)?;
+                let text = if text.is_empty() { text } else { format!("# {}\n{text}", Format::Text.escape(&title)) };
+                return Ok((text.into_bytes(), stop));
+            }
+            ViewKind::Grid => {
+                let views = if format == Format::Csv {
+                    vec![self.only_view(table, "a CSV grid")?]
+                } else {
+                    self.filter.views(table)?
+                };
+                let grid = |view| {
+                    let (slice, measures) = self.slice_and_measures(table, data, view)?;
+                    Ok(slice.grid(&measures, self.never, &published(), format))
+                };
+                views.into_iter().map(grid).collect::<Result<Vec<_>>>()?.join("\n").into_bytes()
+            }
+            ViewKind::List if self.columns.is_empty() && format == Format::Csv => data.csv()?,
+            ViewKind::List if self.columns.is_empty() => data.render(format),
+            ViewKind::List => data.list(&self.measures(data, false)?, format),
+        };
+        Ok((text, None))
+    }
+
+    fn measures(&self, data: &Contents, by_board: bool) -> Result<Vec<Measure>> {
+        self.columns.iter().map(|name| data.measure(name, by_board)).collect()
+    }
+
+    fn only_view(&self, table: &Table, what: &str) -> Result<(Origin, Rule)> {
+        let mut views = self.filter.views(table)?;
+        let pieces = views.len();
+        let error = || Error::input(format!("{what} shows one piece, and --piece names {pieces}"));
+        views.pop().filter(|_| pieces == 1).ok_or_else(error)
+    }
+
+    fn slice_and_measures<'a>(
+        &self,
+        table: &Table,
+        data: &'a Contents,
+        (origin, rule): (Origin, Rule),
+    ) -> Result<(Slice<'a>, Vec<Measure>)> {
+        let slice = data.slices()?.into_iter().find(|slice| (&slice.origin, slice.rule) == (&origin, rule));
+        let (slice, mut measures) = (slice.ok_or_else(|| self.filter.no_rows(table))?, self.measures(data, true)?);
+        if measures.is_empty() {
+            measures.push(data.usual_measure());
+        }
+        measures.iter().try_for_each(|measure| measure.check_rule(slice.rule))?;
+        Ok((slice, measures))
+    }
+
+    /// With its title.
+    fn sequence(
+        &self,
+        table: &Table,
+        data: &Contents,
+        along: Along,
+        view: (Origin, Rule),
+    ) -> Result<(String, Sequence)> {
+        if along != Along::Plies {
+            let (slice, measures) = self.slice_and_measures(table, data, view)?;
+            let [measure] = &measures[..] else { return Err(Error::input("a b-file takes one --column")) };
+            return Ok((
+                format!("{}, along {along}", slice.title(&measures)),
+                slice.sequence(measure, along, self.never)?,
+            ));
+        }
+        let censuses = match data {
+            Contents::Censuses(censuses) if censuses.schema() == Schema::ByPly => censuses.all(),
+            _ => {
+                return Err(Error::input(format!(
+                    "--b-file plies needs a census by ply, and this is {}",
+                    data.schema()
+                )));
+            }
+        };
+        if self.measures(data, false)?.iter().any(|measure| *measure != Measure::Ours(Column::Count)) {
+            return Err(Error::input("--b-file plies writes the column count, and no other"));
+        }
+        let is_shown = |census: &&Census| (&census.subject.origin, census.subject.rule) == (&view.0, view.1);
+        match censuses.iter().filter(is_shown).collect::<Vec<_>>()[..] {
+            [census] => {
+                let title = format!("count by ply: {} {}, {} rule", census.subject.board, view.0, view.1);
+                Ok((title, census.sequence()))
+            }
+            ref several => {
+                Err(advise_choosing(format_args!("a b-file takes one census, and there are {}", several.len())))
+            }
+        }
+    }
+}
+
+/// Which rows to keep. The default keeps all. [`View`](crate::View) has an example.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Filter {
+    /// Only this rule.
+    pub rule: Option<Rule>,
+    /// Only boards with this many rows.
+    pub rows: Option<RangeInclusive<usize>>,
+    /// Only boards with this many columns.
+    pub cols: Option<RangeInclusive<usize>>,
+    /// Only swaps of these pieces, each of which gets a grid.
+    pub pieces: Vec<Kind>,
+    /// Only swaps, and a grid for each piece that has any.
+    pub all_pieces: bool,
+    /// Only swaps with this many home rows.
+    pub home_rows: Option<usize>,
+    /// Only safe swaps and puzzles, or only the others.
+    pub safe: Option<bool>,
+    /// Only the census of the puzzle with this name or fingerprint.
+    pub puzzle: Option<String>,
+}
+
+impl Filter {
+    fn keeps_size(&self, Subject { board, .. }: &Subject) -> bool {
+        let is_in =
+            |range: &Option<RangeInclusive<usize>>, side| range.as_ref().is_none_or(|range| range.contains(&side));
+        is_in(&self.rows, board.rows()) && is_in(&self.cols, board.cols())
+    }
+
+    fn keeps_kind(&self, Subject { origin, rule, fingerprint, .. }: &Subject) -> bool {
+        let is_fingerprint = |text: &String| fingerprint.is_some_and(|hash| *text == format!("p{hash:016x}"));
+        let (variant, name, safe) = match origin {
+            Origin::Swap(variant) => (Some(variant), None, Some(variant.safe)),
+            Origin::Puzzle { name, safe } => (None, Some(name), Some(*safe)),
+            Origin::Unknown => (None, None, None),
+        };
+        self.rule.is_none_or(|wanted| wanted == *rule)
+            && (!self.names_pieces()
+                || variant.is_some_and(|variant| self.all_pieces || self.pieces.contains(&variant.piece)))
+            && self.home_rows.is_none_or(|wanted| variant.is_some_and(|variant| variant.home_rows == wanted))
+            && (self.safe.is_none() || self.safe == safe)
+            && self.puzzle.as_ref().is_none_or(|wanted| Some(wanted) == name || is_fingerprint(wanted))
+    }
+
+    fn names_pieces(&self) -> bool {
+        self.all_pieces || !self.pieces.is_empty()
+    }
+
+    pub(crate) fn narrow(&self, table: &Table) -> Contents {
+        let mut contents = table.contents.clone();
+        contents.retain(|subject| self.keeps_kind(subject) && self.keeps_size(subject));
+        contents
+    }
+
+    /// What the grids or the b-file show: one origin under one rule, for each piece that was asked for. Where the flags
+    /// leave a choice it is made from all that the files hold, so that the sizes asked for do not change it.
+    fn views(&self, table: &Table) -> Result<Vec<(Origin, Rule)>> {
+        let mut of_kind = table.contents.subjects();
+        of_kind.retain(|subject| self.keeps_kind(subject));
+        let is_of = |subject: &Subject, piece: Option<Kind>| {
+            piece.is_none_or(|piece| matches!(subject.origin, Origin::Swap(variant) if variant.piece == piece))
+        };
+        let view = |piece: Option<Kind>| {
+            let all = of_kind.iter().filter(|subject| is_of(subject, piece));
+            let sized = all.clone().filter(|subject| self.keeps_size(subject));
+            if sized.clone().next().is_none() {
+                return Err(piece
+                    .map_or(self.no_rows(table), |piece| Error::input(format!("{piece}: {}", self.no_rows(table)))));
+            }
+            let origin = Origin::choose(all.clone().map(|subject| &subject.origin));
+            let origin =
+                origin.or_else(|_| Origin::choose(sized.clone().map(|it| &it.origin))).map_err(advise_choosing)?;
+            let rule =
+                all.filter(|subject| subject.origin == *origin).map(|subject| subject.rule).min().unwrap_or_default();
+            if sized.clone().any(|subject| (&subject.origin, subject.rule) == (origin, rule)) {
+                return Ok((origin.clone(), rule));
+            }
+            Err(advise_choosing(format_args!("these sizes have rows, but none for {origin} under the {rule} rule")))
+        };
+        let is_wanted = |piece: &Kind| {
+            let is_there = of_kind.iter().any(|it| is_of(it, Some(*piece)) && self.keeps_size(it));
+            self.pieces.contains(piece) || is_there && self.all_pieces
+        };
+        let pieces: Vec<_> = Kind::ALL.into_iter().filter(is_wanted).map(Some).collect();
+        if pieces.is_empty() { vec![None] } else { pieces }.into_iter().map(view).collect()
+    }
+
+    /// The error for when nothing is left to draw or list.
+    pub(crate) fn no_rows(&self, table: &Table) -> Error {
+        let names: Vec<_> = table.files.iter().map(|file| text::name(file)).collect();
+        let which = match self {
+            filter if *filter == Filter::default() => "",
+            Filter { home_rows: None, safe: None, puzzle: None, .. } if !self.names_pieces() => {
+                " of the rule and sizes asked for"
+            }
+            _ => " of the kind asked for",
+        };
+        Error::input(format!("there are no rows{which} in {}", names.join(", ")))
+    }
+}
+
+/// For when there is too much to show at once.
+pub(crate) fn advise_choosing(error: impl std::fmt::Display) -> Error {
+    Error::input(format!("{error}; choose with --rows, --cols, --rule, --piece, --home-rows, --safe or --puzzle"))
+}

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::puzzle::Board;
 use crate::table::Status;
 use crate::table::census::Census;
-use crate::table::number::Number;
+use crate::table::codec::Number;
 use crate::table::schema::Schema;
 use crate::table::style::Format;
 

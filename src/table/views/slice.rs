@@ -6,11 +6,10 @@ use super::measure::Measure;
 use crate::error::{Error, Result};
 use crate::puzzle::{Board, Rule, Variant};
 use crate::table::census::Origin;
+use crate::table::codec::Number;
 use crate::table::column::Cells;
 use crate::table::contents::Contents;
-use crate::table::number::Number;
-use crate::table::row::Row;
-use crate::table::rows::SwapTable;
+use crate::table::rows::{Row, SwapTable};
 use crate::table::schema::Schema;
 use crate::table::style::Format;
 
