@@ -4,12 +4,11 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
+use crate::notation::{Naming, Verdict};
+use crate::proof::Proof;
+use crate::puzzle::{Piece, Puzzle, Side, Square};
 use crate::system::control::Context;
 use crate::system::files::text;
-
-use crate::notation::{Naming, Transcript, fen, goal_fen, judge, parse_puzzle, read_fen};
-use crate::proof::Proof;
-use crate::puzzle::{Piece, Side, Square};
 use crate::table::{CheckedFile, Contents, Format, Schema, SwapTable};
 
 /// Between them: both rules, `safe`, holes, every kind of piece, files past z, a start that is the goal, black first,
@@ -34,10 +33,9 @@ fn decode(bytes: &[u8]) -> Option<String> {
 pub fn line(bytes: &[u8]) {
     let Some((&choice, bytes)) = bytes.split_first() else { return };
     let Some(text) = decode(bytes) else { return };
-    let puzzle = parse_puzzle(PUZZLES[usize::from(choice / 4) % PUZZLES.len()], "puzzle").expect("it is fixed");
+    let puzzle: Puzzle = PUZZLES[usize::from(choice / 4) % PUZZLES.len()].parse().expect("it is fixed");
     let naming = Naming { origin: Square::new(0, 4 * usize::from(choice & 1)), rows_from_top: choice & 2 != 0 };
-    let Ok(transcript) = Transcript::parse(&text, "line", &puzzle, naming) else { return };
-    let Ok(verdict) = judge(&puzzle, &transcript, naming) else { return };
+    let Ok(verdict) = Verdict::of_text(&puzzle, &text, naming) else { return };
     match verdict.failure {
         Some(failure) => {
             assert!((1..=verdict.plies + 1).contains(&failure.ply));
@@ -51,10 +49,10 @@ pub fn line(bytes: &[u8]) {
 
 /// A puzzle that is accepted keeps the limits, and is the same when it is written out and read again.
 pub fn puzzle(bytes: &[u8]) {
-    let Some(puzzle) = decode(bytes).and_then(|text| parse_puzzle(&text, "puzzle").ok()) else { return };
+    let Some(puzzle) = decode(bytes).and_then(|text| text.parse::<Puzzle>().ok()) else { return };
     assert!(puzzle.board().area() <= 256 && puzzle.allows(puzzle.start()));
-    let start = fen(puzzle.start(), &puzzle);
-    assert_eq!(read_fen(&start, &puzzle).expect("it is the start"), (puzzle.start().clone(), None));
+    let start = puzzle.fen(puzzle.start());
+    assert_eq!(puzzle.read_fen(&start).expect("it is the start"), (puzzle.start().clone(), None));
 
     let mut labels = BTreeMap::<char, String>::new();
     for (_, piece) in puzzle.start().pieces().filter(|(_, piece)| piece.label.is_some()) {
@@ -62,11 +60,11 @@ pub fn puzzle(bytes: &[u8]) {
     }
     // Printable ASCII is quoted alike in Rust and in TOML.
     let labels: Vec<String> = labels.iter().map(|(key, symbols)| format!("{key} = {symbols:?}")).collect();
-    let (rule, safe, goal, labels) = (puzzle.rule(), puzzle.is_safe(), goal_fen(&puzzle), labels.join(", "));
+    let (rule, safe, goal, labels) = (puzzle.rule(), puzzle.is_safe(), puzzle.goal_fen(), labels.join(", "));
     let first = if puzzle.first() == Side::Black { "first = 'black'" } else { "" };
     let text =
         format!("rule = '{rule}'\nsafe = {safe}\nstart = {start:?}\ngoal = {goal:?}\nlabels = {{ {labels} }}\n{first}");
-    assert_eq!(parse_puzzle(&text, "again").expect("it was accepted before"), puzzle);
+    assert_eq!(text.parse::<Puzzle>().expect("it was accepted before"), puzzle);
 }
 
 /// A proof that is accepted reads back from its own text, and checking it ends without a panic.

@@ -100,10 +100,8 @@ impl Statement {
 fn likeness(unknown: &Census, of_board: &[Census], at: usize) -> Option<String> {
     let mut others = of_board.iter().enumerate().filter(|&(place, _)| place != at).map(|(_, other)| other);
     let name = format!("{}: {}", unknown.source, unknown.subject);
-    match others.clone().find(|other| other.repeats(unknown) || unknown.repeats(other)) {
-        Some(twin) => Some(format!("{name} agrees with {} in {}", twin.subject, twin.source)),
-        None => {
-            others.next().map(|_| format!("{name} repeats no other census of its board, and may be of another puzzle"))
-        }
+    if let Some(twin) = others.clone().find(|other| other.repeats(unknown) || unknown.repeats(other)) {
+        return Some(format!("{name} agrees with {} in {}", twin.subject, twin.source));
     }
+    others.next().map(|_| format!("{name} repeats no other census of its board, and may be of another puzzle"))
 }

@@ -62,7 +62,8 @@ impl CheckResult {
 /// # Ok::<(), rookswap::Error>(())
 /// ```
 pub struct Check {
-    inputs: Vec<Result<CheckInput>>,
+    /// Each with its name.
+    inputs: Vec<Result<(String, Parsed)>>,
     reference: SwapTable,
     reference_name: String,
     /// The published table speaks of plain rooks only.
@@ -71,11 +72,6 @@ pub struct Check {
 }
 
 /// A file, or one of its proofs, that has been read and is still to be judged.
-struct CheckInput {
-    name: String,
-    content: Parsed,
-}
-
 enum Parsed {
     Results(Box<CheckedFile>),
     Proof(Proof),
@@ -102,20 +98,17 @@ impl Check {
         }
     }
 
-    fn parse(&self, path: &Path) -> Result<Vec<CheckInput>> {
+    fn parse(&self, path: &Path) -> Result<Vec<(String, Parsed)>> {
         let (bytes, name) = (text::read_bytes(path, table::MAX_BYTES)?, text::name(path));
         let text = text::decode(&bytes, path)?;
         if !Proof::is_proof(&text) {
             let checked_file = CheckedFile::decode(&bytes, path, &self.reference, &self.reference_name)?;
-            return Ok(vec![CheckInput { name, content: Parsed::Results(checked_file.into()) }]);
+            return Ok(vec![(name, Parsed::Results(checked_file.into()))]);
         }
         let proofs = Proof::parse_all(&text, &name)?;
         let is_alone = proofs.len() == 1;
-        let input = |(line, proof)| CheckInput {
-            name: if is_alone { name.clone() } else { format!("{name}, line {line}") },
-            content: Parsed::Proof(proof),
-        };
-        Ok(proofs.into_iter().map(input).collect())
+        let named = |line| if is_alone { name.clone() } else { format!("{name}, line {line}") };
+        Ok(proofs.into_iter().map(|(line, proof)| (named(line), Parsed::Proof(proof))).collect())
     }
 
     /// Tells of each file in turn, and then of all together. It uses no work folder.
@@ -128,10 +121,10 @@ impl Check {
 
     fn judge(mut self, context: &Context, mut tell: impl FnMut(Result<CheckResult>) -> Result<()>) -> Result<()> {
         let warn = |warnings: &[String]| warnings.iter().for_each(|warning| context.progress.warn(warning));
-        warn(self.reference.warnings());
+        warn(&self.reference.extras.warnings);
         let mut cross_check = CrossCheck::default();
         for input in std::mem::take(&mut self.inputs) {
-            let result = input.and_then(|CheckInput { name, content }| match content {
+            let result = input.and_then(|(name, content)| match content {
                 Parsed::Results(checked_file) => Ok(match *checked_file {
                     CheckedFile::SwapTable(comparison) => {
                         warn(&comparison.warnings);
@@ -139,7 +132,7 @@ impl Check {
                         self.judge_table(&name, &comparison)
                     }
                     CheckedFile::Censuses(file) => {
-                        warn(file.warnings());
+                        warn(&file.extras.warnings);
                         let result = self.judge_censuses(&name, &file);
                         file.censuses.into_iter().for_each(|census| cross_check.add_census(census));
                         result
@@ -170,10 +163,8 @@ impl Check {
             let grade = if *confirmed + others == 0 { Grade::Incomplete } else { Grade::Holds };
             result.add(grade, [format!("{name}: confirms {confirmed} of {total} boards of {}", self.reference_name)]);
             result.add(Grade::Holds, counted("confirmed in plies only, since configs is rounded", *rounded));
-            result.add(
-                self.if_complete(),
-                (total > *confirmed).then(|| format!("  not confirmed: {}", list(unconfirmed))),
-            );
+            let lacking = (total > *confirmed).then(|| format!("  not confirmed: {}", list(unconfirmed)));
+            result.add(self.if_complete(), lacking);
             result.add(Grade::Holds, counted("rows beyond those boards", *beyond));
         }
         result.add(self.if_complete(), counted("rows with counts that are not exact", comparison.inexact));
@@ -190,7 +181,7 @@ impl Check {
             result
                 .add(Grade::Refuted, error.map(|error| format!("{name} contradicts {}: {error}", self.reference_name)));
         }
-        result.add(Grade::Refuted, file.refuted().to_vec());
+        result.add(Grade::Refuted, file.extras.refuted.clone());
         if result.grade == Grade::Holds {
             let grade = if censuses.is_empty() { Grade::Incomplete } else { Grade::Holds };
             result.add(grade, [format!("{name}: censuses that agree with themselves: {}", censuses.len())]);
@@ -203,13 +194,7 @@ impl Check {
         result
     }
 
-    fn judge_proof(
-        &self,
-        name: &str,
-        proof: &Proof,
-        cross_check: &mut CrossCheck,
-        context: &Context,
-    ) -> Result<CheckResult> {
+    fn judge_proof(&self, name: &str, proof: &Proof, all: &mut CrossCheck, context: &Context) -> Result<CheckResult> {
         match proof.check(context) {
             Ok(()) => {}
             Err(Error::Contradiction(why)) => {
@@ -221,7 +206,7 @@ impl Check {
             Err(error) => return Err(error),
         }
         let (swap, answer) = (proof.swap(), proof.answer());
-        cross_check.add_proof(name, swap, answer);
+        all.add_proof(name, swap, answer);
         let proved = format!("{name}: proves {swap}: {answer}");
         Ok(match self.reference.get(swap).filter(|row| row.answer.intersect(answer).is_none()) {
             Some(row) => {

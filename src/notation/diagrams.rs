@@ -48,18 +48,11 @@ pub(super) fn read(blocks: &[Vec<DrawnRow>], text: &str, finder: &RowFinder) -> 
 /// How many diagrams stand side by side in rows that should be as high as the board.
 fn diagrams_in(band: &[DrawnRow], board: Board) -> Result<usize, Flaw> {
     let count = band[0].letters.len().div_ceil(board.cols());
-    match band.iter().find(|row| row.letters.len() != count * board.cols()) {
-        Some(row) => Err(Flaw {
-            line: row.line,
-            cause: format!(
-                "this row of diagrams has {} squares, and needs {}: {} for each diagram of the {board} board",
-                row.letters.len(),
-                count * board.cols(),
-                board.cols()
-            ),
-        }),
-        None => Ok(count),
-    }
+    let (cols, needed) = (board.cols(), count * board.cols());
+    let Some(row) = band.iter().find(|row| row.letters.len() != needed) else { return Ok(count) };
+    let each = format!("{cols} for each diagram of the {board} board");
+    let cause = format!("this row of diagrams has {} squares, and needs {needed}: {each}", row.letters.len());
+    Err(Flaw { line: row.line, cause })
 }
 
 /// Blames a mistyped row next to the block if there is one, since that is what cut the block short.
@@ -242,11 +235,8 @@ impl<'a> RowFinder<'a> {
             if index % (cols + 1) == 0 {
                 part.chars().all(|sign| is_frame(sign) || sign.is_ascii_digit()).then_some(())?;
             } else {
-                letters.push(if !part.is_empty() && part.trim().is_empty() {
-                    BLANK
-                } else {
-                    part.trim().parse().ok()?
-                });
+                let is_empty_box = !part.is_empty() && part.trim().is_empty();
+                letters.push(if is_empty_box { BLANK } else { part.trim().parse().ok()? });
             }
         }
         Some(letters)

@@ -7,16 +7,7 @@ use super::typography::Flaw;
 use crate::error::{Error, Result};
 use crate::puzzle::{Board, Cell, Piece, Position, Puzzle, Rule, Side, Square};
 
-/// The FEN board of one of the puzzle's positions. Where digits are labels, each empty square is a `.`.
-pub(crate) fn fen(position: &Position, puzzle: &Puzzle) -> String {
-    on_one_line(&position.to_string(), puzzle)
-}
-
-/// The FEN board of the goal, with `?` for each open square.
-pub(crate) fn goal_fen(puzzle: &Puzzle) -> String {
-    on_one_line(&puzzle.goal().to_string(), puzzle)
-}
-
+/// Where digits are labels, each empty square is a `.`.
 fn on_one_line(diagram: &str, puzzle: &Puzzle) -> String {
     let counts_gaps = !Alphabet::of(puzzle.start()).has_digits();
     let mut fen = String::with_capacity(diagram.len());
@@ -28,37 +19,6 @@ fn on_one_line(diagram: &str, puzzle: &Puzzle) -> String {
         }
     }
     fen
-}
-
-/// A position with the puzzle's board, holes and pieces, and the side to play if the text is a whole record.
-pub(crate) fn read_fen(text: &str, puzzle: &Puzzle) -> Result<(Position, Option<Side>)> {
-    let (text, start, board) = (typography::plain(text), puzzle.start(), puzzle.board());
-    let alphabet = Alphabet::of(start);
-    let parse = |text| WrittenGrid::parse(text, &alphabet, |letter| alphabet.read(letter));
-    // On one row, only the width tells a `b` that is to play from a bishop.
-    let record = text.split_once(' ').filter(|(_, side)| board.rows() == 1 && side.trim() == "b");
-    let grid = match record.and_then(|(row, _)| parse(row).ok()).filter(|grid| grid.board == board) {
-        Some(mut grid) => {
-            grid.to_play = Some(Side::Black);
-            grid
-        }
-        None => parse(&text).map_err(|flaw| Error::input(flaw.cause))?,
-    };
-    if grid.board != board {
-        return Err(Error::input(format!("the position is {}, and the board is {board}", grid.board)));
-    }
-    let position = Position::from_fn(board, |square| grid.at(square));
-    if let Some(square) = position.other_hole(start) {
-        return Err(Error::input(format!("the position has other holes than the puzzle: they differ on {square}")));
-    }
-    let [given, wanted] =
-        [&position, start].map(|it| it.sorted_pieces().into_iter().map(Piece::letter).collect::<String>());
-    if given != wanted {
-        return Err(Error::input(format!(
-            "the position has other pieces than the puzzle: {given:?} against {wanted:?}"
-        )));
-    }
-    Ok((position, grid.to_play))
 }
 
 /// Whether the FEN that a line says it starts from is the puzzle's start, and if not, why.
@@ -81,7 +41,7 @@ pub(super) fn check_stated_start(text: &str, puzzle: &Puzzle, naming: Naming) ->
         })
     };
     match grid.board.squares().find(|&corner| has_start_at(corner)) {
-        None => return Err(format!("is not the puzzle's start, which is {}", fen(start, puzzle))),
+        None => return Err(format!("is not the puzzle's start, which is {}", puzzle.fen(start))),
         // Rows that are counted from the top have no place on a chessboard.
         Some(_) if grid.board == board || naming.rows_from_top || has_start_at(naming.origin) => {}
         Some(corner) => {
@@ -98,12 +58,12 @@ pub(super) fn check_stated_start(text: &str, puzzle: &Puzzle, naming: Naming) ->
 impl Puzzle {
     /// One of its positions as a FEN board, such as `1rr/r1R/RR1`.
     pub fn fen(&self, position: &Position) -> String {
-        fen(position, self)
+        on_one_line(&position.to_string(), self)
     }
 
     /// Its goal as a FEN board, with `?` for a square that may hold anything.
     pub fn goal_fen(&self) -> String {
-        goal_fen(self)
+        on_one_line(&self.goal().to_string(), self)
     }
 
     /// Reads a FEN board or record, and the side to play if it names one.
@@ -111,7 +71,30 @@ impl Puzzle {
     /// # Errors
     /// Unless that has the puzzle's board, holes and pieces.
     pub fn read_fen(&self, text: &str) -> Result<(Position, Option<Side>)> {
-        read_fen(text, self)
+        let (text, start, board) = (typography::plain(text), self.start(), self.board());
+        let alphabet = Alphabet::of(start);
+        let parse = |text| WrittenGrid::parse(text, &alphabet, |letter| alphabet.read(letter));
+        // On one row, only the width tells a `b` that is to play from a bishop.
+        let record = text.split_once(' ').filter(|(_, side)| board.rows() == 1 && side.trim() == "b");
+        let grid = match record.and_then(|(row, _)| parse(row).ok()).filter(|grid| grid.board == board) {
+            Some(grid) => WrittenGrid { to_play: Some(Side::Black), ..grid },
+            None => parse(&text).map_err(|flaw| Error::input(flaw.cause))?,
+        };
+        if grid.board != board {
+            return Err(Error::input(format!("the position is {}, and the board is {board}", grid.board)));
+        }
+        let position = Position::from_fn(board, |square| grid.at(square));
+        if let Some(square) = position.other_hole(start) {
+            return Err(Error::input(format!("the position has other holes than the puzzle: they differ on {square}")));
+        }
+        let [given, wanted] =
+            [&position, start].map(|it| it.sorted_pieces().into_iter().map(Piece::letter).collect::<String>());
+        if given != wanted {
+            return Err(Error::input(format!(
+                "the position has other pieces than the puzzle: {given:?} against {wanted:?}"
+            )));
+        }
+        Ok((position, grid.to_play))
     }
 }
 

@@ -185,11 +185,8 @@ impl LineReader<'_> {
             return moves;
         }
         let drawn = Transcript { steps: diagrams::read(&blocks, text, finder)?, ..Transcript::default() };
-        Ok(if move_count > 0 {
-            drawn.noting("The diagrams were read, not the moves written beside them.")
-        } else {
-            drawn
-        })
+        let note = "The diagrams were read, not the moves written beside them.";
+        Ok(if move_count > 0 { drawn.noting(note) } else { drawn })
     }
 
     /// People number the squares of a board with holes in two ways.

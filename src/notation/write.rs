@@ -5,7 +5,6 @@ use std::fmt;
 use num_bigint::BigUint;
 use serde_json::Value;
 
-use super::fen::{fen, goal_fen};
 use crate::error::Result;
 use crate::puzzle::{Move, Position, Puzzle, Rule, Side};
 use crate::search::{Lines, Method, Report};
@@ -166,8 +165,8 @@ impl<'a> LineWriter<'a> {
         fields.extend(more);
         fields.extend([
             ("method", method.map(|method| method.to_string()).into()),
-            ("start", fen(puzzle.start(), puzzle).into()),
-            ("goal", goal_fen(puzzle).into()),
+            ("start", puzzle.fen(puzzle.start()).into()),
+            ("goal", puzzle.goal_fen().into()),
             ("first", (puzzle.rule() == Rule::Alternating).then(|| puzzle.first().to_string()).into()),
         ]);
         let fields: Vec<String> = fields.iter().map(|(key, value)| format!("\"{key}\":{value}")).collect();

@@ -98,12 +98,9 @@ pub(crate) fn svg(figure: &impl Drawing) -> Result<String> {
         .map_err(|_| failure("the built-in font is damaged"))?;
     let (mut svg, (width, height)) = (String::new(), figure.size());
     let canvas = Canvas { area: SVGBackend::with_string(&mut svg, (width as u32, height as u32)).into_drawing_area() };
-    canvas
-        .area
-        .fill(&WHITE)
-        .and_then(|()| figure.draw(&canvas))
-        .and_then(|()| canvas.area.present())
-        .map_err(failure)?;
+    canvas.area.fill(&WHITE).map_err(failure)?;
+    figure.draw(&canvas).map_err(failure)?;
+    canvas.area.present().map_err(failure)?;
     drop(canvas);
     Ok(svg)
 }

@@ -110,10 +110,9 @@ pub(crate) fn against(
         let mut points: BTreeMap<usize, Vec<(u32, f64)>> = BTreeMap::new();
         for (board, spot) in &slice.spots {
             let (x, side) = sides(board);
-            scale
-                .place(&spot.number(measure))
-                .into_iter()
-                .for_each(|y| points.entry(side).or_default().push((x as u32, y)));
+            if let Some(y) = scale.place(&spot.number(measure)) {
+                points.entry(side).or_default().push((x as u32, y));
+            }
         }
         let curve = |(side, points): (usize, Vec<(u32, f64)>)| Curve {
             label: if against == Against::Rows { format!("{side} columns") } else { format!("{side} rows") },

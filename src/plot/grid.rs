@@ -8,7 +8,7 @@ use super::scale::{Scale, label};
 use super::shading::{Legend, Shade, Standing, Tint};
 use super::spread::Spread;
 use crate::puzzle::{Board, Variant};
-use crate::table::{Measure, Number, Origin, Slice, SliceCell, Status, SwapTable};
+use crate::table::{Measure, Number, Origin, Slice, SliceCell, Status, published};
 
 const CELL_HEIGHT: i32 = 28;
 const MIN_CELL_WIDTH: i32 = 36;
@@ -32,17 +32,12 @@ struct Panel {
 }
 
 impl Panel {
-    fn new(
-        slice: &Slice,
-        caption: Option<String>,
-        measure: &Measure,
-        tint: impl Fn(&SliceCell, &Number) -> Tint,
-    ) -> Self {
+    fn new(slice: &Slice, caption: Option<String>, measure: &Measure, tint: impl Fn(&SliceCell) -> Tint) -> Self {
         let [rows, cols] = slice.sides();
         let index = |sides: &[usize], side| sides.partition_point(|&other| other < side) as i32;
         let tile = |(board, spot): (&Board, &SliceCell)| {
-            let (place, number) = ((index(&cols, board.cols()), index(&rows, board.rows())), spot.number(measure));
-            GridCell { place, label: label(&number), tint: tint(spot, &number) }
+            let place = (index(&cols, board.cols()), index(&rows, board.rows()));
+            GridCell { place, label: label(&spot.number(measure)), tint: tint(spot) }
         };
         Self { caption, tiles: slice.spots.iter().map(tile).collect(), rows, cols }
     }
@@ -96,16 +91,12 @@ pub(crate) struct Grids {
 
 impl Grids {
     /// There is at least one slice.
-    pub(crate) fn new(
-        slices: &[Slice],
-        measure: &Measure,
-        shade: Shade,
-        title: Option<&str>,
-        published: &SwapTable,
-    ) -> Self {
+    pub(crate) fn new(slices: &[Slice], measure: &Measure, shade: Shade, title: Option<&str>) -> Self {
+        let published = published();
         let scale = (shade == Shade::Value).then(|| Scale::new(slices, measure)).flatten();
         let is_all_rooks = slices.iter().all(|slice| slice.origin == Origin::Swap(Variant::PLAIN_ROOKS));
-        let tint = |spot: &SliceCell, number: &Number| {
+        let tint = |spot: &SliceCell| {
+            let number = &spot.number(measure);
             let ours = spot.row.filter(|_| measure.is_length());
             let theirs = ours.and_then(|row| published.get(row.swap));
             if ours.zip(theirs).is_some_and(|(ours, theirs)| ours.answer.intersect(theirs.answer).is_none()) {
@@ -147,11 +138,11 @@ impl Drawing for Grids {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::table::{Column, published};
+    use crate::table::{Column, SwapTable};
 
     fn tiles(text: &str, shade: Shade) -> Vec<(Point, String, Tint)> {
         let data = crate::table::Contents::SwapTable(SwapTable::parse(text, "t").unwrap());
-        let grids = Grids::new(&data.slices().unwrap(), &Measure::Ours(Column::Plies), shade, None, &published());
+        let grids = Grids::new(&data.slices().unwrap(), &Measure::Ours(Column::Plies), shade, None);
         grids.spread.panels.into_iter().flat_map(|panel| panel.tiles).map(|it| (it.place, it.label, it.tint)).collect()
     }
 

@@ -12,8 +12,7 @@ mod spread;
 use crate::error::{Error, Result};
 use crate::output::Image;
 use crate::search::Report;
-use crate::table;
-use crate::table::{Contents, Filter, Schema, Table, advise_choosing};
+use crate::table::{Contents, Filter, Table, advise_choosing};
 pub(crate) use boards::list;
 use canvas::svg;
 pub use curves::Against;
@@ -74,8 +73,7 @@ impl Figure {
     fn draw(&self, data: &Contents) -> Result<String> {
         let title = self.title.as_deref();
         let is_by_board = self.shade.is_some() || self.against.is_some();
-        if let Contents::Censuses(censuses) = data
-            && censuses.schema() == Schema::ByPly
+        if let Some(censuses) = data.by_ply()
             && self.column.as_ref().map_or(!is_by_board, |name| name.trim().eq_ignore_ascii_case("count"))
         {
             if is_by_board {
@@ -83,7 +81,7 @@ impl Figure {
                     "--shade and --against need one number for each board, such as --column max_ply",
                 ));
             }
-            return svg(&curves::by_ply(censuses.all(), title)?);
+            return svg(&curves::by_ply(censuses, title)?);
         }
         let measure = self.column.as_ref().map_or_else(|| Ok(data.usual_measure()), |name| data.measure(name, true))?;
         let mut slices = data.slices()?;
@@ -91,7 +89,7 @@ impl Figure {
         slices.retain(|slice| measure.check_rule(slice.rule).is_ok());
         match (self.against, self.shade.unwrap_or(Shade::Status)) {
             (Some(against), _) => svg(&curves::against(&slices, &measure, against, title)?),
-            (None, shade) => svg(&Grids::new(&slices, &measure, shade, title, &table::published())),
+            (None, shade) => svg(&Grids::new(&slices, &measure, shade, title)),
         }
     }
 }

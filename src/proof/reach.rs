@@ -46,73 +46,65 @@ pub(super) fn search(
     context: &Context,
     plies_left: impl Fn(&Position, u32) -> u32 + Sync,
 ) -> Result<Reach> {
-    let pass = |width| DepthLimitedSearch { puzzle, length, most, context, width }.run(&plies_left).transpose();
-    WIDTHS
-        .into_iter()
-        .skip(usize::from(puzzle.board().area() <= SMALL_AREA))
-        .find_map(pass)
-        .expect("the last pass drops nothing")
+    let mut widths = WIDTHS.into_iter().skip(usize::from(puzzle.board().area() <= SMALL_AREA));
+    let found = widths.find_map(|width| pass(puzzle, length, most, context, width, &plies_left).transpose());
+    found.expect("the last pass drops nothing")
 }
 
-struct DepthLimitedSearch<'a> {
-    puzzle: &'a Puzzle,
+/// Keeps at most `width` positions of one ply. `None` if it has dropped positions and found no line.
+fn pass(
+    puzzle: &Puzzle,
     length: Length,
     most: u32,
-    context: &'a Context<'a>,
-    /// The most positions kept of one ply.
+    context: &Context,
     width: usize,
-}
-
-impl DepthLimitedSearch<'_> {
-    /// `None` if it has dropped positions and found no line.
-    fn run(&self, plies_left: &(impl Fn(&Position, u32) -> u32 + Sync)) -> Result<Option<Reach>> {
-        let Self { puzzle, length, most, context, width } = *self;
-        let bytes_each = (BYTES_PER_POSITION + 2 * size_of::<Cell>() * puzzle.board().area()) as u64;
-        let (mut seen, mut layer) = (FxHashSet::default(), Vec::new());
-        let (mut has_pruned, mut has_dropped) = (false, false);
-        let mut admit = |positions: Vec<Position>, ply: u32, layer: &mut Vec<_>| {
-            let turn = ply % puzzle.rule().turns();
-            let unseen = positions.into_par_iter().map(|position| (position, turn)).filter(|key| !seen.contains(key));
-            for (left, key) in unseen.map(|key| (plies_left(&key.0, ply), key)).collect::<Vec<_>>() {
-                if ply + left > most {
-                    has_pruned = true;
-                } else if seen.insert(key.clone()) {
-                    layer.push((left, key.0));
-                }
-            }
-            if seen.len() as u64 * bytes_each > context.memory {
-                return Err(Error::TooLarge(format!("the exhaustion on {} needs more memory", puzzle.board())));
-            }
-            context.stop.check()
-        };
-        admit(vec![puzzle.start().clone()], 0, &mut layer)?;
-        let (mut nearest, mut nearest_at) = (u32::MAX, 0);
-        for ply in 0.. {
-            if length.admits(ply) && layer.iter().any(|(_, position)| puzzle.is_solved_by(position)) {
-                return Ok(Some(Reach::Line(ply)));
-            }
-            if layer.is_empty() {
-                break;
-            }
-            if let Some(left) = layer.iter().map(|&(left, _)| left).min().filter(|&left| left < nearest) {
-                (nearest, nearest_at) = (left, ply);
-            }
-            if layer.len() > width {
-                // It might otherwise wander for as long as the whole search takes.
-                if ply - nearest_at > STALLED_PLIES {
-                    return Ok(None);
-                }
-                has_dropped = true;
-                layer.sort_by_cached_key(|(left, position)| (*left, FxBuildHasher.hash_one(position)));
-                layer.truncate(width);
-            }
-            for batch in std::mem::take(&mut layer).chunks(BATCH) {
-                let children = |(_, from): &(u32, Position)| {
-                    puzzle.moves(from, ply).into_iter().map(|step| from.after(step)).collect::<Vec<_>>()
-                };
-                admit(batch.par_iter().flat_map_iter(children).collect(), ply + 1, &mut layer)?;
+    plies_left: &(impl Fn(&Position, u32) -> u32 + Sync),
+) -> Result<Option<Reach>> {
+    let bytes_each = (BYTES_PER_POSITION + 2 * size_of::<Cell>() * puzzle.board().area()) as u64;
+    let (mut seen, mut layer) = (FxHashSet::default(), Vec::new());
+    let (mut has_pruned, mut has_dropped) = (false, false);
+    let mut admit = |positions: Vec<Position>, ply: u32, layer: &mut Vec<_>| {
+        let turn = ply % puzzle.rule().turns();
+        let unseen = positions.into_par_iter().map(|position| (position, turn)).filter(|key| !seen.contains(key));
+        for (left, key) in unseen.map(|key| (plies_left(&key.0, ply), key)).collect::<Vec<_>>() {
+            if ply + left > most {
+                has_pruned = true;
+            } else if seen.insert(key.clone()) {
+                layer.push((left, key.0));
             }
         }
-        Ok((!has_dropped).then_some(if has_pruned { Reach::TooFar } else { Reach::Never }))
+        if seen.len() as u64 * bytes_each > context.memory {
+            return Err(Error::TooLarge(format!("the exhaustion on {} needs more memory", puzzle.board())));
+        }
+        context.stop.check()
+    };
+    admit(vec![puzzle.start().clone()], 0, &mut layer)?;
+    let (mut nearest, mut nearest_at) = (u32::MAX, 0);
+    for ply in 0.. {
+        if length.admits(ply) && layer.iter().any(|(_, position)| puzzle.is_solved_by(position)) {
+            return Ok(Some(Reach::Line(ply)));
+        }
+        if layer.is_empty() {
+            break;
+        }
+        if let Some(left) = layer.iter().map(|&(left, _)| left).min().filter(|&left| left < nearest) {
+            (nearest, nearest_at) = (left, ply);
+        }
+        if layer.len() > width {
+            // It might otherwise wander for as long as the whole search takes.
+            if ply - nearest_at > STALLED_PLIES {
+                return Ok(None);
+            }
+            has_dropped = true;
+            layer.sort_by_cached_key(|(left, position)| (*left, FxBuildHasher.hash_one(position)));
+            layer.truncate(width);
+        }
+        for batch in std::mem::take(&mut layer).chunks(BATCH) {
+            let children = |(_, from): &(u32, Position)| {
+                puzzle.moves(from, ply).into_iter().map(|step| from.after(step)).collect::<Vec<_>>()
+            };
+            admit(batch.par_iter().flat_map_iter(children).collect(), ply + 1, &mut layer)?;
+        }
     }
+    Ok((!has_dropped).then_some(if has_pruned { Reach::TooFar } else { Reach::Never }))
 }

@@ -191,10 +191,9 @@ impl<'a> ProofReader<'a> {
             claim.upper_bound.replace(UpperBound { plies, line: self.moves()? }).is_some()
         };
         if is_repeat {
-            Err(Error::input(format!("{} is bounded twice from the same side", claim.length)))
-        } else {
-            Ok(())
+            return Err(Error::input(format!("{} is bounded twice from the same side", claim.length)));
         }
+        Ok(())
     }
 
     fn moves(&mut self) -> Result<Vec<Move>> {

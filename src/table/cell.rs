@@ -44,7 +44,7 @@ impl Decimal {
         let (whole, fraction) = mantissa.split_once(['.', ',']).unwrap_or((mantissa, ""));
         let digits = [whole, fraction].concat();
         let exponent = exponent.parse::<i32>().ok().filter(|power| power.unsigned_abs() <= Self::MAX_EXPONENT)?;
-        if digits.len() > Self::MAX_DIGITS || !is_digits(&digits) {
+        if !(1..=Self::MAX_DIGITS).contains(&digits.len()) || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
             return None;
         }
         Some(Self { digits: digits.parse().ok()?, exponent: exponent - fraction.len() as i32 })
@@ -79,14 +79,6 @@ impl Decimal {
         }
         (&self.digits % &scale == BigUint::ZERO).then(|| &self.digits / scale)
     }
-
-    fn value(&self) -> f64 {
-        format!("{}e{}", self.digits, self.exponent).parse().unwrap_or(f64::NAN)
-    }
-}
-
-fn is_digits(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 pub(super) fn has_two_readings(text: &str) -> bool {
@@ -111,15 +103,12 @@ pub(super) fn decimal_mark(cells: impl Iterator<Item = impl AsRef<str>>) -> Opti
 /// Writes a number that has two readings so that it has the one that `mark` gives it. Without a mark it is an error.
 pub(super) fn disambiguate(column: &str, text: &str, mark: Option<char>) -> Result<String, Error> {
     let (decimal, thousands) = (text.replace(',', ".") + "0", text.replace(['.', ','], ""));
-    match mark {
-        Some(mark) => Ok(if text.contains(mark) { decimal } else { thousands }),
-        None => {
-            let decimal = decimal.strip_suffix(".0000").unwrap_or(&decimal);
-            Err(Error::input(format!(
-                "{column} is {text:?}, which can be read two ways: write {decimal} or {thousands}"
-            )))
-        }
-    }
+    let Some(mark) = mark else {
+        let decimal = decimal.strip_suffix(".0000").unwrap_or(&decimal);
+        let remedy = format!("write {decimal} or {thousands}");
+        return Err(Error::input(format!("{column} is {text:?}, which can be read two ways: {remedy}")));
+    };
+    Ok(if text.contains(mark) { decimal } else { thousands })
 }
 
 /// A whole number that is never as large as 1000, such as `18`, `18.0` or `18,000`.
@@ -129,15 +118,14 @@ pub(super) fn whole<T: TryFrom<u64>>(text: &str) -> Option<T> {
 
 /// `1.234` is a fraction here, since times are written with three decimals.
 pub(super) fn real(text: &str) -> Option<f64> {
-    Some(Decimal::readings(text).next()?.value()).filter(|value| value.is_finite())
+    let Decimal { digits, exponent } = Decimal::readings(text).next()?;
+    format!("{digits}e{exponent}").parse().ok().filter(|value: &f64| value.is_finite())
 }
 
 /// A length. Far below the end of `u32`, so that sums cannot overflow.
 pub(super) fn plies(text: &str) -> Option<u32> {
-    text.parse()
-        .ok()
-        .or_else(|| Decimal::only_whole(text)?.whole()?.try_into().ok())
-        .filter(|&plies| plies <= 1_000_000)
+    let plies = text.parse().ok().or_else(|| Decimal::only_whole(text)?.whole()?.try_into().ok());
+    plies.filter(|&plies| plies <= 1_000_000)
 }
 
 /// A length or a range of them, as the tables for people write it.

@@ -56,7 +56,7 @@ impl CellReader {
         let mut extras = Extras::default();
         extras.add_columns(heading.own.iter().map(|(_, name)| name));
         (extras.warnings, extras.comments.titles) = (heading.warnings.clone(), sheet.titles());
-        extras.needs_mark = sheet.has_byte_order_mark && !sheet.is_ascii();
+        extras.needs_mark = sheet.has_byte_order_mark && !sheet.text.is_ascii();
         let mut reader = Self { columns: heading.ours.iter().map(|it| it.1).collect(), extras, is_cut: false };
 
         let last_needed = heading.ours.iter().rfind(|(_, column)| schema.needs(*column)).map_or(0, |&(at, _)| at);
@@ -157,12 +157,10 @@ fn read_line(
         if !is_ambiguous || column.read(&cell::disambiguate(column.name(), text, decimal_mark())?, &mut cells).is_none()
         {
             let error = cell::malformed(column.name(), text, column.expected());
-            let may_be_own = !schema.first_columns().contains(&column);
-            return Err(if may_be_own {
-                Error::input(format!("{error}; {}", own_column_remedy(column.name())))
-            } else {
-                error
-            });
+            if schema.first_columns().contains(&column) {
+                return Err(error);
+            }
+            return Err(Error::input(format!("{error}; {}", own_column_remedy(column.name()))));
         }
     }
     // A puzzle may be called `NA` or `none`. Its line has `safe` and no piece.

@@ -198,10 +198,7 @@ impl Number {
 
     /// Of an exact value above 0. It is finite.
     pub(crate) fn log10(&self) -> Option<f64> {
-        match self {
-            Self::Whole(value) => Some(log10(value)),
-            _ => self.value().map(f64::log10),
-        }
-        .filter(|power| power.is_finite())
+        let power = if let Self::Whole(value) = self { log10(value) } else { self.value()?.log10() };
+        power.is_finite().then_some(power)
     }
 }

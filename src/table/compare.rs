@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use super::cell_reader::CellReader;
 use super::census::CensusFile;
-use super::entry::{Entries, Entry};
+use super::entry::Entry;
 use super::rows::{Row, SwapTable};
 use super::schema::Schema;
 use super::sheet::Sheet;
@@ -52,7 +53,7 @@ impl Comparison {
     fn new(sheet: &Sheet, reference: &SwapTable, reference_name: &str) -> Result<Self> {
         let (mut table, mut differences) = (SwapTable::default(), vec![]);
         let (mut at_fault, mut rounded) = (BTreeSet::new(), BTreeSet::new());
-        let Entries { extras, is_cut, .. } = Entries::read(sheet, |entry| {
+        let CellReader { extras, is_cut, .. } = Entry::read_all(sheet, |entry| {
             let key = entry.blank.swap;
             let mut faults = false_cells(entry, reference, reference_name);
             if faults.is_empty() {

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::census::{Censuses, Subject};
+use super::census::{Census, Censuses, Subject};
 use super::column::Cells;
-use super::extras::{Extras, Note};
+use super::extras::Extras;
 use super::rows::{Row, SwapTable, published};
+use super::schema;
 use super::schema::{ExtraColumns, Schema};
 use super::sheet::Sheet;
 use super::store::Stored;
@@ -65,7 +66,7 @@ impl Table {
 
     /// What the reader passed over, and the rows that the rook theorem refutes.
     pub fn warnings(&self) -> Vec<String> {
-        [self.contents.warnings(), self.contents.refuted()].concat()
+        [self.contents.warnings(), &self.contents.extras().refuted].concat()
     }
 
     /// All of it as CSV, in which the user's notes have the bytes that they had.
@@ -73,7 +74,7 @@ impl Table {
     /// # Errors
     /// If the rook theorem refutes a row, or that could not be read again.
     pub fn csv(&self) -> Result<Vec<u8>> {
-        self.contents.check_theorem().and_then(|()| self.contents.csv())
+        self.contents.extras().check_theorem().and_then(|()| self.contents.csv())
     }
 
     /// Merges it into a file, which other processes may be adding to, and gives all that the file then holds.
@@ -81,7 +82,7 @@ impl Table {
     /// # Errors
     /// If the file holds something else, contradicts it or cannot be written, or if the rook theorem refutes a row.
     pub fn merge_into(self, path: &Path, search: &Search) -> Result<Self> {
-        self.contents.check_theorem()?;
+        self.contents.extras().check_theorem()?;
         destination::check(path, self.contents.schema().into(), &[])?;
         let contents = self.contents.merge_into(path, &search.waiter())?;
         let what = if contents.schema() == Schema::SwapTable { "rows" } else { "censuses" };
@@ -162,10 +163,8 @@ impl Contents {
     fn of_sheets(sheets: &[Sheet]) -> Result<Self> {
         let kinds = sheets.iter().map(Schema::of).collect::<Result<Vec<_>>>()?;
         if let Some(at) = kinds.iter().position(|&kind| kind != kinds[0]) {
-            return Err(Error::input(format!(
-                "{} is {} and {} is {}: give one kind at a time",
-                sheets[0].name, kinds[0], sheets[at].name, kinds[at]
-            )));
+            let [first, other] = [0, at].map(|at| format!("{} is {}", sheets[at].name, kinds[at]));
+            return Err(Error::input(format!("{first} and {other}: give one kind at a time")));
         }
         match kinds.first() {
             None | Some(Schema::SwapTable) => merge(SwapTable::default(), sheets).map(Self::SwapTable),
@@ -192,17 +191,7 @@ impl Contents {
         &self.extras().warnings
     }
 
-    /// The lines that the rook theorem refutes.
-    pub(crate) fn refuted(&self) -> &[String] {
-        &self.extras().refuted
-    }
-
-    /// Fails if there is such a line.
-    pub(crate) fn check_theorem(&self) -> Result<()> {
-        self.extras().check_theorem()
-    }
-
-    fn extras(&self) -> &Extras {
+    pub(super) fn extras(&self) -> &Extras {
         match self {
             Self::SwapTable(table) => &table.extras,
             Self::Censuses(censuses) => &censuses.extras,
@@ -224,11 +213,17 @@ impl Contents {
         }
     }
 
+    /// In CSV the user's notes have the bytes that they had. All else is UTF-8.
     pub(crate) fn render(&self, format: Format) -> Vec<u8> {
-        match self {
-            Self::SwapTable(table) => table.render(format),
-            Self::Censuses(censuses) => censuses.render(format),
-        }
+        let lines = self.lines();
+        let columns = self.schema().columns_for(self.with(), &lines, format);
+        schema::render(&columns, &self.extras().own_columns, &lines, format)
+    }
+
+    /// Its censuses, if they are by ply.
+    pub(crate) fn by_ply(&self) -> Option<&[Census]> {
+        let Self::Censuses(censuses) = self else { return None };
+        (censuses.schema() == Schema::ByPly).then(|| censuses.all())
     }
 
     /// For a stream, so without a byte order mark. Fails if it could not be read again.
@@ -248,10 +243,6 @@ impl Contents {
 
     pub(super) fn with(&self) -> ExtraColumns {
         if let Self::SwapTable(table) = self { table.with } else { ExtraColumns::default() }
-    }
-
-    pub(super) fn own_columns(&self) -> &[Note] {
-        &self.extras().own_columns
     }
 
     /// Whether it has every result that the file at `path` has. Notes do not count.
@@ -286,11 +277,8 @@ fn merge<T: Stored>(mut merged: T, sheets: &[Sheet]) -> Result<T> {
             let clash = sheets.iter().zip(&files).find_map(|(earlier_sheet, earlier)| {
                 Some(format!("{} in {}", earlier.clone().absorb(file).first()?, earlier_sheet.name))
             });
-            return Err(Error::Contradiction(format!(
-                "{}: {}",
-                sheet.name,
-                clash.unwrap_or_else(|| error.to_string())
-            )));
+            let cause = clash.unwrap_or_else(|| error.to_string());
+            return Err(Error::Contradiction(format!("{}: {cause}", sheet.name)));
         }
     }
     Ok(merged)

@@ -4,10 +4,9 @@ use super::cell_reader::{CellReader, ReadLine};
 use super::codec::Status;
 use super::column::{Cells, Column};
 use super::count::{Fit, RoundedCells};
-use super::extras::Extras;
 use super::facts::{Facts, InexactFacts};
 use super::rows::Row;
-use super::schema::{ExtraColumns, Schema};
+use super::schema::Schema;
 use super::sheet::Sheet;
 use super::{count, theorem};
 use crate::error::Result;
@@ -33,32 +32,23 @@ pub(super) struct Entry {
     damage: Option<String>,
 }
 
-/// What a table has beside its lines.
-pub(super) struct Entries {
-    pub(super) with: ExtraColumns,
-    pub(super) extras: Extras,
-    pub(super) is_cut: bool,
-}
-
-impl Entries {
+impl Entry {
     /// Hands each line to `take`, up to the first that is malformed.
-    pub(super) fn read(sheet: &Sheet, mut take: impl FnMut(&Entry)) -> Result<Self> {
+    pub(super) fn read_all(sheet: &Sheet, mut take: impl FnMut(&Self)) -> Result<CellReader> {
         let (mut rounded, mut refuted) = (RoundedCells::default(), Vec::new());
-        let CellReader { columns, mut extras, is_cut } = CellReader::new(sheet, Schema::SwapTable, |line, columns| {
-            let entry = Entry::read(line, columns)?;
+        let mut reader = CellReader::new(sheet, Schema::SwapTable, |line, columns| {
+            let entry = Self::read(line, columns)?;
             entry.rounded_configs().into_iter().for_each(|text| rounded.add(entry.line, text));
             let place = |fault| format!("{}, line {}: {fault}", sheet.name, entry.line);
             refuted.extend(entry.against_theorem().into_iter().take(1).map(place));
             take(&entry);
             Ok(())
         })?;
-        extras.warnings.extend(rounded.warning(&sheet.name, Column::Configs));
-        extras.refuted = refuted;
-        Ok(Self { with: ExtraColumns::among(&columns), extras, is_cut })
+        reader.extras.warnings.extend(rounded.warning(&sheet.name, Column::Configs));
+        reader.extras.refuted = refuted;
+        Ok(reader)
     }
-}
 
-impl Entry {
     fn read(ReadLine { number, board, rule, cells, damage }: &ReadLine, columns: &[Column]) -> Result<Self> {
         let swap = Swap::of(cells.variant(), *board, *rule)?;
         let blank = Row {
@@ -98,11 +88,9 @@ impl Entry {
             faults.extend(match ours.answer.intersect(theirs.answer) {
                 None => Some(format!("\"{}\", but {name} has \"{}\"", ours.answer, theirs.answer)),
                 Some(answer) => {
-                    let facts = theirs.facts.merged_with(&ours.facts);
-                    facts
-                        .and_then(|facts| facts.check(ours.swap, answer))
-                        .err()
-                        .map(|cause| format!("{cause} in {name}"))
+                    let checked =
+                        theirs.facts.merged_with(&ours.facts).and_then(|facts| facts.check(ours.swap, answer));
+                    checked.err().map(|cause| format!("{cause} in {name}"))
                 }
             });
         }

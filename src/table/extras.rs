@@ -18,9 +18,9 @@ pub(crate) struct Extras {
     /// It has text beyond ASCII from a file with a byte order mark, without which spreadsheets would garble that.
     pub(super) needs_mark: bool,
     /// What the reader passed over or does not take as exact, for the user to hear of.
-    pub(super) warnings: Vec<String>,
+    pub(crate) warnings: Vec<String>,
     /// The lines that the rook theorem refutes.
-    pub(super) refuted: Vec<String>,
+    pub(crate) refuted: Vec<String>,
 }
 
 /// A file's titles, comments and captions, each line with its end. They stay with that file when it is merged.

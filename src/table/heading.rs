@@ -53,7 +53,7 @@ impl Heading {
                 _ => is_first_version,
             };
             match known.iter().copied().find(|column| column.name() == key) {
-                None if key == "board" && !sheet.has_sides() => {}
+                None if key == "board" && sheet.sides.is_none() => {}
                 None if !name.trim_ascii().is_empty() => drop(heading.add_own(at, name)),
                 None if sheet.is_filled[at] => drop(heading.add_own(at, b"column")),
                 None => {}

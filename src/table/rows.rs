@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use super::cell_reader::CellReader;
 use super::codec::Status;
 use super::column::Cells;
 use super::count::log10;
-use super::entry::Entries;
+use super::entry::Entry;
 use super::extras::{Extras, Notes};
 use super::facts::{Facts, InexactFacts};
 use super::schema;
@@ -162,7 +163,7 @@ impl Row {
 pub(crate) struct SwapTable {
     rows: BTreeMap<Swap, Row>,
     pub(super) with: ExtraColumns,
-    pub(super) extras: Extras,
+    pub(crate) extras: Extras,
 }
 
 impl SwapTable {
@@ -178,13 +179,13 @@ impl SwapTable {
     pub(super) fn from_sheet(sheet: &Sheet) -> Result<Self> {
         let (mut table, mut merged) = (Self::default(), Ok(()));
         // A malformed line is named before any contradiction.
-        let Entries { with, extras, .. } = Entries::read(sheet, |entry| {
+        let CellReader { columns, extras, .. } = Entry::read_all(sheet, |entry| {
             if merged.is_ok() {
                 merged =
                     entry.to_row().and_then(|row| table.merge_row(row)).map_err(|error| sheet.at(entry.line, error));
             }
         })?;
-        merged.map(|()| Self { with, extras, ..table })
+        merged.map(|()| Self { with: ExtraColumns::among(&columns), extras, ..table })
     }
 
     pub(crate) fn get(&self, swap: Swap) -> Option<&Row> {
@@ -194,11 +195,6 @@ impl SwapTable {
     /// In the order of their swaps.
     pub(crate) fn rows(&self) -> impl ExactSizeIterator<Item = &Row> + Clone {
         self.rows.values()
-    }
-
-    /// What the reader passed over or mended, for the user to hear of.
-    pub(crate) fn warnings(&self) -> &[String] {
-        &self.extras.warnings
     }
 
     /// Gives it the columns of these facts, even while they are empty.
@@ -220,17 +216,6 @@ impl SwapTable {
         self.require(merged.facts.columns());
         self.rows.insert(merged.swap, merged);
         Ok(())
-    }
-
-    /// In CSV the user's notes have the bytes that they had. All else is UTF-8.
-    pub(crate) fn render(&self, format: Format) -> Vec<u8> {
-        let lines: Vec<_> = self.rows().map(Row::cells).collect();
-        schema::render(
-            &Schema::SwapTable.columns_for(self.with, &lines, format),
-            &self.extras.own_columns,
-            &lines,
-            format,
-        )
     }
 }
 

@@ -82,12 +82,8 @@ impl Schema {
 
     /// Every column that a file of this kind may have.
     pub(super) fn all_columns(self) -> Vec<Column> {
-        [
-            self.columns(ExtraColumns::ALL),
-            vec![CensusCheck],
-            if self == Self::ByPly { vec![GoalFingerprint] } else { vec![] },
-        ]
-        .concat()
+        let goal = (self == Self::ByPly).then_some(GoalFingerprint);
+        self.columns(ExtraColumns::ALL).into_iter().chain([CensusCheck]).chain(goal).collect()
     }
 
     /// Without these, a line that ends early would say something else.

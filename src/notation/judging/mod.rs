@@ -181,16 +181,8 @@ pub(crate) fn judge(puzzle: &Puzzle, transcript: &Transcript, naming: Naming) ->
     }
     let notes = reading.notes.iter().cloned().chain(ambiguity_notes(&replay)).collect();
     let hints = if replay.failure.is_some() { hints(puzzle, &reading.steps, view) } else { Vec::new() };
-    Ok(Verdict {
-        puzzle: puzzle.clone(),
-        naming,
-        lines,
-        plies: replay.plies,
-        failure: replay.failure,
-        notes,
-        hints,
-        optimum: None,
-    })
+    let Replay { plies, failure, .. } = replay;
+    Ok(Verdict { puzzle: puzzle.clone(), naming, lines, plies, failure, notes, hints, optimum: None })
 }
 
 /// The number of lines replayed, and the first wrong one or else the longest.

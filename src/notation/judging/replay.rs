@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::resolver::{View, resolve};
+use super::resolver::{MoveResolver, View};
 use crate::error::{Error, Result};
 use crate::notation::transcript::{Step, WrittenPly};
 use crate::puzzle::{Move, Position, Puzzle, Square};
@@ -117,11 +117,13 @@ impl<'a> Replayer<'a> {
         plies: usize,
         ply: &WrittenPly,
     ) -> Result<Result<Vec<Reading>, String>> {
+        let Self { puzzle, view, .. } = *self;
         let mut next: Vec<Reading> = Vec::new();
         let mut index_of: FxHashMap<Position, usize> = FxHashMap::default();
         let mut first_reason = None;
         for reading in readings {
-            let moves = match resolve(self.puzzle, &reading.position, plies as u32, ply, self.view) {
+            let resolver = MoveResolver { puzzle, position: &reading.position, plies: plies as u32, view };
+            let moves = match resolver.resolve(ply) {
                 Ok(moves) => moves,
                 Err(reason) => {
                     first_reason.get_or_insert(reason);

@@ -22,11 +22,6 @@ impl View {
         Move { from: self.name(step.from), to: self.name(step.to) }
     }
 
-    /// The square that the writer means.
-    pub(super) fn square(self, name: Square) -> Option<Square> {
-        self.naming.square(self.board, name)
-    }
-
     pub(super) fn mark(self, sketch: &Sketch, square: Square) -> Mark {
         sketch[self.board.index(if self.diagrams_upside_down { self.board.flipped(square) } else { square })]
     }
@@ -38,36 +33,29 @@ impl View {
     }
 }
 
-/// The legal moves that a written ply can mean, at least one; or else the reason.
-pub(super) fn resolve(
-    puzzle: &Puzzle,
-    position: &Position,
-    plies: u32,
-    ply: &WrittenPly,
-    view: View,
-) -> Result<Vec<Move>, String> {
-    if let Some(attack) = (plies == 0 && puzzle.is_safe()).then(|| position.attack()).flatten() {
-        let Move { from, to } = view.name_move(attack);
-        return Err(format!("the start breaks the safe rule: the piece on {from} attacks {to}"));
-    }
-    let resolver = MoveResolver { puzzle, position, plies, view };
-    match ply {
-        WrittenPly::Move(written) => resolver.written(written).map_err(|reason| format!("{}: {reason}", written.text)),
-        &WrittenPly::Numbered { from, to, counts_holes } => {
-            resolver.numbered(from, to, counts_holes).map_err(|reason| format!("{from}-{to}: {reason}"))
-        }
-        WrittenPly::Diagram(sketch) => resolver.drawn(sketch).map(|step| vec![step]),
-    }
-}
-
-struct MoveResolver<'a> {
-    puzzle: &'a Puzzle,
-    position: &'a Position,
-    plies: u32,
-    view: View,
+pub(super) struct MoveResolver<'a> {
+    pub(super) puzzle: &'a Puzzle,
+    pub(super) position: &'a Position,
+    pub(super) plies: u32,
+    pub(super) view: View,
 }
 
 impl MoveResolver<'_> {
+    /// The legal moves that a written ply can mean, at least one; or else the reason.
+    pub(super) fn resolve(&self, ply: &WrittenPly) -> Result<Vec<Move>, String> {
+        if let Some(attack) = (self.plies == 0 && self.puzzle.is_safe()).then(|| self.position.attack()).flatten() {
+            let Move { from, to } = self.view.name_move(attack);
+            return Err(format!("the start breaks the safe rule: the piece on {from} attacks {to}"));
+        }
+        match ply {
+            WrittenPly::Move(written) => self.written(written).map_err(|reason| format!("{}: {reason}", written.text)),
+            &WrittenPly::Numbered { from, to, counts_holes } => {
+                self.numbered(from, to, counts_holes).map_err(|reason| format!("{from}-{to}: {reason}"))
+            }
+            WrittenPly::Diagram(sketch) => self.drawn(sketch).map(|step| vec![step]),
+        }
+    }
+
     fn written(&self, written: &WrittenMove) -> Result<Vec<Move>, String> {
         let to = self.on_board(written.to)?;
         if let (Some(row), Some(col)) = (written.from_row, written.from_col) {
@@ -128,7 +116,7 @@ impl MoveResolver<'_> {
     }
 
     fn on_board(&self, name: Square) -> Result<Square, String> {
-        self.view.square(name).ok_or_else(|| {
+        self.view.naming.square(self.view.board, name).ok_or_else(|| {
             let board = self.position.board();
             let corners = [board.square(0), board.square(board.area() - 1)];
             let [first, last] = corners.map(|corner| self.view.naming.shifted(corner));

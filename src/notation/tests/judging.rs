@@ -1,12 +1,13 @@
 //! Verdicts, reasons and hints.
 
 use super::{assert_valid, judged, puzzle, verdict};
-use crate::notation::{Convention, Naming, parse_puzzle};
+use crate::notation::Naming;
+use crate::notation::judging::Convention;
 use crate::puzzle::{Side, Square};
 
 #[test]
 fn each_broken_rule_is_named() {
-    let puzzle = parse_puzzle("safe = true\nstart = '4/3r/#1N1/R1R1'\ngoal = '3r/4/#1N1/R1R1'", "p").unwrap();
+    let puzzle = puzzle("safe = true\nstart = '4/3r/#1N1/R1R1'\ngoal = '3r/4/#1N1/R1R1'");
     for (line, ply, reason) in [
         ("a1-a9", 1, "a9 is off the board, which runs from a1 to d4"),
         ("b1-b2", 1, "there is no piece on b1"),
@@ -32,7 +33,7 @@ fn each_broken_rule_is_named() {
 
 #[test]
 fn an_ambiguous_move_takes_the_reading_that_stays_legal() {
-    let puzzle = parse_puzzle("rule = 'free'\nstart = '3/R1R'\ngoal = 'R2/1R1'", "p").unwrap();
+    let puzzle = puzzle("rule = 'free'\nstart = '3/R1R'\ngoal = 'R2/1R1'");
     let verdict = verdict(&puzzle, "Rb1 Ra2");
     assert!(verdict.failure.is_none());
     assert_eq!(verdict.notes[0], "Ply 1, Rb1, is ambiguous, and was read as c1-b1.");
@@ -41,7 +42,7 @@ fn an_ambiguous_move_takes_the_reading_that_stays_legal() {
 
 #[test]
 fn a_line_with_too_many_readings_is_refused() {
-    let puzzle = parse_puzzle("rule = 'free'\nstart = 'qqqqqqqq/8/8/8/8/8/8/QQQQQQQQ'", "p").unwrap();
+    let puzzle = puzzle("rule = 'free'\nstart = 'qqqqqqqq/8/8/8/8/8/8/QQQQQQQQ'");
     let text: String = puzzle.board().squares().skip(16).take(24).map(|square| format!("Q{square} ")).collect();
     let refusal = judged(&puzzle, &text, Naming::default()).err().unwrap();
     assert!(refusal.to_string().contains("too many readings"));
@@ -49,7 +50,7 @@ fn a_line_with_too_many_readings_is_refused() {
 
 #[test]
 fn a_line_may_pass_through_the_goal_but_must_end_there() {
-    let puzzle = parse_puzzle("rule = 'free'\nstart = 'R2'\ngoal = '1R1'", "p").unwrap();
+    let puzzle = puzzle("rule = 'free'\nstart = 'R2'\ngoal = '1R1'");
     let through = verdict(&puzzle, "a1-b1\n\nb1-c1\n\nc1-b1");
     assert_eq!((through.failure.is_none(), through.lines, through.plies), (true, 1, 3));
     let beyond = verdict(&puzzle, "a1-b1 b1-c1").failure.unwrap();

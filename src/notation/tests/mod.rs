@@ -5,7 +5,9 @@ mod puzzle_files;
 mod reading;
 mod writing;
 
-use super::{Naming, Transcript, Verdict, judge, parse_puzzle};
+use super::judging::judge;
+use super::transcript::Transcript;
+use super::{Naming, Verdict, parse_puzzle};
 use crate::error::Result;
 use crate::puzzle::Puzzle;
 

@@ -1,7 +1,7 @@
 //! Puzzle files, and positions given as FEN.
 
 use super::puzzle;
-use crate::notation::{fen, goal_fen, parse_puzzle, read_fen};
+use crate::notation::parse_puzzle;
 use crate::puzzle::{Kind, Rule, Side, Swap, Variant};
 
 const GUARINI: &str = "rule = \"free\"\nstart = \"\"\"\nn.n\n...\nN.N\n\"\"\"\n";
@@ -83,7 +83,7 @@ fn a_stored_file_still_opens() {
 fn a_stored_file_with_labels_an_open_goal_and_black_first_still_opens() {
     let puzzle = puzzle(include_str!("../../../tests/stored/puzzle-1-labels.toml"));
     assert_eq!(
-        (puzzle.first(), fen(puzzle.start(), &puzzle), goal_fen(&puzzle)),
+        (puzzle.first(), puzzle.fen(puzzle.start()), puzzle.goal_fen()),
         (Side::Black, "k.#./1..2".into(), "?2#?/??k?".into())
     );
     let kinds: Vec<_> = puzzle.start().pieces().map(|(_, piece)| (piece.side, piece.kind)).collect();
@@ -98,7 +98,7 @@ fn labels_change_places_in_pairs_and_override_the_usual_letters() {
         ("labels = { K = '12', k = '34', Q = 'r', q = 'R' }\nstart = '34R/.../12r'", "12r/.../34R"),
         ("labels = { R = '`', r = '~' }\nstart = '''\n```\n~~~'''", "~~~/```"),
     ] {
-        assert_eq!(goal_fen(&puzzle(text)), goal, "{text}");
+        assert_eq!(puzzle(text).goal_fen(), goal, "{text}");
     }
     let knights = puzzle("start = 'B.b'\nlabels = { N = 'b', n = 'B' }");
     let pieces: Vec<_> = knights.start().pieces().map(|(_, piece)| (piece.side, piece.kind)).collect();
@@ -116,13 +116,13 @@ fn the_key_or_a_whole_record_gives_black_the_first_move() {
 
 #[test]
 fn an_open_square_on_a_hole_stays_a_hole() {
-    assert_eq!(goal_fen(&puzzle("start = 'r#R.'\ngoal = '???r'")), "?#?r");
+    assert_eq!(puzzle("start = 'r#R.'\ngoal = '???r'").goal_fen(), "?#?r");
 }
 
 #[test]
 fn a_position_is_read_only_if_it_belongs_to_the_puzzle() {
     let holed = puzzle("start = 'r#1/2R'\ngoal = '???/??r'");
-    assert_eq!(read_fen(" 1#r/R2 b - - 0 1", &holed).unwrap().1, Some(Side::Black));
+    assert_eq!(holed.read_fen(" 1#r/R2 b - - 0 1").unwrap().1, Some(Side::Black));
     for (text, cause) in [
         ("r#/1R", "the position is 2x2, and the board is 2x3"),
         ("r2/2R", "other holes than the puzzle: they differ on b2"),
@@ -131,11 +131,11 @@ fn a_position_is_read_only_if_it_belongs_to_the_puzzle() {
         ("r#?/2R", "only a goal"),
         ("", "no squares"),
     ] {
-        assert!(read_fen(text, &holed).unwrap_err().to_string().contains(cause), "{text}");
+        assert!(holed.read_fen(text).unwrap_err().to_string().contains(cause), "{text}");
     }
     let row = puzzle("start = 'B.b'");
     for (text, to_play) in [("B. b", None), ("B1b b", Some(Side::Black)), ("B1b w", Some(Side::White))] {
-        assert_eq!(read_fen(text, &row).unwrap(), (row.start().clone(), to_play), "{text}");
+        assert_eq!(row.read_fen(text).unwrap(), (row.start().clone(), to_play), "{text}");
     }
 }
 
@@ -143,6 +143,6 @@ fn a_position_is_read_only_if_it_belongs_to_the_puzzle() {
 fn the_largest_boards_are_read() {
     let variant = Variant { piece: Kind::Queen, home_rows: 3, safe: true };
     let swap = Swap::of(variant, "64x64".parse().unwrap(), Rule::Free).unwrap().puzzle();
-    assert_eq!(&read_fen(&fen(swap.start(), &swap), &swap).unwrap().0, swap.start());
+    assert_eq!(&swap.read_fen(&swap.fen(swap.start())).unwrap().0, swap.start());
     assert_eq!(puzzle(&format!("start = 'r15/{}R15'", "16/".repeat(14))).board().area(), 256);
 }

@@ -2,8 +2,8 @@
 
 use super::{assert_valid, judged, puzzle, verdict};
 use crate::error::Result;
-use crate::notation::transcript::{Step, WrittenPly};
-use crate::notation::{Naming, Transcript};
+use crate::notation::Naming;
+use crate::notation::transcript::{Step, Transcript, WrittenPly};
 use crate::puzzle::{Kind, Puzzle, Rule, Square};
 
 fn read_on(board: &str, text: &str) -> Result<Transcript> {

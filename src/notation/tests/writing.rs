@@ -5,16 +5,11 @@ use serde_json::{Value, json};
 
 use super::{assert_valid, puzzle, verdict};
 use crate::notation::write::{LineFormat, LineOutcome, LineWriter, Solutions};
-use crate::notation::{fen, read_fen};
+use crate::proof::tests::moves;
 use crate::puzzle::{Cell, Goal, Move, Piece, Position, Puzzle, Rule, Side, random_puzzle};
 use crate::search::Method;
 
 const FORMATS: [LineFormat; 4] = [LineFormat::Moves, LineFormat::San, LineFormat::Diagram, LineFormat::Json];
-
-fn line(text: &str) -> Vec<Move> {
-    let step = |(from, to): (&str, &str)| Move { from: from.parse().unwrap(), to: to.parse().unwrap() };
-    text.split(' ').map(|word| step(word.split_once('-').unwrap())).collect()
-}
 
 /// With more than one copy, as a list of all lines.
 fn written(puzzle: &Puzzle, outcome: LineOutcome, format: LineFormat, copies: usize) -> String {
@@ -74,7 +69,7 @@ fn random_lines_and_positions_are_read_back_in_every_format() {
             line.push(step);
         }
         let end = positions[line.len()].clone();
-        assert_eq!(read_fen(&fen(&end, &rules), &rules).unwrap(), (end.clone(), None));
+        assert_eq!(rules.read_fen(&rules.fen(&end)).unwrap(), (end.clone(), None));
 
         let share = rng.choice([0.0, 0.5]).unwrap();
         let puzzle = towards(Goal::with_open(end, start.board().squares().filter(|_| rng.f64() < share)));
@@ -88,12 +83,12 @@ fn random_lines_and_positions_are_read_back_in_every_format() {
 
 #[test]
 fn files_past_z_are_read_back() {
-    assert_read_back(&puzzle("rule = 'free'\nstart = 'R30n/32'\ngoal = '27R4/29n2'"), &line("a2-ab2 af2-ad1"));
+    assert_read_back(&puzzle("rule = 'free'\nstart = 'R30n/32'\ngoal = '27R4/29n2'"), &moves("a2-ab2 af2-ad1"));
 }
 
 #[test]
 fn san_names_only_what_is_needed() {
-    let san = |puzzle: &Puzzle, moves| written(puzzle, LineOutcome::Exact(&line(moves)), LineFormat::San, 1);
+    let san = |puzzle: &Puzzle, line| written(puzzle, LineOutcome::Exact(&moves(line)), LineFormat::San, 1);
     let queens = puzzle("start = 'Q1Q/3/Q1q'\ngoal = 'Q1Q/3/Q1q'");
     for (step, expected) in [("c3-c2", "Qc2"), ("c3-b2", "Qcb2"), ("a1-b2", "Q1b2"), ("a3-b2", "Qa3b2")] {
         assert_eq!(san(&queens, step), format!("1. {expected}\n"));
@@ -105,22 +100,15 @@ fn san_names_only_what_is_needed() {
 #[test]
 fn diagrams_stand_side_by_side_under_their_moves() {
     assert_eq!(
-        written(&puzzle("start = 'r#/2/R1'"), LineOutcome::Exact(&line("a1-b1")), LineFormat::Diagram, 1),
+        written(&puzzle("start = 'r#/2/R1'"), LineOutcome::Exact(&moves("a1-b1")), LineFormat::Diagram, 1),
         "start      1. a1-b1\nr#         r#\n..         ..\nR.         .R\n"
     );
 }
 
 #[test]
 fn each_outcome_is_told_apart_in_each_format() {
-    let (puzzle, best) = (
-        puzzle(
-            r#"labels = { R = '"' }
-start = '"2'
-goal = '??"'
-rule = 'free'"#,
-        ),
-        line("a1-b1 b1-c1"),
-    );
+    let puzzle = puzzle("labels = { R = '\"' }\nstart = '\"2'\ngoal = '??\"'\nrule = 'free'");
+    let best = moves("a1-b1 b1-c1");
     let object = |outcome, copies| serde_json::from_str::<Value>(&written(&puzzle, outcome, LineFormat::Json, copies));
     let (bounded, unreachable) = (LineOutcome::Bounded { min: 1, line: Some(&best) }, LineOutcome::Unreachable("\"\\"));
     assert_eq!(

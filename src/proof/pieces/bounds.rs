@@ -39,10 +39,9 @@ impl<'a> PieceBounds<'a> {
                 targets[target].1[self.graph.board.index(pieces[piece])].map_or(OUT_OF_REACH, |moves| moves as i32)
             };
             if pieces.is_empty() {
-                0
-            } else {
-                kuhn_munkres_min(&Matrix::from_fn(pieces.len(), targets.len(), distance)).0 as u32
+                return 0;
             }
+            kuhn_munkres_min(&Matrix::from_fn(pieces.len(), targets.len(), distance)).0 as u32
         };
         let next = Side::to_play_after(ply);
         match (self.puzzle.rule(), moves(next), moves(next.other())) {

@@ -30,10 +30,8 @@ fn neither_bound_exceeds_the_true_distance_on_any_configuration() {
         let bounds = PieceBounds::new(&graph, &puzzle);
         for &length in Length::under(swap.rule()) {
             for ((position, turn), distance) in distances_to(&puzzle, length) {
-                assert!(
-                    bounds.plies_left(&position, turn, u32::MAX) <= distance,
-                    "{swap}, {distance} to go:\n{position}"
-                );
+                let bound = bounds.plies_left(&position, turn, u32::MAX);
+                assert!(bound <= distance, "{swap}, {distance} to go:\n{position}");
             }
         }
     }

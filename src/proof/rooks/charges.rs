@@ -111,11 +111,8 @@ impl Charges {
                 events.push(ColumnEvent { result: column + rook(side, row), charge, crossing: crossing(true) });
             } else if cell(row) == rook(side, 0) {
                 let without = column - rook(side, row);
-                events.push(ColumnEvent {
-                    result: without,
-                    charge: u32::from(zone == Zone::Home),
-                    crossing: crossing(false),
-                });
+                let charge = u32::from(zone == Zone::Home);
+                events.push(ColumnEvent { result: without, charge, crossing: crossing(false) });
                 let is_clear = |to: usize| (row.min(to)..=row.max(to)).all(|at| at == row || cell(at) == 0);
                 for to in (0..self.rows).filter(|&to| to != row && is_clear(to)) {
                     let charge = match (zone, self.zone(side, to)) {

@@ -41,10 +41,8 @@ impl Census {
         let (least, stated) = (self.least_total(), self.stated_total.as_ref().and_then(Count::exact));
         let is_sum = self.last_ply == 0 || self.exact_counts().count() > self.last_ply as usize;
         if let Some(stated) = stated.filter(|&stated| *stated < least || (is_sum && *stated != least)) {
-            return fail(format!(
-                "reachable is {stated}, but the plies add up to {}{least}",
-                if is_sum { "" } else { "at least " }
-            ));
+            let at_least = if is_sum { "" } else { "at least " };
+            return fail(format!("reachable is {stated}, but the plies add up to {at_least}{least}"));
         }
         let total = stated.unwrap_or(&least);
         match self.subject.configs.as_ref().and_then(Count::exact) {

@@ -11,7 +11,6 @@ use std::ops::Range;
 
 use super::column::Cells;
 use super::extras::Extras;
-use super::schema;
 use super::schema::{ExtraColumns, Schema};
 use super::sheet::Sheet;
 use super::store::Stored;
@@ -88,13 +87,6 @@ impl Censuses {
 
     pub(super) fn lines(&self) -> Vec<Cells> {
         self.all.iter().flat_map(|census| census.cells(self.schema)).collect()
-    }
-
-    /// In CSV the user's notes have the bytes that they had. All else is UTF-8.
-    pub(crate) fn render(&self, format: Format) -> Vec<u8> {
-        let lines = self.lines();
-        let columns = self.schema.columns_for(ExtraColumns::default(), &lines, format);
-        schema::render(&columns, &self.extras.own_columns, &lines, format)
     }
 
     /// Fails if no file could tell two of them apart.

@@ -91,15 +91,6 @@ impl CensusFile {
         }
     }
 
-    pub(crate) fn warnings(&self) -> &[String] {
-        &self.extras.warnings
-    }
-
-    /// The censuses that the rook theorem refutes.
-    pub(crate) fn refuted(&self) -> &[String] {
-        &self.extras.refuted
-    }
-
     /// The faults, with those of the censuses of unknown origin.
     pub(crate) fn strict_faults(&self) -> Vec<String> {
         let more =
@@ -132,11 +123,8 @@ impl Draft {
         if let Some((earlier, ply)) = earlier.ply.zip(cells.goal_ply).filter(|(earlier, ply)| earlier != ply) {
             return Err(census.contradiction(&format!("goal_ply {ply} contradicts the earlier {earlier}")));
         }
-        census.goal = GoalPly {
-            ply: earlier.ply.or(cells.goal_ply),
-            fingerprint: earlier.fingerprint.or(fingerprint),
-            ..earlier
-        };
+        census.goal.ply = earlier.ply.or(cells.goal_ply);
+        census.goal.fingerprint = earlier.fingerprint.or(fingerprint);
         if fingerprint.is_some() {
             self.fingerprinted = self.fingerprinted.max((cells.goal_ply, cells.complete == Some(true), ply));
         }

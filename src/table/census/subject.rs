@@ -53,13 +53,8 @@ impl Subject {
 
     /// Without `configs`, which takes time.
     pub(crate) fn naming(swap: Swap) -> Self {
-        Self {
-            origin: Origin::Swap(swap.variant()),
-            board: swap.board(),
-            rule: swap.rule(),
-            configs: None,
-            fingerprint: None,
-        }
+        let origin = Origin::Swap(swap.variant());
+        Self { origin, board: swap.board(), rule: swap.rule(), configs: None, fingerprint: None }
     }
 
     /// `name` is the file's, without its extension.
@@ -124,14 +119,12 @@ impl Subject {
     }
 
     pub(super) fn cells(&self) -> Cells {
-        let named = match &self.origin {
-            Origin::Swap(variant) => Cells::naming(self.board, self.rule, Some(*variant)),
-            Origin::Puzzle { name, safe } => {
-                Cells { puzzle: Some(name.clone()), safe: Some(*safe), ..Cells::naming(self.board, self.rule, None) }
-            }
-            Origin::Unknown => Cells::naming(self.board, self.rule, None),
-        };
-        Cells { fingerprint: self.fingerprint, ..named }
+        let named = |variant| Cells { fingerprint: self.fingerprint, ..Cells::naming(self.board, self.rule, variant) };
+        match &self.origin {
+            Origin::Swap(variant) => named(Some(*variant)),
+            Origin::Puzzle { name, safe } => Cells { puzzle: Some(name.clone()), safe: Some(*safe), ..named(None) },
+            Origin::Unknown => named(None),
+        }
     }
 }
 

@@ -141,17 +141,15 @@ impl Census {
         let common = Cells { complete: self.complete(schema), ..self.subject.cells() };
         let notes = |ply| self.notes.get(&ply).cloned().unwrap_or_default();
         if schema == Schema::Summary {
-            return vec![
-                Cells {
-                    configs: self.subject.configs.as_ref().map(Count::to_string),
-                    reachable: self.total_up_to(self.last_ply).map(Count::from).or(self.stated_total.clone()),
-                    max_ply: Some(self.last_ply),
-                    antipodes: self.counts.get(&self.last_ply).filter(|_| self.has_ended).cloned(),
-                    notes: notes(0),
-                    ..common
-                }
-                .vouched_for(),
-            ];
+            let summary = Cells {
+                configs: self.subject.configs.as_ref().map(Count::to_string),
+                reachable: self.total_up_to(self.last_ply).map(Count::from).or(self.stated_total.clone()),
+                max_ply: Some(self.last_ply),
+                antipodes: self.counts.get(&self.last_ply).filter(|_| self.has_ended).cloned(),
+                notes: notes(0),
+                ..common
+            };
+            return vec![summary.vouched_for()];
         }
         let max_ply = (common.complete == Some(true)).then_some(self.last_ply);
         let line = |(&ply, count): (&u32, &Count)| Cells {

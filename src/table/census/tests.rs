@@ -7,9 +7,11 @@ use crate::search::Counts;
 use crate::system::control::Waiter;
 use crate::system::files::faults::{Loss, fail_at};
 use crate::table::sheet::Sheet;
-use crate::table::{Format, Schema, Stored};
+use crate::table::tests::csv;
+use crate::table::{Schema, Stored};
 
 const WHOLE: u32 = u32::MAX;
+const SCHEMAS: [Schema; 2] = [Schema::ByPly, Schema::Summary];
 const COUNTS: [u64; 5] = [1, 4, 12, 30, 7];
 
 fn swap(piece: Kind) -> Swap {
@@ -27,10 +29,6 @@ fn census(subject: Subject, by_ply: &[u64], complete: bool) -> Census {
 fn of(schema: Schema, censuses: impl IntoIterator<Item = Census>) -> Result<Censuses> {
     let mut all = Censuses::new(schema);
     censuses.into_iter().try_for_each(|census| all.add(census)).map(|()| all)
-}
-
-fn csv(censuses: &Censuses) -> String {
-    String::from_utf8(censuses.render(Format::Csv)).unwrap()
 }
 
 fn text(schema: Schema, census: &Census) -> String {
@@ -65,7 +63,7 @@ fn a_census_has_a_line_for_each_ply_or_one_in_all() {
 #[test]
 fn the_longest_census_wins_in_any_order_and_in_either_kind_of_file() {
     let all = [census(kings(), &COUNTS[..2], false), census(kings(), &COUNTS, false), census(kings(), &COUNTS, true)];
-    for schema in [Schema::ByPly, Schema::Summary] {
+    for schema in SCHEMAS {
         for (a, b) in (0..3).flat_map(|a| (0..3).map(move |b| (a, b))) {
             let merged = read(&(text(schema, &all[a]) + &all[b].csv_lines(schema))).unwrap();
             assert_eq!(csv(&merged), text(schema, &all[a.max(b)]));
@@ -79,7 +77,7 @@ fn the_longest_census_wins_in_any_order_and_in_either_kind_of_file() {
 
 #[test]
 fn censuses_that_differ_contradict_each_other() {
-    for schema in [Schema::ByPly, Schema::Summary] {
+    for schema in SCHEMAS {
         for (counts, complete) in
             [(&[1, 4, 12, 31, 7][..], true), (&COUNTS[..4], true), (&[1, 4, 12, 30, 7, 2], false), (&[1, 90], false)]
         {
@@ -94,7 +92,7 @@ fn censuses_that_differ_contradict_each_other() {
 
 #[test]
 fn a_file_that_was_cut_or_filtered_never_passes_for_whole() {
-    for schema in [Schema::ByPly, Schema::Summary] {
+    for schema in SCHEMAS {
         let whole = text(schema, &census(kings(), &[1, 4, 12, 30, 50, 60, 70, 60, 50, 40, 30, 20, 17], true));
         // The last cell is empty, so nothing is lost with it.
         let cuts = (0..whole.len() - 2).map(|length| whole[..length].to_owned());
@@ -116,9 +114,8 @@ fn a_rounded_count_is_searched_for_again_and_then_replaced() {
     let exact = census(large.clone(), &[1, 123_456_789_012, 5], true);
     for (schema, count) in [(Schema::ByPly, "123456789012"), (Schema::Summary, "123456789018")] {
         let mut kept = read(&text(schema, &exact).replace(count, "1.23457E+11")).unwrap();
-        assert!(
-            kept.extras.warnings[0].contains("rounded") && read(&csv(&kept)).unwrap().reaching(&large, WHOLE).is_none()
-        );
+        assert!(kept.extras.warnings[0].contains("rounded"));
+        assert!(read(&csv(&kept)).unwrap().reaching(&large, WHOLE).is_none());
         kept.add(exact.clone()).unwrap();
         assert_eq!(csv(&kept), text(schema, &exact));
     }
@@ -127,7 +124,7 @@ fn a_rounded_count_is_searched_for_again_and_then_replaced() {
 #[test]
 fn a_count_that_truly_ends_in_zeros_is_not_searched_for_again() {
     let large = Subject::swap(Swap::new("6x6".parse().unwrap(), Kind::King, Rule::Free).unwrap());
-    for schema in [Schema::ByPly, Schema::Summary] {
+    for schema in SCHEMAS {
         let written = csv(&of(schema, [census(large.clone(), &[1, 999_999, 123_456_000_000], true)]).unwrap());
         let kept = read(&written).unwrap();
         assert!(kept.reaching(&large, WHOLE).is_some() && kept.extras.warnings.is_empty() && csv(&kept) == written);
@@ -157,13 +154,11 @@ fn a_puzzle_keeps_any_name_and_is_told_from_its_namesake() {
     let puzzle = swap(Kind::Knight).puzzle().with_safe(true);
     let rivals: [Puzzle; 2] = [swap(Kind::King).puzzle().with_safe(true), puzzle.clone().with_first(Side::Black)];
     for name in ["guarini", "NA", "-", "=1+1", "'q", "007", "a,\"b\"", "# x", "größe", "1\n3,3,free,0,1,,,"] {
-        for schema in [Schema::ByPly, Schema::Summary] {
+        for schema in SCHEMAS {
             let written = text(schema, &census(Subject::puzzle(name, &puzzle), &COUNTS, true));
             let kept = read(&written).unwrap();
-            assert!(
-                kept.reaching(&Subject::puzzle(name, &puzzle), WHOLE).is_some() && !written.contains(",="),
-                "{written}"
-            );
+            assert!(kept.reaching(&Subject::puzzle(name, &puzzle), WHOLE).is_some(), "{written}");
+            assert!(!written.contains(",="), "{written}");
             assert!(kept.reaching(&Subject::swap(swap(Kind::Knight).with_safe(true)), 0).is_none());
             assert!(rivals.iter().all(|rival| kept.reaching(&Subject::puzzle(name, rival), 0).is_none()));
         }
@@ -176,24 +171,16 @@ fn appending_keeps_the_notes_and_refuses_the_other_kind() {
     let path = folder.path().join("c.csv");
     fs::write(&path, b"rows,cols,rule,ply,count,complete\n3,3,alternating,0,1,\n3,3,alternating,1,4,caf\xe9\n")
         .unwrap();
-    assert!(
-        Censuses::new(Schema::Summary)
-            .read_to_extend(&path, &Waiter::default())
-            .unwrap_err()
-            .to_string()
-            .contains("is a census by ply")
-    );
-    let kept =
-        of(Schema::ByPly, [census(kings(), &[1, 4], true)]).unwrap().merge_into(&path, &Waiter::default()).unwrap();
+    let waiter = &Waiter::default();
+    let refusal = Censuses::new(Schema::Summary).read_to_extend(&path, waiter).unwrap_err();
+    assert!(refusal.to_string().contains("is a census by ply"));
+    let kept = of(Schema::ByPly, [census(kings(), &[1, 4], true)]).unwrap().merge_into(&path, waiter).unwrap();
     assert!(kept.extras.warnings[0].contains("complete_note"));
     assert!(fs::read(&path).unwrap().ends_with(b"3,3,alternating,1,4,king,1,false,,true,1,,,caf\xe9\n"));
 
     let mixed = [census(kings(), &[1, 5], true), census(Subject::swap(swap(Kind::Queen)), &[1, 3], false)];
-    assert_eq!(
-        of(Schema::ByPly, mixed).unwrap().merge_agreeing_into(&path, &Waiter::default(), &mut None).unwrap().len(),
-        1
-    );
-    assert_eq!(Censuses::new(Schema::ByPly).read_to_extend(&path, &Waiter::default()).unwrap().all().len(), 2);
+    assert_eq!(of(Schema::ByPly, mixed).unwrap().merge_agreeing_into(&path, waiter, &mut None).unwrap().len(), 1);
+    assert_eq!(Censuses::new(Schema::ByPly).read_to_extend(&path, waiter).unwrap().all().len(), 2);
 }
 
 #[test]

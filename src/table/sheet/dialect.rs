@@ -4,11 +4,12 @@ use std::borrow::Cow;
 
 use csv::ByteRecord;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) enum Dialect {
     Delimited(u8),
     Markdown,
     /// Columns set apart by spaces, as in the published post.
+    #[default]
     Aligned,
 }
 

@@ -24,6 +24,7 @@ const MAX_COLUMNS: usize = 1000;
 /// A spreadsheet may pad each line to its 16,384 columns.
 const MAX_SEPARATORS: usize = 1 << 16;
 
+#[derive(Default)]
 pub(crate) struct Sheet {
     pub(super) name: String,
     pub(super) header: ByteRecord,
@@ -37,15 +38,12 @@ pub(crate) struct Sheet {
     pub(super) has_byte_order_mark: bool,
     /// The line and the column of the last cell, if the file stops there with no line end or quote to show it whole.
     pub(super) open_end: Option<(usize, usize)>,
-    text: Vec<u8>,
+    pub(super) text: Vec<u8>,
     header_start: usize,
-    board_columns: BoardColumns,
-}
-
-#[derive(Clone, Copy)]
-enum BoardColumns {
-    Sides { rows: usize, cols: usize },
-    Whole(usize),
+    /// The places of `rows` and `cols`, unless the board is written as one cell.
+    pub(super) sides: Option<(usize, usize)>,
+    /// The place of that cell.
+    board_column: usize,
 }
 
 impl Sheet {
@@ -69,19 +67,7 @@ impl Sheet {
             let what = if text.trim_ascii().is_empty() { "is empty" } else { "is not a table" };
             return Err(Error::input(format!("{name} {what}: no line names the columns rows and cols (or size)")));
         };
-        let mut sheet = Self {
-            name: name.to_owned(),
-            header: ByteRecord::new(),
-            keys: Vec::new(),
-            is_filled: Vec::new(),
-            index_columns: 0,
-            dialect,
-            has_byte_order_mark: false,
-            open_end: None,
-            text,
-            header_start,
-            board_columns: BoardColumns::Whole(0),
-        };
+        let mut sheet = Self { name: name.to_owned(), dialect, text, header_start, ..Self::default() };
         let is_separator = |byte: &&u8| b",;\t| ".contains(byte);
         if sheet.text.split(is_line_end).any(|line| line.iter().filter(is_separator).nth(MAX_SEPARATORS).is_some()) {
             return Err(sheet.past_limit(&format!("{MAX_SEPARATORS} separators in a line")));
@@ -97,10 +83,8 @@ impl Sheet {
 
     fn set_header(&mut self, header: ByteRecord) {
         (self.keys, self.header) = (keys(&header), header);
-        self.board_columns = match self.place("rows").zip(self.place("cols")) {
-            Some((rows, cols)) => BoardColumns::Sides { rows, cols },
-            None => BoardColumns::Whole(self.place("board").unwrap_or_default()),
-        };
+        self.sides = self.place("rows").zip(self.place("cols"));
+        self.board_column = self.place("board").unwrap_or_default();
     }
 
     /// From the header on.
@@ -122,21 +106,12 @@ impl Sheet {
         &line[..line.iter().rposition(|&byte| self.dialect != Dialect::Delimited(byte)).map_or(0, |last| last + 1)]
     }
 
-    pub(super) fn is_ascii(&self) -> bool {
-        self.text.is_ascii()
-    }
-
     pub(super) fn place(&self, key: &str) -> Option<usize> {
         self.keys.iter().position(|known| known == key)
     }
 
     pub(super) fn has(&self, key: &str) -> bool {
         self.place(key).is_some()
-    }
-
-    /// Whether the board is written as `rows` and `cols`, and not as one cell.
-    pub(super) fn has_sides(&self) -> bool {
-        matches!(self.board_columns, BoardColumns::Sides { .. })
     }
 
     pub(super) fn board(&self, row: &SheetRow) -> Result<Board> {
@@ -149,10 +124,10 @@ impl Sheet {
             let text = cell::content(text).ok_or_else(|| cell::missing(key))?;
             cell::whole(text).ok_or_else(|| cell::malformed(key, text, "a whole number"))
         };
-        match self.board_columns {
-            BoardColumns::Sides { rows, cols } => Board::new(side("rows", &text(rows))?, side("cols", &text(cols))?),
+        match self.sides {
+            Some((rows, cols)) => Board::new(side("rows", &text(rows))?, side("cols", &text(cols))?),
             // Between two sides, a byte that is not UTF-8 can only be some code page's ×.
-            BoardColumns::Whole(at) => cell::content(&text(at).replace('\u{fffd}', "×")).unwrap_or_default().parse(),
+            None => cell::content(&text(self.board_column).replace('\u{fffd}', "×")).unwrap_or_default().parse(),
         }
     }
 

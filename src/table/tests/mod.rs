@@ -2,7 +2,7 @@ mod swaps;
 mod text;
 
 use std::path::Path;
-use std::{fs, thread};
+use std::{fs, slice, thread};
 
 use super::*;
 use crate::error::{Error, Result};
@@ -32,23 +32,47 @@ fn unanswered(status: Status) -> Row {
     Row::unanswered(rooks("4x4", Rule::Alternating), status, Method::Bound)
 }
 
-fn merged(rows: &[&Row]) -> Row {
+fn parse(text: &str) -> Result<SwapTable> {
+    SwapTable::parse(text, "t.csv")
+}
+
+fn table_of(rows: &[&Row]) -> SwapTable {
     let mut table = SwapTable::default();
     rows.iter().for_each(|&row| table.merge_row(row.clone()).unwrap());
-    table.rows().next().unwrap().clone()
+    table
+}
+
+fn first_row(table: &SwapTable) -> &Row {
+    table.rows().next().unwrap()
+}
+
+fn merged(rows: &[&Row]) -> Row {
+    first_row(&table_of(rows)).clone()
 }
 
 fn only_row(text: &str) -> Result<Row> {
-    Ok(SwapTable::parse(text, "t.csv")?.rows().next().unwrap().clone())
+    Ok(first_row(&parse(text)?).clone())
+}
+
+/// As a sweep prints them.
+fn streamed(rows: &[Row], with: ExtraColumns) -> String {
+    rows.iter().fold(csv_header(with), |text, row| text + &row.csv_line(with))
+}
+
+pub(super) fn render(contents: &(impl Clone + Into<Contents>), format: Format) -> Vec<u8> {
+    contents.clone().into().render(format)
+}
+
+pub(super) fn csv(contents: &(impl Clone + Into<Contents>)) -> String {
+    String::from_utf8(render(contents, Format::Csv)).unwrap()
 }
 
 #[test]
 fn the_published_table_is_whole_and_has_the_counts_of_the_formula() {
     let table = published();
-    assert_eq!((table.rows().len(), table.warnings().len()), (24, 0));
-    assert!(
-        table.extras.refuted.is_empty() && table.rows().all(|row| row.status == Status::Exact && row.method.is_none())
-    );
+    assert_eq!((table.rows().len(), table.extras.warnings.len()), (24, 0));
+    assert!(table.extras.refuted.is_empty());
+    assert!(table.rows().all(|row| row.status == Status::Exact && row.method.is_none()));
     assert_eq!(rooks("2x3", Rule::Free).configurations().to_string(), "20");
     assert_eq!(rooks("64x64", Rule::Alternating).configurations().to_string().len(), 284);
 }
@@ -100,12 +124,7 @@ fn merging_keeps_the_tightest_bounds_in_any_order() {
             max: random.bool().then(|| truth + 2 * random.u32(..3)),
         };
         let rows = [Method::Bfs, Method::Bound, Method::Bfs].map(|method| row(bounds(18), bounds(19), method));
-        let read = |rows: &[Row]| {
-            only_row(
-                &(csv_header(ExtraColumns::default())
-                    + &rows.iter().map(|row| row.csv_line(ExtraColumns::default())).collect::<String>()),
-            )
-        };
+        let read = |rows: &[Row]| only_row(&streamed(rows, ExtraColumns::default()));
         assert_eq!(read(&rows[..1]).unwrap(), rows[0]);
         let forward = read(&rows).unwrap();
         assert_eq!(forward.answer, merged(&[&rows[2], &rows[1], &rows[0]]).answer);
@@ -131,14 +150,9 @@ fn every_kind_of_row_survives_the_file() {
         unanswered(Status::Skipped),
         unanswered(Status::Failed),
     ] {
-        assert_eq!(
-            only_row(&(csv_header(ExtraColumns::default()) + &row.csv_line(ExtraColumns::default()))).unwrap(),
-            row
-        );
-        let mut table = SwapTable::default();
-        table.merge_row(row.clone()).unwrap();
+        assert_eq!(only_row(&streamed(slice::from_ref(&row), ExtraColumns::default())).unwrap(), row);
         for format in [Format::Text, Format::Markdown] {
-            let read = only_row(str::from_utf8(&table.render(format)).unwrap()).unwrap();
+            let read = only_row(str::from_utf8(&render(&table_of(&[&row]), format)).unwrap()).unwrap();
             assert_eq!((read.answer, read.status), (row.answer, row.status), "{format:?}");
         }
     }
@@ -253,14 +267,8 @@ fn writers_at_the_same_time_lose_no_row() {
         for rows in 2..10 {
             scope.spawn(move || {
                 for cols in 1..=8 {
-                    save(
-                        path,
-                        Row {
-                            swap: rooks(&format!("{rows}x{cols}"), Rule::Alternating),
-                            ..unanswered(Status::Skipped)
-                        },
-                    )
-                    .unwrap();
+                    let swap = rooks(&format!("{rows}x{cols}"), Rule::Alternating);
+                    save(path, Row { swap, ..unanswered(Status::Skipped) }).unwrap();
                 }
             });
         }
@@ -271,7 +279,5 @@ fn writers_at_the_same_time_lose_no_row() {
 
 /// As a sweep saves a row.
 fn save(path: &Path, row: Row) -> Result<()> {
-    let mut table = SwapTable::default();
-    table.merge_row(row)?;
-    table.merge_agreeing_into(path, &Waiter::default(), &mut None)?.pop().map_or(Ok(()), Err)
+    table_of(&[&row]).merge_agreeing_into(path, &Waiter::default(), &mut None)?.pop().map_or(Ok(()), Err)
 }

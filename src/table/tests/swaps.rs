@@ -2,21 +2,10 @@
 
 use num_bigint::BigUint;
 
-use crate::error::{Error, Result};
-use crate::puzzle::answer::{Answer, Bounds};
-use crate::puzzle::{Kind, Rule, Swap};
-use crate::search::{Counts, Method};
-use crate::table::{ExtraColumns, Facts, Format, Row, SwapTable, csv_header};
+use super::*;
+use crate::search::Counts;
 
-const BOTH: ExtraColumns = ExtraColumns { census: true, solutions: true };
-
-fn parse(text: &str) -> Result<SwapTable> {
-    SwapTable::parse(text, "t.csv")
-}
-
-fn csv(table: &SwapTable) -> String {
-    String::from_utf8(table.render(Format::Csv)).unwrap()
-}
+const BOTH: ExtraColumns = ExtraColumns::ALL;
 
 fn kings(method: Method) -> Row {
     let swap = Swap::new("8x3".parse().unwrap(), Kind::King, Rule::Free).unwrap();
@@ -25,10 +14,6 @@ fn kings(method: Method) -> Row {
 
 fn solutions(count: &str) -> Facts {
     Facts { solutions: Some(count.parse().unwrap()), ..Facts::default() }
-}
-
-fn only_row(table: &SwapTable) -> &Row {
-    table.rows().next().unwrap()
 }
 
 #[test]
@@ -59,7 +44,7 @@ fn facts_add_to_a_row_and_take_no_credit() {
             older.merged_with(Row::of_facts(searched.swap, census.clone())).unwrap().merged_with(with_answer).unwrap();
         assert!(merged.facts.has_census() && merged.facts.solutions.is_some());
         assert_eq!(Row { facts: Facts::default(), ..merged.clone() }, older);
-        assert_eq!(only_row(&parse(&(csv_header(BOTH) + &merged.csv_line(BOTH))).unwrap()), &merged);
+        assert_eq!(first_row(&parse(&streamed(slice::from_ref(&merged), BOTH)).unwrap()), &merged);
         let error = merged.merged_with(Row::of_facts(searched.swap, solutions("8"))).unwrap_err();
         assert!(error.to_string().contains("solutions 8 contradicts the earlier 7"));
     }
@@ -104,15 +89,21 @@ fn a_count_that_was_rounded_is_unknown_and_one_that_ends_in_zeros_is_not() {
         (&huge, &["5.153775207320113e+50"]),
     ] {
         let row = Row { facts: solutions(count), ..kings(Method::Bfs) };
-        let text = csv_header(BOTH) + &row.csv_line(BOTH);
+        let text = streamed(slice::from_ref(&row), BOTH);
         let intact = parse(&text).unwrap();
-        assert_eq!((only_row(&intact), intact.warnings().len()), (&row, 0));
+        assert_eq!((first_row(&intact), intact.extras.warnings.len()), (&row, 0));
         for rounded in roundings {
             let mut table = parse(&text.replace(count, rounded)).unwrap();
-            assert!(only_row(&table).facts.solutions.is_none() && table.warnings()[0].contains("rounded"), "{rounded}");
+            assert!(
+                first_row(&table).facts.solutions.is_none() && table.extras.warnings[0].contains("rounded"),
+                "{rounded}"
+            );
             // It stays in the file with its check digits, and is still not taken as exact.
             let check = text.rsplit(',').next().unwrap();
-            assert!(csv(&table).ends_with(check) && parse(&csv(&table)).unwrap().warnings().len() == 1, "{rounded}");
+            assert!(
+                csv(&table).ends_with(check) && parse(&csv(&table)).unwrap().extras.warnings.len() == 1,
+                "{rounded}"
+            );
             assert!(table.clone().merge_row(Row { facts: solutions(&format!("{count}1")), ..row.clone() }).is_err());
             table.merge_row(row.clone()).unwrap();
             assert_eq!(csv(&table), text);
@@ -124,7 +115,7 @@ fn a_count_that_was_rounded_is_unknown_and_one_that_ends_in_zeros_is_not() {
 fn a_long_fact_with_six_digits_and_then_zeros_is_unknown() {
     let reachable = |board: &str, count: &str| {
         let table = parse(&format!("size,rule,plies,reachable\n{board},free,,{count}\n")).unwrap();
-        only_row(&table).facts.reachable.is_some()
+        first_row(&table).facts.reachable.is_some()
     };
     assert!(reachable("4x6", "2498640143") && !reachable("4x6", "2498640000"));
 }
@@ -134,12 +125,9 @@ fn a_census_fact_that_truly_ends_in_zeros_is_vouched_for() {
     for (reachable, antipodes) in [(2_498_640_000_u64, 7_u64), (2_498_640_143, 1_200_000_000)] {
         let (reachable, antipodes) = (Some(reachable.into()), Some(antipodes.into()));
         let facts = Facts { reachable, max_ply: Some(50), antipodes, solutions: None };
-        let mut table = SwapTable::default();
-        let swap = Swap::new("6x6".parse().unwrap(), Kind::Rook, Rule::Free).unwrap();
-        table.merge_row(Row::of_facts(swap, facts.clone())).unwrap();
-        let text = csv(&table);
+        let text = csv(&table_of(&[&Row::of_facts(rooks("6x6", Rule::Free), facts.clone())]));
         let intact = parse(&text).unwrap();
-        assert_eq!((&only_row(&intact).facts, intact.warnings().len(), csv(&intact)), (&facts, 0, text.clone()));
+        assert_eq!((&first_row(&intact).facts, intact.extras.warnings.len(), csv(&intact)), (&facts, 0, text.clone()));
         let changed = parse(&text.replace("2498640000", "2498600000").replace("2498640143", "2498640144"));
         assert!(matches!(changed, Err(Error::Contradiction(cause)) if cause.contains("census_check")));
     }
@@ -147,12 +135,9 @@ fn a_census_fact_that_truly_ends_in_zeros_is_vouched_for() {
 
 #[test]
 fn a_table_that_is_cut_anywhere_gives_no_wrong_row() {
-    let facts = Facts {
-        solutions: Some(123_456_u32.into()),
-        ..Facts::of_census(&Counts { by_ply: vec![21; 50], complete: true })
-    };
-    let row = Row { facts, ..kings(Method::Bfs) };
-    let text = csv_header(BOTH) + &row.csv_line(BOTH);
+    let census = Facts::of_census(&Counts { by_ply: vec![21; 50], complete: true });
+    let row = Row { facts: Facts { solutions: Some(123_456_u32.into()), ..census }, ..kings(Method::Bfs) };
+    let text = streamed(slice::from_ref(&row), BOTH);
     for length in csv_header(BOTH).len() + 1..text.len() {
         if let Ok(table) = parse(&text[..length]) {
             assert_eq!(table.get(row.swap).unwrap().merged_with(row.clone()).unwrap(), row, "{}", &text[..length]);
@@ -163,9 +148,9 @@ fn a_table_that_is_cut_anywhere_gives_no_wrong_row() {
 #[test]
 fn the_largest_swap_keeps_its_count_and_a_finite_logarithm() {
     let table = parse("size,piece,home_rows,safe,w,configs\n64x64,king,32,false,never,inf\n").unwrap();
-    let (text, configs) = (csv(&table), only_row(&table).swap.configurations().to_string());
+    let (text, configs) = (csv(&table), first_row(&table).swap.configurations().to_string());
     // 2 C(4096, 2048) is near 2^4097 / sqrt(2048 pi).
     assert!(configs.len() == 1232 && text.contains(&configs) && text.contains(",1231.4156,"), "{text}");
-    assert!(parse(&text).unwrap().warnings().is_empty());
+    assert!(parse(&text).unwrap().extras.warnings.is_empty());
     assert!(matches!(parse(&text.replace(&configs, &configs[1..])), Err(Error::Contradiction(_))));
 }

@@ -1,13 +1,7 @@
 //! A user's text, on its way through a file.
 
-use std::fs;
-use std::path::Path;
-
-use crate::error::Result;
-use crate::system::control::Waiter;
-use crate::table::Stored;
+use super::*;
 use crate::table::sheet::Sheet;
-use crate::table::{Contents, Format, SwapTable};
 
 const MARK: &[u8] = b"\xef\xbb\xbf";
 
@@ -39,7 +33,7 @@ fn any_bytes_go_back_as_they_came() {
         let lines: [[&[u8]; 3]; 3] =
             [[b"size", b"w", &name], ["3×3".as_bytes(), "≥16".as_bytes(), &first], [b"4x4", b"18", &second]];
         let file: Vec<u8> = lines.iter().flat_map(|line| crate::table::style::csv_bytes(line)).collect();
-        let written = read(&file).unwrap().render(Format::Csv);
+        let written = render(&read(&file).unwrap(), Format::Csv);
         assert_eq!(notes(&written), [first, second]);
         assert_eq!(*read(&written).unwrap().extras.own_columns[0].0, *name);
     }
@@ -71,9 +65,9 @@ fn a_byte_order_mark_stays_with_its_file_and_follows_text_that_needs_it() {
 fn markdown_reads_back_as_it_was_written() {
     let note = r"a_b *c* \| \\ [d] <e> & ~$ `f` \";
     let mut table = read(format!("size,w,my_note\n3x3,16,{note}\n").as_bytes()).unwrap();
-    let first = table.render(Format::Markdown);
+    let first = render(&table, Format::Markdown);
     table = read(&first).unwrap();
-    assert_eq!((notes(&first), table.render(Format::Markdown)), (vec![note.into()], first));
+    assert_eq!((notes(&first), render(&table, Format::Markdown)), (vec![note.into()], first));
     assert_eq!(notes(b"size|w|note\n3x3|16|C:\\dir \\| x"), [br"C:\dir | x"]);
 }
 
@@ -99,13 +93,8 @@ fn the_row_names_of_r_are_passed_over() {
     ] {
         assert_eq!(read(text.as_bytes()).unwrap(), clean, "{text}");
     }
-    assert_eq!(
-        notes(
-            br#"size w note
-"1" "3x3" 16 "say \"a  b\"""#
-        ),
-        [br#"say "a  b""#]
-    );
+    let quoted = concat!("size w note\n", r#""1" "3x3" 16 "say \"a  b\"""#);
+    assert_eq!(notes(quoted.as_bytes()), [br#"say "a  b""#]);
     assert_refused("rows,cols,w\n3,3,16,18\n4,4,18,20\n", "line 2: the line has 4 cells");
 }
 

@@ -47,10 +47,8 @@ impl Measure {
     pub(crate) fn check_rule(&self, rule: Rule) -> Result<()> {
         use Column::{B, BMax, BMin, W, WMax, WMin};
         if rule == Rule::Free && self.is_among(&[W, B, WMin, WMax, BMin, BMax]) {
-            return Err(Error::input(format!(
-                "the free rule has no turns, and so no column {}; use plies",
-                self.name()
-            )));
+            let name = self.name();
+            return Err(Error::input(format!("the free rule has no turns, and so no column {name}; use plies")));
         }
         Ok(())
     }
@@ -103,7 +101,7 @@ impl Contents {
             |&name: &_| schema == self.schema() && notes(name).all(|note| own_number(note, None).is_some());
         let own = |name| Measure::Own(Note::clone(name), cell::decimal_mark(notes(name).map(Note::text)));
         let ours = schema.columns(self.with()).into_iter().filter(|column| column.is_numeric()).map(Measure::Ours);
-        let all: Vec<_> = ours.chain(self.own_columns().iter().filter(is_numeric).map(own)).collect();
+        let all: Vec<_> = ours.chain(self.extras().own_columns.iter().filter(is_numeric).map(own)).collect();
         let found = all.iter().find(|measure| measure.name().trim().eq_ignore_ascii_case(name.trim()));
         if let Some(Measure::Own(column, None)) = found {
             for cells in &lines {
@@ -115,11 +113,8 @@ impl Contents {
         }
         found.cloned().ok_or_else(|| {
             let names = all.iter().map(Measure::name).collect::<Vec<_>>().join(", ");
-            let needs = if schema != Schema::SwapTable && ["w", "b", "plies"].contains(&name) {
-                ", which needs a table"
-            } else {
-                ""
-            };
+            let is_of_tables = schema != Schema::SwapTable && ["w", "b", "plies"].contains(&name);
+            let needs = if is_of_tables { ", which needs a table" } else { "" };
             Error::input(format!("there is no numeric column {name:?}{needs}; the columns here are {names}"))
         })
     }

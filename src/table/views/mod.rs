@@ -7,7 +7,7 @@ mod slice;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use super::{Census, Column, Contents, Format, Origin, Schema, Subject, Table, kind_at, published};
+use super::{Census, Column, Contents, Format, Origin, Subject, Table, kind_at};
 use crate::error::{Error, Result};
 use crate::output::destination::would_be_lost;
 use crate::output::{Content, Output};
@@ -108,8 +108,7 @@ impl View {
         let (data, format) = (&self.filter.narrow(table), self.format);
         let text = match self.kind {
             ViewKind::BFile(along) => {
-                let (title, Sequence { text, stop }) =
-                    self.sequence(table, data, along, self.only_view(table, "a b-file")?)?;
+                let (title, Sequence { text, stop }) = self.sequence(table, data, along)?;
                 let text = if text.is_empty() { text } else { format!("# {}\n{text}", Format::Text.escape(&title)) };
                 return Ok((text.into_bytes(), stop));
             }
@@ -121,7 +120,7 @@ impl View {
                 };
                 let grid = |view| {
                     let (slice, measures) = self.slice_and_measures(table, data, view)?;
-                    Ok(slice.grid(&measures, self.never, &published(), format))
+                    Ok(slice.grid(&measures, self.never, format))
                 };
                 views.into_iter().map(grid).collect::<Result<Vec<_>>>()?.join("\n").into_bytes()
             }
@@ -159,13 +158,8 @@ impl View {
     }
 
     /// With its title.
-    fn sequence(
-        &self,
-        table: &Table,
-        data: &Contents,
-        along: Along,
-        view: (Origin, Rule),
-    ) -> Result<(String, Sequence)> {
+    fn sequence(&self, table: &Table, data: &Contents, along: Along) -> Result<(String, Sequence)> {
+        let view = self.only_view(table, "a b-file")?;
         if along != Along::Plies {
             let (slice, measures) = self.slice_and_measures(table, data, view)?;
             let [measure] = &measures[..] else { return Err(Error::input("a b-file takes one --column")) };
@@ -174,28 +168,17 @@ impl View {
                 slice.sequence(measure, along, self.never)?,
             ));
         }
-        let censuses = match data {
-            Contents::Censuses(censuses) if censuses.schema() == Schema::ByPly => censuses.all(),
-            _ => {
-                return Err(Error::input(format!(
-                    "--b-file plies needs a census by ply, and this is {}",
-                    data.schema()
-                )));
-            }
-        };
+        let error = || Error::input(format!("--b-file plies needs a census by ply, and this is {}", data.schema()));
+        let censuses = data.by_ply().ok_or_else(error)?;
         if self.measures(data, false)?.iter().any(|measure| *measure != Measure::Ours(Column::Count)) {
             return Err(Error::input("--b-file plies writes the column count, and no other"));
         }
         let is_shown = |census: &&Census| (&census.subject.origin, census.subject.rule) == (&view.0, view.1);
-        match censuses.iter().filter(is_shown).collect::<Vec<_>>()[..] {
-            [census] => {
-                let title = format!("count by ply: {} {}, {} rule", census.subject.board, view.0, view.1);
-                Ok((title, census.sequence()))
-            }
-            ref several => {
-                Err(advise_choosing(format_args!("a b-file takes one census, and there are {}", several.len())))
-            }
-        }
+        let shown: Vec<_> = censuses.iter().filter(is_shown).collect();
+        let [census] = shown[..] else {
+            return Err(advise_choosing(format_args!("a b-file takes one census, and there are {}", shown.len())));
+        };
+        Ok((format!("count by ply: {} {}, {} rule", census.subject.board, view.0, view.1), census.sequence()))
     }
 }
 

@@ -9,7 +9,8 @@ use crate::table::census::Origin;
 use crate::table::codec::Number;
 use crate::table::column::Cells;
 use crate::table::contents::Contents;
-use crate::table::rows::{Row, SwapTable};
+use crate::table::published;
+use crate::table::rows::Row;
 use crate::table::schema::Schema;
 use crate::table::style::Format;
 
@@ -41,12 +42,8 @@ impl Contents {
         match self {
             Self::SwapTable(table) => {
                 for row @ Row { swap, .. } in table.rows() {
-                    add(
-                        Origin::Swap(swap.variant()),
-                        swap.board(),
-                        swap.rule(),
-                        SliceCell { row: Some(row), cells: row.cells() },
-                    );
+                    let spot = SliceCell { row: Some(row), cells: row.cells() };
+                    add(Origin::Swap(swap.variant()), swap.board(), swap.rule(), spot);
                 }
             }
             Self::Censuses(censuses) => {
@@ -101,14 +98,9 @@ impl Slice<'_> {
         format!("{}: {}, {} rule", columns.join("/"), self.origin, self.rule)
     }
 
-    /// Its title, and a line for each number of rows. Cells that `published` has too are bold, where the format has bold.
-    pub(crate) fn grid(
-        &self,
-        measures: &[Measure],
-        never: Option<i64>,
-        published: &SwapTable,
-        format: Format,
-    ) -> String {
+    /// Its title, and a line for each number of rows. Published cells are bold, where the format has bold.
+    pub(crate) fn grid(&self, measures: &[Measure], never: Option<i64>, format: Format) -> String {
+        let published = published();
         let cell = |spot: &SliceCell| {
             let part = |measure| match (spot.number(measure), never) {
                 (Number::Unknown, _) => "?".to_owned(),
@@ -134,9 +126,8 @@ impl Slice<'_> {
         let mut lines = vec![[corner].into_iter().chain(cols.iter().map(usize::to_string)).collect()];
         for rows in rows {
             let at = |&cols: &usize| Some(cell(self.spots.get(&Board::new(rows, cols).ok()?)?));
-            lines.push(
-                [rows.to_string()].into_iter().chain(cols.iter().map(at).map(Option::unwrap_or_default)).collect(),
-            );
+            let cells = cols.iter().map(at).map(Option::unwrap_or_default);
+            lines.push([rows.to_string()].into_iter().chain(cells).collect());
         }
         above + &format.lay_out(&lines)
     }
