@@ -11,8 +11,7 @@ use crate::puzzle::{Rule, Swap};
 use crate::search::Search;
 use crate::system::control::Context;
 use crate::system::files::text;
-use crate::table;
-use crate::table::{CensusFile, CheckedFile, Comparison, Origin, SwapTable};
+use crate::table::{self, CensusFile, CheckedFile, Comparison, Origin, SwapTable};
 use cross_check::CrossCheck;
 
 /// How a file has fared, from the best to the worst.

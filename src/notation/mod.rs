@@ -20,5 +20,4 @@ pub use naming::Naming;
 #[cfg(test)]
 pub(crate) use puzzle_file::parse_puzzle;
 pub use write::LineFormat;
-#[cfg(feature = "plot")]
 pub(crate) use write::{LineOutcome, frames};

@@ -3,14 +3,10 @@
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
-use super::cell;
-use super::cell::Decimal;
-use super::column::{Cells, Column};
-use super::count::{Inexact, RoundedCells};
-use super::extras::{Extras, Note};
-use super::heading::{Heading, own_column_remedy};
-use super::schema::Schema;
-use super::sheet::{Line, Sheet, SheetRow};
+use super::heading::own_column_remedy;
+use super::{
+    Cells, Column, Decimal, Extras, Heading, Inexact, Line, Note, RoundedCells, Schema, Sheet, SheetRow, cell,
+};
 use crate::error::{Error, Result};
 use crate::puzzle::{Board, Rule};
 

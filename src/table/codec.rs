@@ -5,9 +5,8 @@ use std::fmt;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::cell;
-use super::count::{Count, Inexact, log10};
-use super::style::Format;
+use super::count::log10;
+use super::{Count, Format, Inexact, cell};
 use crate::puzzle::answer::{Answer, Bounds};
 use crate::puzzle::{Kind, Rule};
 use crate::search::Method;

@@ -4,11 +4,7 @@ use std::fmt;
 
 use num_bigint::BigUint;
 
-use super::codec;
-use super::codec::{Number, Status};
-use super::count::{Count, Inexact};
-use super::extras::Notes;
-use super::style::Format;
+use super::{Count, Format, Inexact, Notes, Number, Status, codec};
 use crate::puzzle::answer::Bounds;
 use crate::puzzle::{Board, Kind, Rule, Variant};
 use crate::search::Method;

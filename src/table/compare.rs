@@ -3,12 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::cell_reader::CellReader;
-use super::census::CensusFile;
-use super::entry::Entry;
-use super::rows::{Row, SwapTable};
-use super::schema::Schema;
-use super::sheet::Sheet;
+use super::{CellReader, CensusFile, Entry, Row, Schema, Sheet, SwapTable};
 use crate::error::Result;
 use crate::puzzle::Swap;
 

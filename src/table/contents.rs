@@ -2,15 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::census::{Census, Censuses, Subject};
-use super::column::Cells;
-use super::extras::Extras;
-use super::rows::{Row, SwapTable, published};
-use super::schema;
-use super::schema::{ExtraColumns, Schema};
-use super::sheet::Sheet;
-use super::store::Stored;
-use super::style::Format;
+use super::{
+    Cells, Census, Censuses, ExtraColumns, Extras, Format, Row, Schema, Sheet, Stored, Subject, SwapTable, published,
+    schema,
+};
 use crate::error::{Error, Result};
 use crate::output::destination;
 use crate::puzzle::{Side, Swap};

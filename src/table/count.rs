@@ -5,8 +5,7 @@ use std::fmt::{self, Display};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::cell;
-use super::cell::Decimal;
+use super::{Decimal, cell};
 
 /// A count as a file has it.
 #[derive(Clone, Debug, PartialEq, Eq)]

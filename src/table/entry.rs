@@ -1,14 +1,9 @@
 //! The lines of a table as they are written, and the step from there to rows that can be trusted.
 
-use super::cell_reader::{CellReader, ReadLine};
-use super::codec::Status;
-use super::column::{Cells, Column};
-use super::count::{Fit, RoundedCells};
-use super::facts::{Facts, InexactFacts};
-use super::rows::Row;
-use super::schema::Schema;
-use super::sheet::Sheet;
-use super::{count, theorem};
+use super::{
+    CellReader, Cells, Column, Facts, Fit, InexactFacts, ReadLine, RoundedCells, Row, Schema, Sheet, Status, count,
+    theorem,
+};
 use crate::error::Result;
 use crate::puzzle::answer::{Answer, Bounds, Length};
 use crate::puzzle::{Rule, Swap};

@@ -3,9 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::column::{Cells, Column, LineKey};
-use super::schema;
-use super::style::{Format, csv_bytes};
+use super::style::csv_bytes;
+use super::{Cells, Column, Format, LineKey, schema};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Debug, Default, PartialEq)]

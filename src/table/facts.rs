@@ -4,9 +4,7 @@ use std::fmt::Display;
 
 use num_bigint::BigUint;
 
-use super::column::{Cells, Column};
-use super::count::Count;
-use super::schema::ExtraColumns;
+use super::{Cells, Column, Count, ExtraColumns};
 use crate::puzzle::Swap;
 use crate::puzzle::answer::{Answer, Bounds, Length};
 use crate::search::Counts;

@@ -3,12 +3,8 @@
 //! A column with one of our names is ours, and a cell that does not fit it is an error. The exception is a file that
 //! shows itself to be older than the name.
 
-use super::codec::Status;
-use super::column::{Cells, Column};
-use super::extras::Note;
-use super::schema::{Schema, VARIANT};
-use super::sheet::{Sheet, SheetRow};
-use super::{cell, theorem};
+use super::schema::VARIANT;
+use super::{Cells, Column, Note, Schema, Sheet, SheetRow, Status, cell, theorem};
 use crate::error::{Error, Result};
 use crate::puzzle::answer::{Bounds, Length};
 use crate::puzzle::{Kind, Rule, Swap, Variant};

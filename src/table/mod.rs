@@ -25,18 +25,27 @@ mod tests;
 mod theorem;
 mod views;
 
+use cell::Decimal;
+use cell_reader::{CellReader, ReadLine};
 pub(crate) use census::{Census, CensusFile, Censuses, Origin, Subject, census_header};
 pub(crate) use codec::{Number, Status};
 pub(crate) use column::Column;
+use column::{Cells, LineKey};
 pub(crate) use compare::{CheckedFile, Comparison};
 pub(crate) use contents::Contents;
 pub use contents::{SweptRow, Table};
+use count::{Count, Fit, Inexact, RoundedCells};
+use entry::Entry;
+use extras::{Comments, Extras, Note, Notes};
 pub(crate) use facts::Facts;
+use facts::InexactFacts;
+use heading::Heading;
 pub(crate) use rows::{Row, SwapTable, csv_header, published};
 pub(crate) use schema::{ExtraColumns, Schema};
 pub(crate) use sheet::MAX_BYTES;
+use sheet::{Dialect, Line, Sheet, SheetRow};
+
 pub(crate) use store::{LastSave, Stored, kind_at};
 pub use style::Format;
 pub use views::{Along, Filter, View, ViewKind};
-#[cfg(feature = "plot")]
 pub(crate) use views::{Measure, Slice, SliceCell, advise_choosing};

@@ -3,18 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::cell_reader::CellReader;
-use super::codec::Status;
-use super::column::Cells;
 use super::count::log10;
-use super::entry::Entry;
-use super::extras::{Extras, Notes};
-use super::facts::{Facts, InexactFacts};
-use super::schema;
-use super::schema::{ExtraColumns, Schema};
-use super::sheet::Sheet;
-use super::store::Stored;
-use super::style::Format;
+use super::{
+    CellReader, Cells, Entry, ExtraColumns, Extras, Facts, Format, InexactFacts, Notes, Schema, Sheet, Status, Stored,
+    schema,
+};
 use crate::error::{Error, Result};
 use crate::puzzle::Swap;
 use crate::puzzle::answer::{Answer, Bounds, Length};

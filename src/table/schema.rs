@@ -3,11 +3,9 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::column::Cells;
 use super::column::Column::{self, *};
-use super::extras::Note;
-use super::sheet::Sheet;
-use super::style::{Format, csv_bytes, csv_line};
+use super::style::{csv_bytes, csv_line};
+use super::{Cells, Format, Note, Sheet};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

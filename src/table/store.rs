@@ -6,9 +6,7 @@ use std::path::{Path, PathBuf};
 
 use bytesize::ByteSize;
 
-use super::extras::{Comments, Extras};
-use super::schema::Schema;
-use super::sheet::{Dialect, MAX_BYTES, Sheet};
+use super::{Comments, Dialect, Extras, MAX_BYTES, Schema, Sheet};
 use crate::error::{Error, IoContext, Result};
 use crate::system::control::Waiter;
 use crate::system::files::durable::{self, Replacement};

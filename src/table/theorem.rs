@@ -1,7 +1,6 @@
 //! The table of the rook theorem in docs/proofs.md. It only checks what files say: no solver may call it.
 
-use super::facts::Facts;
-use super::rows::Row;
+use super::{Facts, Row};
 use crate::puzzle::answer::{Answer, Bounds};
 use crate::puzzle::{Rule, Swap};
 

@@ -2,12 +2,10 @@
 
 use num_bigint::BigUint;
 
-use super::subject::Origin;
-use super::tally::Census;
+use super::{Census, Origin};
 use crate::error::{Error, Result};
 use crate::puzzle::answer::Bounds;
-use crate::table::count::Count;
-use crate::table::rows::Row;
+use crate::table::{Count, Row};
 
 impl Census {
     pub(super) fn contradiction(&self, cause: &str) -> Error {

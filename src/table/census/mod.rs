@@ -9,12 +9,7 @@ mod tests;
 
 use std::ops::Range;
 
-use super::column::Cells;
-use super::extras::Extras;
-use super::schema::{ExtraColumns, Schema};
-use super::sheet::Sheet;
-use super::store::Stored;
-use super::style::Format;
+use super::{Cells, ExtraColumns, Extras, Format, Schema, Sheet, Stored};
 use crate::error::{Error, Result};
 pub(crate) use read::CensusFile;
 use subject::Key;

@@ -2,17 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::subject::{Origin, Subject};
-use super::tally::{Census, GoalPly};
+use super::tally::GoalPly;
+use super::{Census, Origin, Subject};
 use crate::error::{Error, Result};
 use crate::table::cell::missing;
-use crate::table::cell_reader::{CellReader, ReadLine};
-use crate::table::column::Column;
-use crate::table::count::{Fit, Inexact, RoundedCells};
-use crate::table::extras::Extras;
-use crate::table::schema::Schema;
-use crate::table::sheet::Sheet;
-use crate::table::theorem;
+use crate::table::{CellReader, Column, Extras, Fit, Inexact, ReadLine, RoundedCells, Schema, Sheet, theorem};
 
 /// What a file says, and what is wrong with it.
 pub(crate) struct CensusFile {

@@ -6,10 +6,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::error::{Error, Result};
 use crate::puzzle::{Board, Puzzle, Rule, Swap, Variant};
-use crate::table::cell;
-use crate::table::cell_reader::ReadLine;
-use crate::table::column::Cells;
-use crate::table::count::{self, Count, Fit};
+use crate::table::{Cells, Count, Fit, ReadLine, cell, count};
 
 /// What stands on the board.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

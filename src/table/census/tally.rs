@@ -6,16 +6,12 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::subject::{Origin, Subject};
+use super::{Origin, Subject};
 use crate::error::Result;
 use crate::puzzle::Puzzle;
 use crate::puzzle::answer::Answer;
 use crate::search::Counts;
-use crate::table::column::{Cells, Column};
-use crate::table::count::Count;
-use crate::table::extras::Notes;
-use crate::table::facts::Facts;
-use crate::table::schema::{self, ExtraColumns, Schema};
+use crate::table::{Cells, Column, Count, ExtraColumns, Facts, Notes, Schema, schema};
 
 /// A search gives every count. A file may give only the totals, and may have been filtered or rounded.
 #[derive(Clone, Debug, PartialEq)]

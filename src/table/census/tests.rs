@@ -6,9 +6,7 @@ use crate::puzzle::{Kind, Puzzle, Rule, Side, Swap};
 use crate::search::Counts;
 use crate::system::control::Waiter;
 use crate::system::files::faults::{Loss, fail_at};
-use crate::table::sheet::Sheet;
 use crate::table::tests::csv;
-use crate::table::{Schema, Stored};
 
 const WHOLE: u32 = u32::MAX;
 const SCHEMAS: [Schema; 2] = [Schema::ByPly, Schema::Summary];

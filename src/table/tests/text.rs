@@ -1,7 +1,6 @@
 //! A user's text, on its way through a file.
 
 use super::*;
-use crate::table::sheet::Sheet;
 
 const MARK: &[u8] = b"\xef\xbb\xbf";
 

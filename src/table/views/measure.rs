@@ -2,14 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::puzzle::Rule;
-use crate::table::cell;
-use crate::table::codec::Number;
-use crate::table::column::{Cells, Column};
-use crate::table::contents::Contents;
-use crate::table::count::Count;
-use crate::table::extras::Note;
-use crate::table::schema::{self, Schema};
-use crate::table::style::Format;
+use crate::table::{Cells, Column, Contents, Count, Format, Note, Number, Schema, cell, schema};
 
 /// A numeric column.
 #[derive(Clone, Debug, PartialEq)]

@@ -3,15 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::measure::Measure;
-use super::slice::{Slice, SliceCell};
+use super::{Measure, Slice, SliceCell};
 use crate::error::{Error, Result};
 use crate::puzzle::Board;
-use crate::table::Status;
-use crate::table::census::Census;
-use crate::table::codec::Number;
-use crate::table::schema::Schema;
-use crate::table::style::Format;
+use crate::table::{Census, Format, Number, Schema, Status};
 
 /// What the terms of a b-file run along. It parses from `nxn`, `4xn`, `nx4`, `antidiagonals` and `plies`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

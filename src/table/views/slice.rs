@@ -2,17 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::measure::Measure;
+use super::Measure;
 use crate::error::{Error, Result};
 use crate::puzzle::{Board, Rule, Variant};
-use crate::table::census::Origin;
-use crate::table::codec::Number;
-use crate::table::column::Cells;
-use crate::table::contents::Contents;
-use crate::table::published;
-use crate::table::rows::Row;
-use crate::table::schema::Schema;
-use crate::table::style::Format;
+use crate::table::{Cells, Contents, Format, Number, Origin, Row, Schema, published};
 
 /// What is known of one board.
 pub(crate) struct SliceCell<'a> {
