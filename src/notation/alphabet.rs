@@ -75,11 +75,8 @@ impl Alphabet {
 
     /// The labels, to open a list of the letters that may be written.
     pub(super) fn legend(&self) -> String {
-        if self.has_labels() {
-            format!("the labels {}, ", String::from_iter(self.labels.keys()))
-        } else {
-            String::new()
-        }
+        let labels = String::from_iter(self.labels.keys());
+        if labels.is_empty() { labels } else { format!("the labels {labels}, ") }
     }
 
     /// The start with the colours exchanged, and each label with its opposite number.

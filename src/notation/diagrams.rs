@@ -68,7 +68,7 @@ fn wrong_height(block: &[DrawnRow], text: &str, finder: &RowFinder) -> Flaw {
 }
 
 /// An empty square that is drawn as an underscore or as an empty box.
-pub(super) const BLANK: char = ' ';
+const BLANK: char = ' ';
 
 /// The letters of one row of diagrams, without its frames, arrows and row numbers.
 #[derive(Clone)]
@@ -78,7 +78,7 @@ pub(super) struct DrawnRow {
 }
 
 impl DrawnRow {
-    pub(super) fn has_piece(&self) -> bool {
+    fn has_piece(&self) -> bool {
         self.letters.iter().any(|letter| !matches!(*letter, '.' | '#' | BLANK))
     }
 
@@ -275,7 +275,7 @@ impl<'a> RowFinder<'a> {
     }
 
     /// The first unknown letter of a row that is mostly squares.
-    pub(super) fn mistyped_letter(&self, row: &str) -> Option<char> {
+    fn mistyped_letter(&self, row: &str) -> Option<char> {
         let (known, unknown): (Vec<char>, Vec<char>) =
             self.groups(row).flat_map(str::chars).partition(|&letter| self.is_blank(letter) || self.is_square(letter));
         unknown.first().copied().filter(|_| known.len() >= unknown.len())

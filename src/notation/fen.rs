@@ -1,9 +1,8 @@
 //! One position as text: a diagram, a FEN board or a whole FEN record. `read_fen` reads whatever `fen` writes.
 
 use super::alphabet::Alphabet;
-use super::naming::Naming;
-use super::typography;
 use super::typography::Flaw;
+use super::{Naming, typography};
 use crate::error::{Error, Result};
 use crate::puzzle::{Board, Cell, Piece, Position, Puzzle, Rule, Side, Square};
 

@@ -135,16 +135,12 @@ pub(super) fn words(row: &str) -> Vec<Word<'_>> {
         let start = at + skipped;
         at = row[start..].find(|letter: char| !letter.is_alphanumeric()).map_or(row.len(), |length| start + length);
         let text = &row[start..at];
-        if !is_arrow_word(text) {
+        if !ARROW_WORDS.iter().any(|arrow| text.eq_ignore_ascii_case(arrow)) {
             words.push(Word { gap: &row[gap_start..start], text });
             gap_start = at;
         }
     }
     words
-}
-
-fn is_arrow_word(word: &str) -> bool {
-    ARROW_WORDS.iter().any(|arrow| word.eq_ignore_ascii_case(arrow))
 }
 
 pub(super) fn is_arrow(gap: &str) -> bool {

@@ -1,19 +1,15 @@
 //! A line as somebody wrote it down, in whichever notation: read, but not yet judged.
 
-use std::path::Path;
-
 use serde::Deserialize;
 
 use super::comments::{Semicolons, Tag, Uncommented};
 use super::diagrams::{DrawnRow, RowFinder};
 use super::fen::check_stated_start;
 use super::move_word::LetterSet;
-use super::naming::Naming;
 use super::typography::{Flaw, error_at};
-use super::{comments, diagrams, move_text, typography};
+use super::{Naming, comments, diagrams, move_text, typography};
 use crate::error::{Error, Result};
 use crate::puzzle::{Cell, Kind, Puzzle, Side, Square};
-use crate::system::files::text;
 
 /// A move, in the writer's own coordinates. From-to notation gives all of the origin; SAN any part of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -73,15 +69,10 @@ pub(crate) struct Transcript {
     pub(super) alternative: Option<Box<Transcript>>,
 }
 
-const MAX_BYTES: u64 = 8 << 20;
 /// Plies times squares, which is what a replay costs.
 const MAX_SQUARES_REPLAYED: usize = 100_000_000;
 
 impl Transcript {
-    pub(crate) fn read(path: &Path, puzzle: &Puzzle, naming: Naming) -> Result<Self> {
-        text::parse(path, MAX_BYTES, |text, name| Self::parse(text, name, puzzle, naming))
-    }
-
     /// `name` is the file's, for messages.
     pub(crate) fn parse(text: &str, name: &str, puzzle: &Puzzle, naming: Naming) -> Result<Self> {
         let text = typography::plain(text);

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::output::Image;
 
 /// An SVG leaves the choice of face to its viewer. A PNG or a PDF gets the built-in one.
-pub(super) const FONT: &str = "sans-serif";
+const FONT: &str = "sans-serif";
 pub(super) const TITLE_SIZE: i32 = 20;
 pub(super) const TEXT_SIZE: i32 = 15;
 pub(super) const MARGIN: i32 = 16;

@@ -2,11 +2,9 @@
 
 mod boards;
 mod canvas;
-mod chart;
 mod curves;
 mod grid;
 mod scale;
-mod shading;
 mod spread;
 
 use crate::error::{Error, Result};
@@ -17,7 +15,7 @@ pub(crate) use boards::list;
 use canvas::svg;
 pub use curves::Against;
 use grid::Grids;
-pub use shading::Shade;
+pub use grid::Shade;
 
 /// What to draw of a table. The default is a grid of each kind of swap, or the curves of censuses.
 ///

@@ -16,7 +16,7 @@ impl Scale {
         /// Values that span more powers of ten than this get a log scale.
         const MAX_LINEAR_POWERS: f64 = 2.5;
         let spots = slices.iter().flat_map(|slice| slice.spots.values());
-        let numbers: Vec<_> = spots.map(|spot| spot.number(measure)).collect();
+        let numbers: Vec<_> = spots.map(|spot| measure.of(spot)).collect();
         let ends = |is_log, place: fn(&Number) -> Option<f64>| {
             let placed = numbers.iter().filter_map(|number| Some((place(number)?, number)));
             let (least, greatest) =

@@ -51,7 +51,7 @@ impl Decimal {
     }
 
     /// Takes thousands set apart by one kind of mark, and then perhaps a fraction.
-    pub(super) fn parse_grouped(text: &str) -> Option<Self> {
+    fn parse_grouped(text: &str) -> Option<Self> {
         let mark = text.chars().find(|c| GROUP_MARKS.contains(c)).filter(|_| !text.contains(['e', 'E']))?;
         let (whole, fraction) = text.split_once(|c| matches!(c, '.' | ',') && c != mark).unwrap_or((text, ""));
         let groups: Vec<_> = whole.split(mark).collect();

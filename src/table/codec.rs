@@ -36,7 +36,11 @@ pub(super) const POSITIVE: Codec<usize> =
     Codec { expected: "a whole number from 1", read: |text| cell::whole(text).filter(|&n| n > 0), ..WHOLE };
 pub(super) const PLIES: Codec<u32> =
     Codec::numeric("a whole number of plies", cell::plies, |&n| Number::Whole(n.into()));
-pub(super) const COUNT: Codec<Count> = Codec::numeric("a whole number", Count::read, Number::of_count);
+pub(super) const COUNT: Codec<Count> = Codec::numeric("a whole number", Count::read, |count| match count.inexactness {
+    None => Number::Whole(count.value.clone()),
+    Some(Inexact::Cut) => Number::AtLeast(count.value.clone()),
+    Some(_) => Number::Unknown,
+});
 pub(super) const REMAINDER: Codec<u32> = Codec::word("a whole number", |text| Count::read(text)?.value.try_into().ok());
 
 /// Kept as text, since `3.360` has two readings and only the formula can choose.
@@ -166,14 +170,6 @@ impl From<Bounds> for Number {
 }
 
 impl Number {
-    pub(super) fn of_count(count: &Count) -> Self {
-        match count.inexactness {
-            None => Self::Whole(count.value.clone()),
-            Some(Inexact::Cut) => Self::AtLeast(count.value.clone()),
-            Some(_) => Self::Unknown,
-        }
-    }
-
     /// Empty if nothing is known.
     pub(crate) fn text(&self, format: Format) -> String {
         match self {

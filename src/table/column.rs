@@ -9,6 +9,13 @@ use crate::puzzle::answer::Bounds;
 use crate::puzzle::{Board, Kind, Rule, Variant};
 use crate::search::Method;
 
+/// A spreadsheet that opens `4.99728E+09` may save `4997280000`.
+const LEAST_DIGITS_OF_A_FACT: u32 = 10;
+/// One true count in 10,000 of ten digits looks rounded, so the many counts of a census count as rounded only from the length
+/// at which spreadsheets always round.
+const LEAST_DIGITS_OF_A_COUNT: u32 = 12;
+const MEND: &str = "restore the line, or remove it to have it computed again";
+
 /// Takes for each column its identifier, its name, the type and the codec of its cells, and its heading in a figure.
 macro_rules! columns {
     ($($column:ident $name:ident: $type:ty = $codec:ident, $heading:literal;)*) => {
@@ -148,17 +155,9 @@ impl Cells {
             _ => None,
         }
     }
-}
 
-/// A spreadsheet that opens `4.99728E+09` may save `4997280000`.
-const LEAST_DIGITS_OF_A_FACT: u32 = 10;
-/// One true count in 10,000 of ten digits looks rounded, so the many counts of a census count as rounded only from the length
-/// at which spreadsheets always round.
-const LEAST_DIGITS_OF_A_COUNT: u32 = 12;
-const MEND: &str = "restore the line, or remove it to have it computed again";
-
-/// The remainders beside counts tell a true count from one that was rounded or changed.
-impl Cells {
+    /// The remainders beside counts tell a true count from one that was rounded or changed.
+    ///
     /// Marks the counts that look rounded, unless a remainder vouches for them. Gives the fault of one that does not
     /// fit, where rounding cannot be the cause.
     pub(super) fn check_counts(&mut self) -> Option<String> {

@@ -197,14 +197,14 @@ impl Contents {
     pub(crate) fn subjects(&self) -> Vec<Subject> {
         match self {
             Self::SwapTable(table) => table.rows().map(|row| Subject::naming(row.swap)).collect(),
-            Self::Censuses(censuses) => censuses.all().iter().map(|census| census.subject.clone()).collect(),
+            Self::Censuses(censuses) => censuses.all.iter().map(|census| census.subject.clone()).collect(),
         }
     }
 
     pub(crate) fn retain(&mut self, is_wanted: impl Fn(&Subject) -> bool) {
         match self {
-            Self::SwapTable(table) => table.retain(|swap| is_wanted(&Subject::naming(swap))),
-            Self::Censuses(censuses) => censuses.retain(is_wanted),
+            Self::SwapTable(table) => table.rows.retain(|&swap, _| is_wanted(&Subject::naming(swap))),
+            Self::Censuses(censuses) => censuses.all.retain(|census| is_wanted(&census.subject)),
         }
     }
 
@@ -218,7 +218,7 @@ impl Contents {
     /// Its censuses, if they are by ply.
     pub(crate) fn by_ply(&self) -> Option<&[Census]> {
         let Self::Censuses(censuses) = self else { return None };
-        (censuses.schema() == Schema::ByPly).then(|| censuses.all())
+        (censuses.schema() == Schema::ByPly).then_some(&censuses.all)
     }
 
     /// For a stream, so without a byte order mark. Fails if it could not be read again.

@@ -100,14 +100,14 @@ impl fmt::Display for Count {
 }
 
 /// The digits that a spreadsheet keeps.
-pub(super) const SPREADSHEET_DIGITS: usize = 15;
+const SPREADSHEET_DIGITS: usize = 15;
 
 pub(super) fn power_of_ten(power: u32) -> BigUint {
     BigUint::from(10_u32).pow(power)
 }
 
 /// What pandas, R and spreadsheets write for a number past the largest double.
-pub(super) fn is_overflow(text: &str) -> bool {
+fn is_overflow(text: &str) -> bool {
     ["inf", "infinity", "#num!"].iter().any(|word| text.eq_ignore_ascii_case(word))
 }
 

@@ -1,28 +1,31 @@
-//! The lines of a table as they are written, and the step from there to rows that can be trusted.
+//! The lines of a table as they are written, held to themselves and to a reference before they become rows.
+
+use std::collections::BTreeSet;
+use std::path::Path;
 
 use super::{
-    CellReader, Cells, Column, Facts, Fit, InexactFacts, ReadLine, RoundedCells, Row, Schema, Sheet, Status, count,
-    theorem,
+    CellReader, Cells, CensusFile, Column, Facts, Fit, InexactFacts, ReadLine, RoundedCells, Row, Schema, Sheet,
+    Status, SwapTable, count, theorem,
 };
 use crate::error::Result;
 use crate::puzzle::answer::{Answer, Bounds, Length};
 use crate::puzzle::{Rule, Swap};
 
 /// What one cell says about one length.
-pub(super) struct Assertion {
-    pub(super) length: Length,
-    pub(super) bounds: Bounds,
+struct Assertion {
+    length: Length,
+    bounds: Bounds,
     /// Such as `w_min is 18`.
-    pub(super) wording: String,
+    wording: String,
 }
 
 /// A line that names a swap, but whose cells may be false or at odds with each other.
 pub(super) struct Entry {
     pub(super) line: usize,
     /// The row but for its answer and status, which `to_row` works out.
-    pub(super) blank: Row,
+    blank: Row,
     configs: Option<(String, Fit)>,
-    pub(super) assertions: Vec<Assertion>,
+    assertions: Vec<Assertion>,
     status: Option<Status>,
     damage: Option<String>,
 }
@@ -60,11 +63,11 @@ impl Entry {
         Ok(Self { line: *number, blank, configs, assertions, status: cells.status, damage: damage.clone() })
     }
 
-    pub(super) fn rounded_configs(&self) -> Option<&str> {
+    fn rounded_configs(&self) -> Option<&str> {
         self.configs.as_ref().filter(|(_, fit)| *fit == Fit::Rounded).map(|(text, _)| text.as_str())
     }
 
-    pub(super) fn wrong_configs(&self) -> Option<String> {
+    fn wrong_configs(&self) -> Option<String> {
         let (text, _) = self.configs.as_ref().filter(|(_, fit)| *fit == Fit::Wrong)?;
         Some(format!("configs is {text}, but the board has {}", self.blank.swap.configurations()))
     }
@@ -92,7 +95,7 @@ impl Entry {
         faults.into_iter().map(|fault| format!("{}: {fault}", theirs.swap)).collect()
     }
 
-    pub(super) fn against_theorem(&self) -> Vec<String> {
+    fn against_theorem(&self) -> Vec<String> {
         theorem::row(self.blank.swap).map_or(Vec::new(), |theirs| self.against(&theirs, theorem::NAME))
     }
 
@@ -197,4 +200,86 @@ fn with_shortest(w: Bounds, b: Bounds, plies: Bounds) -> Option<Answer> {
         }
     }
     Some(Answer::Alternating { w, b })
+}
+
+/// A file that is to be checked. It was read to its end, past any false line.
+pub(crate) enum CheckedFile {
+    SwapTable(Comparison),
+    Censuses(CensusFile),
+}
+
+impl CheckedFile {
+    /// Fails only if the file is malformed.
+    pub(crate) fn decode(bytes: &[u8], path: &Path, reference: &SwapTable, reference_name: &str) -> Result<Self> {
+        let sheet = Sheet::decode(bytes, path)?;
+        match Schema::of(&sheet)? {
+            Schema::SwapTable => Comparison::new(&sheet, reference, reference_name).map(Self::SwapTable),
+            schema => CensusFile::read(&sheet, schema).map(Self::Censuses),
+        }
+    }
+}
+
+pub(crate) struct Comparison {
+    /// Each false or self-contradictory line, with its place.
+    pub(crate) differences: Vec<String>,
+    /// The boards that the reference settles and the table settles alike, with no line at fault.
+    pub(crate) confirmed: usize,
+    /// How many of those have a rounded `configs`, which confirms nothing.
+    pub(crate) rounded: usize,
+    /// The other boards that the reference settles.
+    pub(crate) unconfirmed: Vec<Swap>,
+    /// The table's rows that the reference does not settle.
+    pub(crate) beyond: usize,
+    /// The rows with a fact that was rounded or cut short.
+    pub(crate) inexact: usize,
+    pub(crate) warnings: Vec<String>,
+    /// Whether the file may have been cut inside its last number.
+    pub(crate) is_cut: bool,
+    /// The lines that are not at fault.
+    pub(crate) table: SwapTable,
+}
+
+impl Comparison {
+    fn new(sheet: &Sheet, reference: &SwapTable, reference_name: &str) -> Result<Self> {
+        let (mut table, mut differences) = (SwapTable::default(), vec![]);
+        let (mut at_fault, mut rounded) = (BTreeSet::new(), BTreeSet::new());
+        let CellReader { extras, is_cut, .. } = Entry::read_all(sheet, |entry| {
+            let key = entry.blank.swap;
+            let mut faults = false_cells(entry, reference, reference_name);
+            if faults.is_empty() {
+                let merged = entry.to_row().and_then(|row| table.merge_row(row));
+                faults.extend(merged.err().map(|error| error.to_string()));
+            }
+            if !faults.is_empty() {
+                at_fault.insert(key);
+            }
+            rounded.extend(entry.rounded_configs().map(|_| key));
+            differences.extend(faults.iter().map(|fault| format!("{}, line {}: {fault}", sheet.name, entry.line)));
+        })?;
+        let is_settled = |row: &&Row| row.answer.is_settled();
+        let (confirmed, unconfirmed): (Vec<_>, Vec<_>) =
+            reference.rows().filter(is_settled).map(|row| row.swap).partition(|key| {
+                !at_fault.contains(key)
+                    && table.get(*key).map(|row| row.answer) == reference.get(*key).map(|row| row.answer)
+            });
+        Ok(Self {
+            differences,
+            confirmed: confirmed.len(),
+            rounded: confirmed.iter().filter(|key| rounded.contains(*key)).count(),
+            unconfirmed,
+            beyond: table.rows().filter(|row| reference.get(row.swap).filter(is_settled).is_none()).count(),
+            inexact: table.rows().filter(|row| row.inexact != InexactFacts::default()).count(),
+            warnings: extras.warnings,
+            is_cut,
+            table,
+        })
+    }
+}
+
+/// A wrong `configs`, and the cells that the reference contradicts, or else the theorem.
+fn false_cells(entry: &Entry, reference: &SwapTable, reference_name: &str) -> Vec<String> {
+    let swap = entry.blank.swap;
+    let faults = reference.get(swap).map(|theirs| entry.against(theirs, reference_name));
+    let faults = faults.filter(|faults| !faults.is_empty()).unwrap_or_else(|| entry.against_theorem());
+    entry.wrong_configs().map(|fault| format!("{swap}: {fault}")).into_iter().chain(faults).collect()
 }

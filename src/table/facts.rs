@@ -65,16 +65,6 @@ impl Facts {
 
     /// All that either knows, or how they differ.
     pub(super) fn merged_with(&self, newer: &Self) -> Result<Self, String> {
-        fn agreed<T: Clone + Eq + Display>(
-            column: Column,
-            old: &Option<T>,
-            new: &Option<T>,
-        ) -> Result<Option<T>, String> {
-            match (old, new) {
-                (Some(old), Some(new)) if old != new => Err(format!("{column} {new} contradicts the earlier {old}")),
-                _ => Ok(old.clone().or_else(|| new.clone())),
-            }
-        }
         Ok(Self {
             reachable: agreed(Column::Reachable, &self.reachable, &newer.reachable)?,
             max_ply: agreed(Column::MaxPly, &self.max_ply, &newer.max_ply)?,
@@ -132,6 +122,13 @@ impl Facts {
     }
 }
 
+fn agreed<T: Clone + Eq + Display>(column: Column, old: &Option<T>, new: &Option<T>) -> Result<Option<T>, String> {
+    match (old, new) {
+        (Some(old), Some(new)) if old != new => Err(format!("{column} {new} contradicts the earlier {old}")),
+        _ => Ok(old.clone().or_else(|| new.clone())),
+    }
+}
+
 const COUNTS: [Column; 3] = [Column::Reachable, Column::Antipodes, Column::Solutions];
 
 /// The facts that a file has only rounded or cut short. They stay in the file until the exact ones come.
@@ -148,10 +145,6 @@ impl InexactFacts {
         let counts = [&cells.reachable, &cells.antipodes, &cells.solutions];
         let counts = counts.map(|count| count.clone().filter(|count| count.inexactness.is_some()));
         Self { solutions_check: counts[2].as_ref().and(cells.solutions_check), counts }
-    }
-
-    pub(super) fn is_empty(&self) -> bool {
-        *self == Self::default()
     }
 
     pub(super) fn fill(&self, cells: Cells) -> Cells {

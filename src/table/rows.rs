@@ -154,7 +154,7 @@ impl Row {
 /// At most one row for each swap.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct SwapTable {
-    rows: BTreeMap<Swap, Row>,
+    pub(super) rows: BTreeMap<Swap, Row>,
     pub(super) with: ExtraColumns,
     pub(crate) extras: Extras,
 }
@@ -193,10 +193,6 @@ impl SwapTable {
     /// Gives it the columns of these facts, even while they are empty.
     pub(crate) fn require(&mut self, with: ExtraColumns) {
         self.with = self.with.or(with);
-    }
-
-    pub(super) fn retain(&mut self, is_wanted: impl Fn(Swap) -> bool) {
-        self.rows.retain(|&swap, _| is_wanted(swap));
     }
 
     /// Adds what `row` proves. After an `Error::Contradiction` the table is as it was.

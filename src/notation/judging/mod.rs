@@ -7,11 +7,12 @@ use std::fmt;
 use std::path::Path;
 use std::time::Duration;
 
-use super::naming::Naming;
+use super::Naming;
 use super::transcript::{Step, Transcript, WrittenPly};
 use crate::error::{Error, Result, StopReason};
 use crate::puzzle::{Board, Puzzle, Rule, Side, Square};
 use crate::search::{Request, Search};
+use crate::system::files::text;
 use replay::{Failure, Replay, Replayer};
 use resolver::View;
 
@@ -58,7 +59,13 @@ impl Verdict {
     /// # Errors
     /// Also if the file cannot be read.
     pub fn of_file(puzzle: &Puzzle, path: &Path, naming: Naming) -> Result<Self> {
-        judge(puzzle, &Transcript::read(path, puzzle, naming.checked()?)?, naming)
+        const MAX_BYTES: u64 = 8 << 20;
+        let naming = naming.checked()?;
+        judge(
+            puzzle,
+            &text::parse(path, MAX_BYTES, |text, name| Transcript::parse(text, name, puzzle, naming))?,
+            naming,
+        )
     }
 
     /// Works out the fewest plies, for five seconds unless `search` has a time limit.

@@ -1,6 +1,6 @@
 //! Resolves one written move or diagram: which legal moves it can mean, or why it means none.
 
-use crate::notation::naming::Naming;
+use crate::notation::Naming;
 use crate::notation::transcript::{Mark, Sketch, WrittenMove, WrittenPly};
 use crate::puzzle::{Board, Cell, Kind, Move, Piece, Position, Puzzle, Square};
 

@@ -1,7 +1,6 @@
 //! Verdicts, reasons and hints.
 
-use super::{assert_valid, judged, puzzle, verdict};
-use crate::notation::Naming;
+use super::{Naming, assert_valid, judged, puzzle, verdict};
 use crate::notation::judging::Convention;
 use crate::puzzle::{Side, Square};
 

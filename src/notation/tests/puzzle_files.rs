@@ -1,7 +1,6 @@
 //! Puzzle files, and positions given as FEN.
 
-use super::puzzle;
-use crate::notation::parse_puzzle;
+use super::{parse_puzzle, puzzle};
 use crate::puzzle::{Kind, Rule, Side, Swap, Variant};
 
 const GUARINI: &str = "rule = \"free\"\nstart = \"\"\"\nn.n\n...\nN.N\n\"\"\"\n";

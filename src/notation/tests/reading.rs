@@ -1,8 +1,7 @@
 //! Lines as people write them.
 
-use super::{assert_valid, judged, puzzle, verdict};
+use super::{Naming, assert_valid, judged, puzzle, verdict};
 use crate::error::Result;
-use crate::notation::Naming;
 use crate::notation::transcript::{Step, Transcript, WrittenPly};
 use crate::puzzle::{Kind, Puzzle, Rule, Square};
 

@@ -57,7 +57,7 @@ impl<'a> PieceBounds<'a> {
     }
 
     /// Two moves for each piece that is on no target, less one for each that can make do with one.
-    pub(super) fn by_deadlocks(&self, position: &Position) -> u32 {
+    fn by_deadlocks(&self, position: &Position) -> u32 {
         let goal = self.puzzle.goal().named();
         let mut pieces = Vec::new();
         for (at, piece) in position.pieces().filter(|&(at, _)| position[at] != goal[at]) {

@@ -21,7 +21,7 @@ pub(crate) use tally::{Census, census_header};
 pub(crate) struct Censuses {
     schema: Schema,
     /// In the order of their subjects. Only those of unknown origin can share one.
-    all: Vec<Census>,
+    pub(super) all: Vec<Census>,
     pub(super) extras: Extras,
 }
 
@@ -41,14 +41,6 @@ impl Censuses {
 
     pub(crate) fn schema(&self) -> Schema {
         self.schema
-    }
-
-    pub(crate) fn all(&self) -> &[Census] {
-        &self.all
-    }
-
-    pub(super) fn retain(&mut self, is_wanted: impl Fn(&Subject) -> bool) {
-        self.all.retain(|census| is_wanted(&census.subject));
     }
 
     fn places(&self, key: Key) -> Range<usize> {

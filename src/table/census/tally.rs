@@ -32,6 +32,22 @@ pub(crate) struct Census {
     pub(crate) source: String,
 }
 
+/// Where a census meets its goal. The counts do not depend on the goal, so a puzzle's file may get another one.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct GoalPly {
+    /// The ply that first reaches it.
+    pub(crate) ply: Option<u32>,
+    /// Of a puzzle's goal. With it, no `ply` means that the census does not get there. A release did not store it.
+    pub(super) fingerprint: Option<u64>,
+    /// This run has found it, so it is about the goal that the puzzle's file has now.
+    pub(super) is_current: bool,
+}
+
+/// Stored files hold it.
+fn goal_fingerprint(puzzle: &Puzzle) -> u64 {
+    xxh3_64(puzzle.goal().to_string().as_bytes())
+}
+
 /// With its newline, for censuses that are printed one by one: those of a puzzle file, or of swaps.
 pub(crate) fn census_header(schema: Schema, is_puzzle: bool) -> String {
     schema::header(&streamed_columns(schema, is_puzzle))
@@ -159,25 +175,7 @@ impl Census {
         };
         self.counts.iter().map(line).map(Cells::vouched_for).collect()
     }
-}
 
-/// Where a census meets its goal. The counts do not depend on the goal, so a puzzle's file may get another one.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct GoalPly {
-    /// The ply that first reaches it.
-    pub(crate) ply: Option<u32>,
-    /// Of a puzzle's goal. With it, no `ply` means that the census does not get there. A release did not store it.
-    pub(super) fingerprint: Option<u64>,
-    /// This run has found it, so it is about the goal that the puzzle's file has now.
-    pub(super) is_current: bool,
-}
-
-/// Stored files hold it.
-fn fingerprint(puzzle: &Puzzle) -> u64 {
-    xxh3_64(puzzle.goal().to_string().as_bytes())
-}
-
-impl Census {
     /// Enters the goal's ply, if `answer` tells at which ply of this census it is, or that it is at none. Says whether.
     pub(crate) fn meet(&mut self, puzzle: &Puzzle, answer: Answer) -> Result<bool> {
         let plies = answer.plies();
@@ -189,7 +187,7 @@ impl Census {
         }
         let ply = plies.value().filter(|_| !is_beyond);
         if is_beyond || ply.is_some() {
-            let fingerprint = self.subject.as_swap().is_none().then(|| fingerprint(puzzle));
+            let fingerprint = self.subject.as_swap().is_none().then(|| goal_fingerprint(puzzle));
             self.goal = GoalPly { ply, fingerprint, is_current: true };
         }
         Ok(is_beyond || ply.is_some())
@@ -200,7 +198,7 @@ impl Census {
         match self.subject.origin {
             // Every piece of a swap has to move.
             Origin::Swap(_) => self.goal.ply.is_some() || (self.last_ply as usize) < puzzle.start().pieces().count(),
-            _ => self.goal.fingerprint == Some(fingerprint(puzzle)),
+            _ => self.goal.fingerprint == Some(goal_fingerprint(puzzle)),
         }
     }
 

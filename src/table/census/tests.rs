@@ -98,8 +98,8 @@ fn a_file_that_was_cut_or_filtered_never_passes_for_whole() {
         let gaps = (1..lines.len()).map(|at| [&lines[..at], &lines[at + 1..]].concat().concat());
         for damaged in cuts.chain(gaps) {
             let Ok(read) = read(&damaged) else { continue };
-            if read.reaching(&kings(), WHOLE).is_some() || read.all().iter().any(|it| it.facts().has_census()) {
-                assert_eq!(read.all()[0].facts().reachable, Some(444_u32.into()), "{damaged}");
+            if read.reaching(&kings(), WHOLE).is_some() || read.all.iter().any(|it| it.facts().has_census()) {
+                assert_eq!(read.all[0].facts().reachable, Some(444_u32.into()), "{damaged}");
                 assert_eq!(csv(&read), whole, "{damaged}");
             }
         }
@@ -142,7 +142,7 @@ fn a_census_of_unknown_origin_joins_only_its_twin() {
         assert!(kept.reaching(&Subject::swap(swap(Kind::Rook)), 0).is_none());
         kept.add(census(kings(), counts, complete)).unwrap();
         let again = read(&csv(&kept)).unwrap();
-        assert_eq!((again.all().len(), again.reaching(&kings(), WHOLE).is_some()), (censuses, complete));
+        assert_eq!((again.all.len(), again.reaching(&kings(), WHOLE).is_some()), (censuses, complete));
         assert_eq!(csv(&again), csv(&kept));
     }
 }
@@ -178,7 +178,7 @@ fn appending_keeps_the_notes_and_refuses_the_other_kind() {
 
     let mixed = [census(kings(), &[1, 5], true), census(Subject::swap(swap(Kind::Queen)), &[1, 3], false)];
     assert_eq!(of(Schema::ByPly, mixed).unwrap().merge_agreeing_into(&path, waiter, &mut None).unwrap().len(), 1);
-    assert_eq!(Censuses::new(Schema::ByPly).read_to_extend(&path, waiter).unwrap().all().len(), 2);
+    assert_eq!(Censuses::new(Schema::ByPly).read_to_extend(&path, waiter).unwrap().all.len(), 2);
 }
 
 #[test]

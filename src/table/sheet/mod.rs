@@ -23,6 +23,13 @@ pub(crate) const MAX_BYTES: u64 = 64 << 20;
 const MAX_COLUMNS: usize = 1000;
 /// A spreadsheet may pad each line to its 16,384 columns.
 const MAX_SEPARATORS: usize = 1 << 16;
+/// Title lines that may stand above the header.
+const MAX_TITLE_LINES: usize = 100;
+const MAX_HEADER_BYTES: usize = 256 << 10;
+
+/// Other names for a column. Each counts only where no column has the proper name.
+const ALIASES: [(&str, &str); 4] =
+    [("columns", "cols"), ("size", "board"), ("configurations", "configs"), ("x_configs", "configs")];
 
 #[derive(Default)]
 pub(crate) struct Sheet {
@@ -146,14 +153,6 @@ impl Sheet {
         if matches!(error, Error::Contradiction(_)) { Error::Contradiction(message) } else { Error::Input(message) }
     }
 }
-
-/// Title lines that may stand above the header.
-const MAX_TITLE_LINES: usize = 100;
-const MAX_HEADER_BYTES: usize = 256 << 10;
-
-/// Other names for a column. Each counts only where no column has the proper name.
-const ALIASES: [(&str, &str); 4] =
-    [("columns", "cols"), ("size", "board"), ("configurations", "configs"), ("x_configs", "configs")];
 
 /// Where the line that names the columns starts, and its dialect.
 fn find_header(text: &[u8]) -> Option<(usize, Dialect)> {

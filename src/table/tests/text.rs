@@ -63,10 +63,9 @@ fn a_byte_order_mark_stays_with_its_file_and_follows_text_that_needs_it() {
 #[test]
 fn markdown_reads_back_as_it_was_written() {
     let note = r"a_b *c* \| \\ [d] <e> & ~$ `f` \";
-    let mut table = read(format!("size,w,my_note\n3x3,16,{note}\n").as_bytes()).unwrap();
-    let first = render(&table, Format::Markdown);
-    table = read(&first).unwrap();
-    assert_eq!((notes(&first), render(&table, Format::Markdown)), (vec![note.into()], first));
+    let markdown = |bytes: &[u8]| render(&read(bytes).unwrap(), Format::Markdown);
+    let first = markdown(format!("size,w,my_note\n3x3,16,{note}\n").as_bytes());
+    assert_eq!((notes(&first), markdown(&first)), (vec![note.into()], first));
     assert_eq!(notes(b"size|w|note\n3x3|16|C:\\dir \\| x"), [br"C:\dir | x"]);
 }
 

@@ -1,8 +1,9 @@
 //! The column that is shown.
 
+use super::SliceCell;
 use crate::error::{Error, Result};
 use crate::puzzle::Rule;
-use crate::table::{Cells, Column, Contents, Count, Format, Note, Number, Schema, cell, schema};
+use crate::table::{Column, Contents, Count, Format, Note, Number, Schema, cell, schema};
 
 /// A numeric column.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,7 +47,7 @@ impl Measure {
         Ok(())
     }
 
-    pub(super) fn of(&self, cells: &Cells) -> Number {
+    pub(crate) fn of(&self, SliceCell { cells, .. }: &SliceCell) -> Number {
         let number = match self {
             Self::Ours(column) => column.number(cells),
             Self::Own(name, mark) => {

@@ -1,7 +1,6 @@
 //! One numeric column of a table or of censuses: as a list, a grid of boards or a sequence.
 
 mod measure;
-mod sequence;
 mod slice;
 
 use std::ops::RangeInclusive;
@@ -15,8 +14,8 @@ use crate::puzzle::{Kind, Rule};
 use crate::search::Search;
 use crate::system::files::{place, text};
 pub(crate) use measure::Measure;
-pub use sequence::Along;
-use sequence::Sequence;
+pub use slice::Along;
+use slice::Sequence;
 pub(crate) use slice::{Slice, SliceCell};
 
 /// What to show of a table, and how.
