@@ -47,7 +47,7 @@ pub struct Output<'a> {
     sink: BufWriter<Sink<'a>>,
     action: String,
     is_terminal: bool,
-    waiter: Waiter<'a>,
+    pub(crate) waiter: Waiter<'a>,
 }
 
 impl<'a> Output<'a> {

@@ -279,7 +279,7 @@ mod tests {
     use crate::table::{Column, SwapTable};
 
     fn tiles(text: &str, shade: Shade) -> Vec<(Point, String, Tint)> {
-        let data = crate::table::Contents::SwapTable(SwapTable::parse(text, "t").unwrap());
+        let data = crate::table::TableContents::SwapTable(SwapTable::parse(text, "t").unwrap());
         let grids = Grids::new(&data.slices().unwrap(), &Measure::Ours(Column::Plies), shade, None);
         grids.spread.panels.into_iter().flat_map(|panel| panel.tiles).map(|it| (it.place, it.label, it.tint)).collect()
     }

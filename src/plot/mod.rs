@@ -10,7 +10,7 @@ mod spread;
 use crate::error::{Error, Result};
 use crate::output::Image;
 use crate::search::Report;
-use crate::table::{Contents, Filter, Table, advise_choosing};
+use crate::table::{Filter, Table, TableContents, advise_choosing};
 pub(crate) use boards::list;
 use canvas::svg;
 pub use curves::Against;
@@ -68,7 +68,7 @@ impl Report {
 }
 
 impl Figure {
-    fn draw(&self, data: &Contents) -> Result<String> {
+    fn draw(&self, data: &TableContents) -> Result<String> {
         let title = self.title.as_deref();
         let is_by_board = self.shade.is_some() || self.against.is_some();
         if let Some(censuses) = data.by_ply()

@@ -17,7 +17,7 @@ use crate::puzzle::Puzzle;
 use crate::system::control::Context;
 
 #[derive(Serialize, Deserialize)]
-enum Command {
+enum Call {
     Dismiss,
     /// The calls that follow are about this puzzle of the list, and its clock starts.
     TurnTo(usize),
@@ -31,19 +31,19 @@ enum Command {
 pub(crate) struct Coordinator<'a>(pub(super) BfsSolver<'a>);
 
 impl Coordinator<'_> {
-    fn tell(&self, command: &Command) {
+    fn tell(&self, call: &Call) {
         if self.0.comm.size() > 1 {
-            self.0.comm.broadcast(&serde_json::to_vec(command).unwrap_or_default());
+            self.0.comm.broadcast(&serde_json::to_vec(call).unwrap_or_default());
         }
     }
 
     pub(crate) fn turn_to(&self, number: usize) {
-        self.tell(&Command::TurnTo(number));
+        self.tell(&Call::TurnTo(number));
     }
 
     /// Fails if any process has been told to stop.
     pub(crate) fn check_stop(&self, context: &Context) -> Result<()> {
-        self.tell(&Command::CheckStop);
+        self.tell(&Call::CheckStop);
         self.0.comm.check(&context.stop)
     }
 
@@ -60,7 +60,7 @@ impl Coordinator<'_> {
         }
         let outcome = work();
         if outcome.as_ref().err().is_none_or(|error| self.0.comm.survives(error)) {
-            self.tell(&Command::Dismiss);
+            self.tell(&Call::Dismiss);
         }
         outcome
     }
@@ -68,47 +68,47 @@ impl Coordinator<'_> {
     fn serve(&self, puzzles: &[Puzzle], board_time_limit: Option<Duration>, context: &Context) -> Result<()> {
         let (solver, mut board) = (&self.0, None);
         loop {
-            let command = serde_json::from_slice(&solver.comm.broadcast(&[])).unwrap_or(Command::Dismiss);
-            let outcome = match (command, &board) {
-                (Command::TurnTo(number), _) => {
+            let call = serde_json::from_slice(&solver.comm.broadcast(&[])).unwrap_or(Call::Dismiss);
+            let outcome = match (call, &board) {
+                (Call::TurnTo(number), _) => {
                     let (puzzle, _) = colour_flip::white_first(&puzzles[number], &Request::NOTHING);
                     board = Some((puzzle, context.within(board_time_limit)));
                     Ok(())
                 }
-                (Command::CheckStop, _) => solver.comm.check(&context.stop),
-                (Command::Estimate(request), Some((puzzle, context))) => {
+                (Call::CheckStop, _) => solver.comm.check(&context.stop),
+                (Call::Estimate(request), Some((puzzle, context))) => {
                     solver.estimate(puzzle, &request, context).map(drop)
                 }
-                (Command::Forget(request), Some((puzzle, context))) => solver.forget(puzzle, &request, context),
-                (Command::Run(request), Some((puzzle, context))) => {
+                (Call::Forget(request), Some((puzzle, context))) => solver.forget(puzzle, &request, context),
+                (Call::Run(request), Some((puzzle, context))) => {
                     solver.run(puzzle, &request, context).and_then(Report::completed).map(drop)
                 }
-                (Command::Dismiss, _) | (_, None) => return Ok(()),
+                (Call::Dismiss, _) | (_, None) => return Ok(()),
             };
             outcome.or_else(|error| if solver.comm.survives(&error) { Ok(()) } else { Err(error) })?;
         }
     }
 
     /// The solver for a call, with the others told. Lines and lists need all of an array in one place.
-    fn solver_for(&self, command: fn(Request) -> Command, request: &Request) -> BfsSolver<'_> {
+    fn solver_for(&self, call: fn(Request) -> Call, request: &Request) -> BfsSolver<'_> {
         if request.lines != Lines::None || request.list.is_some() {
             return self.0.alone();
         }
-        self.tell(&command(*request));
+        self.tell(&call(*request));
         self.0
     }
 }
 
 impl Solver for Coordinator<'_> {
     fn estimate(&self, puzzle: &Puzzle, request: &Request, context: &Context) -> Result<Cost> {
-        self.solver_for(Command::Estimate, request).estimate(puzzle, request, context)
+        self.solver_for(Call::Estimate, request).estimate(puzzle, request, context)
     }
 
     fn run(&self, puzzle: &Puzzle, request: &Request, context: &Context) -> Result<Report> {
-        self.solver_for(Command::Run, request).run(puzzle, request, context)
+        self.solver_for(Call::Run, request).run(puzzle, request, context)
     }
 
     fn forget(&self, puzzle: &Puzzle, request: &Request, context: &Context) -> Result<()> {
-        self.solver_for(Command::Forget, request).forget(puzzle, request, context)
+        self.solver_for(Call::Forget, request).forget(puzzle, request, context)
     }
 }

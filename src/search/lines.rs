@@ -29,7 +29,9 @@ pub(crate) trait Layers: Send + Sync {
     /// The memory that the levels hold.
     fn bytes(&self) -> u64;
     /// The memory that one state points to.
-    fn state_heap_bytes(&self) -> usize;
+    fn state_heap_bytes(&self) -> usize {
+        0
+    }
     /// Each last move of a shortest way to `state`, which lies at `ply`, with the state before it.
     fn steps_back(&self, ply: u32, state: &Self::State) -> Result<Vec<(Move, Self::State)>>;
 }

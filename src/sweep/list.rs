@@ -10,7 +10,6 @@ use crate::output::destination::{LIST_HEADER, is_list, would_be_lost};
 use crate::output::{Content, Image, Output};
 use crate::puzzle::{ListedPosition, Puzzle, Rule, Side};
 use crate::search::ListKind;
-use crate::system::control::Context;
 use crate::system::files::{place, text};
 
 const ROWS_AT_A_TIME: u64 = 1024;
@@ -97,7 +96,7 @@ impl<'a> ListWriter<'a> {
     }
 
     /// Unless it `replaces`, it takes the place of another list only if it has all the rows of that.
-    pub(super) fn finish(self, replaces: bool, context: &Context) -> Result<()> {
+    pub(super) fn finish(self, replaces: bool) -> Result<()> {
         let ListPage { mut output, waiting, .. } = self.page.into_inner().unwrap_or_else(PoisonError::into_inner);
         match waiting {
             Waiting::Csv(mut waiting) => {
@@ -113,7 +112,8 @@ impl<'a> ListWriter<'a> {
                 let drawn = listed_so_far.len().min(most_drawn(self.puzzle));
                 let has_more = drawn < listed_so_far.len();
                 if has_more {
-                    context
+                    output
+                        .waiter
                         .progress
                         .warn(&format!("only the first {drawn} are drawn; a CSV file takes the whole list"));
                 }

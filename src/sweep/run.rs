@@ -16,10 +16,10 @@ use crate::search::{Estimate, Report, Request};
 use crate::system::control::Context;
 use crate::system::files::place;
 use crate::system::storage::work_dir;
-use crate::table::{Contents, Format, Stored};
+use crate::table::{Format, Stored, TableContents};
 
 /// What a sweep fills: a table of swaps, or censuses.
-pub(super) trait Results: Stored + Send + Into<Contents> {
+pub(super) trait Results: Stored + Send + Into<TableContents> {
     /// With nothing in it, but the columns that are asked for.
     fn none(sweep: &Sweep) -> Self;
 
@@ -140,8 +140,7 @@ impl Sweep {
         })?;
         let contents = known.into();
         printer.finish(|| contents.render(format))?;
-        let list_error =
-            list.filter(|_| outcome.unfinished == 0).and_then(|list| list.finish(self.replaces, context).err());
+        let list_error = list.filter(|_| outcome.unfinished == 0).and_then(|list| list.finish(self.replaces).err());
         context.advise(outcome.lacked_room, matches!(outcome.error, Some(Error::Stopped(_))));
         if let Some(folder) = leftovers(context).filter(|_| outcome.unfinished == 0) {
             context

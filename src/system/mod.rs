@@ -1,4 +1,4 @@
-//! The machine: files, platform calls, budgets, stops, progress, and the team of processes.
+//! The machine: files, platform calls, budgets, stops, progress, and the processes that share a search.
 
 pub(crate) mod control;
 pub(crate) mod files;

@@ -26,13 +26,13 @@ use crate::system::control::Waiter;
 /// ```
 #[derive(Clone)]
 pub struct Table {
-    pub(crate) contents: Contents,
+    pub(crate) contents: TableContents,
     /// What it was read from.
     pub(crate) files: Vec<PathBuf>,
 }
 
-impl From<Contents> for Table {
-    fn from(contents: Contents) -> Self {
+impl From<TableContents> for Table {
+    fn from(contents: TableContents) -> Self {
         Self { contents, files: Vec::new() }
     }
 }
@@ -43,19 +43,19 @@ impl Table {
     /// # Errors
     /// If a file cannot be read, they are of several kinds, or they contradict each other.
     pub fn read(paths: &[PathBuf]) -> Result<Self> {
-        Ok(Self { contents: Contents::read(paths)?, files: paths.to_vec() })
+        Ok(Self { contents: TableContents::read(paths)?, files: paths.to_vec() })
     }
 
     /// The 24 boards of the published table. No search sees them.
     pub fn published() -> Self {
-        Contents::SwapTable(published()).into()
+        TableContents::SwapTable(published()).into()
     }
 
     /// Its rows, in the order of their swaps. Censuses have none.
     pub fn rows(&self) -> Vec<SweptRow> {
         match &self.contents {
-            Contents::SwapTable(table) => table.rows().cloned().map(SweptRow).collect(),
-            Contents::Censuses(_) => Vec::new(),
+            TableContents::SwapTable(table) => table.rows().cloned().map(SweptRow).collect(),
+            TableContents::Censuses(_) => Vec::new(),
         }
     }
 
@@ -139,12 +139,12 @@ impl SweptRow {
 
 /// Tables, or censuses of one kind. Their headers say which.
 #[derive(Clone)]
-pub(crate) enum Contents {
+pub(crate) enum TableContents {
     SwapTable(SwapTable),
     Censuses(Censuses),
 }
 
-impl Contents {
+impl TableContents {
     /// Merges the files in order. A contradiction names both.
     pub(crate) fn read(paths: &[PathBuf]) -> Result<Self> {
         Self::of_sheets(&paths.iter().map(|path| Sheet::read(path)).collect::<Result<Vec<_>>>()?)
@@ -279,13 +279,13 @@ fn merge<T: Stored>(mut merged: T, sheets: &[Sheet]) -> Result<T> {
     Ok(merged)
 }
 
-impl From<SwapTable> for Contents {
+impl From<SwapTable> for TableContents {
     fn from(table: SwapTable) -> Self {
         Self::SwapTable(table)
     }
 }
 
-impl From<Censuses> for Contents {
+impl From<Censuses> for TableContents {
     fn from(censuses: Censuses) -> Self {
         Self::Censuses(censuses)
     }

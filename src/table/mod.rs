@@ -30,7 +30,7 @@ pub(crate) use census::{Census, CensusFile, Censuses, Origin, Subject, census_he
 pub(crate) use codec::{Number, Status};
 pub(crate) use column::Column;
 use column::{Cells, LineKey};
-pub(crate) use contents::Contents;
+pub(crate) use contents::TableContents;
 pub use contents::{SweptRow, Table};
 use count::{Count, Fit, Inexact, RoundedCells};
 use entry::Entry;

@@ -236,7 +236,9 @@ fn the_default_folder_keeps_a_teams_checkpoints_and_never_fails_it() {
                 fs::copy(stored.path().join(&name), work.join(&name)).unwrap();
             }
         }
-        damaged.map(|band| fs::write(work.join(format!("5x4-alternating-census.{band}.tiles")), "").unwrap());
+        if let Some(bucket) = damaged {
+            fs::write(work.join(format!("5x4-alternating-census.{bucket}.tiles")), "").unwrap();
+        }
         assert_eq!(mpirun(folder.path(), 2, args).exits(0).says(words).stdout, expected);
     }
     let apart = finish(start(folder.path(), 2, "mkdir $OMPI_COMM_WORLD_RANK; cd $OMPI_COMM_WORLD_RANK", args));

@@ -14,7 +14,7 @@ use crate::puzzle::{Board, Puzzle, Rule, Side, Square};
 use crate::search::{Request, Search};
 use crate::system::files::text;
 use replay::{Failure, Replay, Replayer};
-use resolver::View;
+use resolver::Perspective;
 
 /// How long the optimum may take, unless the search has a time limit.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -178,7 +178,7 @@ pub(crate) enum Convention {
 
 /// The verdict, with a hint where the line is right under another convention.
 pub(crate) fn judge(puzzle: &Puzzle, transcript: &Transcript, naming: Naming) -> Result<Verdict> {
-    let view = View { board: puzzle.board(), naming, diagrams_upside_down: false };
+    let view = Perspective { board: puzzle.board(), naming, diagrams_upside_down: false };
     let (mut reading, (mut lines, mut replay)) = (transcript, replay_all(puzzle, &transcript.steps, view)?);
     if let (Some(failure), Some(alternative)) = (&replay.failure, &transcript.alternative)
         && let Ok(other) = replay_all(puzzle, &alternative.steps, view)
@@ -193,7 +193,7 @@ pub(crate) fn judge(puzzle: &Puzzle, transcript: &Transcript, naming: Naming) ->
 }
 
 /// The number of lines replayed, and the first wrong one or else the longest.
-fn replay_all(puzzle: &Puzzle, steps: &[Step], view: View) -> Result<(usize, Replay)> {
+fn replay_all(puzzle: &Puzzle, steps: &[Step], view: Perspective) -> Result<(usize, Replay)> {
     let mut replayer = Replayer::new(puzzle, view);
     let mut longest = replayer.replay(steps, true)?;
     let (mut lines, mut rest) = (1, &steps[longest.steps..]);
@@ -231,7 +231,7 @@ fn ambiguity_notes(replay: &Replay) -> Vec<String> {
 }
 
 /// Tries the conventions that the writer may have had in mind, those with the fewest changes first.
-fn hints(puzzle: &Puzzle, steps: &[Step], view: View) -> Vec<Vec<Convention>> {
+fn hints(puzzle: &Puzzle, steps: &[Step], view: Perspective) -> Vec<Vec<Convention>> {
     let origin = likely_origin(puzzle.board(), steps).filter(|&origin| origin != view.naming.origin);
     let flip = match steps.first().map(|step| &step.ply) {
         Some(WrittenPly::Move(_)) => Some(Convention::RowsFromTop(!view.naming.rows_from_top)),
@@ -256,7 +256,7 @@ fn hints(puzzle: &Puzzle, steps: &[Step], view: View) -> Vec<Vec<Convention>> {
     trials[1..].chunk_by(|a, b| a.len() == b.len()).map(right).find(|ways| !ways.is_empty()).unwrap_or_default()
 }
 
-fn is_right_with(changes: &[Convention], mut puzzle: Puzzle, steps: &[Step], mut view: View) -> bool {
+fn is_right_with(changes: &[Convention], mut puzzle: Puzzle, steps: &[Step], mut view: Perspective) -> bool {
     for &change in changes {
         match change {
             Convention::Origin(origin) => view.naming.origin = origin,

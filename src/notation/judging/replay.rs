@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::resolver::{MoveResolver, View};
+use super::resolver::{MoveResolver, Perspective};
 use crate::error::{Error, Result};
 use crate::notation::transcript::{Step, WrittenPly};
 use crate::puzzle::{Move, Position, Puzzle, Square};
@@ -48,14 +48,14 @@ struct Reading {
 
 pub(super) struct Replayer<'a> {
     puzzle: &'a Puzzle,
-    view: View,
+    view: Perspective,
     /// Each choice made by any reading, with the one made before it.
     choices: Vec<(Ambiguity, Option<usize>)>,
     extra_squares: usize,
 }
 
 impl<'a> Replayer<'a> {
-    pub(super) fn new(puzzle: &'a Puzzle, view: View) -> Self {
+    pub(super) fn new(puzzle: &'a Puzzle, view: Perspective) -> Self {
         Self { puzzle, view, choices: Vec::new(), extra_squares: 0 }
     }
 

@@ -6,13 +6,13 @@ use crate::puzzle::{Board, Cell, Kind, Move, Piece, Position, Puzzle, Square};
 
 /// The board as the writer of a line sees it.
 #[derive(Clone, Copy)]
-pub(super) struct View {
+pub(super) struct Perspective {
     pub(super) board: Board,
     pub(super) naming: Naming,
     pub(super) diagrams_upside_down: bool,
 }
 
-impl View {
+impl Perspective {
     /// What the writer calls a square of the board.
     pub(super) fn name(self, square: Square) -> Square {
         self.naming.name(self.board, square)
@@ -37,7 +37,7 @@ pub(super) struct MoveResolver<'a> {
     pub(super) puzzle: &'a Puzzle,
     pub(super) position: &'a Position,
     pub(super) plies: u32,
-    pub(super) view: View,
+    pub(super) view: Perspective,
 }
 
 impl MoveResolver<'_> {

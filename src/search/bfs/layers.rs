@@ -85,10 +85,6 @@ impl Layers for BfsLayers {
         self.levels.iter().map(|level| level.size().0).sum()
     }
 
-    fn state_heap_bytes(&self) -> usize {
-        0
-    }
-
     fn steps_back(&self, ply: u32, &Bitboards { white, black }: &Bitboards) -> Result<Vec<(Move, Bitboards)>> {
         let mut steps = Vec::new();
         for &side in self.rule.movers(ply - 1) {

@@ -75,13 +75,13 @@ impl<'a> BfsSolver<'a> {
         Self { kernel, comm, tuning: Tuning::NONE }
     }
 
-    /// Makes the same engine without its team, on any thread.
+    /// Makes the same solver for this process alone, on any thread.
     pub(crate) fn for_threads(&self) -> impl Fn() -> BfsSolver<'static> + Sync + use<> {
         let Self { kernel, tuning, .. } = *self;
         move || BfsSolver { kernel, comm: &SingleProcess, tuning }
     }
 
-    /// The same engine without its team.
+    /// The same solver for this process alone.
     pub(crate) fn alone(self) -> Self {
         Self { comm: &SingleProcess, ..self }
     }

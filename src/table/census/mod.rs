@@ -1,9 +1,9 @@
 //! Censuses: how many configurations are first reached at each ply.
 
+mod counts;
 mod judge;
 mod read;
 mod subject;
-mod tally;
 #[cfg(test)]
 mod tests;
 
@@ -11,10 +11,10 @@ use std::ops::Range;
 
 use super::{Cells, ExtraColumns, Extras, Format, Schema, Sheet, Stored};
 use crate::error::{Error, Result};
+pub(crate) use counts::{Census, census_header};
 pub(crate) use read::CensusFile;
 use subject::Key;
 pub(crate) use subject::{Origin, Subject};
-pub(crate) use tally::{Census, census_header};
 
 /// Those of one file, or of several.
 #[derive(Clone, Debug, PartialEq)]

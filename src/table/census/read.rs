@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::tally::GoalPly;
+use super::counts::GoalPly;
 use super::{Census, Origin, Subject};
 use crate::error::{Error, Result};
 use crate::table::cell::missing;

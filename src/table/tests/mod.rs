@@ -59,11 +59,11 @@ fn streamed(rows: &[Row], with: ExtraColumns) -> String {
     rows.iter().fold(csv_header(with), |text, row| text + &row.csv_line(with))
 }
 
-pub(super) fn render(contents: &(impl Clone + Into<Contents>), format: Format) -> Vec<u8> {
+pub(super) fn render(contents: &(impl Clone + Into<TableContents>), format: Format) -> Vec<u8> {
     contents.clone().into().render(format)
 }
 
-pub(super) fn csv(contents: &(impl Clone + Into<Contents>)) -> String {
+pub(super) fn csv(contents: &(impl Clone + Into<TableContents>)) -> String {
     String::from_utf8(render(contents, Format::Csv)).unwrap()
 }
 

@@ -57,7 +57,7 @@ fn a_byte_order_mark_stays_with_its_file_and_follows_text_that_needs_it() {
         let saved = fs::read(&path).unwrap();
         assert!(saved.starts_with(MARK) == is_marked && saved.ends_with(ending), "{}", saved.escape_ascii());
     }
-    assert!(Contents::decode(&marked("я")).unwrap().csv().unwrap().starts_with(b"rows,"));
+    assert!(TableContents::decode(&marked("я")).unwrap().csv().unwrap().starts_with(b"rows,"));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use super::SliceCell;
 use crate::error::{Error, Result};
 use crate::puzzle::Rule;
-use crate::table::{Column, Contents, Count, Format, Note, Number, Schema, cell, schema};
+use crate::table::{Column, Count, Format, Note, Number, Schema, TableContents, cell, schema};
 
 /// A numeric column.
 #[derive(Clone, Debug, PartialEq)]
@@ -85,7 +85,7 @@ fn own_number(note: &Note, mark: Option<char>) -> Option<Number> {
     Some(Number::Real(text.parse().ok().filter(|value: &f64| value.is_finite())?, text))
 }
 
-impl Contents {
+impl TableContents {
     /// The numeric column of this name. With `by_board`, censuses by ply offer their totals, as a summary does.
     pub(crate) fn measure(&self, name: &str, by_board: bool) -> Result<Measure> {
         let schema = if by_board && self.schema() == Schema::ByPly { Schema::Summary } else { self.schema() };

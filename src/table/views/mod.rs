@@ -6,7 +6,7 @@ mod slice;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use super::{Census, Column, Contents, Format, Origin, Subject, Table, kind_at};
+use super::{Census, Column, Format, Origin, Subject, Table, TableContents, kind_at};
 use crate::error::{Error, Result};
 use crate::output::destination::would_be_lost;
 use crate::output::{Content, Output};
@@ -130,7 +130,7 @@ impl View {
         Ok((text, None))
     }
 
-    fn measures(&self, data: &Contents, by_board: bool) -> Result<Vec<Measure>> {
+    fn measures(&self, data: &TableContents, by_board: bool) -> Result<Vec<Measure>> {
         self.columns.iter().map(|name| data.measure(name, by_board)).collect()
     }
 
@@ -144,7 +144,7 @@ impl View {
     fn slice_and_measures<'a>(
         &self,
         table: &Table,
-        data: &'a Contents,
+        data: &'a TableContents,
         (origin, rule): (Origin, Rule),
     ) -> Result<(Slice<'a>, Vec<Measure>)> {
         let slice = data.slices()?.into_iter().find(|slice| (&slice.origin, slice.rule) == (&origin, rule));
@@ -157,7 +157,7 @@ impl View {
     }
 
     /// With its title.
-    fn sequence(&self, table: &Table, data: &Contents, along: Along) -> Result<(String, Sequence)> {
+    fn sequence(&self, table: &Table, data: &TableContents, along: Along) -> Result<(String, Sequence)> {
         let view = self.only_view(table, "a b-file")?;
         if along != Along::Plies {
             let (slice, measures) = self.slice_and_measures(table, data, view)?;
@@ -229,7 +229,7 @@ impl Filter {
         self.all_pieces || !self.pieces.is_empty()
     }
 
-    pub(crate) fn narrow(&self, table: &Table) -> Contents {
+    pub(crate) fn narrow(&self, table: &Table) -> TableContents {
         let mut contents = table.contents.clone();
         contents.retain(|subject| self.keeps_kind(subject) && self.keeps_size(subject));
         contents

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use super::Measure;
 use crate::error::{Error, Result};
 use crate::puzzle::{Board, Rule, Variant};
-use crate::table::{Cells, Census, Contents, Format, Number, Origin, Row, Schema, Status, published};
+use crate::table::{Cells, Census, Format, Number, Origin, Row, Schema, Status, TableContents, published};
 
 /// What is known of one board.
 pub(crate) struct SliceCell<'a> {
@@ -23,7 +23,7 @@ pub(crate) struct Slice<'a> {
     pub(crate) spots: BTreeMap<Board, SliceCell<'a>>,
 }
 
-impl Contents {
+impl TableContents {
     /// By origin, then by rule. Fails if two censuses claim one place.
     pub(crate) fn slices(&self) -> Result<Vec<Slice<'_>>> {
         let mut slices: BTreeMap<(Origin, Rule), BTreeMap<Board, SliceCell>> = BTreeMap::new();

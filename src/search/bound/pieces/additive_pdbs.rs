@@ -16,11 +16,11 @@ const MAX_LABELLED: usize = 6;
 
 #[derive(Default)]
 pub(super) struct AdditivePdbs {
-    parts: Vec<Part>,
+    parts: Vec<Pattern>,
     pub(super) pattern_dbs: Vec<PatternDb>,
 }
 
-struct Part {
+struct Pattern {
     /// From the part's goal to its start.
     backwards: Heuristic,
     /// It has no line of fewer moves. `None` if it has no line at all.
@@ -42,7 +42,7 @@ impl AdditivePdbs {
             let reversed = |class: PieceClass| PieceClass { start: class.targets, targets: class.start, ..class };
             let classes = group.iter().map(|&class| reversed(move_gen.classes[class].clone())).collect();
             let backwards = Heuristic::new(MoveGen::on(move_gen.graph.clone(), classes, Rule::Free, false));
-            Part { least: Some(backwards.plies_by_assignment()), backwards }
+            Pattern { least: Some(backwards.plies_by_assignment()), backwards }
         };
         let pattern_dbs =
             groups.iter().map(|group| PatternDb { slots: slots(group), ..PatternDb::default() }).collect();
@@ -81,7 +81,7 @@ impl AdditivePdbs {
     }
 
     fn build(&mut self, part: usize, reach: u32, allowance: &mut usize, budget: &mut Budget) -> Result<()> {
-        let (Part { backwards, least }, pattern_db) = (&mut self.parts[part], &mut self.pattern_dbs[part]);
+        let (Pattern { backwards, least }, pattern_db) = (&mut self.parts[part], &mut self.pattern_dbs[part]);
         let mut search = PrunedBfs::with(&backwards.move_gen, reach, Vec::new(), None);
         if !search
             .advance(Problem { heuristic: backwards, pattern_dbs: &[], end: reach }, allowance, budget, |_| Ok(()))?

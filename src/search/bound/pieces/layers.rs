@@ -90,10 +90,6 @@ impl<const N: usize> Layers for BoundLayers<N> {
         self.search.bytes()
     }
 
-    fn state_heap_bytes(&self) -> usize {
-        0
-    }
-
     fn steps_back(&self, ply: u32, pieces: &PieceList<N>) -> Result<Vec<(Move, PieceList<N>)>> {
         let (Self { move_gen, search }, mut steps) = (self, Vec::new());
         move_gen.steps_back(pieces, ply, |step, before| {

@@ -200,10 +200,6 @@ impl Layers for RookLayers {
         self.bytes
     }
 
-    fn state_heap_bytes(&self) -> usize {
-        0
-    }
-
     fn steps_back(&self, ply: u32, &rooks: &Rooks) -> Result<Vec<(Move, Rooks)>> {
         let mut steps = Vec::new();
         self.grid.moves(rooks, ply - 1, |Move { from, to }, before| {
