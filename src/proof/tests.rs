@@ -146,7 +146,7 @@ fn a_line_must_keep_to_its_rule_its_ending_and_its_board() {
 fn an_exhaustion_past_the_limits_is_neither_accepted_nor_rejected() {
     let mut proof = Proof::empty(rooks(board("8x8"), Rule::Free));
     proof.claims[Length::Plies].lower_bound = Some(LowerBound::Exhaustion(40));
-    assert!(matches!(proof.check(&roomy()), Err(Error::TooLarge(_))));
+    assert!(matches!(proof.check(&roomy()), Err(Error::Unsupported(_))));
     assert!(matches!(stored().check(&Context::with_memory(1000)), Err(Error::TooLarge(_))));
 }
 

@@ -60,7 +60,7 @@ impl<'a> Planner<'a> {
         match method {
             Method::Bound => &Bound,
             Method::Hashed => &Hashed,
-            _ => &self.coordinator,
+            Method::Bfs | Method::Auto | Method::Both => &self.coordinator,
         }
     }
 
@@ -126,7 +126,7 @@ impl<'a> Planner<'a> {
 
     fn run_stages(&self, puzzle: &Puzzle, request: &Request, context: &Context) -> Result<Report> {
         let mut report = Report::empty(puzzle, request);
-        let outcome = request.stages(puzzle).iter().try_for_each(|&stage| {
+        let outcome: Result<()> = request.stages(puzzle).iter().try_for_each(|&stage| {
             if stage == Stage::Lines && !report.is_stopped() {
                 // If the lines at hand are too many to count, another solver may hold them in less.
                 count(&mut report, context).or_else(|error| if error.is_cut_short() { Ok(()) } else { Err(error) })?;
@@ -134,19 +134,21 @@ impl<'a> Planner<'a> {
             let before = (report.settled_by(), report.counted_by.first().copied());
             match request.in_stage(stage, before, self.processes()) {
                 Some((step, solvers)) if !report.is_stopped() && is_due(stage, &report) => {
-                    self.run_stage(puzzle, (stage, &step), solvers, &mut report, context)
+                    self.run_stage(puzzle, (stage, &step), solvers, &mut report, context)?
                 }
-                _ => Ok(()),
+                _ => {}
             }
+            // Lines are counted twice only where both solvers can. After a stop here, the next stage records its own.
+            for (_, by, error) in report.unfinished.extract_if(.., |it| it.0 == Stage::Recount && it.2.is_cut_short()) {
+                context.progress.warn(&format!("{} {by} did not confirm the count of lines: {error}", puzzle.title()));
+            }
+            Ok(())
         });
         let searches = context.default_dir.as_ref().map(|default| (default.clone(), default.take_searches()));
         outcome?;
-        // Lines are counted twice only where both solvers can.
-        for (_, method, error) in report.unfinished.extract_if(.., |it| it.0 == Stage::Recount && it.2.is_cut_short()) {
-            context.progress.warn(&format!("{} {method} did not confirm the count of lines: {error}", puzzle.title()));
-        }
         // The rest of its request would settle the lengths again before it counts.
-        let is_needed_again = request.part == Part::Lengths && request.count && report.method == Some(Method::Bound);
+        let is_needed_again =
+            request.part == Part::Lengths && request.after(&report).count && report.method == Some(Method::Bound);
         if report.unfinished.is_empty() && !is_needed_again {
             report.spent_files.searches = searches;
         } else {
@@ -266,6 +268,9 @@ impl<'a> Planner<'a> {
 fn check(puzzle: &Puzzle, request: &Request) -> Result<()> {
     if matches!(request.lengths, Lengths::Leaving(_)) && puzzle.rule() == Rule::Free {
         return Err(Error::input("the side to play means nothing under the free rule, which has no turns"));
+    }
+    if request.list.is_some_and(|list| request.with_list(list) != *request) {
+        return Err(Error::input("the list lies past the last ply of the census"));
     }
     if request.proof && puzzle.swap().is_none() {
         return Err(Error::input("only a swap has a proof, and this puzzle is none"));

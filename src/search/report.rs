@@ -265,17 +265,19 @@ impl Report {
             )));
         };
         let settles = |answer| self.request.lengths_are_settled_by(answer);
+        let wanted = self.request.wanted(answer.rule());
+        let says_all = |part: Answer| wanted.iter().all(|length| length.of(part) == length.of(answer));
         if matches!(stage, Stage::Lengths | Stage::Confirmation | Stage::Proof)
             || !settles(self.known()) && settles(answer)
         {
-            let wanted = self.request.wanted(answer.rule());
-            let says_all = |part: Answer| wanted.iter().all(|length| length.of(part) == length.of(answer));
             match (self.method.filter(|_| says_all(self.answer)), other.method.filter(|_| says_all(other.answer))) {
                 (Some(ours), Some(theirs)) if ours != theirs && settles(answer) => self.method = Some(Method::Both),
                 (Some(_), _) => {}
                 (None, theirs) => (self.method, self.provenance) = (theirs, other.provenance.take()),
             }
             self.seconds += other.seconds;
+        } else if !says_all(self.answer) {
+            self.method = None;
         }
         self.answer = answer;
         // Of two lines of one length the first stays, so that asking for more does not change which is shown.

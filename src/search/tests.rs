@@ -283,3 +283,10 @@ impl Report {
         self.unfinished.first().map(|(.., error)| error)
     }
 }
+
+#[test]
+fn a_list_past_its_census_is_refused() {
+    let puzzle = Puzzle::rook_swap("3x3".parse().unwrap(), Rule::Free).unwrap();
+    let request = CENSUS.with_list(ListKind::Unreachable).with_census_to(3);
+    assert!(matches!(Search::new().run(&puzzle, &request), Err(Error::Input(_))));
+}

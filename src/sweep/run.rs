@@ -124,7 +124,7 @@ impl Sweep {
         let mut outcome = Autosave::during(&files, known.clone(), context, |file| {
             let checked = settled.iter().map(|&(_, puzzle)| puzzle).filter(|_| files.out.is_some() && !files.resumes);
             R::spot_checks(self, checked.collect(), queue).into_iter().for_each(|result| file.add(result, None));
-            queue.work(jobs, |job, mut report| {
+            let outcome = queue.work(jobs, |job, mut report| {
                 let found = known.found(self, job, report.as_deref_mut(), context)?;
                 // A file has the clashes of its own rows to report.
                 known.absorb(&found).into_iter().next().filter(|_| files.out.is_none()).map_or(Ok(()), Err)?;
@@ -136,10 +136,10 @@ impl Sweep {
                 } else {
                     printer.add(job.number, known.csv_lines(self, job.puzzle()))
                 }
-            })
+            })?;
+            // Before the work folder is cleared.
+            printer.finish(|| known.clone().into().render(format)).map(|()| outcome)
         })?;
-        let contents = known.into();
-        printer.finish(|| contents.render(format))?;
         let list_error = list.filter(|_| outcome.unfinished == 0).and_then(|list| list.finish(self.replaces).err());
         context.advise(outcome.lacked_room, matches!(outcome.error, Some(Error::Stopped(_))));
         if let Some(folder) = leftovers(context).filter(|_| outcome.unfinished == 0) {
@@ -147,7 +147,7 @@ impl Sweep {
                 .progress
                 .note(&format!("{} holds the work of other runs; delete it to free the space", folder.display()));
         }
-        (outcome.table, outcome.error) = (Some(contents.into()), outcome.error.or(list_error));
+        (outcome.table, outcome.error) = (Some(known.into().into()), outcome.error.or(list_error));
         Ok(outcome)
     }
 }

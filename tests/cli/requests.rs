@@ -110,3 +110,27 @@ fn a_command_that_keeps_no_checkpoints_locks_no_folder() {
         assert!(!folder.path().join("work").exists(), "{args}");
     }
 }
+
+#[test]
+fn a_confirmation_that_failed_gets_no_credit_from_a_later_count() {
+    let folder = tempdir().unwrap();
+    let sweep = |more: &str| run_in(folder.path(), &format!("sweep 4x4 --piece queen --free --out t.csv {more}"));
+    sweep("--method bound").exits(0);
+    sweep("--method both --with solutions --memory 200KiB").exits(3).says("did not confirm the lengths");
+    assert_eq!(column(&fs::read_to_string(folder.path().join("t.csv")).unwrap(), "method"), ["bound"]);
+}
+
+#[test]
+fn a_census_that_a_stop_came_before_is_missed() {
+    let stopped = run("sweep 6x4 --method both --with census,solutions --no-work-dir --time-limit 1500ms");
+    let is_missing = column(&stopped.stdout, "reachable") == [""];
+    stopped.exits(if is_missing { 3 } else { 0 });
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_table_that_could_not_be_printed_is_not_computed_again() {
+    let (folder, args) = (tempdir().unwrap(), "sweep 3x3 4x3 --format markdown --work-dir work");
+    run_in(folder.path(), &format!("{args} --out /dev/full")).exits(3);
+    run_in(folder.path(), args).exits(0).says("2 of 2 boards are already in the work folder");
+}

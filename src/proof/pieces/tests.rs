@@ -107,7 +107,7 @@ fn a_simple_reason_is_accepted_only_where_it_holds() {
     assert_rejected(&claim("6x6", Kind::King, Length::W, exhaustion), "a line has");
     assert_rejected(&claim("6x6", Kind::King, Length::W, LowerBound::Exhaustion(62)), "a line has 60");
     assert_rejected(&claim("8x8", Kind::King, Length::W, LowerBound::Assignment(114)), "gives only 112");
-    assert!(matches!(claim("64x64", Kind::King, Length::W, exhaustion).check(&roomy()), Err(Error::TooLarge(_))));
+    assert!(matches!(claim("64x64", Kind::King, Length::W, exhaustion).check(&roomy()), Err(Error::Unsupported(_))));
 }
 
 #[test]

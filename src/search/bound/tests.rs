@@ -105,11 +105,11 @@ fn past_the_limit_only_simple_reasons_are_given() {
         let (puzzle, request) = (swap("18x17", kind, Rule::Alternating).puzzle(), Request::lengths());
         (Bound.estimate(&puzzle, &request, &roomy()), Bound.run(&puzzle, &request, &roomy()))
     };
-    assert!(matches!(ask(Kind::King), (Err(Error::TooLarge(_)), Err(Error::TooLarge(_)))));
+    assert!(matches!(ask(Kind::King), (Err(Error::Unsupported(_)), Err(Error::Unsupported(_)))));
     let (cost, report) = ask(Kind::Bishop);
     assert!(cost.unwrap().core_seconds.is_some() && report.unwrap().answer.plies() == Bounds::Impossible);
     let report = ask(Kind::Knight).1.unwrap();
-    assert!(matches!(report.cut_short(), Some(Error::TooLarge(_))));
+    assert!(matches!(report.cut_short(), Some(Error::Unsupported(_))));
     assert_eq!(Length::B.of(report.answer), Some(Bounds::Impossible));
 }
 
