@@ -26,6 +26,8 @@ FORMS = dict.fromkeys([*SMALL_NUMBERS, *COUNTS, "count"], (WHOLE, "a whole numbe
     "safe": ("true|false", "true or false"),
     "complete": ("true|false", "true or false"),
 }
+SWAP_WORD = r"(rook|knight|bishop|queen|king|row|rule|move|piece|swap)s?|alternating|free|safe|plain|home|variant|is"
+FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 CHECK_PRIME = 999_983
 
 Row = dict[str, str]
@@ -102,6 +104,23 @@ def _names_another_swap(row: Row, name: str, column: str | None = None) -> bool:
     return text != USUAL[name] and re.fullmatch(FORMS[name][0], text) is not None
 
 
+def _describes_another_swap(row: Row, name: str, column: str) -> bool:
+    """The same for a cell in the commands' own words, as in `free` = `true`, `variant` = `safe` and `home` = `2`."""
+    key, text = column.lower(), _value(row, column)
+    if name == "home_rows" and "home" in re.findall("[a-z]+", key):
+        return _names_another_swap(row, name, column)
+    phrase, holds = (key, FLAGS[text]) if text in FLAGS else (text, True)
+    words = re.findall("[a-z]+", phrase)
+    if not all(re.fullmatch(SWAP_WORD, word) for word in words):
+        return False
+    if name == "home_rows":
+        return "home" in words and re.findall(WHOLE, phrase) not in ([], ["1"])
+    if name == "safe":
+        return holds and "safe" in words
+    values = [word.removesuffix("s") for word in words]
+    return any(re.fullmatch(FORMS[name][0], value) and (value != USUAL[name]) == holds for value in values)
+
+
 def _is_of_first_release(header: list[str], rows: list[Row]) -> bool:
     """By the rule of docs/reference.md. Any later name in such a table's header is the user's own."""
     if not FIRST_COLUMNS <= set(header) or len(PLAIN_ROOKS.keys() & header) > 1 or "solutions_check" in header:
@@ -125,8 +144,9 @@ def _check_naming(path: Path, header: list[str], rows: dict[int, Row]) -> None:
         for column in [column for column in header if column not in FORMS and not column.endswith("_note")]:
             is_named_alike = name.replace("_", "").rstrip("s") in re.sub("[^a-z]", "", column.lower())
             reads_alike = all(re.fullmatch(f"|{FORMS[name][0]}", _value(row, column)) for row in rows.values())
-            for line, row in rows.items() if is_named_alike or name in ("piece", "rule") and reads_alike else []:
-                if _names_another_swap(row, name, column):
+            is_suspect = is_named_alike or name in ("piece", "rule") and reads_alike
+            for line, row in rows.items():
+                if is_suspect and _names_another_swap(row, name, column) or _describes_another_swap(row, name, column):
                     remedy = f"name the column {name}, or if it is your own, {column}_note"
                     raise ValueError(f"{path}, line {line}: {column} is {row[column]!r}; {remedy}")
 
