@@ -1,7 +1,7 @@
 //! Where a puzzle's pieces can go on its empty board, and what follows from that. Every search takes its moves from
 //! here. The rule book and the proof checker do not, so that they stay independent checks.
 
-use super::{Board, Cell, Kind, Position, Square};
+use super::{Board, Cell, Kind, Move, Piece, Position, Square};
 
 /// Where a step off the board, or into a hole, ends.
 const NOWHERE: u16 = u16::MAX;
@@ -40,6 +40,13 @@ pub(crate) struct MoveGraph {
     kinds: Vec<(Kind, PieceGraph)>,
 }
 
+/// One way to make a move, and what it asks of other squares.
+pub(crate) struct Route {
+    pub(crate) step: Move,
+    pub(crate) empty: Vec<Square>,
+    pub(crate) occupied: Vec<Square>,
+}
+
 /// The moves of one kind of piece.
 #[derive(Debug)]
 pub(crate) struct PieceGraph {
@@ -71,6 +78,17 @@ impl MoveGraph {
     /// For a kind that is in play.
     pub(crate) fn of(&self, kind: Kind) -> &PieceGraph {
         self.kinds().find(|&(known, _)| known == kind).expect("a puzzle's pieces are those of its start").1
+    }
+
+    /// Every way for a piece that is in play to move, by the square that it leaves.
+    pub(crate) fn routes(&self, piece: Piece) -> Vec<Route> {
+        let (moves, mut routes) = (self.of(piece.kind), Vec::new());
+        for (from, ray) in self.squares().flat_map(|from| moves.rays(from).map(move |ray| (from, ray))) {
+            let passed = |steps| ray.clone().take(steps).collect();
+            let route = |(steps, to)| Route { step: Move { from, to }, empty: passed(steps), occupied: Vec::new() };
+            routes.extend(ray.clone().enumerate().map(route));
+        }
+        routes
     }
 
     /// The squares that are no holes, in order.
@@ -184,7 +202,7 @@ impl PieceGraph {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::puzzle::{Piece, Side, random_puzzle};
+    use crate::puzzle::{Side, random_puzzle};
 
     #[test]
     fn its_moves_are_the_rule_books_and_keep_its_components_and_colours() {

@@ -1,5 +1,6 @@
-//! A bijection between configurations and dense indexes.
+//! Bijections between configurations and dense indexes: [`Ranking`] for two colours of like pieces, and `multisets` for any.
 
+pub(crate) mod multisets;
 pub(crate) mod subsets;
 
 pub(crate) use subsets::binomial;

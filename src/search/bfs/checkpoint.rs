@@ -60,7 +60,7 @@ pub(super) struct CheckpointData {
 impl Record for CheckpointData {
     const KIND: &str = "checkpoint";
     /// Covers the layout of the arrays too.
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
 }
 
 /// What a manifest says, for people.
@@ -202,7 +202,7 @@ impl<'a> Checkpoints<'a> {
     }
 
     fn time_to_save(&self, bfs: &Bfs) -> Duration {
-        Duration::from_secs_f64(bfs.layout.unsaved_bytes().unwrap_or(0) as f64 / self.bytes_per_second)
+        Duration::from_secs_f64(bfs.passes.unsaved_bytes().unwrap_or(0) as f64 / self.bytes_per_second)
     }
 
     /// When the search is to pause for [`Self::lock_if_due`] or for a checkpoint.
@@ -238,7 +238,7 @@ impl<'a> Checkpoints<'a> {
 
     /// Saves all that is done, however long that takes: a kill meanwhile leaves the last checkpoint.
     pub(super) fn save(&mut self, bfs: &mut Bfs, context: &Context, seconds: f64) -> Result<()> {
-        let Some(bytes) = bfs.layout.unsaved_bytes() else { return Ok(()) };
+        let Some(bytes) = bfs.passes.unsaved_bytes() else { return Ok(()) };
         let outcome = self.lock.hold(context, self.comm).and_then(|()| self.write(bfs, bytes, context, seconds));
         (self.saved_at, self.saves_early) = (Instant::now(), false);
         outcome.or_else(|error| self.lock.forgive(error, context))
@@ -253,11 +253,10 @@ impl<'a> Checkpoints<'a> {
             self.comm.agree(lack.map_or(Ok(()), Err))?;
         }
         let (arrays, had_blocks) =
-            (bfs.layout.save()?, self.saved.as_ref().is_some_and(|saved| saved.arrays.blocks.is_some()));
-        let drops_blocks = had_blocks && arrays.blocks.is_none();
+            (bfs.passes.save()?, self.saved.as_ref().is_some_and(|saved| saved.arrays.blocks.is_some()));
         self.commit(&bfs.state, seconds, arrays)?;
-        bfs.layout.settle()?;
-        if drops_blocks && self.comm.is_leader() {
+        bfs.passes.exchange.settle()?;
+        if had_blocks && self.comm.is_leader() {
             self.prefix.remove_bits()?;
         }
         // A small save says little about the disk.

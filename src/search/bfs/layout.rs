@@ -1,6 +1,7 @@
 //! What the level loop asks of the arrays, however they are laid out, and what a checkpoint says of them.
 //!
-//! R(d) holds what is reachable in d, d − 2, d − 4, ... plies, or under the free rule in at most d.
+//! R(d) holds what is reachable in d, d − p, d − 2p, ... plies, where p is the search's *period*. R(d + 1) is the
+//! successors of R(d), and the start if p divides d + 1. So no older level is needed, and no move has to be reversible.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -8,13 +9,15 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 
 use super::BfsSolver;
-use super::level_loop::BfsState;
 use super::masks::{Bitboards, MaskGraph};
+use super::passes::Round;
+use super::regions::RegionParams;
+use super::saved_blocks::{BlockFiles, BlockParams, SavedBlocks};
+use super::tiles::TileParams;
 use crate::error::Result;
 use crate::puzzle::Puzzle;
-use crate::system::control::{Cancel, Context, WorkLoop};
-use crate::system::storage::snapshot::Snapshot;
-use crate::system::storage::{FilePrefix, SavedExchange, SpillMap};
+use crate::system::control::{Cancel, Context};
+use crate::system::storage::{Message, SavedExchange, SpillMap};
 
 /// What a layout is set up from.
 #[derive(Clone, Copy)]
@@ -22,20 +25,11 @@ pub(super) struct Setup<'a> {
     pub(super) solver: &'a BfsSolver<'a>,
     pub(super) puzzle: &'a Puzzle,
     pub(super) context: &'a Context<'a>,
-    pub(super) half_depth: bool,
+    /// The budgets that every process has. Without a work folder there is no disk.
+    pub(super) memory: u64,
+    pub(super) disk: Option<u64>,
+    pub(super) workers: usize,
 }
-
-/// Where a layout starts: its files, if it may have any, and what they hold of the search so far.
-pub(super) struct ResumePoint<'a> {
-    pub(super) prefix: Option<FilePrefix>,
-    /// Whether it will be asked to save.
-    pub(super) is_kept: bool,
-    pub(super) arrays: &'a SavedArrays,
-    pub(super) state: &'a BfsState,
-}
-
-/// A layout, and the configurations that it starts with, where it has counted them.
-pub(super) type Opened<'a> = (Box<dyn Layout + 'a>, Option<u64>);
 
 /// What one level is to do.
 pub(super) struct LevelParams<'a> {
@@ -46,52 +40,31 @@ pub(super) struct LevelParams<'a> {
     /// Whether those two answer the request, so that the rest of the level is not needed.
     pub(super) is_answered: &'a (dyn Fn(bool, bool) -> bool + Sync),
     pub(super) stop: &'a Cancel,
-    /// When a layout that can be saved within a level is to pause for that.
+    /// When to pause for a checkpoint.
     pub(super) pause_at: Option<Instant>,
 }
 
-/// Every process makes the same calls, and gets the same answers.
+/// The tasks of the passes. Every process makes the same calls. Each call says whether its pass is over.
 pub(super) trait Layout {
-    /// How many steps of progress a level makes in this process.
-    fn steps(&self, ply: u32) -> u64;
+    /// Where each bucket's tasks start, and where the last end, in even and in odd passes.
+    fn buckets(&self) -> [Vec<usize>; 2];
 
-    /// Works towards R(`ply`). Gives what the level has come to so far, and whether it is whole. If it is not, and
-    /// neither a stop nor an answer has ended it, the next call goes on with it.
-    fn advance(&mut self, params: &LevelParams, tasks: &mut WorkLoop) -> Result<(LevelStats, bool)>;
+    fn passes_per_level(&self) -> u32;
 
-    /// The bytes that this process has taken in and sent out since the last call.
-    fn take_traffic(&self) -> [u64; 2] {
-        [0; 2]
+    /// Stands in for the last pass of the first level, which is the start, or what a checkpoint of blocks holds.
+    fn lay_out(&mut self, round: Round, blocks: Option<&SavedBlocks>) -> Result<bool>;
+
+    fn pass(&mut self, round: Round, level: &LevelParams) -> Result<bool>;
+
+    /// Looks at a level whose passes are over.
+    fn inspect(&mut self, _round: Round, _level: &LevelParams) -> Result<bool> {
+        Ok(true)
     }
-
-    /// Fails if the disk has no room to go on. A checkpoint may make some.
-    fn check_room(&self) -> Result<()> {
-        Ok(())
-    }
-
-    /// Whether a checkpoint taken now would have the whole of the last finished level.
-    fn is_between_levels(&self) -> bool {
-        true
-    }
-
-    /// What this process would have to write for a checkpoint. `None` if that would hold nothing new.
-    fn unsaved_bytes(&self) -> Option<u64>;
-
-    /// Writes and syncs all that is needed to go on, and leaves the last checkpoint whole.
-    fn save(&mut self) -> Result<SavedArrays>;
-
-    /// Lets go of the last checkpoint, once the manifest names the new one.
-    fn settle(&mut self) -> Result<()> {
-        Ok(())
-    }
-
-    /// Copies the last finished level of a single process, between levels.
-    fn snapshot_level(&self, level: &mut SpillMap) -> Result<()>;
 
     fn level_reader(&self) -> Arc<dyn LevelReader>;
 }
 
-/// Reads the snapshots of levels. A part that a snapshot lacks is empty, and one of zero length is full.
+/// Makes and reads the snapshots of levels. A part that a snapshot lacks is empty, and one of zero length is full.
 pub(super) trait LevelReader: Send + Sync {
     fn masks(&self) -> &MaskGraph;
 
@@ -99,6 +72,9 @@ pub(super) trait LevelReader: Send + Sync {
     fn leaves_some_out(&self) -> bool {
         false
     }
+
+    /// Takes in one of the messages that lie between two levels.
+    fn keep(&self, ply: u32, receiver: usize, message: Message, level: &mut SpillMap) -> Result<()>;
 
     fn contains(&self, ply: u32, level: &SpillMap, pieces: Bitboards) -> Result<bool>;
 
@@ -108,8 +84,8 @@ pub(super) trait LevelReader: Send + Sync {
     /// no configurations.
     fn common_squares(&self, ply: u32, part: usize) -> Option<u64>;
 
-    /// Hands over the configurations that one packed part has and another lacks, with the fold undone.
-    fn each_new(&self, ply: u32, part: usize, newer: &[u8], older: Option<&[u8]>, take: &mut dyn FnMut(Bitboards));
+    /// Hands over the configurations that one packed part has and the others lack, with the fold undone.
+    fn each_new(&self, ply: u32, part: usize, newer: &[u8], older: &[&[u8]], take: &mut dyn FnMut(Bitboards));
 }
 
 /// What a level has come to, or the part of it that is done.
@@ -125,9 +101,18 @@ pub(super) struct LevelStats {
     pub(super) has_met_image: bool,
 }
 
+/// The choices that fix where each bit is.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(untagged)]
+pub(super) enum LayoutParams {
+    Tiles(TileParams),
+    Regions(RegionParams),
+}
+
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct SavedTiles {
-    pub(super) tiling: TileParams,
+pub(super) struct SavedPasses {
+    #[serde(rename = "tiling")]
+    pub(super) params: LayoutParams,
     /// Whether the next level has begun to use up the last.
     pub(super) is_within_level: bool,
     /// What that level has come to so far.
@@ -140,34 +125,14 @@ pub(super) struct SavedTiles {
 /// One of the two is there until the request is answered.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct SavedArrays {
-    #[serde(rename = "array")]
-    pub(super) blocks: Option<(BlockParams, Snapshot)>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) tiles: Option<SavedTiles>,
+    #[serde(rename = "array", default, skip_serializing_if = "Option::is_none")]
+    pub(super) blocks: Option<(BlockParams, BlockFiles)>,
+    #[serde(rename = "tiles", default, skip_serializing_if = "Option::is_none")]
+    pub(super) passes: Option<SavedPasses>,
 }
 
 impl SavedArrays {
     pub(super) fn are_gone(&self) -> bool {
-        self.blocks.is_none() && self.tiles.is_none()
+        self.blocks.is_none() && self.passes.is_none()
     }
-}
-
-/// The choices that fix where blocks lie.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct BlockParams {
-    pub(super) low_rows: usize,
-    pub(super) folded: bool,
-}
-
-/// The choices that fix what each tile holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct TileParams {
-    /// Of a slab and its mirror image, only one is stored.
-    pub(super) folded: bool,
-    /// The groups allow for comparing a position with itself upside down, or with its colours exchanged.
-    pub(super) half_depth: bool,
-    /// Sets that have the wrong number of pieces in some region are left out.
-    pub(super) by_regions: bool,
-    /// The most sets in a group.
-    pub(super) lanes: usize,
 }

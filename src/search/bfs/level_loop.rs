@@ -1,22 +1,27 @@
 //! The level loop, for any layout: where it stops, what it has found so far, and what that proves.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
-use super::blocks::Blocks;
-use super::layout::{Layout, LevelParams, LevelStats, ResumePoint, Setup};
-use super::plan::{LayoutPlan, Plan};
-use super::tiles::Tiles;
+use super::layout::{Layout, LevelParams, LevelReader, LevelStats, SavedArrays, Setup};
+use super::passes::Passes;
+use super::plan::Plan;
 use crate::error::Result;
 use crate::puzzle::answer::{Answer, Bounds, Length};
 use crate::puzzle::{Puzzle, Rule};
 use crate::system::control::{Cancel, Level, WorkLoop};
+use crate::system::storage::FilePrefix;
 
 pub(super) struct Bfs<'a> {
     pub(super) setup: Setup<'a>,
     stop_at: StopAt,
-    pub(super) layout: Box<dyn Layout + 'a>,
+    half_depth: bool,
+    period: u32,
+    layout: Box<dyn Layout>,
+    pub(super) reader: Arc<dyn LevelReader>,
+    pub(super) passes: Passes<'a>,
     pub(super) state: BfsState,
     /// Whether the layout held as many configurations at first as the state says.
     pub(super) is_consistent: bool,
@@ -26,14 +31,31 @@ pub(super) struct Bfs<'a> {
 }
 
 impl<'a> Bfs<'a> {
-    pub(super) fn new(plan: &Plan<'a>, stop_at: StopAt, resume: ResumePoint) -> Result<Self> {
-        let (setup, state, last_level_ended) = (plan.setup, resume.state.clone(), Instant::now());
-        let (layout, population) = match &plan.layout {
-            LayoutPlan::Blocks(plan) => Blocks::open(setup, plan, resume)?,
-            LayoutPlan::Tiles(plan) => Tiles::open(setup, plan, resume)?,
-        };
-        let is_consistent = population.is_none_or(|count| count == state.counted(state.ply(), setup.puzzle.rule()));
-        Ok(Self { setup, stop_at, layout, state, is_consistent, tasks: None, last_level_ended })
+    /// Goes on from this state and what its files hold. Without a prefix it has no files.
+    pub(super) fn new(
+        plan: &Plan<'a>,
+        stop_at: StopAt,
+        prefix: Option<FilePrefix>,
+        (arrays, state): (&SavedArrays, BfsState),
+    ) -> Result<Self> {
+        let (&Plan { setup, half_depth, period, .. }, last_level_ended) = (plan, Instant::now());
+        let mut layout = plan.layout()?;
+        let (passes, population) = Passes::open(plan, &mut *layout, prefix, (arrays, state.ply()))?;
+        let is_consistent = population.is_none_or(|count| count == state.counted(state.ply(), period));
+        let (reader, tasks) = (layout.level_reader(), None);
+        Ok(Self {
+            setup,
+            stop_at,
+            half_depth,
+            period,
+            layout,
+            reader,
+            passes,
+            state,
+            is_consistent,
+            tasks,
+            last_level_ended,
+        })
     }
 
     pub(super) fn is_done(&self) -> bool {
@@ -43,7 +65,7 @@ impl<'a> Bfs<'a> {
     /// Works on the next level, and says whether that is finished. It may pause earlier, to be saved or for `stop`.
     /// After an error the state still stands, but the search can neither go on nor be saved.
     pub(super) fn step(&mut self, stop: &Cancel, pause_at: Option<Instant>) -> Result<bool> {
-        let (Setup { solver, puzzle, context, half_depth }, state) = (self.setup, &self.state);
+        let (Setup { solver, puzzle, context, .. }, half_depth, state) = (self.setup, self.half_depth, &self.state);
         let (ply, rule, is_shortest) = (state.ply() + 1, puzzle.rule(), self.stop_at.mode() == Mode::Shortest);
         // The level shows lines of `length` plies, and at half depth of one fewer.
         let length = if half_depth { 2 * ply } else { ply };
@@ -57,12 +79,13 @@ impl<'a> Bfs<'a> {
                 && state.clone().note_lines(length, has_goal, has_met_image).answer(puzzle).settles(Length::under(rule))
         };
         let tasks = self.tasks.get_or_insert_with(|| {
-            context.progress.begin_level(ply, self.layout.steps(ply));
+            context.progress.begin_level(ply, self.passes.steps(ply));
             WorkLoop::default()
         });
         let watches = state.is_open(length, puzzle);
         let params = LevelParams { ply, watches, seeks_odd, is_answered: &is_answered, stop, pause_at };
-        let (LevelStats { population, has_goal, has_met_image }, is_whole) = self.layout.advance(&params, tasks)?;
+        let (LevelStats { population, has_goal, has_met_image }, is_whole) =
+            self.passes.advance(&mut *self.layout, &params, tasks)?;
         if !is_whole && !is_answered(has_goal, has_met_image) {
             return Ok(false);
         }
@@ -71,10 +94,10 @@ impl<'a> Bfs<'a> {
         if self.is_done() {
             return Ok(true);
         }
-        let count = population - self.state.counted(ply, rule);
+        let count = population - self.state.counted(ply, self.period);
         self.state.exhausted = count == 0;
         self.state.counts.extend((count > 0).then_some(count));
-        let mut bytes = self.layout.take_traffic();
+        let mut bytes = self.passes.exchange.take_traffic();
         solver.comm.sum(&mut bytes);
         let wall = std::mem::replace(&mut self.last_level_ended, Instant::now()).elapsed();
         let tasks = self.tasks.take().unwrap_or_default().within(wall);
@@ -127,8 +150,7 @@ pub(super) struct BfsState {
 impl BfsState {
     pub(super) fn at_start(puzzle: &Puzzle) -> Self {
         let lengths = [puzzle.is_solved_by(puzzle.start()).then_some(0), None];
-        let watches_goal = puzzle.goal().position().is_some();
-        Self { counts: vec![1], exhausted: false, searched_length: 0, lengths, watches_goal }
+        Self { counts: vec![1], exhausted: false, searched_length: 0, lengths, watches_goal: true }
     }
 
     pub(super) fn ply(&self) -> u32 {
@@ -136,8 +158,8 @@ impl BfsState {
     }
 
     /// How much of R(`ply`) has been counted: all of it for a finished ply, and all but the new for the next.
-    pub(super) fn counted(&self, ply: u32, rule: Rule) -> u64 {
-        self.counts.iter().skip((ply % rule.turns()) as usize).step_by(rule.turns() as usize).sum()
+    fn counted(&self, ply: u32, period: u32) -> u64 {
+        self.counts.iter().skip((ply % period) as usize).step_by(period as usize).sum()
     }
 
     /// Whether a line of this many plies would settle an open length.
@@ -148,7 +170,7 @@ impl BfsState {
 
     /// Records that lines of up to `length` plies were looked for, and which of the last two lengths were found.
     pub(super) fn note_lines(&mut self, length: u32, of_length: bool, of_one_fewer: bool) -> &Self {
-        self.searched_length = length;
+        self.searched_length = self.searched_length.max(length);
         for (found, length) in [(of_length, length), (of_one_fewer, length - 1)] {
             if found {
                 self.lengths[length as usize % 2] = Some(length);

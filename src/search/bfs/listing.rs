@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use super::layers::room_beside;
 use super::layout::LevelReader;
 use super::level_loop::Bfs;
-use super::masks::{Bitboards, Symmetry};
+use super::masks::{Bitboards, MaskGraph, Numbering, Symmetry};
 use super::plan::Plan;
+use super::regions::Parities;
 use crate::error::{Error, Result};
 use crate::puzzle::{ListedPosition, Puzzle};
 use crate::search::ListKind;
@@ -26,6 +27,8 @@ pub(super) struct Lister<'a> {
     puzzle: &'a Puzzle,
     kind: ListKind,
     context: &'a Context<'a>,
+    /// The longest that a layout may have for this puzzle.
+    period: u32,
     /// The last ply that reaches anything new, once that is known.
     end: Option<u32>,
     kept: BTreeMap<u32, SpillMap>,
@@ -35,7 +38,8 @@ pub(super) struct Lister<'a> {
 
 impl<'a> Lister<'a> {
     pub(super) fn new(puzzle: &'a Puzzle, kind: ListKind, context: &'a Context) -> Self {
-        Self { puzzle, kind, context, end: None, kept: BTreeMap::new(), is_done: false }
+        let period = MaskGraph::new(puzzle, Numbering::ByRows).map_or(2, |it| Parities::new(&it).period(puzzle.rule()));
+        Self { puzzle, kind, context, period, end: None, kept: BTreeMap::new(), is_done: false }
     }
 
     pub(super) fn wants_the_unreachable(&self) -> bool {
@@ -62,20 +66,21 @@ impl<'a> Lister<'a> {
         if let ListKind::Ply(ply) = self.kind { ply } else { self.end.unwrap_or(u32::MAX) }
     }
 
-    /// The earlier of the two levels that the list is made from, unless that would come before the start.
-    fn earlier_ply(&self) -> Option<u32> {
-        let turns = self.puzzle.rule().turns();
-        self.last_ply().checked_sub(if self.kind == ListKind::Unreachable { turns - 1 } else { turns })
+    /// The levels before the last that the list is made from, the earliest first.
+    fn earlier_plies(&self) -> impl Iterator<Item = u32> + use<> {
+        let (last, turns) = (self.last_ply(), self.puzzle.rule().turns());
+        let distances = if self.kind == ListKind::Unreachable { 1..=self.period - 1 } else { turns..=self.period };
+        distances.rev().filter_map(move |distance| last.checked_sub(distance))
     }
 
     /// Whether a search that started at this ply, or within the level after it, would miss a level that the list needs.
     pub(super) fn is_too_late(&self, ply: u32, is_within_level: bool) -> bool {
-        !self.is_done && ply + u32::from(is_within_level) > self.earlier_ply().unwrap_or(0)
+        !self.is_done && ply + u32::from(is_within_level) > self.earlier_plies().next().unwrap_or(0)
     }
 
     /// Looks at a search that is between levels, and gives the list as soon as it can.
     pub(super) fn observe(&mut self, bfs: &Bfs, plan: &Plan) -> Result<()> {
-        let (level_reader, ply) = (bfs.layout.level_reader(), bfs.state.ply());
+        let (level_reader, ply) = (&*bfs.reader, bfs.state.ply());
         if self.is_done || self.wants_the_unreachable() && level_reader.leaves_some_out() {
             return Ok(());
         }
@@ -84,19 +89,19 @@ impl<'a> Lister<'a> {
         } else {
             self.keep(bfs, plan)?;
         }
-        let (last, earlier) = (self.last_ply(), self.earlier_ply());
-        if earlier.into_iter().chain([last]).any(|ply| !self.kept.contains_key(&ply)) {
+        let (last, turns) = (self.last_ply(), self.puzzle.rule().turns());
+        if self.earlier_plies().chain([last]).any(|ply| !self.kept.contains_key(&ply)) {
             return Ok(());
         }
         self.is_done = true;
         let (kept, memory) = (std::mem::take(&mut self.kept), room_beside(plan, self.context).0 / 2);
-        let (newer, older) = (kept.get(&last), earlier.and_then(|ply| kept.get(&ply)));
         if self.kind != ListKind::Unreachable {
-            return self.list(&*level_reader, last, (newer, older), memory).map(drop);
+            let older: Vec<_> = self.earlier_plies().map(|ply| &kept[&ply]).collect();
+            return self.list(level_reader, last, (kept.get(&last), &older), memory).map(drop);
         }
-        for turn in 0..self.puzzle.rule().turns() {
-            let reached = if last % self.puzzle.rule().turns() == turn { newer } else { older };
-            if !self.list(&*level_reader, turn, (None, reached), memory)? {
+        for turn in 0..turns {
+            let plies = self.earlier_plies().chain([last]).filter(|ply| ply % turns == turn);
+            if !self.list(level_reader, turn, (None, &plies.map(|ply| &kept[&ply]).collect::<Vec<_>>()), memory)? {
                 break;
             }
         }
@@ -104,24 +109,24 @@ impl<'a> Lister<'a> {
     }
 
     fn keep(&mut self, bfs: &Bfs, plan: &Plan) -> Result<()> {
-        let (ply, counts, turns) = (bfs.state.ply(), &bfs.state.counts, self.puzzle.rule().turns());
-        let is_needed = ply == self.last_ply() || Some(ply) == self.earlier_ply();
+        let (ply, counts, level_bytes) = (bfs.state.ply(), &bfs.state.counts, plan.needs.level_bytes);
+        let is_needed = ply == self.last_ply() || self.earlier_plies().any(|earlier| earlier == ply);
         let count = counts[ply as usize];
         let is_in_tail =
             count < counts.iter().copied().max().unwrap_or(0) && count < counts.iter().sum::<u64>() / TAIL_SHARE;
         let may_be_needed = self.last_ply() == u32::MAX
             && bfs.setup.solver.tuning.keeps_tail
-            && (is_in_tail || plan.level_bytes <= SMALL_LEVEL_BYTES);
-        self.kept.retain(|&kept, _| kept + turns >= ply);
+            && (is_in_tail || level_bytes <= SMALL_LEVEL_BYTES);
+        self.kept.retain(|&kept, _| kept + self.period >= ply);
         if is_needed || may_be_needed {
             // Three levels are held at once, and then comes the sorting.
             let (memory, disk) = room_beside(plan, self.context);
-            let mut spill_map = match is_needed || plan.level_bytes <= LARGE_LEVEL_BYTES {
+            let mut spill_map = match is_needed || level_bytes <= LARGE_LEVEL_BYTES {
                 true => SpillMap::new(memory / 4, disk.map(|(folder, space)| (folder, space / 3))),
                 // A large copy would cost time, and is seldom of a last level.
-                false => SpillMap::new((memory / 4).min(plan.level_bytes / TAIL_SHARE), None),
+                false => SpillMap::new((memory / 4).min(level_bytes / TAIL_SHARE), None),
             };
-            match bfs.layout.snapshot_level(&mut spill_map) {
+            match bfs.passes.snapshot(&*bfs.reader, &mut spill_map) {
                 Err(Error::TooLarge(_)) if !is_needed => {}
                 outcome => outcome.map(|()| _ = self.kept.insert(ply, spill_map))?,
             }
@@ -129,18 +134,18 @@ impl<'a> Lister<'a> {
         Ok(())
     }
 
-    /// Lists what `newer` has and `older` lacks. Without `newer`, that is everything. Says whether more are wanted.
+    /// Lists what `newer` has and all `older` lack. Without `newer`, that is everything. Says whether more are wanted.
     fn list(
         &self,
         level_reader: &dyn LevelReader,
         ply: u32,
-        (newer, older): (Option<&SpillMap>, Option<&SpillMap>),
+        (newer, older): (Option<&SpillMap>, &[&SpillMap]),
         memory: u64,
     ) -> Result<bool> {
         let (masks, by_rows) = (level_reader.masks(), level_reader.masks().by_rows());
         let least = |squares: u64| by_rows.of(squares).min(by_rows.of(masks.image(Symmetry::Mirror, squares)));
         let may_differ = |&part: &usize| {
-            !older.is_some_and(|older| older.is_zero_length(part)) && newer.is_none_or(|newer| newer.has(part))
+            !older.iter().any(|older| older.is_zero_length(part)) && newer.is_none_or(|newer| newer.has(part))
         };
         let parts = (0..level_reader.parts(ply))
             .filter(may_differ)
@@ -153,12 +158,18 @@ impl<'a> Lister<'a> {
             let mut batch = Smallest { after, size, limit: None, found: Vec::new() };
             for &(least, part) in &parts {
                 self.context.stop.check()?;
-                if batch.limit.is_some_and(|(occupied, _)| least > occupied) {
+                if batch.limit.is_some_and(|(occupied, ..)| least > occupied) {
                     break;
                 }
-                let [new, old] = [newer, older].map(|level| level.map_or(Ok(None), |level| level.get(part)));
-                level_reader.each_new(ply, part, &new?.unwrap_or_default(), old?.as_deref(), &mut |pieces| {
-                    batch.offer(((by_rows.of(pieces.white | pieces.black), by_rows.of(pieces.white)), pieces));
+                let new = newer.map_or(Ok(None), |level| level.get(part))?.unwrap_or_default();
+                let old: Vec<_> =
+                    older.iter().filter_map(|level| level.get(part).transpose()).collect::<Result<_>>()?;
+                let old: Vec<&[u8]> = old.iter().map(|bytes| &bytes[..]).collect();
+                level_reader.each_new(ply, part, &new, &old, &mut |pieces| {
+                    let occupied = by_rows.of(pieces.occupied());
+                    if batch.may_take(occupied) {
+                        batch.offer(((occupied, by_rows.of(pieces.white), masks.order(&pieces)), pieces));
+                    }
                 });
             }
             batch.trim();
@@ -177,19 +188,24 @@ impl<'a> Lister<'a> {
     }
 }
 
-/// The occupied squares and the white ones, numbered by rows, are in the order of the ranks.
-type Ranked = ((u64, u64), Bitboards);
+/// The occupied squares and the white ones, numbered by rows, and the order of the sorts on them.
+type Key = (u64, u64, u64);
+type Ranked = (Key, Bitboards);
 
 /// Picks the next so many configurations from any number.
 struct Smallest {
-    after: Option<(u64, u64)>,
+    after: Option<Key>,
     size: usize,
     /// The last of those that are kept, once any has been dropped.
-    limit: Option<(u64, u64)>,
+    limit: Option<Key>,
     found: Vec<Ranked>,
 }
 
 impl Smallest {
+    fn may_take(&self, occupied: u64) -> bool {
+        self.after.is_none_or(|after| occupied >= after.0) && self.limit.is_none_or(|limit| occupied <= limit.0)
+    }
+
     fn offer(&mut self, ranked: Ranked) {
         if Some(ranked.0) > self.after && self.limit.is_none_or(|limit| ranked.0 < limit) {
             self.found.push(ranked);

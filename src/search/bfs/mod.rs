@@ -1,40 +1,51 @@
 //! The bit-array search: breadth first, one bit per configuration, hundreds of configurations at a time.
 //!
-//! From the bottom up: `masks` is the puzzle as masks, and `kernel` has the hot loops. A `layout` is what a level
-//! works on, and there are two: `tiles`, and `blocks` for crowded boards. `plan` chooses one, `level_loop` runs it,
-//! and `checkpoint` saves it. `listing` and `layers` watch a search, and `run` answers a request with all that.
+//! From the bottom up: `masks` is the puzzle as masks, and `kernel` has the hot loops. A `layout` says where each bit is,
+//! and there are two: `tiles` for open boards with one kind of piece, and `regions` for any puzzle. `plan` chooses one,
+//! `passes` runs its tasks, `level_loop` makes a search of that, and `checkpoint` saves it. `listing` and `layers` watch
+//! a search, and `run` answers a request with all that.
 
-mod blocks;
 mod checkpoint;
+mod footprint;
 mod kernel;
 mod layers;
 mod layout;
 mod level_loop;
 mod listing;
 mod masks;
+mod passes;
 mod plan;
+mod regions;
 mod run;
+mod saved_blocks;
 #[cfg(test)]
 mod tests;
 mod tiles;
 
 use crate::system::storage::{Communicator, SingleProcess};
 use kernel::rows::LANES;
+use masks::MaskGraph;
+use regions::RegionParams;
 
 pub(crate) use checkpoint::{SavedSearch, saved_searches};
 pub(crate) use kernel::CompiledKernel;
 pub use kernel::Kernel;
 
+/// Takes a seed, and whether the cut is to be folded.
+type MakeCut = fn(u64, &MaskGraph, bool) -> RegionParams;
+
 /// Overrides for the search's own choices, with which tests reach every path. No result depends on them.
 #[derive(Clone, Copy, Debug)]
 struct Tuning {
-    /// Whether to take blocks rather than tiles.
-    blocks: Option<bool>,
+    /// Whether to take regions rather than tiles.
+    regions: Option<bool>,
     fold: Option<bool>,
     half_depth: bool,
-    low_rows: Option<usize>,
-    /// Bit `p` says whether ply `p` sifts.
-    sift_plies: Option<u64>,
+    /// The only cut into regions to be tried, by its seed.
+    cut: Option<(u64, MakeCut)>,
+    tabulates: Option<bool>,
+    /// Gives the pieces moves that no puzzle has.
+    alter: fn(&mut MaskGraph),
     /// The most sets in a group of tiles, and the most squares that are low there.
     lanes: usize,
     low_squares: Option<usize>,
@@ -45,11 +56,12 @@ struct Tuning {
 
 impl Tuning {
     const NONE: Self = Self {
-        blocks: None,
+        regions: None,
         fold: None,
         half_depth: true,
-        low_rows: None,
-        sift_plies: None,
+        cut: None,
+        tabulates: None,
+        alter: |_| {},
         lanes: LANES,
         low_squares: None,
         squeeze: None,

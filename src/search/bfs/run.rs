@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 use super::BfsSolver;
 use super::checkpoint::{self, CheckpointData, Checkpoints};
 use super::layers::{BfsLayers, check_room};
-use super::layout::ResumePoint;
 use super::level_loop::{Bfs, BfsState, Mode, StopAt};
 use super::listing::Lister;
 use super::plan::{Plan, PlanInputs};
@@ -91,7 +90,7 @@ fn stop_at(puzzle: &Puzzle, request: &Request) -> StopAt {
 /// A start with no move is all there is, however large its board.
 fn needs_no_arrays(puzzle: &Puzzle, request: &Request) -> bool {
     let lists_the_rest = request.list == Some(ListKind::Unreachable);
-    puzzle.is_stuck() && puzzle.goal().position().is_some() && !lists_the_rest
+    puzzle.is_stuck() && !lists_the_rest
 }
 
 struct BfsRun<'a> {
@@ -125,7 +124,7 @@ impl BfsRun<'_> {
             // Under a name of its own, so that the census keeps its checkpoint.
             let open = || Checkpoints::open(puzzle, stop_at, "-again", context, solver.comm);
             let is_too_far = |saved: &CheckpointData| {
-                let is_within_level = saved.arrays.tiles.as_ref().is_some_and(|tiles| tiles.is_within_level);
+                let is_within_level = saved.arrays.passes.as_ref().is_some_and(|passes| passes.is_within_level);
                 saved.arrays.are_gone() || lister.is_too_late(saved.state.ply(), is_within_level)
             };
             if let Some(found) = open()?.filter(|found| found.saved.as_ref().is_some_and(is_too_far)) {
@@ -186,11 +185,12 @@ impl BfsRun<'_> {
         context.progress.begin(&format!("{title} bfs"), Some(plan.last_ply));
         context.progress.set_resumable(checkpoints.is_some());
 
-        let resume = ResumePoint { prefix, is_kept: checkpoints.is_some(), arrays: &given.arrays, state: &state };
         let bfs = checkpoints.iter_mut().try_for_each(|checkpoints| checkpoints.start(context));
-        let bfs = bfs.and_then(|()| Bfs::new(&plan, stop_at, resume)).and_then(|bfs| match &checkpoints {
-            Some(checkpoints) if !bfs.is_consistent => Err(checkpoints.inconsistent()),
-            _ => Ok(bfs),
+        let bfs = bfs.and_then(|()| Bfs::new(&plan, stop_at, prefix, (&given.arrays, state.clone()))).and_then(|bfs| {
+            match &checkpoints {
+                Some(checkpoints) if !bfs.is_consistent => Err(checkpoints.inconsistent()),
+                _ => Ok(bfs),
+            }
         });
         let bfs = match (bfs, &mut checkpoints) {
             (Err(error), Some(saved)) if !given.arrays.are_gone() => match saved.start_afresh(error, context) {
@@ -229,8 +229,13 @@ impl BfsRun<'_> {
 
     /// Shows the last finished level to those who watch. Levels for lines may go to the work folder of `room`.
     fn observe(&mut self, bfs: &Bfs, plan: &Plan, layers: &mut Option<BfsLayers>, room: &Context) -> Result<()> {
-        let wanted = layers.as_mut().filter(|_| !bfs.is_done() && !self.has_found_lines(&bfs.state));
-        if let Some(Err(error)) = wanted.map(|layers| layers.keep(bfs, plan, room)) {
+        let bounds = self.traced.and_then(|length| length.of(bfs.state.answer(self.puzzle)));
+        let kept = match (layers.as_mut(), bounds) {
+            (Some(layers), Some(bounds)) if bounds.value().is_some() => layers.end(bfs, plan, room),
+            (Some(layers), _) if !bfs.is_done() && !self.has_found_lines(&bfs.state) => layers.keep(bfs, plan, room),
+            _ => Ok(()),
+        };
+        if let Err(error) = kept {
             // A census is worth finishing without them.
             (*layers, self.lines) = (None, Some(Err(error)));
         }
@@ -239,7 +244,7 @@ impl BfsRun<'_> {
 
     /// Whether a run that resumed from here could no longer give the list.
     fn is_too_late_to_save(&self, bfs: &Bfs) -> bool {
-        let (ply, is_within_level) = (bfs.state.ply(), !bfs.layout.is_between_levels());
+        let (ply, is_within_level) = (bfs.state.ply(), !bfs.passes.is_between_levels());
         self.lister.as_ref().is_some_and(|lister| lister.is_too_late(ply, is_within_level) && ply < lister.last_ply())
     }
 
@@ -260,7 +265,7 @@ impl BfsRun<'_> {
         let (context, comm) = (self.context, self.solver.comm);
         // Levels are not worth the disk if they are only kept on the way.
         let room = Context { work_dir: context.work_dir.clone().filter(|_| checkpoints.is_none()), ..context.clone() };
-        if bfs.layout.is_between_levels() {
+        if bfs.passes.is_between_levels() {
             self.observe(bfs, plan, layers, &room)?;
         }
         while !bfs.is_done() {
@@ -279,11 +284,13 @@ impl BfsRun<'_> {
                 checkpoints.lock_if_due(context)?;
                 let is_last_chance = has_ended_level && self.will_be_too_late(bfs) && stop.time_left().is_some();
                 let is_due = is_last_chance || (has_ended_level || pauses) && checkpoints.is_due(bfs, context);
-                if bfs.layout.check_room().is_err() || (is_due || stopped.is_err()) && !self.is_too_late_to_save(bfs) {
+                if bfs.passes.exchange.check_room().is_err()
+                    || (is_due || stopped.is_err()) && !self.is_too_late_to_save(bfs)
+                {
                     checkpoints.save(bfs, context, seconds())?;
                 }
             }
-            stopped.and_then(|()| bfs.layout.check_room())?;
+            stopped.and_then(|()| bfs.passes.exchange.check_room())?;
         }
         match checkpoints.map_or(Ok(()), |checkpoints| checkpoints.finish(bfs, context, seconds())) {
             Err(error) if comm.survives(&error) => {

@@ -1,39 +1,51 @@
 //! The bit-array search against the hash-set search, by every path that it can take.
 
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
 use super::{Tuning, *};
 use crate::error::Error;
+use crate::notation::parse_puzzle;
 use crate::proof::tests::{RULES, roomy};
 use crate::puzzle::answer::Answer;
-use crate::puzzle::{Kind, Puzzle, Rule, Swap, random_puzzle};
+use crate::puzzle::{Kind, Puzzle, Rule, Side, Swap, random_puzzle};
 use crate::search::hashed::Hashed;
 use crate::search::solver::Solver;
-use crate::search::tests::{CENSUS, listed};
+use crate::search::tests::{CENSUS, listed, varied_puzzle};
 use crate::search::{Lines, ListKind, Report, Request};
 use crate::system::control::{Cancel, Context, DefaultDir, Level, Progress};
 use crate::system::files::faults::{Loss, fail_at};
 use crate::system::storage::SingleProcess;
 
-const BLOCKS: Tuning = Tuning { blocks: Some(true), ..Tuning::NONE };
-const TILES: Tuning = Tuning { blocks: Some(false), low_squares: Some(7), ..Tuning::NONE };
+const REGIONS: Tuning = Tuning { regions: Some(true), ..Tuning::NONE };
+const SMALL_REGIONS: Tuning = cut_by(1);
+const TILES: Tuning = Tuning { regions: Some(false), low_squares: Some(7), ..Tuning::NONE };
 const MEDIUM_TILES: Tuning = Tuning { lanes: 100, ..TILES };
-/// Small groups and blocks give a small board the many slabs, buckets and roads of a large one.
+/// Small groups and ranges give a small board the many slabs, buckets and range moves of a large one.
 const SMALL_TILES: Tuning = Tuning { lanes: 24, low_squares: Some(5), ..TILES };
 
-fn random_tuning(rng: &mut fastrand::Rng, puzzle: &Puzzle) -> Tuning {
+const fn cut_by(seed: u64) -> Tuning {
+    Tuning { cut: Some((seed, regions::random_cut)), ..REGIONS }
+}
+
+fn random_tuning(rng: &mut fastrand::Rng) -> Tuning {
     Tuning {
-        blocks: Some(rng.u8(..3) == 0),
+        regions: Some(rng.bool()),
         fold: Some(rng.u8(..4) > 0),
-        low_rows: Some(rng.usize(..puzzle.board().rows())),
-        sift_plies: Some(rng.u64(..)),
+        cut: cut_by(rng.u64(..)).cut.filter(|_| rng.u8(..4) > 0),
+        tabulates: Some(rng.u8(..4) > 0),
         lanes: [11, 40, 70, 256][rng.usize(..4)],
         low_squares: Some(rng.usize(..10)),
         squeeze: Some(rng.bool()),
         ..Tuning::NONE
     }
+}
+
+/// A solver sees only puzzles in which white moves first.
+fn any_puzzle(rng: &mut fastrand::Rng) -> Puzzle {
+    if rng.bool() { random_puzzle(rng, true) } else { varied_puzzle(rng).with_first(Side::White) }
 }
 
 fn saved_ply(folder: &Path) -> Option<u32> {
@@ -105,7 +117,7 @@ fn every_kernel_counts_every_ply_right_on_any_number_of_threads() {
         for board in ["2x3", "5x1", "3x2", "3x3", "4x3", "3x4", "7x2", "3x5"] {
             let case = Case::new(swap(board, rule));
             // The search itself would never take tiles for that crowded board.
-            let layouts = if board == "3x5" { &[BLOCKS][..] } else { &[BLOCKS, TILES] };
+            let layouts = if board == "3x5" { &[REGIONS][..] } else { &[REGIONS, TILES] };
             for &kernel in &kernels {
                 for &tuning in layouts {
                     let solver = || BfsSolver { tuning, ..BfsSolver::new(kernel, &SingleProcess) };
@@ -116,19 +128,102 @@ fn every_kernel_counts_every_ply_right_on_any_number_of_threads() {
     }
 }
 
-/// With every row but one low, most chunks are their own mirror image; with none low, each position is a case.
 #[test]
-fn every_cut_with_and_without_the_mirror_and_half_depth_agrees() {
+fn any_cut_into_regions_with_and_without_the_mirror_agrees() {
+    // Even first, odd first, never, and with a middle column.
+    for (rule, board) in
+        RULES.into_iter().flat_map(|rule| ["3x2", "3x4", "5x3", "4x1", "4x3"].map(|board| (rule, board)))
+    {
+        let case = Case::new(swap(board, rule));
+        for seed in 0..6 {
+            case.check(&tuned(Tuning { fold: Some(seed % 2 == 0), ..cut_by(seed) }), &roomy());
+        }
+    }
+}
+
+fn from_file(text: &str) -> Puzzle {
+    parse_puzzle(text, "test").unwrap()
+}
+
+/// Among them are all the parities, alone and together.
+#[test]
+fn labelled_and_mixed_pieces_agree_under_any_cut_in_counts_lists_and_lines() {
+    for text in [
+        "rule = 'free'\nlabels = { R = '1234567' }\nstart = '1234/567.'\ngoal = '.765/4321'",
+        "rule = 'free'\nlabels = { K = '12345' }\nstart = '123/45.'\ngoal = '213/45.'",
+        "labels = { R = '123', r = 'abc' }\nstart = 'ab#/.c1/#23'\ngoal = '??#/a??/#??'",
+        "rule = 'free'\nlabels = { N = '12', n = 'ab' }\nstart = 'a.b/3/3/1.2'\ngoal = '2.1/3/3/b.a'",
+        "start = 'rnr/3/RNR'",
+        "safe = true\nstart = 'b.b/.n./3/3/B.B'\ngoal = 'B?B/???/???/???/???'",
+        "start = 'k########/.#######./.......##/#########/#########/#########/#########/R########/.......N#'\ngoal = '.########/.#######./....k..##/#########/#########/#########/#########/.########/R....N..#'",
+    ] {
+        let case = Case::new(from_file(text));
+        for tuning in [REGIONS, cut_by(1), cut_by(2), Tuning { tabulates: Some(false), ..cut_by(3) }] {
+            case.check(&tuned(tuning), &roomy());
+            assert_lines_right(&tuned(tuning), &case.puzzle);
+        }
+        for which in [ListKind::Farthest, ListKind::Unreachable, ListKind::Ply(1), ListKind::Ply(6)] {
+            assert_lists_right(&tuned(cut_by(4)), &case.puzzle, which, &roomy(), text);
+        }
+    }
+}
+
+#[track_caller]
+fn assert_lines_right(solver: &BfsSolver, puzzle: &Puzzle) {
+    let request = Request { lines: Lines::All, ..Request::lengths() };
+    let traced = |report: Report| (report.line, report.all_lines.map(|lines| lines.0.count("", &roomy()).unwrap()));
+    let expected = traced(Hashed.run(puzzle, &request, &roomy()).unwrap());
+    assert_eq!(traced(run(solver, puzzle, request, &roomy())), expected, "{:?} {puzzle:?}", solver.tuning);
+}
+
+/// On three rows that are joined into rings of four: a step forwards, a slide or a hop either way round, and so two
+/// ways to the square opposite.
+fn hop_on_rings(masks: &mut MaskGraph) {
+    for sort in &mut masks.sorts {
+        sort.edges.clear();
+        for (row, col, way) in (0..24).map(|at| (at / 8, at / 2 % 4, [1, 3][at % 2])) {
+            let at = |steps: usize| 1u64 << (4 * row + (col + steps * way) % 4);
+            let edge = masks::Edge { from: at(0), to: at(2), between: 0, hurdles: 0 };
+            let ahead = if sort.piece.side == Side::White { at(0) << 4 & 0xfff } else { at(0) >> 4 };
+            sort.edges.extend([masks::Edge { hurdles: at(1), ..edge }, masks::Edge { between: at(1), ..edge }]);
+            sort.edges.extend((ahead != 0 && way == 1).then_some(masks::Edge { to: ahead, ..edge }));
+        }
+    }
+}
+
+#[test]
+fn hops_one_way_moves_and_wrapped_boards_need_only_their_edges() {
     for rule in RULES {
-        // Even first, odd first, never, and with a middle column.
-        for board in ["3x2", "3x4", "5x3", "4x1", "4x3"] {
-            let case = Case::new(swap(board, rule));
-            for low_rows in 0..case.puzzle.board().rows() {
-                for (fold, half_depth) in [(false, false), (false, true), (true, false), (true, true)] {
-                    let tuning = Tuning { fold: Some(fold), half_depth, low_rows: Some(low_rows), ..BLOCKS };
-                    case.check(&tuned(tuning), &roomy());
+        let puzzle = from_file("start = 'k2k/4/K2K'\ngoal = '1KK1/4/1kk1'").with_rule(rule);
+        // White's squares and black's, with the number of ways there. A move to the opposite square is always open.
+        let (mut level, mut seen) = (HashMap::from([([0x009u32, 0x900], 1u64)]), HashSet::new());
+        let (mut counts, mut lines) = (Vec::new(), None);
+        for ply in 0.. {
+            level.retain(|&sides, _| seen.insert((sides, ply % rule.turns())));
+            if level.is_empty() {
+                break;
+            }
+            counts.push(level.len() as u64);
+            lines = lines.or(level.get(&[0x600, 0x006]).copied());
+            for (sides, ways) in std::mem::take(&mut level) {
+                for (side, from) in
+                    rule.movers(ply).iter().flat_map(|&side| (0..12).map(move |from| (side as usize, from)))
+                {
+                    for to in [from ^ 2, [from + 4, from - 4][side]].into_iter().filter(|to| (0..12i32).contains(to)) {
+                        if sides[side] >> from & 1 == 1 && (sides[0] | sides[1]) >> to & 1 == 0 {
+                            let mut after = sides;
+                            after[side] ^= 1 << from | 1 << to;
+                            *level.entry(after).or_default() += ways;
+                        }
+                    }
                 }
             }
+        }
+        for tuning in [Tuning::NONE, cut_by(1), cut_by(2), Tuning { fold: Some(false), ..cut_by(3) }] {
+            let solver = tuned(Tuning { alter: hop_on_rings, ..tuning });
+            let report = run(&solver, &puzzle, Request { lines: Lines::All, ..CENSUS }, &roomy());
+            assert_eq!(report.all_lines.unwrap().0.count("", &roomy()).unwrap(), lines.unwrap().into());
+            assert_eq!(report.counts.unwrap().by_ply, counts);
         }
     }
 }
@@ -149,23 +244,12 @@ fn tiles_of_every_size_with_and_without_the_mirror_and_half_depth_agree() {
 }
 
 #[test]
-fn sifting_can_start_or_stop_at_any_ply() {
-    for rule in RULES {
-        let case = Case::new(swap("3x4", rule));
-        for ply in 0..=case.counts.len() {
-            for plies in [u64::MAX << ply, !(u64::MAX << ply), 1 << ply] {
-                case.check(&tuned(Tuning { sift_plies: Some(plies), ..BLOCKS }), &roomy());
-            }
-        }
-    }
-}
-
-#[test]
 fn random_puzzles_agree_under_random_tunings_in_memory_and_on_disk() {
     let mut rng = fastrand::Rng::with_seed(4);
     for round in 0..600 {
-        let case = Case::new(random_puzzle(&mut rng, true));
-        let solver = tuned(random_tuning(&mut rng, &case.puzzle));
+        let case = Case::new(any_puzzle(&mut rng));
+        let solver = tuned(random_tuning(&mut rng));
+        (round % 3 == 1).then(|| assert_lines_right(&solver, &case.puzzle));
         let folder = tempfile::tempdir().unwrap();
         case.check(&solver, &if round % 6 == 0 { cramped(&solver, &case.puzzle, folder.path()) } else { roomy() });
     }
@@ -174,9 +258,9 @@ fn random_puzzles_agree_under_random_tunings_in_memory_and_on_disk() {
 #[test]
 fn arrays_on_disk_give_the_same_results() {
     for rule in RULES {
-        for board in ["3x4", "4x3", "5x3"] {
+        for (board, tuning) in [("3x4", SMALL_TILES), ("4x3", SMALL_TILES), ("5x3", SMALL_TILES), ("3x4", REGIONS)] {
             let (case, folder) = (Case::new(swap(board, rule)), tempfile::tempdir().unwrap());
-            let solver = tuned(SMALL_TILES);
+            let solver = tuned(tuning);
             let context = cramped(&solver, &case.puzzle, folder.path());
             assert!(solver.estimate(&case.puzzle, &Request::lengths(), &context).unwrap().on_disk, "{board}");
             case.check(&solver, &context);
@@ -216,7 +300,7 @@ fn a_search_stopped_at_any_ply_proves_only_what_is_true_and_resumes_anywhere() {
     for rule in RULES {
         let case = Case::new(swap("3x4", rule));
         for ply in 1..case.counts.len() as u32 {
-            let tuning = if ply % 4 == 2 { Tuning { low_rows: Some(1), ..BLOCKS } } else { MEDIUM_TILES };
+            let tuning = if ply % 5 < 2 { cut_by(ply.into()) } else { MEDIUM_TILES };
             let solver = tuned(tuning);
             let folder = tempfile::tempdir().unwrap();
             let mut homes = [cramped(&solver, &case.puzzle, folder.path()), in_folder(folder.path())];
@@ -230,7 +314,7 @@ fn a_search_stopped_at_any_ply_proves_only_what_is_true_and_resumes_anywhere() {
             }
             assert!(ply == 1 || saved_searches(folder.path()).unwrap().len() == 2);
             // A checkpoint keeps its own cut, whatever this engine would choose.
-            case.check(&tuned(Tuning { fold: Some(false), ..solver.tuning }), &homes[1]);
+            case.check(&tuned(Tuning { fold: Some(false), regions: Some(ply % 2 == 0), ..solver.tuning }), &homes[1]);
         }
     }
 }
@@ -246,7 +330,7 @@ impl Progress for Warned {
 
 #[test]
 fn a_failure_at_any_write_sync_or_rename_loses_no_checkpoint_and_no_count() {
-    fail_at_every_step(BLOCKS, Duration::ZERO, |_, _, folder| in_folder(folder));
+    fail_at_every_step(SMALL_REGIONS, Duration::from_nanos(1), |_, _, folder| in_folder(folder));
 }
 
 #[test]
@@ -257,6 +341,11 @@ fn nor_does_one_within_a_level_of_tiles_in_memory() {
 #[test]
 fn nor_does_one_with_tiles_on_disk() {
     fail_at_every_step(Tuning { lanes: 8, ..TILES }, Duration::ZERO, cramped);
+}
+
+#[test]
+fn nor_does_one_with_regions_on_disk() {
+    fail_at_every_step(REGIONS, Duration::ZERO, cramped);
 }
 
 fn fail_at_every_step(tuning: Tuning, interval: Duration, home: fn(&BfsSolver, &Puzzle, &Path) -> Context<'static>) {
@@ -298,7 +387,7 @@ fn no_failure_of_the_default_folder_fails_a_search_or_the_next() {
     rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(|| {
         let case = Case::new(swap("3x2", Rule::Alternating));
         for (solver, loss) in
-            [(SMALL_TILES, Loss::Nothing), (SMALL_TILES, Loss::UnsyncedData), (BLOCKS, Loss::UnsyncedRenames)]
+            [(SMALL_TILES, Loss::Nothing), (SMALL_TILES, Loss::UnsyncedData), (SMALL_REGIONS, Loss::UnsyncedRenames)]
         {
             for step in 0.. {
                 let (folder, progress) = (quick_folder(), StopAtPly::new(9, true));
@@ -355,9 +444,9 @@ impl Progress for StopAfterTasks<'_> {
 
 #[test]
 fn runs_that_are_each_shorter_than_a_level_still_finish() {
-    let (mut rng, solver) = (fastrand::Rng::with_seed(6), tuned(SMALL_TILES));
-    for rule in RULES {
-        let (case, folder) = (Case::new(swap("4x3", rule)), quick_folder());
+    let mut rng = fastrand::Rng::with_seed(6);
+    for (rule, tuning) in RULES.into_iter().flat_map(|rule| [(rule, SMALL_REGIONS), (rule, SMALL_TILES)]) {
+        let (case, solver, folder) = (Case::new(swap("4x3", rule)), tuned(tuning), quick_folder());
         let homes = [roomy(), cramped(&solver, &case.puzzle, folder.path())];
         for request in [CENSUS, Request::lengths()] {
             let attempt = |runs| {
@@ -375,8 +464,9 @@ fn runs_that_are_each_shorter_than_a_level_still_finish() {
 
 #[test]
 fn a_search_stays_within_its_disk_space_and_goes_on_when_it_gets_more() {
-    let (case, solver) = (Case::new(swap("5x3", Rule::Alternating)), tuned(SMALL_TILES));
-    for is_in_memory in [false, true] {
+    let case = Case::new(swap("5x3", Rule::Alternating));
+    for (tuning, is_in_memory) in [(SMALL_TILES, false), (SMALL_TILES, true), (SMALL_REGIONS, true)] {
+        let solver = tuned(tuning);
         let (folder, mut plies) = (quick_folder(), Vec::new());
         let home = if is_in_memory { roomy() } else { cramped(&solver, &case.puzzle, folder.path()) };
         let attempt = |disk| {
@@ -396,18 +486,23 @@ fn a_search_stays_within_its_disk_space_and_goes_on_when_it_gets_more() {
 }
 
 #[test]
-fn saved_blocks_can_become_tiles() {
-    for (rule, ply) in RULES.into_iter().flat_map(|rule| [4, 5].map(|ply| (rule, ply))) {
-        let (case, folder) = (Case::new(swap("3x4", rule)), quick_folder());
-        let context = in_folder(folder.path());
-        for request in [CENSUS, Request::lengths()] {
-            let progress = StopAtPly::new(ply, true);
-            let stopping = progress.over(&context);
-            assert!(tuned(BLOCKS).run(&case.puzzle, &request, &stopping).unwrap().cut_short().is_some());
+fn stored_blocks_go_on_in_either_layout() {
+    let knights = Swap::new("5x3".parse().unwrap(), Kind::Knight, Rule::Free).unwrap().with_home_rows(2).unwrap();
+    for (stored, puzzle, request) in [
+        ("checkpoint-v1", swap("3x4", Rule::Alternating), CENSUS),
+        ("checkpoint-v1-crowded", swap("3x4", Rule::Free), CENSUS),
+        ("checkpoint-v1-crowded", swap("3x5", Rule::Alternating), Request::lengths()),
+        ("checkpoint-v1-crowded", knights.puzzle(), Request { census: Some(9), ..CENSUS }),
+    ] {
+        let results = |report: Report| (report.counts, request.census.is_none().then_some(report.answer));
+        let expected = results(Hashed.run(&puzzle, &request, &roomy()).unwrap());
+        for tuning in [REGIONS, Tuning { low_squares: None, ..TILES }] {
+            let (folder, first_level) = (quick_folder(), StopAtPly::new(1, false));
+            let files = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored").join(stored));
+            files.unwrap().flatten().for_each(|it| _ = std::fs::copy(it.path(), folder.path().join(it.file_name())));
+            let context = first_level.over(&in_folder(folder.path()));
+            assert_eq!(results(run(&tuned(tuning), &puzzle, request, &context)), expected, "{}", puzzle.title());
         }
-        assert!(saved_searches(folder.path()).unwrap().into_iter().map(|saved| saved.unwrap().ply).eq([ply; 2]));
-        case.check(&tuned(MEDIUM_TILES), &Context { checkpoint_every: Some(Duration::ZERO), ..context });
-        assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 2, "only the manifests stay");
     }
 }
 
@@ -421,10 +516,13 @@ fn half_depth_and_the_mirror_hold_for_each_piece() {
             let swap = Swap::new(board.parse().unwrap(), piece, rule).unwrap().with_home_rows(home_rows).unwrap();
             let case = Case::new(swap.with_safe(safe).puzzle());
 
-            for (fold, half_depth, layout) in
-                [(false, true, MEDIUM_TILES), (true, true, MEDIUM_TILES), (false, false, BLOCKS), (true, true, BLOCKS)]
-            {
-                case.check(&tuned(Tuning { fold: Some(fold), half_depth, low_rows: Some(1), ..layout }), &roomy());
+            for (fold, half_depth, layout) in [
+                (false, true, MEDIUM_TILES),
+                (true, true, MEDIUM_TILES),
+                (false, false, REGIONS),
+                (true, true, REGIONS),
+            ] {
+                case.check(&tuned(Tuning { fold: Some(fold), half_depth, ..layout }), &roomy());
             }
         }
     }
@@ -433,14 +531,11 @@ fn half_depth_and_the_mirror_hold_for_each_piece() {
 #[test]
 fn lists_are_the_hash_searchs_under_any_cut_in_memory_and_on_disk() {
     let mut rng = fastrand::Rng::with_seed(5);
-    for round in 0..60 {
-        let puzzle = if round < 8 {
-            swap(["3x3", "4x3"][round % 2], RULES[round / 2 % 2])
-        } else {
-            random_puzzle(&mut rng, true)
-        };
+    for round in 0..120 {
+        let puzzle =
+            if round < 8 { swap(["3x3", "4x3"][round % 2], RULES[round / 2 % 2]) } else { any_puzzle(&mut rng) };
         // Without its last levels, the list takes a second search.
-        let solver = tuned(Tuning { keeps_tail: round % 5 > 0, ..random_tuning(&mut rng, &puzzle) });
+        let solver = tuned(Tuning { keeps_tail: round % 5 > 0, ..random_tuning(&mut rng) });
         let folder = tempfile::tempdir().unwrap();
         let context =
             if round % 3 == 0 && !puzzle.is_stuck() { cramped(&solver, &puzzle, folder.path()) } else { roomy() };
@@ -453,7 +548,7 @@ fn lists_are_the_hash_searchs_under_any_cut_in_memory_and_on_disk() {
 
 #[test]
 fn a_resumed_census_lists_right_from_any_ply_and_gives_no_lines_from_levels_that_it_missed() {
-    for (rule, tuning) in RULES.into_iter().flat_map(|rule| [(rule, BLOCKS), (rule, SMALL_TILES)]) {
+    for (rule, tuning) in RULES.into_iter().flat_map(|rule| [(rule, SMALL_REGIONS), (rule, SMALL_TILES)]) {
         let (case, solver) = (Case::new(swap("3x3", rule)), tuned(tuning));
         let count = |report: Report| report.all_lines.unwrap().0.count("", &roomy()).unwrap();
         let with_lines = Request { lines: Lines::All, ..CENSUS };
@@ -479,7 +574,7 @@ fn a_resumed_census_lists_right_from_any_ply_and_gives_no_lines_from_levels_that
 
 #[test]
 fn a_run_with_a_time_limit_saves_the_last_ply_from_which_its_list_can_be_made() {
-    for (rule, tuning) in RULES.into_iter().flat_map(|rule| [(rule, BLOCKS), (rule, SMALL_TILES)]) {
+    for (rule, tuning) in RULES.into_iter().flat_map(|rule| [(rule, SMALL_REGIONS), (rule, SMALL_TILES)]) {
         let (puzzle, solver, folder) = (swap("3x3", rule), tuned(tuning), quick_folder());
         let context = in_folder(folder.path());
         let latest = 9 - rule.turns();

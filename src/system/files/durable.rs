@@ -4,7 +4,6 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use bytesize::ByteSize;
 use tempfile::{NamedTempFile, TempPath};
 
 use super::{before, place};
@@ -19,7 +18,6 @@ pub(crate) const TEMPORARY_PREFIX: &str = ".rookswap-tmp-";
 #[cfg_attr(not(test), expect(dead_code, reason = "only the fault injector reads the paths"))]
 pub(crate) enum Operation<'a> {
     Write,
-    Overwrite(&'a Path),
     /// Adds to a file of this length.
     Append(&'a Path, u64),
     Sync(&'a Path),
@@ -163,46 +161,15 @@ pub(crate) fn replace(path: &Path, contents: &[u8]) -> Result<()> {
     Replacement::new(path)?.fill(contents)
 }
 
-/// Writes over a file from its start, in space that it already has. Only `sync` makes the contents count.
-pub(crate) struct Overwrite {
-    file: File,
-    path: PathBuf,
-}
-
-impl Overwrite {
-    pub(crate) fn open(path: &Path) -> Result<Self> {
-        let file = File::options().write(true).create(true).truncate(false).open(path).on("write", path)?;
-        Ok(Self { file, path: path.to_owned() })
-    }
-
-    pub(crate) fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        before(Operation::Overwrite(&self.path)).and_then(|()| self.file.write_all(bytes)).on("write", &self.path)
-    }
-
-    pub(crate) fn sync(self) -> Result<()> {
-        before(Operation::Sync(&self.path)).and_then(|()| sync(&self.file)).on("sync", &self.path)?;
-        sync_folder_of(&self.path)
-    }
-}
-
 /// Adds to a file whose contents count up to `length`. Only `sync_file` makes the new ones count.
 pub(crate) fn append(path: &Path, length: u64, bytes: &[u8]) -> Result<()> {
-    let Overwrite { file, .. } = Overwrite::open(path)?;
+    let file = File::options().write(true).create(true).truncate(false).open(path).on("write", path)?;
     before(Operation::Append(path, length)).and_then(|()| platform::write_at(&file, bytes, length)).on("write", path)
 }
 
 /// Makes sure that a file's contents would survive a power cut.
 pub(crate) fn sync_file(path: &Path) -> Result<()> {
     before(Operation::Sync(path)).and_then(|()| sync(&File::options().write(true).open(path)?)).on("sync", path)
-}
-
-/// Takes disk space for a file whose contents do not matter yet.
-pub(crate) fn reserve(path: &Path, bytes: u64) -> Result<()> {
-    let Overwrite { file, .. } = Overwrite::open(path)?;
-    platform::reserve(&file, bytes).on(&format!("reserve {} for", ByteSize(bytes)), path).inspect_err(|_| {
-        // A failed reservation keeps what it got, and would leave the disk full.
-        let _ = fs::remove_file(path);
-    })
 }
 
 /// Makes sure that a file's name, too, would survive a power cut.

@@ -83,7 +83,6 @@ pub(super) fn before(step: Operation) -> io::Result<()> {
         }
         machine.steps_left = machine.steps_left.saturating_sub(1);
         match step {
-            Operation::Overwrite(path) => machine.unsynced.push((path.to_owned(), 0)),
             Operation::Append(path, length) => machine.unsynced.push((path.to_owned(), length)),
             Operation::Sync(path) => {
                 machine.unsynced.retain(|(written, _)| written != path);

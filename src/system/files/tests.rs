@@ -5,7 +5,7 @@ use std::io::Read;
 
 use rustix::io::Errno;
 
-use super::durable::{self, Operation, Overwrite};
+use super::durable::{self, Operation};
 use super::faults::refusing;
 use super::lock::Lock;
 use crate::system::control::Waiter;
@@ -41,7 +41,12 @@ fn a_refused_full_sync_falls_back_and_a_failed_one_does_not() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("t.csv");
         fs::write(&path, "old").unwrap();
-        let both = || [durable::replace(&path, b"new").is_ok(), Overwrite::open(&path).unwrap().sync().is_ok()];
+        let both = || {
+            [
+                durable::replace(&path, b"new").is_ok(),
+                durable::sync_file(&path).and_then(|()| durable::sync_folder_of(&path)).is_ok(),
+            ]
+        };
         assert_eq!(refusing(|step| matches!(step, Operation::FullSync), errno.into(), both), [goes_on; 2], "{errno}");
         assert_eq!(fs::read_to_string(&path).unwrap(), if goes_on { "new" } else { "old" });
     }

@@ -3,14 +3,16 @@
 //! The file is a series of records: a frame's length and its XXH3-64, as little-endian words, then the frame. What
 //! lies past the length that a checkpoint names does not count.
 
-use std::fs::{self, File};
-use std::io::{self, BufReader, Read};
-use std::path::{Path, PathBuf};
+use std::fs::File;
+use std::io;
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::frame::Frame;
+use super::mapping::{check_length, map_file};
 use crate::error::{Error, IoContext, Result};
 use crate::system::files::durable;
 
@@ -43,8 +45,8 @@ pub(super) struct FrameRecord {
 
 impl FrameRecord {
     pub(super) fn new(frame: &Frame) -> Self {
-        let checksum = xxh3_64(&frame.0);
-        Self { bytes: [&frame.size().to_le_bytes()[..], &checksum.to_le_bytes(), &frame.0].concat(), checksum }
+        let checksum = xxh3_64(frame);
+        Self { bytes: [&frame.size().to_le_bytes()[..], &checksum.to_le_bytes(), frame].concat(), checksum }
     }
 }
 
@@ -67,12 +69,7 @@ impl Bucket {
     /// Takes up a file that a checkpoint names. Its contents are checked when they are read.
     pub(super) fn adopt(&mut self, filed: FileExtent) -> Result<()> {
         (self.filed, self.synced) = (filed, filed.bytes);
-        match fs::metadata(&self.path) {
-            _ if filed.bytes == 0 => Ok(()),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Err(Error::damaged(&self.path, "is missing")),
-            Ok(found) if found.len() < filed.bytes => Err(Error::damaged(&self.path, "damaged (it is too short)")),
-            found => found.map(drop).on("read", &self.path),
-        }
+        if filed.bytes == 0 { Ok(()) } else { check_length(&self.path, filed.bytes) }
     }
 
     /// Drops what a run added to the file after its last checkpoint.
@@ -98,32 +95,21 @@ impl Bucket {
         self.held.iter().cloned().chain(filed).map(Frame::plain).collect::<io::Result<_>>().doing("unpack a frame")
     }
 
-    /// The frames as they were filed, checked.
+    /// The frames as they were filed, mapped and checked.
     pub(super) fn read_file(&self) -> Result<Vec<Frame>> {
-        let mut frames = Vec::new();
-        if self.filed.bytes > 0 && !read(&self.path, self.filed, &mut frames).on("read", &self.path)? {
-            return Err(Error::damaged(&self.path, "damaged (its checksum does not match)"));
+        if self.filed.bytes == 0 {
+            return Ok(Vec::new());
         }
-        Ok(frames)
-    }
-}
-
-/// Says whether the file is whole.
-fn read(path: &Path, filed: FileExtent, frames: &mut Vec<Frame>) -> io::Result<bool> {
-    let FileExtent { bytes: mut left, mut digest } = filed;
-    let (mut file, mut bytes) = (BufReader::new(File::open(path)?), Vec::new());
-    while left >= RECORD_HEADER {
-        let mut header = [[0; 8]; 2];
-        file.read_exact(header.as_flattened_mut())?;
-        let [length, checksum] = header.map(u64::from_le_bytes);
-        let Some(rest) = (left - RECORD_HEADER).checked_sub(length) else { return Ok(false) };
-        bytes.resize(length as usize, 0);
-        file.read_exact(&mut bytes)?;
-        if xxh3_64(&bytes) != checksum {
-            return Ok(false);
+        let (file, mut frames) = (Arc::new(map_file(&self.path, self.filed.bytes)?), Vec::new());
+        let (mut rest, mut digest) = (&file[..], self.filed.digest);
+        while let Some((header, body)) = rest.split_first_chunk::<{ RECORD_HEADER as usize }>() {
+            let [length, checksum] = bytemuck::cast::<_, [[u8; 8]; 2]>(*header).map(u64::from_le_bytes);
+            let Some(frame) = body.get(..length as usize).filter(|frame| xxh3_64(frame) == checksum) else { break };
+            let start = file.len() - body.len();
+            frames.push(Frame::Mapped(Arc::clone(&file), start..start + frame.len()));
+            (rest, digest) = (&body[frame.len()..], digest.wrapping_sub(checksum));
         }
-        frames.push(Frame(bytes[..].into()));
-        (left, digest) = (rest, digest.wrapping_sub(checksum));
+        let is_whole = rest.is_empty() && digest == 0;
+        if is_whole { Ok(frames) } else { Err(Error::damaged(&self.path, "damaged (its checksum does not match)")) }
     }
-    Ok((left, digest) == (0, 0))
 }

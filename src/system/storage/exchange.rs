@@ -22,6 +22,9 @@ use crate::system::control::WorkLoop;
 use crate::system::files::durable;
 use crate::system::platform;
 
+/// A frame is sealed once it has this size, while it is still in the cache.
+const FRAME_BYTES: usize = 1 << 17;
+
 /// What a checkpoint says of an exchange.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct SavedExchange {
@@ -73,8 +76,8 @@ impl Router {
         let mut words = lock(&self.outgoing[owner]);
         words.extend([bucket as u64, frame.size()]);
         let start = words.len();
-        words.resize(start + frame.0.len().div_ceil(8), 0);
-        bytemuck::cast_slice_mut(&mut words[start..])[..frame.0.len()].copy_from_slice(&frame.0);
+        words.resize(start + frame.len().div_ceil(8), 0);
+        bytemuck::cast_slice_mut(&mut words[start..])[..frame.len()].copy_from_slice(&frame);
         Ok(())
     }
 
@@ -86,7 +89,7 @@ impl Router {
         }
         frames
             .into_par_iter()
-            .try_for_each(|(bucket, bytes)| self.quota.put(&self.next.buckets[bucket], Frame(bytes.into())))
+            .try_for_each(|(bucket, bytes)| self.quota.put(&self.next.buckets[bucket], Frame::Held(bytes.into())))
     }
 }
 
@@ -121,7 +124,7 @@ impl Outbox<'_> {
             self.open[0].0 = next.bounds.partition_point(|&bound| bound <= receiver) - 1;
         }
         self.open[0].1.add(receiver, message);
-        Ok(())
+        if self.open[0].1.len() >= FRAME_BYTES { self.seal(0) } else { Ok(()) }
     }
 
     fn seal(&mut self, which: usize) -> Result<()> {
@@ -199,6 +202,11 @@ impl<'a> Exchange<'a> {
 
     pub(crate) fn generation(&self) -> u32 {
         self.generation
+    }
+
+    /// How many tasks the pass of a generation has, in all processes.
+    pub(crate) fn tasks(&self, generation: u32) -> usize {
+        self.bounds[generation as usize % 2].last().copied().unwrap_or(0)
     }
 
     /// Whether the current generation is all there, in every process.

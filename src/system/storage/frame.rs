@@ -5,7 +5,10 @@
 //! little-endian, and have 32 bits.
 
 use std::io;
+use std::ops::{Deref, Range};
 use std::sync::Arc;
+
+use memmap2::Mmap;
 
 /// Higher levels gain a tenth, and would take longer than the search.
 const ZSTD_LEVEL: i32 = 1;
@@ -20,19 +23,34 @@ pub(crate) struct Message<'a> {
 }
 
 #[derive(Clone)]
-pub(super) struct Frame(pub(super) Arc<[u8]>);
+pub(super) enum Frame {
+    Held(Arc<[u8]>),
+    /// In a bucket's file.
+    Mapped(Arc<Mmap>, Range<usize>),
+}
+
+impl Deref for Frame {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        match self {
+            Self::Held(bytes) => bytes,
+            Self::Mapped(file, range) => &file[range.clone()],
+        }
+    }
+}
 
 impl Frame {
     pub(super) fn size(&self) -> u64 {
-        self.0.len() as u64
+        self.len() as u64
     }
 
     pub(super) fn is_compressed(&self) -> bool {
-        self.0.last() == Some(&1)
+        self.last() == Some(&1)
     }
 
     fn parts(&self) -> (&[u8], usize) {
-        let (body, [number @ .., _]) = self.0.split_last_chunk::<TRAILER>().unwrap_or((&[], &[0; TRAILER]));
+        let (body, [number @ .., _]) = self.split_last_chunk::<TRAILER>().unwrap_or((&[], &[0; TRAILER]));
         (body, u32::from_le_bytes(*number) as usize)
     }
 
@@ -41,14 +59,14 @@ impl Frame {
         if self.is_compressed() {
             return Ok(self);
         }
-        let mut bytes = zstd::bulk::compress(&self.0, ZSTD_LEVEL)?;
-        bytes.extend((self.0.len() as u32).to_le_bytes().into_iter().chain([1]));
-        Ok(if bytes.len() < self.0.len() { Self(bytes.into()) } else { self })
+        let mut bytes = zstd::bulk::compress(&self, ZSTD_LEVEL)?;
+        bytes.extend((self.len() as u32).to_le_bytes().into_iter().chain([1]));
+        Ok(if bytes.len() < self.len() { Self::Held(bytes.into()) } else { self })
     }
 
     pub(super) fn plain(self) -> io::Result<Self> {
         let (frame, length) = self.parts();
-        Ok(if self.is_compressed() { Self(zstd::bulk::decompress(frame, length)?.into()) } else { self })
+        Ok(if self.is_compressed() { Self::Held(zstd::bulk::decompress(frame, length)?.into()) } else { self })
     }
 
     /// Each message of a plain frame, with its receiver.
@@ -78,12 +96,16 @@ impl FrameBuilder {
         self.entries.push([receiver as u32, message.tag, self.bytes.len() as u32].map(u32::to_le_bytes));
     }
 
+    pub(super) fn len(&self) -> usize {
+        self.bytes.len()
+    }
+
     /// `None` if it is empty.
     pub(super) fn seal(&mut self) -> Option<Frame> {
         let count = std::num::NonZero::new(self.entries.len() as u32)?;
         self.bytes.extend_from_slice(bytemuck::cast_slice(&self.entries));
         self.bytes.extend(count.get().to_le_bytes().into_iter().chain([0]));
-        let frame = Frame(self.bytes[..].into());
+        let frame = Frame::Held(self.bytes[..].into());
         self.bytes.clear();
         self.entries.clear();
         Some(frame)

@@ -2,14 +2,14 @@
 
 use std::fs::File;
 use std::ops::{Deref, DerefMut};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bytesize::ByteSize;
 use memmap2::{Mmap, MmapMut, MmapOptions, MmapRaw};
 
 use super::WORD_BYTES;
-use crate::error::{IoContext, Result};
+use crate::error::{Error, IoContext, Result};
 use crate::system::platform;
 
 /// Zeroed, page-aligned words that take memory only once they are touched.
@@ -38,32 +38,55 @@ impl DerefMut for Words {
     }
 }
 
-/// The first words of a file in the work folder.
-pub(crate) struct FileWords(Mmap);
+/// The first bytes of a file that a checkpoint names.
+#[expect(unsafe_code, reason = "mapping a file")]
+pub(crate) fn map_file(path: &Path, bytes: u64) -> Result<Mmap> {
+    check_length(path, bytes)?;
+    // SAFETY: The bytes are there and do not change under the mapping: this run holds the search's lock, and only
+    // ever adds to such a file.
+    let map = |file: File| unsafe { MmapOptions::new().len(bytes as usize).map(&file) };
+    File::open(path).and_then(map).on("read", path)
+}
 
-impl FileWords {
-    #[expect(unsafe_code, reason = "mapping a file")]
-    pub(crate) fn open(path: &Path, words: u64) -> Result<Self> {
-        // SAFETY: The bytes do not change under the mapping: this run holds the work folder's lock, and does not
-        // write to a file that it maps.
-        let map = |file: File| unsafe { MmapOptions::new().len((words * WORD_BYTES) as usize).map(&file) };
-        File::open(path).and_then(map).map(Self).on("read", path)
+pub(super) fn check_length(path: &Path, bytes: u64) -> Result<()> {
+    match std::fs::metadata(path) {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Err(Error::damaged(path, "is missing")),
+        Ok(found) if found.len() < bytes => Err(Error::damaged(path, "damaged (it is too short)")),
+        found => found.map(drop).on("read", path),
     }
 }
 
-impl Deref for FileWords {
-    type Target = [u64];
+/// Working space that grows as needed: in memory, or in a file in this folder.
+pub(crate) struct Buffer {
+    words: Box<dyn DerefMut<Target = [u64]> + Send>,
+    folder: Option<PathBuf>,
+}
 
-    fn deref(&self) -> &[u64] {
-        bytemuck::cast_slice(&self.0)
+impl Buffer {
+    pub(crate) fn new(folder: Option<PathBuf>) -> Self {
+        Self { words: Box::new(Vec::new()), folder }
+    }
+
+    /// At least one item, which holds leftovers like the others.
+    pub(crate) fn take<T: bytemuck::Pod>(&mut self, count: usize) -> Result<&mut [T]> {
+        let words = count.max(1) * size_of::<T>() / WORD_BYTES as usize;
+        if words > self.words.len() {
+            let room = words.max(self.words.len() + self.words.len() / 4);
+            self.words = Box::new(Vec::new());
+            self.words = match &self.folder {
+                Some(folder) => Box::new(PagedWords::zeroed(room, folder)?),
+                None => Box::new(Words::zeroed(room)?),
+            };
+        }
+        Ok(bytemuck::cast_slice_mut(&mut self.words[..words]))
     }
 }
 
 /// Zeroed words in a file without a name, for when not even a part of them may stay in memory.
-pub(crate) struct PagedWords(Arc<MmapRaw>);
+struct PagedWords(Arc<MmapRaw>);
 
 impl PagedWords {
-    pub(crate) fn zeroed(words: usize, folder: &Path) -> Result<Self> {
+    fn zeroed(words: usize, folder: &Path) -> Result<Self> {
         let map = |file: File| {
             // A write to a hole on a full disk would end the process.
             platform::reserve(&file, words as u64 * WORD_BYTES).and_then(|()| MmapRaw::map_raw(&file))

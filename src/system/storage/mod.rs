@@ -9,7 +9,6 @@ pub(crate) mod mapping;
 pub(crate) mod mpi;
 mod quota;
 mod search_lock;
-pub(crate) mod snapshot;
 mod spill_map;
 pub(crate) mod work_dir;
 
@@ -21,4 +20,4 @@ pub(crate) use search_lock::{SearchLock, remove_searches};
 pub(crate) use spill_map::SpillMap;
 pub(crate) use work_dir::FilePrefix;
 
-pub(crate) const WORD_BYTES: u64 = 8;
+const WORD_BYTES: u64 = 8;

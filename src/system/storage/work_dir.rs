@@ -103,7 +103,7 @@ fn remove_leftovers(folder: &Path) {
     }
 }
 
-pub(super) const SLOTS: [char; 2] = ['a', 'b'];
+const SLOTS: [char; 2] = ['a', 'b'];
 
 /// What the names of one search's files start with.
 #[derive(Clone)]
@@ -115,7 +115,7 @@ pub(crate) struct FilePrefix {
 }
 
 impl FilePrefix {
-    pub(super) fn bits(&self, slot: char, process: usize) -> PathBuf {
+    pub(crate) fn bits(&self, slot: char, process: usize) -> PathBuf {
         self.folder.join(format!("{}.{slot}.{process}.bits", self.name))
     }
 

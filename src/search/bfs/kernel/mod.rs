@@ -2,19 +2,12 @@
 //!
 //! The loops are generic and always inlined, so that each kernel gets its own copy with its own instructions.
 
-mod blocks;
-mod moves;
-mod permute;
 pub(super) mod rows;
-#[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "only AVX-512 shuffles"))]
-mod shuffle;
-mod sieve;
+pub(super) mod strips;
 #[cfg(test)]
 pub(super) mod tests;
-#[cfg(target_arch = "x86_64")]
-mod vbmi;
+mod transpose;
 mod vector;
-
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -22,16 +15,16 @@ use std::fmt;
 
 use crate::error::{Error, Result};
 use rows::{BitRow, Feed, Packed, PackedSize, Quad, RowCursor, Tile};
+use strips::Pair;
 
-pub(super) use blocks::{Chunk, Pair, STACK_ROWS, count_ones, has};
-pub(super) use moves::relocate_scratch;
-pub(super) use sieve::Sieve;
 #[cfg(target_arch = "x86_64")]
 pub(super) use x86::prefetch;
 
 /// Only x86-64 has a stable way to ask for it.
 #[cfg(not(target_arch = "x86_64"))]
 pub(super) fn prefetch<T>(_: &[T]) {}
+
+const _: () = assert!(cfg!(target_endian = "little"), "checkpoints hold little-endian words");
 
 /// The instructions that the bit-array search uses, fastest first. No result depends on them.
 ///
@@ -47,7 +40,7 @@ pub(super) fn prefetch<T>(_: &[T]) {}
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Kernel {
-    /// AVX-512 with its byte shuffles
+    /// AVX-512 and pext
     Avx512,
     /// AVX2 and pext
     Bmi2,
@@ -83,36 +76,27 @@ impl fmt::Display for Kernel {
 
 /// Hands the macro `$then` its own arguments, and each loop's name, function and signature.
 macro_rules! each_loop {
-    ($then:ident $given:tt, $vectors:ty, $bits:ty, $squeezer:ty) => {
+    ($then:ident $given:tt, $vector:ty, $squeezer:ty) => {
         $then! {
             $given
-            slide = moves::slide::<$vectors>, (mask: &[u64], pairs: &[Pair], source: &[u64], target: &mut [u64]) -> ();
-            relocate = moves::relocate::<$vectors, $bits>,
-                (sieves: (&Sieve, &Sieve), pairs: &[Pair], from: &[u64], to: &mut [u64], scratch: &mut [u64]) -> ();
-            sift = moves::sift, (pairs: &[Pair], changed: &[u64], full: &[u64], kept: &mut [Pair]) -> usize;
-            permute = permute::permute::<$vectors>,
-                (table: &[u32], pairs: &[Pair], source: &mut [u64], target: &mut [u64], stacks: &mut [u64]) -> ();
-            merge = blocks::merge::<$vectors>,
-                (full_block: &[u64], gathered: &mut [u64], chunk: &mut Chunk<&mut [u64]>) -> u64;
-            holds_opposites = blocks::holds_opposites,
-                (stride: usize, colourings: usize, chunk: &Chunk<&mut [u64]>) -> bool;
-            ones = blocks::ones::<$vectors>, (block: &[u64]) -> u64;
-            prefetch = blocks::prefetch::<$vectors>, (block: &[u64]) -> ();
-            play = rows::moves::play::<Four<$vectors>>,
+            transpose = transpose::transpose::<$vector>, (source: &mut [BitRow], target: &mut [BitRow], adds: bool) -> ();
+            or_rows = strips::or_rows::<$vector>,
+                (pairs: &[Pair], lanes: &BitRow, source: &[BitRow], target: &mut [BitRow]) -> ();
+            pack_strip = strips::pack_strip::<$vector>, (rows: &[BitRow], lanes: usize, packed: &mut [u8]) -> usize;
+            unpack_strip = strips::unpack_strip::<$vector>, (packed: &[u8], lanes: usize, rows: &mut [BitRow]) -> ();
+            strip_ones = strips::strip_ones, (packed: &[u8], rows: usize, lanes: usize) -> u64;
+            play = rows::moves::play::<$vector>,
                 (cursors: &[RowCursor], feeds: &[Feed], open: &[BitRow], target: &mut [BitRow], count: usize) -> ();
-            narrow = rows::narrow::<Four<$vectors>>,
+            narrow = rows::narrow::<$vector>,
                 (base: &BitRow, quads: &[Quad], vacant: &[BitRow; 64], target: &mut [BitRow]) -> ();
-            gather = rows::gather::<Four<$vectors>>, (range: &[BitRow], numbers: &[u16], tile: &mut [BitRow]) -> ();
-            scatter = rows::scatter::<Four<$vectors>>, (tile: &[BitRow], numbers: &[u16], range: &mut [BitRow]) -> ();
-            transpose = rows::transpose::<Four<$vectors>>, (tile: &mut Tile) -> ();
-            pack = rows::packing::pack::<Four<$vectors>, $squeezer>,
+            gather = rows::gather::<$vector>, (range: &[BitRow], numbers: &[u16], tile: &mut [BitRow]) -> ();
+            scatter = rows::scatter::<$vector>, (tile: &[BitRow], numbers: &[u16], range: &mut [BitRow]) -> ();
+            pack = rows::packing::pack::<$vector, $squeezer>,
                 (tile: &mut [BitRow], valid: &Tile, squeeze: bool, packed: &mut Packed) -> PackedSize;
-            unpack = rows::packing::unpack::<Four<$vectors>, $squeezer>, (bytes: &[u8], tile: &mut Tile) -> ();
+            unpack = rows::packing::unpack::<$vector, $squeezer>, (bytes: &[u8], tile: &mut Tile) -> ();
         }
     };
 }
-
-type Four<S> = <S as vector::Vectors>::Four;
 
 macro_rules! declare {
     (() $($label:ident = $function:path, ($($argument:ident: $kind:ty),*) -> $result:ty;)*) => {
@@ -124,7 +108,7 @@ macro_rules! declare {
         }
     };
 }
-each_loop!(declare(), _, _, _);
+each_loop!(declare(), _, _);
 
 /// Builds a kernel, with `$wrap` making each loop into a function.
 macro_rules! compile {
@@ -139,18 +123,6 @@ macro_rules! compile {
 use {compile, each_loop};
 
 impl CompiledKernel {
-    /// The most that the sieves of this many pieces take, with what this kernel adds to them.
-    pub(crate) fn sieve_bytes(&self, pieces: usize, stride: usize) -> u128 {
-        let shuffles =
-            if self.name == Kernel::Avx512 { 2 * pieces * pieces * shuffle::Shuffle::bytes(stride) } else { 0 };
-        Sieve::bytes(pieces, stride, self.needs_networks()) + shuffles as u128
-    }
-
-    /// Whether its sieves must carry networks.
-    pub(crate) fn needs_networks(&self) -> bool {
-        !self.name.uses_pext()
-    }
-
     pub(crate) fn best() -> Self {
         #[cfg(target_arch = "x86_64")]
         for name in Kernel::ALL.into_iter().filter(|name| !(name.uses_pext() && x86::pext_is_slow())) {
@@ -179,6 +151,6 @@ impl CompiledKernel {
                 $label
             }};
         }
-        each_loop!(compile(Kernel::Portable, as_it_is), vector::Baseline, sieve::Shifts, rows::ByRuns)
+        each_loop!(compile(Kernel::Portable, as_it_is), BitRow, rows::ByRuns)
     }
 }

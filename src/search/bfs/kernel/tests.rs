@@ -2,13 +2,10 @@
 
 use std::io::Write;
 
-use super::blocks::has;
+use super::rows::tests::{bits, random_rows};
+use super::rows::{ALL_LANES, LANES, NO_LANES, has};
+use super::strips::{LABEL_BYTES, packing_rows, strip_bit};
 use super::*;
-use crate::ranking::subsets;
-
-/// Pieces and white pieces, for each kind of stride and for unequal sides.
-const SIZES: [(usize, usize, usize); 8] =
-    [(4, 2, 1), (8, 4, 2), (10, 5, 4), (11, 5, 8), (12, 6, 16), (14, 7, 56), (13, 11, 2), (16, 8, 208)];
 
 /// Written past the test harness's capture, so that a kernel which was not run shows as such.
 pub(crate) fn kernels() -> impl Iterator<Item = CompiledKernel> {
@@ -20,160 +17,78 @@ pub(crate) fn kernels() -> impl Iterator<Item = CompiledKernel> {
     })
 }
 
-fn random_blocks(rng: &mut fastrand::Rng, blocks: usize, stride: usize, colourings: usize) -> Vec<u64> {
-    let used = |word: usize| subsets::first(colourings.saturating_sub(word % stride * 64).min(64));
-    (0..blocks * stride).map(|word| rng.u64(..) & rng.u64(..) & used(word)).collect()
+#[test]
+fn rows_change_places_with_lanes_in_tiles_of_every_size() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let cases =
+        [(256, 256, false), (256, 200, true), (64, 1, false), (192, 65, true), (128, 256, false), (0, 9, false)];
+    for (kernel, (rows, lanes, adds)) in kernels().flat_map(|kernel| cases.map(|case| (kernel, case))) {
+        for empty_rows in [0, 70, LANES] {
+            let (mut source, before) = (random_rows(&mut rng, rows), random_rows(&mut rng, lanes));
+            source[..empty_rows.min(rows)].fill(NO_LANES);
+            let mut target = before.clone();
+            (kernel.transpose)(&mut source.clone(), &mut target, adds);
+            for (lane, (after, before)) in target.iter().zip(&before).enumerate() {
+                let bit = |row| source.get(row).is_some_and(|row| has(row, lane)) || adds && has(before, row);
+                assert_eq!(bits(after), (0..LANES).map(bit).collect::<Vec<_>>(), "{}", kernel.name);
+            }
+        }
+    }
 }
 
 #[test]
-fn a_move_takes_each_colouring_where_a_list_of_pieces_would() {
+fn each_pair_adds_its_source_row_to_its_target_in_the_open_lanes() {
     let mut rng = fastrand::Rng::with_seed(2);
     for kernel in kernels() {
-        for (pieces, white, stride) in SIZES {
-            let colourings: Vec<u64> = subsets::all(pieces, white).collect();
-            let sieves = Sieve::all(pieces, white, stride, kernel.needs_networks());
-            for count in 1..=15 {
-                let (to, from, side) = (rng.usize(..pieces), rng.usize(..pieces), rng.usize(..2));
-                let pairs: Vec<_> = (0..count).map(|_| Pair { target: rng.u16(..9), source: rng.u16(..9) }).collect();
-                let source = random_blocks(&mut rng, 9, stride, colourings.len());
-                let mut target = random_blocks(&mut rng, 9, stride, colourings.len());
-
-                let mut expected = target.clone();
-                for (rank, colouring) in colourings.iter().enumerate().filter(|(_, c)| *c >> from & 1 != side as u64) {
-                    let mut list: Vec<u64> = (0..pieces).map(|piece| colouring >> piece & 1).collect();
-                    let moved = list.remove(from);
-                    list.insert(to, moved);
-                    let image =
-                        colourings.binary_search(&list.iter().rev().fold(0, |mask, bit| mask * 2 + bit)).unwrap();
-                    for pair in pairs.iter().filter(|pair| has(&source[usize::from(pair.source) * stride..], rank)) {
-                        expected[usize::from(pair.target) * stride + image / 64] |= 1 << (image % 64);
-                    }
-                }
-
-                if to == from {
-                    (kernel.slide)(&sieves[to][side].mask, &pairs, &source, &mut target);
-                } else {
-                    let mut packed = vec![u64::MAX; relocate_scratch(stride)];
-                    let both = (&sieves[to][side], &sieves[from][side]);
-                    (kernel.relocate)(both, &pairs, &source, &mut target, &mut packed);
-                }
-                assert!(target == expected, "{}: {from} to {to} of {pieces}", kernel.name);
-            }
+        let [source, before, open] = [30, 20, 1].map(|rows| random_rows(&mut rng, rows));
+        let pairs: Vec<_> = (0..41).map(|_| Pair { source: rng.u32(..30), target: rng.u32(..20) }).collect();
+        let mut target = before.clone();
+        (kernel.or_rows)(&pairs, &open[0], &source, &mut target);
+        for (row, lane) in (0..20).flat_map(|row| (0..LANES).map(move |lane| (row, lane))) {
+            let is_fed = pairs.iter().any(|pair| pair.target == row as u32 && has(&source[pair.source as usize], lane));
+            assert_eq!(has(&target[row], lane), has(&before[row], lane) || is_fed && has(&open[0], lane));
         }
     }
 }
 
+/// The format, as its documentation gives it, without the label.
+fn packed_by_hand(rows: &[Vec<bool>]) -> Vec<u8> {
+    let bytes = |bits: &[bool]| -> Vec<u8> {
+        bits.chunks(8).map(|bits| bits.iter().rev().fold(0, |byte, &bit| 2 * byte + u8::from(bit))).collect()
+    };
+    let (is_mixed, is_full) =
+        (|row: &Vec<bool>| row.contains(&true) && row.contains(&false), |row: &Vec<bool>| !row.contains(&false));
+    let mut packed: Vec<u8> = rows.iter().filter(|row| is_mixed(row)).flat_map(|row| bytes(row)).collect();
+    for (rows, test) in rows.chunks(64).flat_map(|rows| [(rows, is_mixed as fn(&_) -> _), (rows, is_full)]) {
+        packed.extend(bytes(&(0..64).map(|row| rows.get(row).is_some_and(test)).collect::<Vec<_>>()));
+    }
+    packed
+}
+
 #[test]
-fn stacks_apply_any_permutation() {
+fn a_strip_is_packed_as_its_format_says_and_comes_back_whole_or_bit_by_bit() {
     let mut rng = fastrand::Rng::with_seed(3);
-    for kernel in kernels() {
-        for (_, _, stride) in SIZES {
-            let (bits, blocks) = (64 * stride, rng.u16(1..150));
-            let mut origins: Vec<usize> = (0..bits).collect();
-            rng.shuffle(&mut origins);
-            let word = |bit: usize| bit % 64 * stride + bit / 64;
-            let mut table = vec![0; bits];
-            (0..bits).for_each(|bit| table[word(bit)] = word(origins[bit]) as u32);
+    let cases = [(2, 1), (3, 9), (64, 256), (65, 180), (300, 64), (200, 256)];
+    for (kernel, (count, lanes)) in kernels().flat_map(|kernel| cases.map(|case| (kernel, case))) {
+        let (valid, mut rows) = (rows::first_lanes(lanes), random_rows(&mut rng, count));
+        rows.iter_mut().skip(64).step_by(5).for_each(|row| *row = if rng.bool() { ALL_LANES } else { NO_LANES });
+        rows.iter_mut().skip(128).take(64).for_each(|row| *row = NO_LANES);
+        (rows[0], rows[1]) = (rows::lane(lanes - 1), if lanes == 1 { NO_LANES } else { rows[1] });
+        for rows in [rows.iter().map(|row| *row & valid).collect(), vec![valid; count]] {
+            let model: Vec<Vec<bool>> = rows.iter().map(|row| bits(row)[..lanes].to_vec()).collect();
+            let mut packed = vec![0xaa; size_of::<BitRow>() * packing_rows(count)];
+            let length = (kernel.pack_strip)(&rows, lanes, &mut packed);
+            let (packed, ones) = (&packed[..length], model.iter().flatten().filter(|&&bit| bit).count());
+            let expected = if ones == count * lanes { Vec::new() } else { packed_by_hand(&model) };
+            assert_eq!(packed[..length - LABEL_BYTES], expected, "{}", kernel.name);
 
-            let mut source = random_blocks(&mut rng, blocks.into(), stride, bits);
-            source.chunks_mut(stride).step_by(3).for_each(|block| block.fill(0));
-            let mut expected = vec![0; source.len()];
-            for (source, target) in source.chunks(stride).zip(expected.chunks_mut(stride).rev()) {
-                (0..bits).for_each(|bit| target[bit / 64] |= u64::from(has(source, origins[bit])) << (bit % 64));
+            let mut unpacked = vec![ALL_LANES; count];
+            (kernel.unpack_strip)(packed, lanes, &mut unpacked);
+            assert_eq!((unpacked, (kernel.strip_ones)(packed, count, lanes)), (rows, ones as u64));
+            for (row, lane) in (0..count).flat_map(|row| (0..lanes).map(move |lane| (row, lane))) {
+                assert_eq!(strip_bit(packed, (count, lanes), (row, lane)), model[row][lane]);
             }
-
-            let pairs: Vec<_> = (0..blocks).map(|source| Pair { target: blocks - 1 - source, source }).collect();
-            let mut target = vec![0; source.len()];
-            (kernel.permute)(&table, &pairs, &mut source, &mut target, &mut vec![u64::MAX; 2 * bits]);
-            assert!(target == expected && source.iter().all(|&word| word == 0), "{} {stride}", kernel.name);
         }
-    }
-}
-
-/// A chunk with random marks, some of whose blocks are empty or nearly full.
-fn random_chunk(rng: &mut fastrand::Rng, blocks: usize, full_block: &[u64], colourings: usize) -> [Vec<u64>; 4] {
-    let mut words = random_blocks(rng, blocks, full_block.len(), colourings);
-    for block in words.chunks_mut(full_block.len()) {
-        match rng.u8(..4) {
-            0 => block.fill(0),
-            1 => (0..block.len()).for_each(|word| block[word] = full_block[word] & !u64::from(word == 0)),
-            _ => {}
-        }
-    }
-    [vec![0], random_blocks(rng, 1, blocks.div_ceil(64), blocks), vec![0; blocks.div_ceil(64)], words]
-}
-
-#[test]
-fn merging_adds_counts_and_marks_bit_by_bit() {
-    let mut rng = fastrand::Rng::with_seed(4);
-    for (kernel, (pieces, white, stride)) in kernels().flat_map(|kernel| SIZES.map(|size| (kernel, size))) {
-        let (colourings, count) = (subsets::all(pieces, white).count(), rng.usize(1..100));
-        let full_block = Sieve::full_block(&Sieve::all(pieces, white, stride, false));
-        let [mut totals, mut changed, mut full, mut blocks] = random_chunk(&mut rng, count, &full_block, colourings);
-        let [.., mut gathered] = random_chunk(&mut rng, count, &full_block, colourings);
-        let (before, added, was_changed) = (blocks.clone(), gathered.clone(), changed.clone());
-        let mut chunk = Chunk { totals: &mut totals[..], changed: &mut changed, full: &mut full, blocks: &mut blocks };
-        let gained = (kernel.merge)(&full_block, &mut gathered, &mut chunk);
-        let mut expected = [0; 3];
-        for block in 0..count {
-            let bits = |words: &[u64]| -> Vec<bool> {
-                (0..64 * stride).map(|bit| has(&words[block * stride..], bit)).collect()
-            };
-            let after: Vec<bool> = bits(&before).into_iter().zip(bits(&added)).map(|(a, b)| a || b).collect();
-            let ones = |bits: &[bool]| bits.iter().filter(|&&bit| bit).count();
-            let (gain, is_full) = (ones(&after) - ones(&bits(&before)), ones(&after) == colourings);
-            let is_changed = gain > 0 || has(&was_changed, block);
-            assert_eq!(
-                (bits(chunk.blocks), has(chunk.changed, block), has(chunk.full, block)),
-                (after.clone(), is_changed, is_full)
-            );
-            assert_eq!((kernel.ones)(&chunk.blocks[block * stride..][..stride]), ones(&after) as u64);
-            expected = [expected[0] + gain, expected[1] + usize::from(is_changed), expected[2] + usize::from(is_full)];
-        }
-        let found = [gained as usize, chunk.changed_blocks(), chunk.full_blocks()];
-        assert_eq!(found, expected, "{} {stride}", kernel.name);
-        assert!(gathered.iter().all(|&word| word == 0));
-    }
-}
-
-#[test]
-fn opposites_are_found_in_changed_blocks_only() {
-    let mut rng = fastrand::Rng::with_seed(5);
-    for (kernel, (pieces, white, stride)) in kernels().flat_map(|kernel| SIZES.map(|size| (kernel, size))) {
-        let colourings: Vec<u64> = subsets::all(pieces, white).collect();
-        for _ in (0..40).filter(|_| pieces == 2 * white) {
-            let first = rng.usize(..colourings.len());
-            let opposite = colourings.binary_search(&(subsets::first(pieces) ^ colourings[first])).unwrap();
-            let second = if rng.bool() { opposite } else { rng.usize(..colourings.len()) };
-            let (mut blocks, mut changed, places) =
-                (vec![0; 2 * stride], [rng.u64(..4)], [rng.usize(..2), rng.usize(..2)]);
-            for (place, bit) in places.into_iter().zip([first, second]) {
-                blocks[place * stride + bit / 64] |= 1 << (bit % 64);
-            }
-            let expected = second == opposite && places[0] == places[1] && has(&changed, places[0]);
-            let chunk = Chunk { totals: &mut [0][..], changed: &mut changed, full: &mut [0], blocks: &mut blocks };
-            assert_eq!(
-                (kernel.holds_opposites)(stride, colourings.len(), &chunk),
-                expected,
-                "{} {stride}",
-                kernel.name
-            );
-        }
-    }
-}
-
-#[test]
-fn sifting_keeps_the_pairs_that_can_add_something() {
-    let mut rng = fastrand::Rng::with_seed(6);
-    for kernel in kernels() {
-        let [changed, full] = [(); 2].map(|()| (0..128).map(|_| rng.bool()).collect::<Vec<_>>());
-        let words = |bits: &[bool]| -> Vec<u64> {
-            bits.chunks(64).map(|bits| bits.iter().rev().fold(0, |word, &bit| 2 * word + u64::from(bit))).collect()
-        };
-        let pairs: Vec<_> = (0..200).map(|_| Pair { target: rng.u16(..128), source: rng.u16(..128) }).collect();
-        let mut kept = [Pair::default(); 200];
-        let count = (kernel.sift)(&pairs, &words(&changed), &words(&full), &mut kept);
-        let expected = pairs.iter().filter(|pair| changed[usize::from(pair.source)] && !full[usize::from(pair.target)]);
-        assert!(expected.eq(&kept[..count]));
+        assert_eq!((kernel.pack_strip)(&[NO_LANES; 70], lanes, &mut [0; 4096]), 0);
     }
 }

@@ -5,16 +5,15 @@
 
 use std::sync::Arc;
 
-use super::plan::TilePlan;
+use super::plan::{TileParams, TilePlan};
 use super::side_index::{LaneGroup, SideIndex, SideIndexParams};
 use super::worker::TileKind;
 use crate::error::Result;
 use crate::puzzle::{Puzzle, Rule, Side};
 use crate::ranking::binomial;
-use crate::ranking::subsets::members;
 use crate::search::bfs::kernel::CompiledKernel;
-use crate::search::bfs::kernel::rows::{LANES, NO_LANES, Tile, packed_bit, row_offsets, words};
-use crate::search::bfs::layout::{LevelReader, TileParams};
+use crate::search::bfs::kernel::rows::{LANES, NO_LANES, Tile, lanes_of, packed_bit, row_offsets};
+use crate::search::bfs::layout::LevelReader;
 use crate::search::bfs::masks::{Bitboards, MaskGraph, Symmetry};
 use crate::system::storage::{Message, SpillMap};
 
@@ -23,7 +22,7 @@ impl TileParams {
         let in_use = [true, self.folded, self.half_depth, self.folded && self.half_depth];
         let symmetries = Symmetry::ALL.into_iter().zip(in_use).filter_map(|(symmetry, used)| used.then_some(symmetry));
         let start = masks.start;
-        let like = match (self.by_regions, self.half_depth) {
+        let like = match (self.by_components, self.half_depth) {
             (false, _) => Vec::new(),
             (true, false) => vec![start.of(side)],
             (true, true) => vec![start.white, start.black],
@@ -55,7 +54,7 @@ pub(super) struct Matrix {
 impl Matrix {
     /// The plan must have been found to fit: this allocates for every set of each side.
     pub(super) fn new(plan: &TilePlan, kernel: CompiledKernel, puzzle: &Puzzle) -> Self {
-        let (masks, tiling, low_squares) = (plan.masks.clone(), plan.tiling, plan.low_squares);
+        let (masks, tiling, low_squares) = (plan.masks.clone(), plan.params, plan.low_squares);
         let [white, black] = [Side::White, Side::Black].map(|side| tiling.index_params(&masks, side, low_squares));
         let side_index = |params| Arc::new(SideIndex::new(&masks, params));
         let side_indexes = if white == black {
@@ -116,12 +115,16 @@ impl Matrix {
     }
 
     /// A stored tile as its receiver needs it, with these rows and lanes.
-    pub(super) fn receive(&self, bytes: &[u8], rows: &LaneGroup, lanes: &LaneGroup, tile: &mut Tile) {
+    pub(super) fn receive(&self, bytes: &[u8], (rows, lanes): (&LaneGroup, &LaneGroup), [tile, spare]: [&mut Tile; 2]) {
         if bytes.is_empty() {
             return rows.valid(lanes, &self.kernel, tile);
         }
-        self.unpack(bytes, lanes, rows, tile);
-        (self.kernel.transpose)(tile);
+        self.unpack(bytes, lanes, rows, spare);
+        (self.kernel.transpose)(
+            &mut spare[..lanes.sets.len().next_multiple_of(64)],
+            &mut tile[..rows.sets.len()],
+            false,
+        );
     }
 }
 
@@ -145,14 +148,18 @@ impl Matrix {
         let slab = part / others.groups.len();
         (slab, &movers.groups[movers.slabs[slab]], &others.groups[part % others.groups.len()])
     }
+}
 
-    pub(super) fn snapshot_level(
-        &self,
-        ply: u32,
-        receiver: usize,
-        message: Message,
-        level: &mut SpillMap,
-    ) -> Result<()> {
+impl LevelReader for Matrix {
+    fn masks(&self) -> &MaskGraph {
+        &self.masks
+    }
+
+    fn leaves_some_out(&self) -> bool {
+        self.tiling.by_components
+    }
+
+    fn keep(&self, ply: u32, receiver: usize, message: Message, level: &mut SpillMap) -> Result<()> {
         let Some(group) = TileKind::Reached.group(&message) else { return Ok(()) };
         let part = receiver * self.sides(ply).2.groups.len() + group;
         let mut bytes = message.bytes.to_vec();
@@ -163,16 +170,6 @@ impl Matrix {
             bytes.extend((((bytes.len() - message.bytes.len()) / 2) as u16).to_ne_bytes());
         }
         level.put(part, &bytes)
-    }
-}
-
-impl LevelReader for Matrix {
-    fn masks(&self) -> &MaskGraph {
-        &self.masks
-    }
-
-    fn leaves_some_out(&self) -> bool {
-        self.tiling.by_regions
     }
 
     fn contains(&self, ply: u32, level: &SpillMap, pieces: Bitboards) -> Result<bool> {
@@ -198,18 +195,19 @@ impl LevelReader for Matrix {
         rows.may_join(lanes, self.masks.pieces).then_some(rows.core | lanes.core)
     }
 
-    fn each_new(&self, ply: u32, part: usize, newer: &[u8], older: Option<&[u8]>, take: &mut dyn FnMut(Bitboards)) {
+    fn each_new(&self, ply: u32, part: usize, newer: &[u8], older: &[&[u8]], take: &mut dyn FnMut(Bitboards)) {
         let ((mover, movers, _), (slab, rows, lanes)) = (self.sides(ply), self.groups(ply, part));
         let (mut new, mut old) = ([NO_LANES; LANES], [NO_LANES; LANES]);
         self.unpack(split(newer).0, rows, lanes, &mut new);
-        older.inspect(|older| self.unpack(split(older).0, rows, lanes, &mut old));
-        for ((new, old), &set) in new.iter().zip(&old).zip(&rows.sets) {
-            for (sets, (new, old)) in lanes.sets.chunks(64).zip(words(new).iter().zip(words(old))) {
-                for pieces in members(new & !old).map(|lane| Bitboards::with(mover, set, sets[lane])) {
-                    take(pieces);
-                    if movers.weight(slab) == 2 {
-                        take(self.masks.mirror_image(pieces));
-                    }
+        for older in older {
+            self.unpack(split(older).0, rows, lanes, &mut old);
+            new.iter_mut().zip(&old).for_each(|(new, old)| *new &= !*old);
+        }
+        for (new, &set) in new.iter().zip(&rows.sets) {
+            for pieces in lanes_of(new).map(|lane| Bitboards::with(mover, set, lanes.sets[lane])) {
+                take(pieces);
+                if movers.weight(slab) == 2 {
+                    take(self.masks.mirror_image(pieces));
                 }
             }
         }

@@ -1,9 +1,10 @@
-//! The layout for most boards: a matrix with white's sets of squares one way and black's the other, stored once, in
+//! The layout for open boards with one kind of piece: a matrix with white's sets of squares one way and black's the other, stored once, in
 //! packed tiles, wherever there is room.
 //!
 //! `side_index` and `matrix` say where each bit is, and `moves` what a move does to the rows. `worker` is one task, and
-//! `passes` makes levels of those.
+//! `passes` hands those out.
 
+mod graph;
 mod matrix;
 mod moves;
 mod passes;
@@ -13,4 +14,4 @@ mod slab;
 mod worker;
 
 pub(super) use passes::Tiles;
-pub(super) use plan::{TilePlan, waste};
+pub(super) use plan::{TileParams, TilePlan};

@@ -58,7 +58,7 @@ impl RangeMoves {
         // By the high square that they end on, and last those that end on a low one.
         let mut by_end = vec![Vec::new(); 65];
         for (low_parts, high_parts) in masks.edge_groups(low_squares) {
-            let is_whole = low_parts == [Edge { from: 0, to: 0, between: 0 }];
+            let is_whole = low_parts == [Edge::default()];
             for edge in high_parts {
                 let (path, runs) = (moves.path(edge.between) as u16, moves.runs.len() as u16);
                 by_end[edge.to.trailing_zeros() as usize].push((edge, is_whole, RangeMove { source: 0, path, runs }));
@@ -90,7 +90,7 @@ impl RangeMoves {
             high_counts(masks, low_squares, pieces).map(|count| binomial(masks.squares - low_squares, count)).sum();
         let pairs = masks.low_pairs(low_squares, 0..=pieces);
         // A range has a range move for each move on the high squares, and as many again are held while they are listed.
-        let moves_in = (masks.edges.len() * pieces) as f64 / masks.squares as f64;
+        let moves_in = (masks.edges().len() * pieces) as f64 / masks.squares as f64;
         let per_range = 100.0 + 2.0 * moves_in * size_of::<RangeMove>() as f64;
         (ranges as f64, ranges as f64 * per_range + 1.3 * (pairs * size_of::<RowPair>() as u64) as f64)
     }

@@ -10,8 +10,8 @@ use rayon::prelude::*;
 
 use super::moves::RangeMoves;
 use crate::ranking::binomial;
-use crate::ranking::subsets::{self, first, members};
-use crate::search::bfs::kernel::rows::{BitRow, LANES, NO_LANES, Quad, Tile, lane};
+use crate::ranking::subsets::{self, members};
+use crate::search::bfs::kernel::rows::{BitRow, LANES, NO_LANES, Quad, Tile, first_lanes, lane};
 use crate::search::bfs::kernel::{CompiledKernel, prefetch};
 use crate::search::bfs::masks::{MaskGraph, Symmetry};
 
@@ -36,8 +36,7 @@ pub(super) struct LaneGroup {
 impl LaneGroup {
     fn new(sets: Vec<u64>, images: [u32; 4], moves: &RangeMoves) -> Self {
         let (core, reach) = sets.iter().fold((u64::MAX, 0), |(core, reach), set| (core & set, reach | set));
-        let all_lanes: [u64; 4] = std::array::from_fn(|word| first(sets.len().saturating_sub(64 * word).min(64)));
-        let all_lanes = BitRow::from(all_lanes);
+        let all_lanes = first_lanes(sets.len());
         let mut vacant = Box::new([all_lanes; 64]);
         let mut spans: Vec<(usize, Range<usize>)> = Vec::new();
         for (member, &set) in sets.iter().enumerate() {
@@ -116,7 +115,7 @@ pub(super) struct SideIndexParams {
     pub(super) lanes: usize,
     /// The identity first.
     pub(super) symmetries: Vec<Symmetry>,
-    /// Only sets that have as many pieces in each region of the board as one of these. Empty for all sets.
+    /// Only sets that have as many pieces in each component of the board as one of these. Empty for all sets.
     pub(super) like: Vec<u64>,
     /// How many pieces the other side has.
     pub(super) others: usize,

@@ -18,7 +18,7 @@ use crate::puzzle::Side;
 use crate::ranking::subsets::members;
 use crate::search::bfs::kernel::prefetch;
 use crate::search::bfs::kernel::rows::{
-    ALL_LANES, BitRow, Feed, LANES, NO_LANES, Packed, PackedSize, RowCursor, Tile, has, lane, words,
+    ALL_LANES, BitRow, Feed, LANES, NO_LANES, Packed, PackedSize, RowCursor, Tile, lane, lanes_of,
 };
 use crate::search::bfs::layout::LevelStats;
 use crate::search::bfs::masks::{Bitboards, MaskGraph};
@@ -55,8 +55,7 @@ pub(super) struct PassParams {
     pub(super) makes: TileKind,
     /// A configuration to add.
     pub(super) seed: Option<BitAddress>,
-    /// A configuration to look out for.
-    pub(super) goal: Option<BitAddress>,
+    pub(super) seeks_goal: bool,
     pub(super) sends_copies: bool,
     pub(super) seeks_odd: bool,
     pub(super) squeezes: bool,
@@ -87,6 +86,7 @@ pub(super) struct SlabWorker {
     feeds: Vec<Feed<'static>>,
     tile: Box<Tile>,
     other: Box<Tile>,
+    spare: Box<Tile>,
     packed: Box<Packed>,
 }
 
@@ -107,6 +107,7 @@ impl SlabWorker {
             feeds: Vec::new(),
             tile: Box::new([NO_LANES; LANES]),
             other: Box::new([NO_LANES; LANES]),
+            spare: Box::new([NO_LANES; LANES]),
             packed: Box::new([0; size_of::<Packed>()]),
         })
     }
@@ -133,6 +134,12 @@ impl SlabWorker {
 
         let mut stats = LevelStats { population: full.population, ..LevelStats::default() };
         let attacks = matrix.is_safe.then(|| Attacks::new(&matrix.masks, lanes));
+        let goals = matrix.masks.goals(matrix.tiling.folded).filter(|_| pass.seeks_goal).filter_map(|(goal, named)| {
+            let fitting =
+                (0..lanes.sets.len()).filter(|&index| lanes.sets[index] & named == goal.of(pass.mover.other()));
+            Some((goal.of(pass.mover), named, fitting.map(lane).reduce(|all, lane| all | lane)?))
+        });
+        let goals: Vec<_> = goals.collect();
         let joins = |(_, (_, group, _)): &(usize, (usize, usize, usize))| {
             movers.groups[*group].may_join(lanes, matrix.masks.pieces)
         };
@@ -192,8 +199,10 @@ impl SlabWorker {
             if population == 0 {
                 continue;
             }
-            let is_here = |goal: &BitAddress| (goal.slab, goal.group) == (slab, group);
-            stats.has_goal |= pass.goal.filter(is_here).is_some_and(|goal| has(&self.tile[goal.row], goal.lane));
+            for &(own, named, open) in &goals {
+                let mut rows = rows.sets.iter().zip(self.tile.iter());
+                stats.has_goal |= rows.any(|(set, row)| set & named == own && *row & open != NO_LANES);
+            }
             if pass.seeks_odd && !stats.has_met_image {
                 let symmetry = resting.image_slab(slab).1;
                 let image = &resting.groups[lanes.image(symmetry)];
@@ -225,11 +234,7 @@ impl SlabWorker {
             let rows = &movers.groups[group];
             for (row, &set) in self.tile.iter_mut().zip(&rows.sets) {
                 let (valid, set) = (lanes.clear_of(set), by_rows.of(set));
-                let valid = words(&valid)
-                    .iter()
-                    .enumerate()
-                    .flat_map(|(word, &bits)| members(bits).map(move |bit| 64 * word + bit));
-                let reached = valid.filter(|&index| has(Bitboards::with(pass.mover, set, others[index])));
+                let reached = lanes_of(&valid).filter(|&index| has(Bitboards::with(pass.mover, set, others[index])));
                 *row = reached.fold(NO_LANES, |row, index| row | lane(index));
             }
             if let PackedSize { ones: ones @ 1.., bytes, .. } = self.pack(rows, lanes, pass.squeezes) {
@@ -257,7 +262,7 @@ impl SlabWorker {
     fn meets(&mut self, messages: &[Message], (side_index, group): (&SideIndex, usize), lanes: &LaneGroup) -> bool {
         reached(messages, group).is_some_and(|message| {
             let rows = &side_index.groups[group];
-            self.matrix.receive(message.bytes, rows, lanes, &mut self.other);
+            self.matrix.receive(message.bytes, (rows, lanes), [&mut self.other, &mut self.spare]);
             let common = self.tile.iter().zip(&self.other[..rows.sets.len()]).map(|(a, b)| *a & *b);
             common.fold(NO_LANES, |any, common| any | common) != NO_LANES
         })
@@ -280,7 +285,7 @@ impl SlabWorker {
             }
             for (kind, input) in [TileKind::Reached, TileKind::Partial].into_iter().zip(&mut self.inputs) {
                 if let Some(rows) = kind.group(message).map(|group| &movers.groups[group]) {
-                    self.matrix.receive(message.bytes, rows, lanes, &mut self.tile);
+                    self.matrix.receive(message.bytes, (rows, lanes), [&mut self.tile, &mut self.spare]);
                     input.write(rows, &self.tile, &movers.moves, &self.matrix.kernel);
                 }
             }
@@ -301,11 +306,11 @@ impl SlabWorker {
         cursors.extend(kept.map(|source| RowCursor { lanes: ALL_LANES, source }));
         let (moves, sources) = (&movers.moves, &inputs[0]);
         let ((whole, by_runs), low_count) = (moves.incoming(range), moves.low_count(range));
-        let lanes_of = |step: &RangeMove| open[usize::from(step.path)];
-        sources.each_non_empty(whole, |step, source| cursors.push(RowCursor { lanes: lanes_of(step), source }));
+        let open_for = |step: &RangeMove| open[usize::from(step.path)];
+        sources.each_non_empty(whole, |step, source| cursors.push(RowCursor { lanes: open_for(step), source }));
         sources.each_non_empty(by_runs, |step, source| {
             prefetch(&source[..4]);
-            feeds.push(Feed { lanes: lanes_of(step), source, batches: moves.runs(*step, low_count) });
+            feeds.push(Feed { lanes: open_for(step), source, batches: moves.runs(*step, low_count) });
         });
         if cursors.is_empty() && feeds.is_empty() {
             output.mark_empty(range);
@@ -348,7 +353,7 @@ struct Attacks(Vec<Vec<(u64, BitRow)>>);
 impl Attacks {
     fn new(masks: &MaskGraph, lanes: &LaneGroup) -> Self {
         let mut by_square = vec![Vec::new(); masks.squares];
-        for edge in masks.edges.iter().filter(|edge| edge.to & lanes.reach != 0) {
+        for edge in masks.edges().iter().filter(|edge| edge.to & lanes.reach != 0) {
             let attacked = lanes.clear_of(edge.between) ^ lanes.clear_of(edge.between | edge.to);
             by_square[edge.from.trailing_zeros() as usize].push((edge.between, attacked));
         }

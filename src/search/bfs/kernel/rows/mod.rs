@@ -3,13 +3,13 @@
 pub(super) mod moves;
 pub(super) mod packing;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 
 use bytemuck::cast;
-use wide::{u64x2, u64x4};
+use wide::u64x4;
 
-use super::permute::swap_within_eights;
-use super::vector::{Twice, WordVector};
+use super::vector::RowVector;
+use crate::ranking::subsets::{first, members};
 
 pub(crate) use moves::{Feed, RANGE_REACH, RowBatch, RowCursor, RowPair};
 pub(crate) use packing::{Packed, PackedSize, packed_bit, row_offsets};
@@ -33,31 +33,20 @@ pub(crate) fn lane(index: usize) -> BitRow {
 }
 
 #[inline(always)]
+pub(crate) fn first_lanes(count: usize) -> BitRow {
+    cast(std::array::from_fn::<u64, 4, _>(|word| first(count.saturating_sub(64 * word).min(64))))
+}
+
+#[inline(always)]
 pub(crate) fn has(row: &BitRow, lane: usize) -> bool {
     words(row)[lane / 64] >> (lane % 64) & 1 == 1
 }
 
-/// A row in a register.
-pub(crate) trait RowVector: WordVector<4> {
-    /// Exchanges word `a` of row `b` with word `b` of row `a`.
-    #[inline(always)]
-    fn cross(rows: [Self; 4]) -> [Self; 4] {
-        let [a, b, c, d] = rows.map(Self::words);
-        std::array::from_fn(|word| Self::load(&[a[word], b[word], c[word], d[word]]))
-    }
-
-    #[inline(always)]
-    fn of(row: &BitRow) -> Self {
-        Self::load(words(row))
-    }
-
-    #[inline(always)]
-    fn row(self) -> BitRow {
-        cast(self.words())
-    }
+/// The lanes that are set in a row, from the first.
+pub(crate) fn lanes_of(row: &BitRow) -> impl Iterator<Item = usize> {
+    let words = *words(row);
+    (0..4).flat_map(move |word| members(words[word]).map(move |bit| 64 * word + bit))
 }
-
-impl RowVector for Twice<u64x2> {}
 
 /// Packing the bits of any mask together, and spreading them out again.
 pub(crate) trait Squeezer {
@@ -141,20 +130,5 @@ pub(super) fn gather<V: RowVector>(range: &[BitRow], numbers: &[u16], rows: &mut
 pub(super) fn scatter<V: RowVector>(rows: &[BitRow], numbers: &[u16], range: &mut [BitRow]) {
     for (row, &number) in rows.iter().zip(numbers) {
         range[usize::from(number)] = V::of(row).row();
-    }
-}
-
-/// Exchanges rows and lanes.
-#[inline(always)]
-pub(super) fn transpose<V: RowVector>(tile: &mut Tile) {
-    let words = bytemuck::cast_slice_mut(&mut tile[..]);
-    swap_within_eights::<V, 4, 1>(1, LANES, words);
-    swap_within_eights::<V, 4, 8>(1, LANES, words);
-    for row in 0..64 {
-        let four = [V::of(&tile[row]), V::of(&tile[row + 64]), V::of(&tile[row + 128]), V::of(&tile[row + 192])];
-        let four = V::cross(four);
-        for quarter in 0..4 {
-            tile[row + 64 * quarter] = four[quarter].row();
-        }
     }
 }

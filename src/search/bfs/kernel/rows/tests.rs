@@ -3,12 +3,12 @@
 use super::*;
 use crate::search::bfs::kernel::tests::kernels;
 
-fn bits(row: &BitRow) -> Vec<bool> {
+pub(crate) fn bits(row: &BitRow) -> Vec<bool> {
     row.to_array().iter().flat_map(|word| (0..64).map(move |bit| word >> bit & 1 == 1)).collect()
 }
 
 /// Words that are empty, full, sparse, or made of runs.
-fn random_rows(rng: &mut fastrand::Rng, count: usize) -> Vec<BitRow> {
+pub(crate) fn random_rows(rng: &mut fastrand::Rng, count: usize) -> Vec<BitRow> {
     let mut word = || [0, u64::MAX, rng.u64(..), rng.u64(..) & rng.u64(..), u64::MAX << rng.u32(..64)][rng.usize(..5)];
     (0..count).map(|_| BitRow::from([word(), word(), word(), word()])).collect()
 }
@@ -63,7 +63,7 @@ fn narrowing_keeps_the_lanes_that_leave_every_square_vacant() {
 }
 
 #[test]
-fn rows_go_to_their_places_and_back_and_change_places_with_lanes() {
+fn rows_go_to_their_places_and_back() {
     let mut rng = fastrand::Rng::with_seed(3);
     for kernel in kernels() {
         let (tile, mut numbers, mut range) = (random_tile(&mut rng), Vec::from_iter(0..300), vec![ALL_LANES; 300]);
@@ -71,12 +71,9 @@ fn rows_go_to_their_places_and_back_and_change_places_with_lanes() {
         (kernel.scatter)(&tile, &numbers[..LANES], &mut range);
         let expected = tile.iter().chain(std::iter::repeat(&ALL_LANES));
         assert!(numbers.iter().zip(expected).all(|(&number, row)| range[usize::from(number)] == *row));
-        let mut transposed = [NO_LANES; LANES];
-        (kernel.gather)(&range, &numbers[..LANES], &mut transposed);
-        assert_eq!(transposed, tile);
-        (kernel.transpose)(&mut transposed);
-        let (before, after) = (tile.map(|row| bits(&row)), transposed.map(|row| bits(&row)));
-        assert!((0..LANES).all(|row| (0..LANES).all(|lane| after[row][lane] == before[lane][row])), "{}", kernel.name);
+        let mut gathered = [NO_LANES; LANES];
+        (kernel.gather)(&range, &numbers[..LANES], &mut gathered);
+        assert_eq!(gathered, tile, "{}", kernel.name);
     }
 }
 
