@@ -251,7 +251,8 @@ impl Request {
         let (bare, solvers) = (Self { hint: self.hint, ..Self::NOTHING }, self.method.solvers());
         let lengths = Self { lengths: self.lengths, proof: self.proof, ..bare };
         let one_length = if self.lengths == Lengths::Each { Lengths::Shortest } else { self.lengths };
-        let all_lines = Self { lengths: one_length, lines: Lines::All, ..bare };
+        // To a solver, `count` says that the lines will not be listed.
+        let all_lines = Self { lengths: one_length, lines: Lines::All, count: self.lines != Lines::All, ..bare };
         let (wants_all, is_twice) = (self.count || self.lines == Lines::All, self.method == Method::Both);
         match stage {
             Stage::Lengths => {

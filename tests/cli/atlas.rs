@@ -49,3 +49,32 @@ fn no_rook_configuration_is_farther_than_the_goal() {
     let counted: Vec<usize> = (0..piece.len()).filter(is_counted).collect();
     assert!(counted.len() > 50 && counted.iter().all(|&at| [&w[at], &b[at], &plies[at]].contains(&&max_ply[at])));
 }
+
+#[test]
+fn the_rooks_counts_are_those_of_the_atlas_and_of_the_bit_array() {
+    let [rows, cols, rule, piece, home_rows, safe, solutions] =
+        ["rows", "cols", "rule", "piece", "home_rows", "safe", "solutions"].map(|name| column(ATLAS, name));
+    let is_counted =
+        |&at: &usize| [&piece[at], &home_rows[at], &safe[at]] == ["rook", "1", "false"] && !solutions[at].is_empty();
+    for (name, flag) in [("alternating", ""), ("free", "--free")] {
+        let is_narrow = |&at: &usize| rule[at] == name && cols[at].parse::<u32>().unwrap() <= 4;
+        let counted: Vec<usize> = (0..rows.len()).filter(is_counted).filter(is_narrow).collect();
+        let boards: Vec<String> = counted.iter().map(|&at| format!("{}x{}", rows[at], cols[at])).collect();
+        let counts = |boards: &str, method| {
+            let table = run(&format!("sweep {boards} {flag} --method {method} --with solutions")).exits(0).stdout;
+            let [rows, cols, solutions] = ["rows", "cols", "solutions"].map(|name| column(&table, name));
+            rows.into_iter().zip(cols).zip(solutions).collect::<BTreeSet<_>>()
+        };
+        let expected = counted.iter().map(|&at| ((rows[at].clone(), cols[at].clone()), solutions[at].clone()));
+        assert!(boards.len() > 14);
+        assert_eq!(counts(&boards.join(" "), "bound"), expected.collect());
+        assert_eq!(counts("8x2 6x3", "bound"), counts("8x2 6x3", "bfs"));
+    }
+}
+
+#[test]
+fn the_tallest_board_is_counted_in_little_memory() {
+    let table = run("sweep 64x3 64x4 --with solutions --memory 16MiB").exits(0).stdout;
+    let (three, four) = (62 * 61 * 60 / 6, 62 * 61 * 60 * 59 / 24);
+    assert_eq!(column(&table, "solutions"), [10 * three, 240 * three + 576 * four].map(|count: u64| count.to_string()));
+}

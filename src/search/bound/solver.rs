@@ -23,10 +23,10 @@ const INFEASIBILITY_SECONDS: f64 = 0.001;
 pub(crate) struct Bound;
 
 impl Solver for Bound {
-    fn estimate(&self, puzzle: &Puzzle, request: &Request, _: &Context) -> Result<Cost> {
+    fn estimate(&self, puzzle: &Puzzle, request: &Request, context: &Context) -> Result<Cost> {
         refuse_census(request)?;
         if let Some(swap) = puzzle.plain_rooks() {
-            return Ok(rooks::cost(swap));
+            return rooks::estimate(swap, request, context);
         }
         if request.lengths_are_settled_by(infeasibilities(puzzle).answer()) {
             return Ok(Cost { core_seconds: Some(INFEASIBILITY_SECONDS), ..Cost::default() });
@@ -63,8 +63,9 @@ impl Solver for Bound {
         report.line = shortest.map(|upper_bound| upper_bound.line.clone());
         if let Some(upper_bound) = shortest.filter(|_| request.lines == Lines::All && report.unfinished.is_empty()) {
             let started = Instant::now();
-            let by_masks = puzzle.plain_rooks().and_then(|swap| rooks::all_lines(swap, upper_bound.plies, context));
-            match by_masks.unwrap_or_else(|| pieces::all_lines(puzzle, upper_bound.plies, request.effort, context)) {
+            let of_rooks =
+                puzzle.plain_rooks().and_then(|swap| rooks::all_lines(swap, upper_bound.plies, request, context));
+            match of_rooks.unwrap_or_else(|| pieces::all_lines(puzzle, upper_bound.plies, request.effort, context)) {
                 Ok(lines) => report.all_lines = Some((lines, Method::Bound)),
                 Err(error) => report.cut_short_by(Some(error)),
             }

@@ -1,4 +1,4 @@
-//! Every position on a shortest line, by a layered search to the middle.
+//! Every position on a shortest line, from which to list the lines, by a layered search to the middle.
 //!
 //! A line read backwards, in the right mirror, is again a line. So the second half of the layers is the image of
 //! the first. Each layer keeps one position of every left-right pair. On bit masks this is three times as fast as

@@ -1,8 +1,9 @@
 //! The plain rook swap, on any board, by the theorem of docs/proofs.md.
 //!
 //! `grid` applies the column bound to a board. `dfs` finds a line or refutes a length, `stretch` turns lines of small
-//! boards into lines of large ones, and `layers` finds all shortest lines.
+//! boards into lines of large ones, `layers` lists the shortest lines, and `count` counts them.
 
+mod count;
 mod dfs;
 mod grid;
 mod layers;
@@ -14,6 +15,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
+use num_bigint::BigUint;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -23,9 +25,11 @@ use crate::puzzle::answer::Length;
 use crate::puzzle::{Board, Move, RookSwap, Rule};
 use crate::search::lines::AllLines;
 use crate::search::solver::Cost;
+use crate::search::{Lines, Request};
 use crate::system::control::Context;
 use crate::system::files::damaged;
 use crate::system::files::record::Record;
+use count::Family;
 use grid::RookGrid;
 use stretch::{Seed, heightened};
 
@@ -62,10 +66,53 @@ pub(super) fn settle(rooks: RookSwap, ctx: &Context) -> Result<RookOutcome> {
     Ok(RookOutcome { proof, cut_short, earlier_seconds: journal.earlier_seconds })
 }
 
-/// All lines of `plies` plies, which is the shortest length of its parity. `None` if the board is too large for masks.
-pub(super) fn all_lines(rooks: RookSwap, plies: u32, ctx: &Context) -> Option<Result<Box<dyn AllLines>>> {
+/// All lines of `plies` plies, which is the shortest length of its parity. `None` if they are to be listed, and the
+/// board is too large for masks.
+pub(super) fn all_lines(
+    rooks: RookSwap,
+    plies: u32,
+    request: &Request,
+    ctx: &Context,
+) -> Option<Result<Box<dyn AllLines>>> {
     let (board, rule) = (rooks.swap().board(), rooks.swap().rule());
+    if request.count {
+        return Some(Ok(Box::new(UnlistedLines { board, rule, plies, memory: ctx.memory })));
+    }
     RookGrid::takes(board).then(|| Ok(Box::new(layers::search(board, rule, plies, ctx)?) as _))
+}
+
+/// Lines of which only the number was asked. That takes far less than their positions.
+struct UnlistedLines {
+    board: Board,
+    rule: Rule,
+    plies: u32,
+    /// The budget of the search that they belong to.
+    memory: u64,
+}
+
+impl AllLines for UnlistedLines {
+    fn count(&self, _: &str, ctx: &Context) -> Result<BigUint> {
+        Family { cols: self.board.cols(), rule: self.rule, plies: self.plies }.count(self.board.rows(), ctx)
+    }
+
+    fn visit(&self, ctx: &Context, visit: &mut dyn FnMut(&[Move]) -> Result<bool>) -> Result<()> {
+        let ctx = &Context { memory: self.memory, ..ctx.clone() };
+        layers::search(self.board, self.rule, self.plies, ctx)?.visit(ctx, visit)
+    }
+}
+
+/// What `settle` is expected to take, and then the lines that are asked for.
+pub(super) fn estimate(rooks: RookSwap, request: &Request, ctx: &Context) -> Result<Cost> {
+    let (board, rule) = (rooks.swap().board(), rooks.swap().rule());
+    let lines = match first_lower_bound(board, request.length_of_lines()) {
+        // Where the lines are longer than this, the board is so small that it does not matter.
+        LowerBound::Columns(plies) if request.lines == Lines::All && request.count => {
+            Family { cols: board.cols(), rule, plies }.cost(board.rows(), ctx.memory)?
+        }
+        LowerBound::Columns(_) if request.lines == Lines::All => Cost::default(),
+        _ => Cost::NOTHING,
+    };
+    Ok(cost(rooks).then(lines))
 }
 
 /// What `settle` is expected to take.
