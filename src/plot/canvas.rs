@@ -1,127 +1,131 @@
-//! What a figure is drawn on and with, and how it becomes the bytes of a file.
+//! Shapes and text, placed in ems, as an SVG with one unit to the point.
 
-use plotters::coord::Shift;
-use plotters::prelude::*;
-use plotters::style::text_anchor::{HPos, Pos, VPos};
-use resvg::tiny_skia::{Pixmap, Transform};
-use resvg::usvg;
-
-use crate::error::{Error, Result};
-use crate::output::Image;
-
-/// An SVG leaves the choice of face to its viewer. A PNG or a PDF gets the built-in one.
-const FONT: &str = "sans-serif";
-pub(super) const TITLE_SIZE: i32 = 20;
-pub(super) const TEXT_SIZE: i32 = 15;
-pub(super) const MARGIN: i32 = 16;
+pub(super) type Colour = u32;
+pub(super) type Point = (f64, f64);
 
 // The palette of Okabe and Ito, whose colours stay distinct under the usual kinds of colour blindness.
-pub(super) const DEEP_BLUE: RGBColor = RGBColor(0x00, 0x72, 0xb2);
-pub(super) const SKY_BLUE: RGBColor = RGBColor(0x56, 0xb4, 0xe9);
-pub(super) const ORANGE: RGBColor = RGBColor(0xe6, 0x9f, 0x00);
-pub(super) const VERMILION: RGBColor = RGBColor(0xd5, 0x5e, 0x00);
-pub(super) const SEA_GREEN: RGBColor = RGBColor(0x00, 0x9e, 0x73);
-pub(super) const MAUVE: RGBColor = RGBColor(0xcc, 0x79, 0xa7);
-pub(super) const LIGHT_GREY: RGBColor = RGBColor(0xe2, 0xe2, 0xe2);
+pub(super) const DEEP_BLUE: Colour = 0x00_72_b2;
+pub(super) const SKY_BLUE: Colour = 0x56_b4_e9;
+pub(super) const ORANGE: Colour = 0xe6_9f_00;
+pub(super) const VERMILION: Colour = 0xd5_5e_00;
+pub(super) const SEA_GREEN: Colour = 0x00_9e_73;
+pub(super) const MAUVE: Colour = 0xcc_79_a7;
+pub(super) const BLACK: Colour = 0x00_00_00;
+pub(super) const WHITE: Colour = 0xff_ff_ff;
+pub(super) const LIGHT_GREY: Colour = 0xdd_dd_dd;
 
-pub(super) type Point = (i32, i32);
-pub(super) type Drawn<T = ()> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
+/// The thinnest line: half a point beside text of seven, which is what printers ask for.
+pub(super) const THIN: f64 = 0.072;
 
-pub(crate) trait Drawing {
-    /// In points. An SVG has one unit to the point.
-    fn size(&self) -> Point;
-
-    fn draw(&self, canvas: &Canvas) -> Drawn;
+/// From dark at 0 to light at 1.
+pub(super) fn viridis(share: f64) -> Colour {
+    const STOPS: [Colour; 9] =
+        [0x44_01_54, 0x47_2d_7b, 0x3b_52_8b, 0x2c_72_8e, 0x21_91_8c, 0x28_ae_80, 0x5e_c9_62, 0xad_dc_30, 0xfd_e7_25];
+    let place = share * (STOPS.len() - 1) as f64;
+    let below = (place as usize).min(STOPS.len() - 2);
+    let [from, to] = [below, below + 1].map(|at| STOPS[at].to_be_bytes().map(f64::from));
+    Colour::from_be_bytes(
+        [0, 1, 2, 3].map(|at| (from[at] + (to[at] - from[at]) * (place - below as f64)).round() as u8),
+    )
 }
 
-pub(crate) struct Canvas<'a> {
-    pub(super) area: DrawingArea<SVGBackend<'a>, Shift>,
+#[derive(Clone, Copy)]
+pub(super) enum Paint {
+    Fill(Colour),
+    /// With its width, and the lengths of its dashes and gaps.
+    Stroke(Colour, f64, &'static [f64]),
 }
 
-impl Canvas<'_> {
-    /// A rectangle of it, with coordinates of its own.
-    pub(super) fn part(&self, corner: Point, size: Point) -> Self {
-        Self { area: self.area.clone().shrink(corner, size) }
+/// Which part of a text stands at its place.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Anchor {
+    Start,
+    Middle,
+    End,
+    /// The middle of text that runs upward.
+    Upward,
+}
+
+pub(super) struct Canvas {
+    svg: String,
+    /// In points.
+    em: f64,
+}
+
+impl Canvas {
+    /// `unit` is that of the page's size: none leaves it to the screen. The face is the viewer's choice.
+    pub(super) fn new(size: Point, em: f64, unit: &str) -> Self {
+        let mut canvas = Self { svg: String::new(), em };
+        let [width, height] = [size.0, size.1].map(|length| canvas.points(length));
+        canvas.svg = format!(
+            r##"<svg width="{width}{unit}" height="{height}{unit}" viewBox="0 0 {width} {height}" xmlns="http://www.w3.org/2000/svg" font-family="sans-serif" stroke-linejoin="round">
+<rect width="100%" height="100%" fill="#ffffff"/>
+"##
+        );
+        canvas
     }
 
-    pub(super) fn rectangle(&self, (x, y): Point, (width, height): Point, style: ShapeStyle) -> Drawn {
-        self.area.draw(&Rectangle::new([(x, y), (x + width, y + height)], style))
+    pub(super) fn finish(self) -> String {
+        self.svg + "</svg>\n"
     }
 
-    /// Writes `text` with its middle at the height of `y`.
-    pub(super) fn write(&self, text: &str, (x, y): Point, side: HPos, style: TextStyle) -> Drawn {
-        // plotters sets it a point too high.
-        self.area.draw_text(text, &style.pos(Pos::new(side, VPos::Center)), (x, y + 1))
+    fn points(&self, ems: f64) -> f64 {
+        (ems * self.em * 100.0).round() / 100.0
     }
-}
 
-pub(super) fn font(size: i32) -> TextStyle<'static> {
-    (FONT, size).into_font().into()
-}
-
-pub(super) fn stroke(colour: RGBColor) -> ShapeStyle {
-    colour.stroke_width(1)
-}
-
-/// In points, with room to spare for a viewer's wider face.
-pub(super) fn width_of(text: &str, size: i32) -> i32 {
-    let measured = (FONT, size).into_font().box_size(text).map_or(0, |(width, _)| width as i32);
-    measured + measured / 16
-}
-
-/// A user's text on one line, without what XML forbids.
-pub(super) fn printable(text: &str) -> String {
-    text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
-}
-
-/// DejaVu Sans with Latin, Greek and Cyrillic letters, so that no system font is needed.
-const FONT_FILE: &[u8] = include_bytes!("font/DejaVuSans-subset.ttf");
-/// Sharp in print and on dense screens.
-const PNG_PIXELS_PER_POINT: f32 = 2.0;
-/// Such a PNG takes 1.6 GB to draw, and as much again to encode.
-const MAX_PIXELS: u64 = 400_000_000;
-
-/// PNG and PDF are made from the SVG, so all three look alike.
-impl Image {
-    /// The bytes of the file. The same SVG always gives the same bytes.
-    pub(crate) fn encode(self, svg: String) -> Result<Vec<u8>> {
-        match self {
-            Self::Svg => Ok(svg.into_bytes()),
-            Self::Png => png(&typeset(&svg)?),
-            Self::Pdf => svg2pdf::to_pdf(&typeset(&svg)?, Default::default(), Default::default()).map_err(failure),
-        }
+    fn shape(&mut self, element: &str, paint: Paint) {
+        self.svg += &match paint {
+            Paint::Fill(colour) => format!("<{element} fill=\"#{colour:06x}\"/>\n"),
+            Paint::Stroke(colour, width, dashes) => {
+                let dashes: Vec<_> = dashes.iter().map(|&dash| self.points(dash).to_string()).collect();
+                let dashes = if dashes.is_empty() {
+                    String::new()
+                } else {
+                    format!(" stroke-dasharray=\"{}\"", dashes.join(" "))
+                };
+                let width = self.points(width);
+                format!("<{element} fill=\"none\" stroke=\"#{colour:06x}\" stroke-width=\"{width}\"{dashes}/>\n")
+            }
+        };
     }
-}
 
-pub(crate) fn svg(figure: &impl Drawing) -> Result<String> {
-    plotters::style::register_font(FONT, FontStyle::Normal, FONT_FILE)
-        .map_err(|_| failure("the built-in font is damaged"))?;
-    let (mut svg, (width, height)) = (String::new(), figure.size());
-    let canvas = Canvas { area: SVGBackend::with_string(&mut svg, (width as u32, height as u32)).into_drawing_area() };
-    canvas.area.fill(&WHITE).map_err(failure)?;
-    figure.draw(&canvas).map_err(failure)?;
-    canvas.area.present().map_err(failure)?;
-    drop(canvas);
-    Ok(svg)
-}
-
-fn typeset(svg: &str) -> Result<usvg::Tree> {
-    let mut options = usvg::Options::default();
-    options.fontdb_mut().load_font_data(FONT_FILE.to_vec());
-    options.fontdb_mut().set_sans_serif_family("DejaVu Sans");
-    usvg::Tree::from_str(svg, &options).map_err(failure)
-}
-
-fn png(tree: &usvg::Tree) -> Result<Vec<u8>> {
-    let [width, height] = [tree.size().width(), tree.size().height()].map(|side| (side * PNG_PIXELS_PER_POINT) as u32);
-    if u64::from(width) * u64::from(height) > MAX_PIXELS {
-        return Err(Error::TooLarge(format!("{width} by {height} pixels are more than the {MAX_PIXELS} of a PNG")));
+    fn through(&mut self, name: &str, points: &[Point], paint: Paint) {
+        let points: Vec<_> = points.iter().map(|&(x, y)| format!("{},{}", self.points(x), self.points(y))).collect();
+        self.shape(&format!("{name} points=\"{}\"", points.join(" ")), paint);
     }
-    let mut pixels = Pixmap::new(width, height).ok_or_else(|| failure("it is empty"))?;
-    resvg::render(tree, Transform::from_scale(PNG_PIXELS_PER_POINT, PNG_PIXELS_PER_POINT), &mut pixels.as_mut());
-    pixels.encode_png().map_err(failure)
-}
 
-fn failure(cause: impl ToString) -> Error {
-    Error::Io { action: "draw the figure".to_owned(), cause: std::io::Error::other(cause.to_string()) }
+    pub(super) fn line(&mut self, points: &[Point], paint: Paint) {
+        self.through("polyline", points, paint);
+    }
+
+    pub(super) fn polygon(&mut self, corners: &[Point], paint: Paint) {
+        self.through("polygon", corners, paint);
+    }
+
+    pub(super) fn rectangle(&mut self, middle: Point, (width, height): Point, paint: Paint) {
+        let [x, y, width, height] =
+            [middle.0 - width / 2.0, middle.1 - height / 2.0, width, height].map(|length| self.points(length));
+        self.shape(&format!(r#"rect x="{x}" y="{y}" width="{width}" height="{height}""#), paint);
+    }
+
+    pub(super) fn circle(&mut self, (x, y): Point, radius: f64, paint: Paint) {
+        let [x, y, radius] = [x, y, radius].map(|length| self.points(length));
+        self.shape(&format!(r#"circle cx="{x}" cy="{y}" r="{radius}""#), paint);
+    }
+
+    /// Writes `text` with the middle of its digits at the height of `y`.
+    pub(super) fn write(&mut self, text: &str, (x, y): Point, anchor: Anchor, colour: Colour) {
+        const TO_BASELINE: f64 = 0.36;
+        let (x, y) = if anchor == Anchor::Upward { (x + TO_BASELINE, y) } else { (x, y + TO_BASELINE) };
+        let [x, y, size] = [x, y, 1.0].map(|length| self.points(length));
+        let anchor = match anchor {
+            Anchor::Start => String::new(),
+            Anchor::Middle => r#" text-anchor="middle""#.to_owned(),
+            Anchor::End => r#" text-anchor="end""#.to_owned(),
+            Anchor::Upward => format!(r#" text-anchor="middle" transform="rotate(-90 {x} {y})""#),
+        };
+        let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+        self.svg +=
+            &format!("<text x=\"{x}\" y=\"{y}\" font-size=\"{size}\"{anchor} fill=\"#{colour:06x}\">{text}</text>\n");
+    }
 }

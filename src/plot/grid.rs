@@ -1,147 +1,137 @@
-//! One column as grids of labelled and shaded cells, with a panel for each variant and rule, and a legend.
+//! Columns as grids of labelled and shaded cells, with a panel for each variant and rule.
 
 use std::collections::BTreeSet;
 
-use plotters::prelude::*;
-use plotters::style::text_anchor::HPos;
-
 use super::canvas::{
-    Canvas, DEEP_BLUE, Drawing, Drawn, LIGHT_GREY, MARGIN, ORANGE, Point, TEXT_SIZE, TITLE_SIZE, VERMILION, font,
-    stroke, width_of,
+    Anchor, BLACK, Canvas, Colour, DEEP_BLUE, LIGHT_GREY, ORANGE, Paint, Point, THIN, VERMILION, WHITE, viridis,
 };
+use super::legend::Key;
+use super::page::{Page, Panel, Room};
 use super::scale::{Scale, label};
-use super::spread::Spread;
+use super::text::{LINE, widest, width_of};
 use crate::puzzle::{Board, Variant};
 use crate::table::{Measure, Number, Origin, Slice, SliceCell, Status, published};
 
-const CELL_HEIGHT: i32 = 28;
-const MIN_CELL_WIDTH: i32 = 36;
-/// Room for the labels to the left of a panel's cells, and above them.
-const LABELS: Point = (52, 48);
-const CAPTION_HEIGHT: i32 = 28;
-const LEGEND_HEIGHT: i32 = 34;
+/// Above the cells, for the word and the numbers.
+const TOP: f64 = 2.0 * LINE + 0.1;
+/// Between cells.
+const SEAM: f64 = 0.12;
+
+/// There is at least one slice and one measure.
+pub(super) fn page(slices: &[Slice], measures: &[Measure], shade: Shade, title: Option<&str>) -> Page<Grid> {
+    let published = published();
+    let scale = (shade == Shade::Value).then(|| Scale::new(slices, &measures[..1])).flatten();
+    let is_all_rooks = slices.iter().all(|slice| slice.origin == Origin::Swap(Variant::PLAIN_ROOKS));
+    let standing = |spot: &SliceCell, measure: &Measure| {
+        let ours = spot.row.filter(|_| measure.is_length());
+        let theirs = ours.and_then(|row| published.get(row.swap));
+        if ours.zip(theirs).is_some_and(|(ours, theirs)| ours.answer.intersect(theirs.answer).is_none()) {
+            return Standing::Disputed;
+        }
+        match (measure.of(spot), ours) {
+            (Number::Never, _) => Standing::Impossible,
+            (Number::Whole(_), _) if theirs.is_some() => Standing::Published,
+            (Number::Whole(_), Some(_)) if is_all_rooks => Standing::New,
+            (Number::Whole(_) | Number::Real(..), _) => Standing::Exact,
+            (Number::Unknown, None) => Standing::Unknown,
+            (Number::Unknown, Some(row)) if row.status != Status::Bounded => Standing::Open,
+            _ if spot.row.is_none() => Standing::Partial,
+            _ => Standing::Bounded,
+        }
+    };
+    let tint = |spot: &SliceCell| {
+        // A cell claims no more than its weakest number. One impossible length leaves the board reachable.
+        let standings = measures.iter().map(|measure| standing(spot, measure));
+        let weakest = standings.filter(|&it| it != Standing::Impossible).max().unwrap_or(Standing::Impossible);
+        let share = scale.as_ref().and_then(|scale| scale.share(&measures[0].of(spot)));
+        share.filter(|_| weakest != Standing::Disputed).map_or(Tint::Of(weakest), Tint::Share)
+    };
+    let grids: Vec<_> = slices.iter().map(|slice| Grid::new(slice, measures, tint)).collect();
+    let tints = grids.iter().flat_map(|grid| &grid.tiles).map(|tile| tile.tint);
+    let standings: BTreeSet<_> =
+        tints.filter_map(|tint| if let Tint::Of(it) = tint { Some(it) } else { None }).collect();
+    let keys = scale.iter().map(colour_bar).chain(standings.into_iter().map(swatch)).collect();
+    Page::of_slices(slices, measures, title, grids, keys)
+}
 
 struct GridCell {
     /// Across and down, in cells.
-    place: Point,
+    place: (usize, usize),
     label: String,
     tint: Tint,
 }
 
-struct Panel {
-    caption: Option<String>,
-    rows: Vec<usize>,
-    cols: Vec<usize>,
+pub(super) struct Grid {
+    rows: Vec<String>,
+    cols: Vec<String>,
     tiles: Vec<GridCell>,
+    widest_label: f64,
 }
 
-impl Panel {
-    fn new(slice: &Slice, caption: Option<String>, measure: &Measure, tint: impl Fn(&SliceCell) -> Tint) -> Self {
+impl Grid {
+    fn new(slice: &Slice, measures: &[Measure], tint: impl Fn(&SliceCell) -> Tint) -> Self {
         let [rows, cols] = slice.sides();
-        let index = |sides: &[usize], side| sides.partition_point(|&other| other < side) as i32;
-        let tile = |(board, spot): (&Board, &SliceCell)| {
-            let place = (index(&cols, board.cols()), index(&rows, board.rows()));
-            GridCell { place, label: label(&measure.of(spot)), tint: tint(spot) }
+        let index = |sides: &[usize], side| sides.partition_point(|&other| other < side);
+        let tile = |(board, spot): (&Board, &SliceCell)| GridCell {
+            place: (index(&cols, board.cols()), index(&rows, board.rows())),
+            label: spot.text(measures, label),
+            tint: tint(spot),
         };
-        Self { caption, tiles: slice.spots.iter().map(tile).collect(), rows, cols }
+        let tiles: Vec<_> = slice.spots.iter().map(tile).collect();
+        let [rows, cols] = [rows, cols].map(|sides| sides.iter().map(usize::to_string).collect::<Vec<_>>());
+        Self { widest_label: widest(tiles.iter().map(|tile| &tile.label).chain(&cols)), tiles, rows, cols }
     }
 
-    fn cell_width(&self) -> i32 {
-        self.tiles.iter().map(|tile| width_of(&tile.label, TEXT_SIZE) + 8).fold(MIN_CELL_WIDTH, i32::max)
+    /// To the left of the cells.
+    fn left(&self) -> f64 {
+        LINE + widest(&self.rows) + 0.55
     }
 
-    fn top(&self) -> i32 {
-        LABELS.1 + if self.caption.is_some() { CAPTION_HEIGHT } else { 0 }
+    fn cell_width(&self) -> Room {
+        let least = (self.widest_label + 0.45).max(width_of("columns") / self.cols.len() as f64);
+        Room { least, best: (least + 0.4).max(3.0) }
+    }
+
+    fn cell_height(&self) -> Room {
+        let least = (width_of("rows") / self.rows.len() as f64).max(1.3);
+        Room { least, best: least.max(2.0) }
     }
 }
 
-impl Drawing for Panel {
-    fn size(&self) -> Point {
-        let caption = self.caption.as_ref().map_or(0, |caption| width_of(caption, TITLE_SIZE));
-        let width = (self.cols.len() as i32 * self.cell_width()).max(caption);
-        (LABELS.0 + width + MARGIN, self.top() + self.rows.len() as i32 * CELL_HEIGHT + MARGIN)
+impl Panel for Grid {
+    fn width(&self) -> Room {
+        self.cell_width().map(|cell| self.left() + cell * self.cols.len() as f64)
     }
 
-    fn draw(&self, canvas: &Canvas) -> Drawn {
-        let (left, top, width) = (LABELS.0, self.top(), self.cell_width());
-        let middle =
-            |(across, down): Point| (left + across * width + width / 2, top + down * CELL_HEIGHT + CELL_HEIGHT / 2);
-        if let Some(caption) = &self.caption {
-            canvas.write(caption, (left, 10), HPos::Left, font(TITLE_SIZE))?;
+    fn height(&self, width: f64) -> Room {
+        // Narrow cells are no higher than they are wide.
+        let Room { least, best } = self.cell_height();
+        let best = ((width - self.left()) / self.cols.len() as f64 * 0.8).clamp(least, best);
+        Room { least, best }.map(|cell| TOP + cell * self.rows.len() as f64)
+    }
+
+    fn draw(&self, canvas: &mut Canvas, (x, y): Point, room: Point) {
+        /// A small grid does not fill a large page.
+        const MAX_GROWTH: f64 = 1.6;
+        let (cols, rows) = (self.cols.len() as f64, self.rows.len() as f64);
+        let width = ((room.0 - self.left()) / cols).min(MAX_GROWTH * self.cell_width().best);
+        let height = ((room.1 - TOP) / rows).min(MAX_GROWTH * self.cell_height().best);
+        let (left, top) = (x + (room.0 + self.left() - cols * width) / 2.0, y + TOP);
+        let middle = |(across, down)| (left + (across as f64 + 0.5) * width, top + (down as f64 + 0.5) * height);
+        canvas.write("columns", (left + cols * width / 2.0, y + LINE / 2.0), Anchor::Middle, BLACK);
+        canvas.write("rows", (left - self.left() + 0.5, top + rows * height / 2.0), Anchor::Upward, BLACK);
+        for (across, cols) in self.cols.iter().enumerate() {
+            canvas.write(cols, (middle((across, 0)).0, y + 1.5 * LINE), Anchor::Middle, BLACK);
         }
-        let font = font(TEXT_SIZE);
-        let (across, down) = (self.cols.len() as i32 * width, self.rows.len() as i32 * CELL_HEIGHT);
-        canvas.write("columns", (left + across / 2, top - 34), HPos::Center, font.clone())?;
-        canvas.write("rows", (left - 42, top + down / 2), HPos::Center, font.transform(FontTransform::Rotate270))?;
-        for (across, cols) in (0..).zip(&self.cols) {
-            canvas.write(&cols.to_string(), (middle((across, 0)).0, top - 12), HPos::Center, font.clone())?;
-        }
-        for (down, rows) in (0..).zip(&self.rows) {
-            canvas.write(&rows.to_string(), (left - 8, middle((0, down)).1), HPos::Right, font.clone())?;
+        for (down, rows) in self.rows.iter().enumerate() {
+            canvas.write(rows, (left - 0.3, middle((0, down)).1), Anchor::End, BLACK);
         }
         for GridCell { place, label, tint } in &self.tiles {
-            let corner = (left + place.0 * width + 1, top + place.1 * CELL_HEIGHT + 1);
-            let ink = tint.paint(canvas, corner, (width - 2, CELL_HEIGHT - 2))?;
-            canvas.write(label, middle(*place), HPos::Center, font.color(&ink))?;
+            let ink = tint.paint(canvas, middle(*place), (width - SEAM, height - SEAM));
+            canvas.write(label, middle(*place), Anchor::Middle, ink);
         }
-        Ok(())
     }
 }
-
-pub(crate) struct Grids {
-    spread: Spread<Panel>,
-    legend: Legend,
-}
-
-impl Grids {
-    /// There is at least one slice.
-    pub(crate) fn new(slices: &[Slice], measure: &Measure, shade: Shade, title: Option<&str>) -> Self {
-        let published = published();
-        let scale = (shade == Shade::Value).then(|| Scale::new(slices, measure)).flatten();
-        let is_all_rooks = slices.iter().all(|slice| slice.origin == Origin::Swap(Variant::PLAIN_ROOKS));
-        let tint = |spot: &SliceCell| {
-            let number = &measure.of(spot);
-            let ours = spot.row.filter(|_| measure.is_length());
-            let theirs = ours.and_then(|row| published.get(row.swap));
-            if ours.zip(theirs).is_some_and(|(ours, theirs)| ours.answer.intersect(theirs.answer).is_none()) {
-                return Tint::Of(Standing::Disputed);
-            }
-            let standing = match (number, ours) {
-                (Number::Never, _) => Standing::Impossible,
-                (Number::Whole(_), _) if theirs.is_some() => Standing::Published,
-                (Number::Whole(_), Some(_)) if is_all_rooks => Standing::New,
-                (Number::Whole(_) | Number::Real(..), _) => Standing::Exact,
-                (Number::Unknown, None) => Standing::Unknown,
-                (Number::Unknown, Some(row)) if row.status != Status::Bounded => Standing::Open,
-                _ if spot.row.is_none() => Standing::Partial,
-                _ => Standing::Bounded,
-            };
-            scale.as_ref().and_then(|scale| scale.share(number)).map_or(Tint::Of(standing), Tint::Share)
-        };
-        let spread = Spread::of_slices(slices, measure, title, MARGIN, |slice, caption| {
-            Panel::new(slice, caption, measure, tint)
-        });
-        let legend =
-            Legend::new(scale.as_ref(), spread.panels.iter().flat_map(|panel| &panel.tiles).map(|tile| tile.tint));
-        Self { spread, legend }
-    }
-}
-
-impl Drawing for Grids {
-    fn size(&self) -> Point {
-        let (width, height) = self.spread.size();
-        (width.max(MARGIN + LABELS.0 + self.legend.width()), height + LEGEND_HEIGHT)
-    }
-
-    fn draw(&self, canvas: &Canvas) -> Drawn {
-        self.spread.draw(canvas)?;
-        self.legend.draw(canvas, (MARGIN + LABELS.0 + 1, self.spread.size().1))
-    }
-}
-
-const SWATCH: i32 = 16;
-const BAR_STEPS: i32 = 32;
-const BAR_STEP_WIDTH: i32 = 4;
 
 /// What the colour of a cell tells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -184,21 +174,20 @@ impl Standing {
     }
 
     /// The fill, the outline and the text.
-    fn colours(self) -> [RGBColor; 3] {
-        const PALE_BLUE: RGBColor = RGBColor(0xbb, 0xe1, 0xf6);
-        const PALE_ORANGE: RGBColor = RGBColor(0xfd, 0xf3, 0xdc);
+    fn colours(self) -> (Colour, Option<Paint>, Colour) {
+        const PALE_BLUE: Colour = 0xb4_de_f5;
+        const PALE_ORANGE: Colour = 0xfd_f3_dc;
+        const PALE_GREY: Colour = 0xf1_f1_f1;
         match self {
-            Self::Published => [DEEP_BLUE, DEEP_BLUE, WHITE],
-            Self::New | Self::Exact => [PALE_BLUE, PALE_BLUE, BLACK],
-            Self::Bounded | Self::Partial => [PALE_ORANGE, ORANGE, BLACK],
-            Self::Impossible => [LIGHT_GREY, LIGHT_GREY, BLACK],
-            Self::Open | Self::Unknown => [WHITE, LIGHT_GREY, BLACK],
-            Self::Disputed => [VERMILION, BLACK, WHITE],
+            Self::Published => (DEEP_BLUE, None, WHITE),
+            Self::New | Self::Exact => (PALE_BLUE, None, BLACK),
+            Self::Bounded | Self::Partial => {
+                (PALE_ORANGE, Some(Paint::Stroke(ORANGE, 1.5 * THIN, &[0.3, 0.15])), BLACK)
+            }
+            Self::Impossible => (PALE_GREY, None, BLACK),
+            Self::Open | Self::Unknown => (WHITE, Some(Paint::Stroke(LIGHT_GREY, THIN, &[])), BLACK),
+            Self::Disputed => (VERMILION, Some(Paint::Stroke(BLACK, 2.5 * THIN, &[])), WHITE),
         }
-    }
-
-    fn legend_width(self) -> i32 {
-        SWATCH + 6 + width_of(self.legend(), TEXT_SIZE) + MARGIN
     }
 }
 
@@ -211,66 +200,35 @@ enum Tint {
 
 impl Tint {
     /// Gives the colour that text on it should have.
-    fn paint(self, canvas: &Canvas, corner: Point, size: Point) -> Drawn<RGBColor> {
-        let [fill, outline, text] = match self {
+    fn paint(self, canvas: &mut Canvas, middle: Point, size: Point) -> Colour {
+        let (fill, outline, text) = match self {
             Self::Of(standing) => standing.colours(),
-            Self::Share(share) => {
-                let fill = ViridisRGB::get_color(1.0 - share);
-                [fill, fill, if share > 0.45 { WHITE } else { BLACK }]
-            }
+            Self::Share(share) => (viridis(1.0 - share), None, if share > 0.45 { WHITE } else { BLACK }),
         };
-        canvas.rectangle(corner, size, fill.filled())?;
-        if outline != fill {
-            canvas.rectangle(corner, size, stroke(outline))?;
-        }
-        Ok(text)
+        [Paint::Fill(fill)].into_iter().chain(outline).for_each(|paint| canvas.rectangle(middle, size, paint));
+        text
     }
 }
 
-struct Legend {
-    /// The labels at the two ends of a colour bar.
-    bar: Option<[String; 2]>,
-    standings: BTreeSet<Standing>,
+fn swatch(standing: Standing) -> Key {
+    Key::new(standing.legend(), 1.0, move |canvas, (x, y)| {
+        Tint::Of(standing).paint(canvas, (x + 0.5, y), (1.0, 1.0));
+    })
 }
 
-impl Legend {
-    fn new(scale: Option<&Scale>, tints: impl Iterator<Item = Tint>) -> Self {
-        let ends = |Scale { least, greatest, is_log }: &Scale| {
-            [label(least), label(greatest) + if *is_log { " (log scale)" } else { "" }]
-        };
-        let standings = tints.filter_map(|tint| if let Tint::Of(standing) = tint { Some(standing) } else { None });
-        Self { bar: scale.map(ends), standings: standings.collect() }
-    }
-
-    fn bar_width(&self) -> i32 {
-        let labels = |ends: &[String; 2]| ends.iter().map(|end| width_of(end, TEXT_SIZE) + 6).sum::<i32>();
-        self.bar.as_ref().map_or(0, |ends| labels(ends) + BAR_STEPS * BAR_STEP_WIDTH + MARGIN)
-    }
-
-    fn width(&self) -> i32 {
-        self.bar_width() + self.standings.iter().map(|standing| standing.legend_width()).sum::<i32>()
-    }
-
-    fn draw(&self, canvas: &Canvas, (mut left, top): Point) -> Drawn {
-        let write = |text, left| canvas.write(text, (left, top + SWATCH / 2), HPos::Left, font(TEXT_SIZE));
-        if let Some([least, greatest]) = &self.bar {
-            let start = left + width_of(least, TEXT_SIZE) + 6;
-            write(least, left)?;
-            for step in 0..BAR_STEPS {
-                // Each step reaches under the next, so that no seam shows.
-                let tint = Tint::Share(f64::from(step) / f64::from(BAR_STEPS - 1));
-                tint.paint(canvas, (start + step * BAR_STEP_WIDTH, top), (BAR_STEP_WIDTH + 1, SWATCH))?;
-            }
-            write(greatest, start + BAR_STEPS * BAR_STEP_WIDTH + 6)?;
-            left += self.bar_width();
+fn colour_bar(Scale { least, greatest, is_log }: &Scale) -> Key {
+    const STEPS: u32 = 24;
+    const STEP: f64 = 0.25;
+    let (least, greatest) = (label(least), label(greatest) + if *is_log { " (log scale)" } else { "" });
+    let start = width_of(&least) + 0.4;
+    Key::new(&greatest, start + f64::from(STEPS + 1) * STEP, move |canvas, (x, y)| {
+        canvas.write(&least, (x, y), Anchor::Start, BLACK);
+        for step in (0..STEPS).map(f64::from) {
+            // Each step reaches under the next, so that no seam shows.
+            let middle = (x + start + (step + 1.0) * STEP, y);
+            Tint::Share(step / f64::from(STEPS - 1)).paint(canvas, middle, (2.0 * STEP, 1.0));
         }
-        for &standing in &self.standings {
-            Tint::Of(standing).paint(canvas, (left, top), (SWATCH, SWATCH))?;
-            write(standing.legend(), left + SWATCH + 6)?;
-            left += standing.legend_width();
-        }
-        Ok(())
-    }
+    })
 }
 
 #[cfg(test)]
@@ -278,10 +236,10 @@ mod tests {
     use super::*;
     use crate::table::{Column, SwapTable};
 
-    fn tiles(text: &str, shade: Shade) -> Vec<(Point, String, Tint)> {
+    fn tiles(text: &str, shade: Shade) -> Vec<((usize, usize), String, Tint)> {
         let data = crate::table::TableContents::SwapTable(SwapTable::parse(text, "t").unwrap());
-        let grids = Grids::new(&data.slices().unwrap(), &Measure::Ours(Column::Plies), shade, None);
-        grids.spread.panels.into_iter().flat_map(|panel| panel.tiles).map(|it| (it.place, it.label, it.tint)).collect()
+        let grids = page(&data.slices().unwrap(), &[Measure::Ours(Column::Plies)], shade, None);
+        grids.panels.into_iter().flat_map(|(_, grid)| grid.tiles).map(|it| (it.place, it.label, it.tint)).collect()
     }
 
     #[test]

@@ -1,20 +1,23 @@
 //! Figures of tables, censuses, lines and lists, as SVG, PNG or PDF.
 
+mod axis;
 mod boards;
 mod canvas;
+mod chart;
 mod curves;
+mod encode;
 mod grid;
+mod legend;
+mod page;
 mod scale;
-mod spread;
+mod text;
 
 use crate::error::{Error, Result};
 use crate::output::Image;
 use crate::search::Report;
-use crate::table::{Filter, Table, TableContents, advise_choosing};
+use crate::table::{Filter, Measure, Table, TableContents, advise_choosing};
 pub(crate) use boards::list;
-use canvas::svg;
 pub use curves::Against;
-use grid::Grids;
 pub use grid::Shade;
 
 /// What to draw of a table. The default is a grid of each kind of swap, or the curves of censuses.
@@ -24,6 +27,8 @@ pub use grid::Shade;
 ///
 /// let mut figure = Figure::default();
 /// figure.against = Some(Against::Cols);
+/// figure.column = Some("w,b".into());
+/// figure.width = Some(240.0);
 /// assert!(Table::published().draw(&figure, Image::Svg)?.starts_with(b"<svg"));
 /// # Ok::<(), rookswap::Error>(())
 /// ```
@@ -32,7 +37,8 @@ pub use grid::Shade;
 pub struct Figure {
     /// Its rows.
     pub filter: Filter,
-    /// Any numeric column. The default is `plies` of a table, `count` of a census, and `max_ply` of a summary.
+    /// Any numeric column, or several with commas between them. The default is `plies` of a table, `count` of a
+    /// census, and `max_ply` of a summary.
     pub column: Option<String>,
     /// For a grid.
     pub shade: Option<Shade>,
@@ -40,13 +46,17 @@ pub struct Figure {
     pub against: Option<Against>,
     /// An empty one is left out.
     pub title: Option<String>,
+    /// Of the page, in points of 1/72 inch. Without it, the page is as wide as suits the figure.
+    pub width: Option<f64>,
+    /// Likewise.
+    pub height: Option<f64>,
 }
 
 impl Table {
     /// The bytes of a figure's file.
     ///
     /// # Errors
-    /// If it has no such rows or column, or too much to draw at once.
+    /// If it has no such rows or column, or too much to draw at once or on such a page with text of 7 points.
     pub fn draw(&self, figure: &Figure, image: Image) -> Result<Vec<u8>> {
         let data = figure.filter.narrow(self);
         if data.len() == 0 {
@@ -69,7 +79,7 @@ impl Report {
 
 impl Figure {
     fn draw(&self, data: &TableContents) -> Result<String> {
-        let title = self.title.as_deref();
+        let (title, size) = (self.title.as_deref(), [self.width, self.height]);
         let is_by_board = self.shade.is_some() || self.against.is_some();
         if let Some(censuses) = data.by_ply()
             && self.column.as_ref().map_or(!is_by_board, |name| name.trim().eq_ignore_ascii_case("count"))
@@ -79,15 +89,23 @@ impl Figure {
                     "--shade and --against need one number for each board, such as --column max_ply",
                 ));
             }
-            return svg(&curves::by_ply(censuses, title)?);
+            return curves::by_ply(censuses, title)?.svg(size);
         }
-        let measure = self.column.as_ref().map_or_else(|| Ok(data.usual_measure()), |name| data.measure(name, true))?;
-        let mut slices = data.slices()?;
-        slices.iter().map(|slice| slice.rule).min().into_iter().try_for_each(|rule| measure.check_rule(rule))?;
-        slices.retain(|slice| measure.check_rule(slice.rule).is_ok());
+        let (measures, mut slices) = (self.measures(data)?, data.slices()?);
+        let check_rule = |rule| measures.iter().try_for_each(|measure| measure.check_rule(rule));
+        slices.iter().map(|slice| slice.rule).min().into_iter().try_for_each(check_rule)?;
+        slices.retain(|slice| check_rule(slice.rule).is_ok());
         match (self.against, self.shade.unwrap_or(Shade::Status)) {
-            (Some(against), _) => svg(&curves::against(&slices, &measure, against, title)?),
-            (None, shade) => svg(&Grids::new(&slices, &measure, shade, title)),
+            (Some(against), _) => curves::against(&slices, &measures, against, title)?.svg(size),
+            (None, shade) => grid::page(&slices, &measures, shade, title).svg(size),
         }
+    }
+
+    /// At least one.
+    fn measures(&self, data: &TableContents) -> Result<Vec<Measure>> {
+        let Some(names) = &self.column else { return Ok(vec![data.usual_measure()]) };
+        // The name of a user's column may hold a comma.
+        let whole = data.measure(names, true).map(|measure| vec![measure]);
+        whole.or_else(|_| names.split(',').map(|name| data.measure(name, true)).collect())
     }
 }

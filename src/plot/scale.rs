@@ -1,8 +1,8 @@
-//! Numbers of any size on an axis, in a colour bar and in a cell.
+//! Numbers of any size: their range in a figure, and their labels.
 
 use crate::table::{Format, Measure, Number, Slice};
 
-/// The range of the exact values in a figure. All its panels share it.
+/// The range of the exact values in a figure.
 pub(super) struct Scale {
     /// On a log scale, the least above 0.
     pub(super) least: Number,
@@ -12,11 +12,11 @@ pub(super) struct Scale {
 
 impl Scale {
     /// `None` if no value is exact.
-    pub(super) fn new(slices: &[Slice], measure: &Measure) -> Option<Self> {
+    pub(super) fn new(slices: &[Slice], measures: &[Measure]) -> Option<Self> {
         /// Values that span more powers of ten than this get a log scale.
         const MAX_LINEAR_POWERS: f64 = 2.5;
         let spots = slices.iter().flat_map(|slice| slice.spots.values());
-        let numbers: Vec<_> = spots.map(|spot| measure.of(spot)).collect();
+        let numbers: Vec<_> = spots.flat_map(|spot| measures.iter().map(|measure| measure.of(spot))).collect();
         let ends = |is_log, place: fn(&Number) -> Option<f64>| {
             let placed = numbers.iter().filter_map(|number| Some((place(number)?, number)));
             let (least, greatest) =
@@ -31,10 +31,12 @@ impl Scale {
 
     /// Where an exact value stands. A log scale has no place for 0.
     pub(super) fn place(&self, number: &Number) -> Option<f64> {
-        if self.is_log { number.log10() } else { number.value() }
+        /// The distance between two places must be finite.
+        const MAX: f64 = 1e307;
+        if self.is_log { number.log10() } else { number.value().filter(|value| value.abs() <= MAX) }
     }
 
-    pub(super) fn ends(&self) -> [f64; 2] {
+    fn ends(&self) -> [f64; 2] {
         [&self.least, &self.greatest].map(|end| self.place(end).unwrap_or(0.0))
     }
 
@@ -62,17 +64,13 @@ pub(super) fn label(number: &Number) -> String {
     // A lower bound must be rounded down.
     let rounds_up = sign.is_empty() && digits.as_bytes()[3] >= b'5';
     let lead = (digits[..3].parse().unwrap_or(0) + u32::from(rounds_up)).to_string();
-    format!("{sign}{}.{}×{}", &lead[..1], &lead[1..3], power_of_ten((digits.len() + lead.len() - 4) as f64))
+    format!("{sign}{}.{}×{}", &lead[..1], &lead[1..3], power_of_ten((digits.len() + lead.len() - 4) as i64))
 }
 
-/// Empty for a tick that stands between two powers.
-pub(super) fn power_of_ten(power: f64) -> String {
+pub(super) fn power_of_ten(power: i64) -> String {
     const RAISED: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
-    if (power - power.round()).abs() > 1e-6 {
-        return String::new();
-    }
     let raised = |c: char| c.to_digit(10).map_or('⁻', |digit| RAISED[digit as usize]);
-    format!("10{}", (power.round() as i32).to_string().chars().map(raised).collect::<String>())
+    format!("10{}", power.to_string().chars().map(raised).collect::<String>())
 }
 
 #[test]

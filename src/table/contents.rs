@@ -210,6 +210,9 @@ impl TableContents {
 
     /// In CSV the user's notes have the bytes that they had. All else is UTF-8.
     pub(crate) fn render(&self, format: Format) -> Vec<u8> {
+        if format.is_for_papers() {
+            return self.paper_list(&[], format);
+        }
         let lines = self.lines();
         let columns = self.schema().columns_for(self.with(), &lines, format);
         schema::render(&columns, &self.extras().own_columns, &lines, format)

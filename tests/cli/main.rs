@@ -15,6 +15,7 @@ mod long_censuses;
 mod losses;
 mod outputs;
 mod overnight;
+mod paper;
 mod pieces;
 mod placements;
 mod plot;

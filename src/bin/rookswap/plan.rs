@@ -31,6 +31,7 @@ pub(crate) fn print(estimates: &[Estimate], format: Option<Format>, run: &Run) -
             puzzle.is_safe().to_string(),
         ]);
     }
+    lines.iter_mut().flatten().for_each(|cell| *cell = format.escape(cell));
     output.print(format.lay_out(&lines))?;
     run.reporter.note(&Estimate::total(estimates));
     output.finish().map(|()| Exit::ANSWERED)

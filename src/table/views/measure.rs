@@ -121,6 +121,9 @@ impl TableContents {
     /// The columns that say what each line is about, and then these.
     pub(crate) fn list(&self, measures: &[Measure], format: Format) -> Vec<u8> {
         use Column::{Cols, Complete, Fingerprint, HomeRows, Piece, Ply, Puzzle, Rows, Rule, Safe};
+        if format.is_for_papers() {
+            return self.paper_list(measures, format);
+        }
         let lines = self.lines();
         let mut columns = self.schema().columns_for(self.with(), &lines, format);
         columns.retain(|column| match column {

@@ -1,11 +1,13 @@
 //! One numeric column of a table or of censuses: as a list, a grid of boards or a sequence.
 
 mod measure;
+mod paper;
 mod slice;
 
 use std::ops::RangeInclusive;
 use std::path::Path;
 
+use super::style::latex;
 use super::{Census, Column, Format, Origin, Subject, Table, TableContents, kind_at};
 use crate::error::{Error, Result};
 use crate::output::destination::would_be_lost;
@@ -87,6 +89,9 @@ impl Table {
             return Ok(false);
         }
         stop.iter().for_each(|reason| progress.note(&format!("the sequence stops early: {reason}")));
+        if view.format == Format::Latex && String::from_utf8_lossy(&text).contains(latex::CODE_POINT) {
+            progress.warn("characters that pdfLaTeX cannot set are written as their code points, such as [U+0416]");
+        }
         output.print(text)?;
         if let Some(backup) = is_copy.then(|| all.back_up_what_it_lacks(out)).transpose()?.flatten() {
             let backup = backup.display();

@@ -16,6 +16,16 @@ pub(crate) struct SliceCell<'a> {
     pub(super) cells: Cells,
 }
 
+impl SliceCell<'_> {
+    /// Its numbers, as in `16/17`.
+    pub(crate) fn text(&self, measures: &[Measure], write: impl Fn(&Number) -> String) -> String {
+        let mut parts: Vec<_> = measures.iter().map(|measure| write(&measure.of(self))).collect();
+        // `never` and `?` need saying only once.
+        parts.dedup_by(|part, before| part == before && !part.contains(char::is_numeric));
+        parts.join("/")
+    }
+}
+
 pub(crate) struct Slice<'a> {
     pub(crate) origin: Origin,
     pub(crate) rule: Rule,
@@ -91,24 +101,21 @@ impl Slice<'_> {
     pub(crate) fn grid(&self, measures: &[Measure], never: Option<i64>, format: Format) -> String {
         let published = published();
         let cell = |spot: &SliceCell| {
-            let part = |measure: &Measure| match (measure.of(spot), never) {
+            let text = spot.text(measures, |number| match (number, never) {
                 (Number::Unknown, _) => "?".to_owned(),
                 (Number::Never, Some(never)) => never.to_string(),
-                (number, _) => number.text(format),
-            };
-            let mut parts: Vec<_> = measures.iter().map(part).collect();
-            // `never` and `?` need saying only once.
-            parts.dedup_by(|part, before| part == before && !part.contains(char::is_numeric));
+                _ => format.number(number),
+            });
             let is_published = |row: &Row| published.get(row.swap).is_some_and(|theirs| theirs.answer == row.answer);
             let is_bold = spot.row.is_some_and(is_published) && measures.iter().all(Measure::is_published);
-            if is_bold { format.bold(parts.join("/")) } else { parts.join("/") }
+            if is_bold { format.bold(text) } else { text }
         };
         let [rows, cols] = self.sides();
         let title = self.title(measures);
         let (above, corner) = match format {
             // A line above the header would have to be skipped by whoever loads it.
             Format::Csv => (String::new(), format!("rows ({})", title.replace(',', ""))),
-            Format::Text => (format!("{}\n", format.escape(&title)), "rows/cols".to_owned()),
+            Format::Text | Format::Published => (format!("{}\n", Format::Text.escape(&title)), "rows/cols".to_owned()),
             Format::Markdown => (format!("{}\n\n", format.escape(&title)), "rows/cols".to_owned()),
             Format::Latex => (format!("% {}\n", Format::Text.escape(&title)), "rows/cols".to_owned()),
         };

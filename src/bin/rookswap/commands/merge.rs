@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use rookswap::{Content, Format, Output, Result, Table, View, ViewKind};
+use rookswap::{Content, Error, Format, Output, Result, Table, View, ViewKind};
 
 use crate::exit::Exit;
 use crate::run::Run;
@@ -18,18 +18,24 @@ pub(crate) struct MergeArgs {
     /// Merge into this file instead of printing. The rows that it holds stay
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+
+    /// How to print the result [default: text on a terminal, otherwise csv]
+    #[arg(long, value_enum, ignore_case = true)]
+    format: Option<Format>,
 }
 
 pub(crate) fn run(args: &MergeArgs, run: &Run) -> Result<Exit> {
     let mut merged = run.reading(&args.files, || Table::read(&args.files))?;
     if let Some(path) = args.out.as_deref().filter(|path| !Output::is_stream(path)) {
+        if args.format.is_some_and(|format| format != Format::Csv) {
+            return Err(Error::input("--out merges into a CSV file; for another --format leave it out, or use show"));
+        }
         merged = merged.merge_into(path, &run.search)?;
     } else {
         let (csv, mut output) = (merged.csv()?, run.output(args.out.as_deref(), Content::Table, &[])?);
-        output.print(if output.is_terminal() {
-            merged.view(&View::new(ViewKind::List, Format::Text))?.into()
-        } else {
-            csv
+        output.print(match args.format.unwrap_or(if output.is_terminal() { Format::Text } else { Format::Csv }) {
+            Format::Csv => csv,
+            format => merged.view(&View::new(ViewKind::List, format))?.into(),
         })?;
         output.finish()?;
     }

@@ -10,11 +10,12 @@ use crate::filter_args::FilterArgs;
 use crate::run::{Run, destination};
 
 const EXAMPLES: &str = "Example:
+  rookswap show table.csv --format published
   rookswap show table.csv --grid --column w,b --format latex
   rookswap show table.csv --piece knight --column solutions --b-file antidiagonals
   rookswap show census.csv --rows 4 --cols 5 --b-file plies";
 
-/// Print saved tables or censuses as aligned text, Markdown, LaTeX, a grid or an OEIS b-file
+/// Print saved tables or censuses as aligned text, Markdown, LaTeX, the published form, a grid or an OEIS b-file
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, group = clap::ArgGroup::new("view"))]
 pub(crate) struct ShowArgs {
