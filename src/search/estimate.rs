@@ -71,7 +71,7 @@ impl Estimate {
             (disk > free).then(|| format!("the disk has only {} free", ByteSize(free))),
             (on_disk && disk <= free).then(|| "arrays on disk".to_owned()),
             (!rivals.is_empty()).then(|| format!("{} may be quicker, and get a try", rivals.join(" or "))),
-            core_seconds.is_none().then(|| "only trying will tell its time".to_owned()),
+            core_seconds.is_none().then(|| "time unknown: only trying will tell".to_owned()),
         ];
         notes.into_iter().flatten().collect::<Vec<_>>().join("; ")
     }
@@ -82,15 +82,16 @@ impl Estimate {
         let total = Duration::try_from_secs_f64(total).unwrap_or(Duration::MAX);
         let total =
             if total.as_secs() == 0 { "under a second".to_owned() } else { format!("about {}", HumanDuration(total)) };
-        let open_ended = match all.iter().filter(|estimate| estimate.seconds().is_none()).count() {
-            0 => String::new(),
-            boards => format!(", but for {boards} whose time only trying will tell"),
+        let total = match all.iter().filter(|estimate| estimate.seconds().is_none()).count() {
+            0 => format!("{total} in all"),
+            unknown if unknown == all.len() => "time unknown".to_owned(),
+            unknown => format!("time unknown for {unknown} of {} boards, and {total} for the rest", all.len()),
         };
         let budget =
             all.first().map(|it| format!(", with a memory budget of {}", ByteSize(it.budget))).unwrap_or_default();
         let packed =
             if all.iter().any(|it| it.cost.is_packed) { "; the sizes of packed arrays are estimates" } else { "" };
-        format!("{total} in all{open_ended}{budget}{packed}")
+        format!("{total}{budget}{packed}")
     }
 
     /// Whether the request has nothing to do.

@@ -25,7 +25,7 @@ pub enum Event<'a> {
         swap: Swap,
         /// From 1.
         number: usize,
-        /// How many there are to do. One whose facts take long comes twice.
+        /// How many there are to do. One whose facts take long counts twice. One that is put off comes again.
         total: usize,
     },
     /// A search starts, as in `4x6 alternating bfs`.

@@ -31,3 +31,4 @@ pub(crate) use request::{Lengths, Lines, Part, Stage, WHOLE};
 pub use request::{ListKind, Request};
 pub use resources::Search;
 pub(crate) use resources::Session;
+pub(crate) use solver::LINES_EXTENSION;

@@ -1,8 +1,10 @@
 //! The one place where solvers are chosen and run.
 
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 
 use super::bfs::BfsSolver;
 use super::bound::{self, Bound};
@@ -12,9 +14,9 @@ use super::estimate::Estimate;
 use super::hashed::Hashed;
 use super::method::{EXHAUSTIVE, Method};
 use super::portfolio::{Portfolio, TimeSlice};
-use super::report::{Report, SpentFiles};
-use super::request::{Lengths, Lines, Part, Request, Stage, WHOLE};
-use super::solver::{Cost, Solver};
+use super::report::Report;
+use super::request::{Lengths, Lines, Request, Stage, WHOLE};
+use super::solver::{Cost, LINES_EXTENSION, Solver};
 use crate::error::{Error, Result};
 use crate::puzzle::answer::{Bounds, Length};
 use crate::puzzle::{ListedPosition, Puzzle, Rule, Side};
@@ -93,6 +95,9 @@ impl<'a> Planner<'a> {
                 continue;
             };
             estimate.cost = costs.iter().filter(|it| it.0 == method).fold(estimate.cost, |all, it| all.then(it.1));
+            if request.count && step.lines == Lines::All && method == Method::Bfs && puzzle.plain_rooks().is_none() {
+                estimate.cost = estimate.cost.then(counting_cost(puzzle));
+            }
             estimate.rivals.extend(rivals);
             let is_second =
                 matches!(stage, Stage::Confirmation | Stage::Proof) && estimate.method.is_some_and(|it| it != method);
@@ -108,6 +113,7 @@ impl<'a> Planner<'a> {
     }
 
     /// Does what it can of a request. It fails only on bad input, on a contradiction, or where processes fall out of step.
+    /// The report names its files even if it is unfinished, and then they are to stay.
     pub(crate) fn run(&self, puzzle: &Puzzle, request: &Request, context: &Context) -> Result<Report> {
         check(puzzle, request)?;
         let mut report = if puzzle.first() == Side::White {
@@ -138,23 +144,14 @@ impl<'a> Planner<'a> {
                 }
                 _ => {}
             }
-            // Lines are counted twice only where both solvers can. After a stop here, the next stage records its own.
-            for (_, by, error) in report.unfinished.extract_if(.., |it| it.0 == Stage::Recount && it.2.is_cut_short()) {
+            // Lines are counted twice only where both solvers can.
+            for (_, by, error) in report.unfinished.extract_if(.., |it| it.0 == Stage::Recount && it.2.is_refusal()) {
                 context.progress.warn(&format!("{} {by} did not confirm the count of lines: {error}", puzzle.title()));
             }
             Ok(())
         });
-        let searches = context.default_dir.as_ref().map(|default| (default.clone(), default.take_searches()));
-        outcome?;
-        // The rest of its request would settle the lengths again before it counts.
-        let is_needed_again =
-            request.part == Part::Lengths && request.after(&report).count && report.method == Some(Method::Bound);
-        if report.unfinished.is_empty() && !is_needed_again {
-            report.spent_files.searches = searches;
-        } else {
-            report.spent_files = SpentFiles::default();
-        }
-        Ok(report)
+        report.spent_files.searches = context.default_dir.as_ref().map(|it| (it.clone(), it.take_searches()));
+        outcome.map(|()| report)
     }
 
     fn candidates(
@@ -168,6 +165,7 @@ impl<'a> Planner<'a> {
         let is_rooks = puzzle.plain_rooks().is_some();
         // What plain rooks cost is well known, so their solvers come in the order to be tried.
         let chosen: &[Method] = match solvers {
+            [Method::Bfs] if is_rooks && request.falls_back => &[Method::Bfs, Method::Bound],
             _ if !is_rooks || solvers.len() == 1 || request.census.is_some_and(|ply| ply < WHOLE) => solvers,
             EXHAUSTIVE => &[Method::Bfs],
             _ if request.lines == Lines::All => &[Method::Bound, Method::Bfs],
@@ -224,9 +222,19 @@ impl<'a> Planner<'a> {
                 let (request, within_slice) = slice.limit(hinted(report), context);
                 let (mut cut_short, is_enough) = match self.solver(method).run(puzzle, &request, &within_slice) {
                     Ok(found) => {
-                        // A journal that leaves a length open is of use to a later request.
-                        if method == Method::Bound && found.answer.is_settled() {
-                            report.spent_files.journals = bound::journal_files(puzzle, context);
+                        if method == Method::Bound {
+                            // A journal that leaves a length open is of use to a later request.
+                            let is_spent = |path: &PathBuf| {
+                                if path.extension() == Some(LINES_EXTENSION.as_ref()) {
+                                    traces
+                                } else {
+                                    found.answer.is_settled()
+                                }
+                            };
+                            report
+                                .spent_files
+                                .journals
+                                .extend(bound::journal_files(puzzle, context).into_iter().filter(is_spent));
                         }
                         let is_enough = stage == Stage::Confirmation && request.lengths_are_settled_by(found.answer);
                         (report.merge(stage, found)?, is_enough)
@@ -263,6 +271,14 @@ impl<'a> Planner<'a> {
         report.unfinished.push((stage, method, error));
         Ok(())
     }
+}
+
+/// Counting visits every position that is on a shortest line. For rooks those are few, but for kings a good part of all,
+/// and no model tells which. So it is known only where even the most that was measured is little.
+fn counting_cost(puzzle: &Puzzle) -> Cost {
+    const MOST_SECONDS_PER_CONFIGURATION: f64 = 3e-7;
+    let most = puzzle.configurations().to_f64().map(|count| count * MOST_SECONDS_PER_CONFIGURATION);
+    Cost { core_seconds: most.filter(|&seconds| seconds <= 1.0), ..Cost::NOTHING }
 }
 
 fn check(puzzle: &Puzzle, request: &Request) -> Result<()> {

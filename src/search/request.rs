@@ -29,6 +29,8 @@ const QUICK_CENSUS: u64 = 100_000_000;
 #[must_use]
 pub struct Request {
     pub(crate) method: Method,
+    /// Whether the lengths of plain rooks go to the bound method if `method` does not fit.
+    pub(crate) falls_back: bool,
     pub(crate) lengths: Lengths,
     /// What is wanted of the shortest lines among those lengths.
     pub(crate) lines: Lines,
@@ -105,6 +107,7 @@ pub(crate) enum Stage {
 impl Request {
     pub(crate) const NOTHING: Self = Self {
         method: Method::Auto,
+        falls_back: false,
         lengths: Lengths::None,
         lines: Lines::None,
         count: false,
@@ -140,6 +143,11 @@ impl Request {
     /// Uses this method. `Bound` takes no census, so that goes to whichever is quickest.
     pub const fn method(self, method: Method) -> Self {
         Self { method, ..self }
+    }
+
+    /// Leaves the lengths of plain rooks to the bound method where the bit array was asked for and does not fit.
+    pub const fn or_bound(self) -> Self {
+        Self { falls_back: true, ..self }
     }
 
     /// Also finds a shortest line.
@@ -215,13 +223,19 @@ impl Request {
         !matches!(self.lengths, Lengths::None | Lengths::WithinCensus) && self.part != Part::Rest && !is_served
     }
 
-    /// The rest of a request, once its first part has given this report.
-    pub(crate) fn after(self, lengths: &Report) -> Self {
+    /// What is left of a request after this report, on its first part or on a time slice of it.
+    pub(crate) fn after(self, report: &Report) -> Self {
+        let (before, now) = (report.request.settled_by, report.settled_by());
+        let is_confirmed =
+            before.zip(now).is_some_and(|(one, other)| one.independent().is_none_or(|it| it.contains(&other)));
+        let is_counted = report.line_count.is_some() && report.unfinished.iter().all(|it| it.0 != Stage::Recount);
         Self {
-            hint: Some(lengths.known()),
-            settled_by: lengths.settled_by(),
-            count: self.count && lengths.bounds() != Bounds::Impossible,
-            proof: self.proof && lengths.proof().is_none_or(|proof| !proof.answer().is_settled()),
+            hint: Some(report.known()),
+            settled_by: if is_confirmed { Some(Method::Both) } else { now },
+            count: self.count && report.bounds() != Bounds::Impossible && !is_counted,
+            // The ply of a goal is sought only after a census.
+            census: self.census.filter(|_| report.counts.is_none() || self.lengths != Lengths::Each),
+            proof: self.proof && report.proof().is_none_or(|proof| !proof.answer().is_settled()),
             ..self
         }
     }
@@ -256,7 +270,8 @@ impl Request {
         let (wants_all, is_twice) = (self.count || self.lines == Lines::All, self.method == Method::Both);
         match stage {
             Stage::Lengths => {
-                self.seeks_lengths().then_some((Self { lines: self.lines.min(Lines::One), ..lengths }, solvers))
+                let step = Self { lines: self.lines.min(Lines::One), falls_back: self.falls_back, ..lengths };
+                self.seeks_lengths().then_some((step, solvers))
             }
             Stage::Confirmation => Some((lengths, settled_by.filter(|_| is_twice)?.independent()?)),
             Stage::Proof => self.proof.then_some((Self { lengths: Lengths::Each, ..lengths }, &[Method::Bound])),

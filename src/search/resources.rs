@@ -10,7 +10,7 @@ use super::bfs::{BfsSolver, CompiledKernel, Kernel};
 use super::estimate::Estimate;
 use super::event::{Event, Monitor, Watcher};
 use super::planner::Planner;
-use super::report::{Report, Shortest};
+use super::report::{Report, Shortest, SpentFiles};
 use super::request::Request;
 use crate::error::{Error, IoContext, Result};
 use crate::proof::Proof;
@@ -161,9 +161,12 @@ impl Search {
     /// If the request does not suit the puzzle, the work folder cannot be locked, or two methods contradict each other.
     pub fn run(&self, puzzle: &Puzzle, request: &Request) -> Result<Report> {
         self.alone(|planner, context| {
-            planner
-                .run(puzzle, request, context)
-                .inspect(|report| context.advise(report.lacked_room(), report.is_stopped()))
+            let mut report = planner.run(puzzle, request, context)?;
+            context.advise(report.lacked_room(), report.is_stopped());
+            if !report.unfinished.is_empty() {
+                report.spent_files = SpentFiles::default();
+            }
+            Ok(report)
         })
     }
 
@@ -218,6 +221,22 @@ impl Search {
     /// [`Error::Contradiction`] if a claim does not follow. Any other error leaves that open.
     pub fn check_proof(&self, proof: &Proof) -> Result<()> {
         self.without_folder().alone(|_, context| proof.check(context))
+    }
+
+    /// Repeats `attempt`, which should take the time that it is given, until it gives something. After a second the
+    /// watcher is told what is `awaited`.
+    ///
+    /// ```
+    /// let (sender, answers) = std::sync::mpsc::channel();
+    /// std::thread::spawn(move || sender.send(18));
+    /// assert_eq!(rookswap::Search::new().wait_for("an answer", |pause| answers.recv_timeout(pause).ok())?, 18);
+    /// # Ok::<(), rookswap::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If its [`Cancel`] is used meanwhile.
+    pub fn wait_for<T>(&self, awaited: &str, attempt: impl FnMut(Duration) -> Option<T>) -> Result<T> {
+        self.waiter().until(awaited, attempt)
     }
 
     fn whole(&self, puzzle: &Puzzle, request: Request) -> Result<Report> {

@@ -6,6 +6,9 @@ use crate::error::Result;
 use crate::puzzle::Puzzle;
 use crate::system::control::Context;
 
+/// Of the file in which a search for all shortest lines is saved.
+pub(crate) const LINES_EXTENSION: &str = "lines";
+
 /// A search. It is given one stage of a request, and only puzzles in which white moves first.
 pub(super) trait Solver {
     /// What `run` is expected to take, found at once. `Unsupported` or `TooLarge` if it cannot take the request.

@@ -37,7 +37,7 @@ pub(super) struct Files {
 struct PendingResult<T> {
     result: T,
     /// If its job is finished.
-    spent_files: Option<SpentFiles>,
+    spent_files: Option<Vec<SpentFiles>>,
     /// Whether the run waits for the save.
     is_prompt: bool,
 }
@@ -86,7 +86,7 @@ impl<T: Stored + Send> Autosave<'_, T> {
     }
 
     /// The `spent_files` of a finished job go once its result is safe.
-    pub(super) fn add(&mut self, result: T, spent_files: Option<SpentFiles>) {
+    pub(super) fn add(&mut self, result: T, spent_files: Option<Vec<SpentFiles>>) {
         if result.len() == 0 {
             return;
         }
@@ -130,7 +130,7 @@ impl<T: Stored> Saver<'_, T> {
                 Ok(PendingResult { result, spent_files, is_prompt }) => {
                     self.take(&result);
                     self.has_finished_a_job |= spent_files.is_some();
-                    self.spent_files.extend(spent_files);
+                    self.spent_files.extend(spent_files.into_iter().flatten());
                     if !is_prompt && due.is_none_or(|due| Instant::now() < due) {
                         due = Some(next_save);
                         continue;

@@ -43,6 +43,7 @@ pub struct Sweep {
     pub(super) format: Option<Format>,
     /// With the most rows that it takes.
     pub(super) list: Option<(PathBuf, u64)>,
+    pub(super) command: Vec<String>,
     shard: Option<Shard>,
     board_time_limit: Option<Duration>,
     has_default_dir: bool,
@@ -61,6 +62,7 @@ impl Sweep {
             proofs: None,
             format: None,
             list: None,
+            command: Vec::new(),
             shard: None,
             board_time_limit: None,
             has_default_dir: true,
@@ -132,9 +134,14 @@ impl Sweep {
         Self { shard: Some(shard), ..self }
     }
 
-    /// Leaves a swap with what is proved after this long, and moves on.
+    /// Leaves a swap with what is proved after this long, in all its time slices, and moves on.
     pub fn board_time_limit(self, limit: Duration) -> Self {
         Self { board_time_limit: Some(limit), ..self }
+    }
+
+    /// The program and its arguments, which [`status`](crate::status) then shows as the way to go on.
+    pub fn command(self, words: impl IntoIterator<Item = String>) -> Self {
+        Self { command: words.into_iter().collect(), ..self }
     }
 
     /// Keeps no checkpoints beside the table.

@@ -28,8 +28,8 @@ fn read(folder: &Path, swap: Swap) -> Option<Proof> {
 
 impl Sweep {
     /// Creates the folder, and fails if the proofs of these jobs could not be written.
-    pub(super) fn prepare_proofs(&self, jobs: &[Job]) -> Result<()> {
-        let swaps: Vec<_> = jobs.iter().filter(|job| job.request.proof).filter_map(|job| job.puzzle().swap()).collect();
+    pub(super) fn prepare_proofs<'a>(&self, jobs: impl Iterator<Item = &'a Job>) -> Result<()> {
+        let swaps: Vec<_> = jobs.filter(|job| job.request.proof).filter_map(|job| job.puzzle().swap()).collect();
         self.proofs.iter().try_for_each(|folder| Proof::prepare_folder(folder, &swaps))
     }
 

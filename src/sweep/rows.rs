@@ -59,6 +59,7 @@ impl Results for SwapTable {
                 Stage::Lengths if error.is_refusal() && *method == Method::Bfs => "skipped",
                 Stage::Lengths => "left bounded",
                 Stage::Confirmation => "did not confirm the lengths",
+                Stage::Recount => "did not confirm the count of lines",
                 Stage::Proof => "left the proof unfinished",
                 _ => "left a fact unknown",
             };

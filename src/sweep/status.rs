@@ -1,41 +1,19 @@
-//! What a work folder holds, for people. No run reads the status of the queue.
+//! What a work folder holds, for people.
 
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::path::{Component, Path};
+use std::time::Duration;
+use std::{env, fs};
 
 use indicatif::HumanDuration;
-use serde::{Deserialize, Serialize};
 
+use super::agenda::{Agenda, MOST_NAMED};
 use crate::error::{Error, Result};
-use crate::search::{self, SavedSearch};
-use crate::system::control::Context;
-use crate::system::files::durable;
-use crate::system::files::record::Record;
+use crate::search::{self, LINES_EXTENSION, SavedSearch};
+use crate::system::files;
 use crate::system::storage::work_dir;
 
-const FILE_NAME: &str = "rookswap.agenda";
-const MOST_NAMED: usize = 8;
-/// Boards that take less do not each earn a write.
-const BRIEF: Duration = Duration::from_millis(200);
-
-#[derive(Serialize, Deserialize)]
-struct QueueStatus {
-    boards: usize,
-    remaining: usize,
-    /// The first few of those.
-    next: Vec<String>,
-    /// The estimate for them from their starts, but for the `unknown` ones.
-    seconds: f64,
-    unknown: usize,
-}
-
-impl Record for QueueStatus {
-    const KIND: &str = "agenda";
-    const VERSION: u32 = 1;
-}
-
-/// What is running in a work folder, what remains, and how old its checkpoints are: a line for each, or why a file
-/// could not be read. It changes nothing.
+/// What is running in a work folder, what remains, its latest checkpoints, and the command that goes on: a line for
+/// each, or why a file could not be read. It changes nothing.
 ///
 /// ```
 /// # let folder = tempfile::tempdir().unwrap();
@@ -47,77 +25,75 @@ impl Record for QueueStatus {
 /// # Errors
 /// If the folder cannot be read.
 pub fn status(folder: &Path) -> Result<Vec<Result<String>>> {
-    let searches = search::saved_searches(folder)
-        .map_err(|error| Error::input(format!("cannot read the work folder {}: {error}", folder.display())))?;
+    let checkpoints = checkpoints(folder)?;
     let mut lines: Vec<_> = work_dir::holders(folder).iter().map(|doing| Ok(format!("running: {doing}"))).collect();
-    lines.extend(lines.is_empty().then(|| Ok("not running".to_owned())));
-    lines.extend(QueueStatus::load(&folder.join(FILE_NAME)).transpose().map(|status| Ok(remaining(&status?))));
-    let bounds = search::saved_bounds(folder);
-    lines.extend((searches.is_empty() && bounds.is_empty()).then(|| Ok("no checkpoint".to_owned())));
-    lines.extend(searches.into_iter().map(|search| {
-        let SavedSearch { name, ply, finished, age } = search?;
-        Ok(format!("{name}: {} at ply {ply}, {}", if finished { "finished" } else { "checkpoint" }, ago(age)))
-    }));
-    lines.extend(
-        bounds
-            .into_iter()
-            .map(|it| Ok(format!("{} bound: checkpoint, {}, with {}", it.title, ago(it.age), it.answer?))),
-    );
+    let (is_running, agenda) = (!lines.is_empty(), Agenda::in_folder(folder).transpose());
+    let command = agenda.iter().flatten().filter(|_| !is_running).find_map(|agenda| going_on(agenda, folder));
+    lines.extend((!is_running).then(|| Ok("not running".to_owned())));
+    lines.extend(agenda.map(|agenda| Ok(remaining(&agenda?))));
+    lines.extend(checkpoints.into_iter().chain(command.map(Ok)));
     Ok(lines)
 }
 
-fn remaining(&QueueStatus { boards, remaining, ref next, seconds, unknown }: &QueueStatus) -> String {
+/// A line for each of the latest, and one for all the rest.
+fn checkpoints(folder: &Path) -> Result<Vec<Result<String>>> {
+    let searches = search::saved_searches(folder)
+        .map_err(|error| Error::input(format!("cannot read the work folder {}: {error}", folder.display())))?;
+    // A finished search has no text.
+    let searches = searches.into_iter().map(|search| {
+        let SavedSearch { name, ply, finished, age } = search?;
+        Ok((age, (!finished).then(|| format!("{name}: checkpoint at ply {ply}"))))
+    });
+    let bounds = search::saved_bounds(folder).into_iter().map(|bound| {
+        let (title, answer) = (bound.title, bound.answer?);
+        Ok((bound.age, (!answer.is_settled()).then(|| format!("{title} bound: checkpoint with {answer}"))))
+    });
+    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let counts = paths.filter(|path| path.extension() == Some(LINES_EXTENSION.as_ref())).map(|path| {
+        let name = path.file_stem().unwrap_or_default().to_string_lossy().replace('-', " ");
+        Ok((path.metadata().ok().as_ref().and_then(files::age), Some(format!("{name} lines: checkpoint"))))
+    });
+    let (mut lines, mut open, mut finished) = (Vec::new(), Vec::new(), 0);
+    for saved in searches.chain(bounds).chain(counts) {
+        match saved {
+            Ok((age, Some(text))) => open.push((age.unwrap_or_default().as_secs(), text)),
+            Ok((_, None)) => finished += 1,
+            Err(error) => lines.push(Err(error)),
+        }
+    }
+    open.sort();
+    let older = open.len().saturating_sub(MOST_NAMED);
+    lines.extend((open.is_empty() && lines.is_empty()).then(|| Ok("no checkpoint".to_owned())));
+    let ago = |seconds| humantime::format_duration(Duration::from_secs(seconds));
+    lines.extend(open.into_iter().take(MOST_NAMED).map(|(age, text)| Ok(format!("{text}, {} ago", ago(age)))));
+    let counts = [("older checkpoints", older), ("finished searches", finished)];
+    lines.extend(counts.iter().filter(|(_, count)| *count > 0).map(|(what, count)| Ok(format!("{what}: {count}"))));
+    Ok(lines)
+}
+
+fn remaining(&Agenda { boards, remaining, ref next, seconds, unknown, .. }: &Agenda) -> String {
     let more = if remaining > next.len() { format!(" and {} more", remaining - next.len()) } else { String::new() };
     let time = Duration::try_from_secs_f64(seconds).ok().filter(|time| time.as_secs() > 0);
-    let time = time.map(|time| format!("; about {} from their starts", HumanDuration(time))).unwrap_or_default();
-    let unknown = if unknown > 0 { format!("; no estimate for {unknown}") } else { String::new() };
+    let time = time.map(|time| format!("; about {}", HumanDuration(time))).unwrap_or_default();
+    let unknown = if unknown > 0 { format!("; time unknown for {unknown}") } else { String::new() };
     format!("remaining: {remaining} of {boards} boards ({}{more}){time}{unknown}", next.join(", "))
 }
 
-fn ago(age: Option<Duration>) -> String {
-    format!("{} ago", humantime::format_duration(Duration::from_secs(age.unwrap_or_default().as_secs())))
-}
-
-pub(super) struct QueueStatusWriter {
-    path: Option<PathBuf>,
-    /// Each board's title and expected seconds, until it is finished.
-    boards: Vec<Option<(String, Option<f64>)>>,
-    written: Option<Instant>,
-}
-
-impl QueueStatusWriter {
-    pub(super) fn new(boards: Vec<(String, Option<f64>)>, context: &Context) -> Self {
-        let path = context.work_dir.as_ref().map(|folder| folder.join(FILE_NAME));
-        Self { path, boards: boards.into_iter().map(Some).collect(), written: None }
+/// Its paths are as they were typed, so it has to run where it did.
+fn going_on(agenda: &Agenda, folder: &Path) -> Option<String> {
+    let command = agenda.command.as_ref()?;
+    let is_from = |start: &Path| {
+        let found = agenda.folder.as_ref().and_then(|way| start.join(way).canonicalize().ok());
+        found.is_some() && found == folder.canonicalize().ok()
+    };
+    if env::current_dir().is_ok_and(|here| is_from(&here)) {
+        return Some(format!("to go on: {command}"));
     }
-
-    pub(super) fn take_up(&mut self, at: usize) {
-        let is_brief = matches!(self.boards[at], Some((_, Some(seconds))) if seconds < BRIEF.as_secs_f64());
-        if !is_brief || self.written.is_none_or(|written| written.elapsed() > BRIEF) {
-            self.write();
-        }
-    }
-
-    pub(super) fn strike_off(&mut self, at: usize) {
-        self.boards[at] = None;
-    }
-
-    pub(super) fn close(mut self) {
-        self.write();
-    }
-
-    fn write(&mut self) {
-        let Some(path) = &self.path else { return };
-        let remaining = || self.boards.iter().flatten();
-        let queue_status = QueueStatus {
-            boards: self.boards.len(),
-            remaining: remaining().count(),
-            next: remaining().take(MOST_NAMED).map(|(title, _)| title.clone()).collect(),
-            seconds: remaining().filter_map(|(_, seconds)| *seconds).sum(),
-            unknown: remaining().filter(|(_, seconds)| seconds.is_none()).count(),
-        };
-        // A folder that cannot be written is for the searches to report.
-        let _ = if queue_status.remaining == 0 { durable::remove(path) } else { queue_status.save(path) };
-        self.written = Some(Instant::now());
-    }
+    let goes_down = agenda.folder.iter().flat_map(|way| way.components()).all(|step| step != Component::ParentDir);
+    let absolute = folder.canonicalize().ok()?;
+    let start = absolute.ancestors().find(|start| goes_down && is_from(start));
+    Some(match start.and_then(|start| shlex::try_quote(start.to_str()?).ok()) {
+        Some(start) => format!("to go on: cd {start} && {command}"),
+        None => format!("to go on, in the folder where it was started: {command}"),
+    })
 }

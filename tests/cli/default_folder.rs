@@ -106,6 +106,21 @@ fn printed_boards_are_not_done_again_after_a_stop() {
 }
 
 #[test]
+fn a_stopped_count_of_lines_goes_on_and_leaves_nothing() {
+    let args = "solve 7x4 --piece queen --count --method bound --format json";
+    let expected = run(&format!("{args} --no-work-dir")).exits(0).stdout;
+    for (flag, work) in [("", "rookswap.work"), ("--work-dir work", "work")] {
+        let (folder, args) = (tempdir().unwrap(), format!("{args} {flag} --checkpoint-every 0s"));
+        // A fast machine may be done before the signal comes.
+        if start(folder.path(), &args, "lines ply 2:").stop(Signal::KILL).stdout.is_empty() {
+            run_in(folder.path(), &format!("status {work}")).exits(0).says("7x4 queen alternating lines: checkpoint");
+            assert_eq!(run_in(folder.path(), &args).exits(0).says("lines: resuming from ply").stdout, expected);
+            assert!(!run_in(folder.path(), &format!("status {work}")).stdout.contains("lines"));
+        }
+    }
+}
+
+#[test]
 fn a_second_run_of_a_search_goes_on_without_checkpoints_and_leaves_the_firsts() {
     let (folder, args) = (tempdir().unwrap(), format!("{LONG} --checkpoint-every 0s"));
     let first = start(folder.path(), &args, "checkpoint saved");

@@ -289,14 +289,54 @@ fn a_living_run_holds_the_folder_and_a_dead_one_does_not() {
     held.signal(Signal::KILL).release();
     run("status work").exits(0).says("not running").says("remaining: 2 of 2 boards (3x3 alternating, 4x4 alternating)");
     run("census 3x3 --work-dir work").exits(0);
-    run("status work").exits(0).says("3x3 alternating census: finished at ply 17");
-    assert!(!run("status work").stdout.contains("remaining"));
+    run("census 3x2 --work-dir work").exits(0);
+    assert_eq!(run("status work").exits(0).stdout, "not running\nno checkpoint\nfinished searches: 2\n");
+}
+
+#[test]
+fn status_prints_a_command_that_goes_on_and_stores_no_home_folder() {
+    let home = tempdir().unwrap();
+    let folder = home.path().join("a night");
+    fs::create_dir(&folder).unwrap();
+    let mut sweep = command(&folder, "sweep --rows 3,4 --cols 3 --method bfs --verbose --work-dir work --out");
+    sweep.arg(home.path().join("it's $1.csv")).env("HOME", home.path());
+    Held::start(sweep, "bfs ply 1").signal(Signal::TERM).release().exits(143);
+    assert!(!fs::read_to_string(folder.join("work/rookswap.agenda")).unwrap().contains(home.path().to_str().unwrap()));
+    run_in(&folder, "status work").exits(0).says("to go on: rookswap sweep --rows");
+
+    let status = Run::from(command(home.path(), "status").arg("a night/work").output().unwrap()).exits(0).stdout;
+    let mut shell = Command::new("/bin/sh");
+    shell.args(["-c", status.split_once("to go on: ").unwrap().1]).env("HOME", home.path());
+    Run::from(shell.env("PATH", Path::new(env!("CARGO_BIN_EXE_rookswap")).parent().unwrap()).output().unwrap())
+        .exits(0);
+    assert_eq!(column(&fs::read_to_string(home.path().join("it's $1.csv")).unwrap(), "w"), ["16", "14"]);
+}
+
+#[test]
+fn a_job_that_overruns_yields_and_the_next_run_starts_with_the_others() {
+    // The hash search has no estimate, and no machine takes these censuses by it in a time slice.
+    let (folder, args) = (tempdir().unwrap(), "census 6x4 7x4 --method hashed --threads 1 --out c.csv --verbose");
+    let log_until = |words: &str| {
+        let mut child = command(folder.path(), args).stderr(Stdio::piped()).spawn().unwrap();
+        let (mut reader, mut log) = (BufReader::new(child.stderr.take().unwrap()), String::new());
+        while !log.contains(words) {
+            assert_ne!(reader.read_line(&mut log).unwrap(), 0, "no {words:?} in: {log}");
+        }
+        kill_process(Pid::from_child(&child), Signal::TERM).unwrap();
+        io::copy(&mut reader, &mut io::sink()).unwrap();
+        assert_eq!(child.wait().unwrap().code(), Some(143));
+        log
+    };
+    let log = log_until("7x4 alternating hashed ply 1:");
+    assert!(log.contains("6x4 alternating census: put off after") && !log.contains("warning"), "{log}");
+    run_in(folder.path(), "status c.csv.work").exits(0).says("remaining: 2 of 2").says(args);
+    assert!(log_until("ply 1:").starts_with("7x4"));
 }
 
 #[test]
 fn status_shows_the_bound_methods_checkpoints_too() {
-    let folder = tempdir().unwrap();
+    let folder = crate::released::copy_of(&["climb-v1"]);
     fs::write(folder.path().join("3x3-alternating.bound"), include_str!("../stored/3x3-alternating.bound")).unwrap();
-    let status = run_in(folder.path(), "status .").exits(0).says("3x3 alternating bound: checkpoint, ");
-    assert!(!status.stdout.contains("no checkpoint"), "{}", status.stdout);
+    let status = run_in(folder.path(), "status .").exits(0).says("7x4 queen free bound: checkpoint with ");
+    assert!(!status.says("finished searches: 1").stdout.contains("no checkpoint"));
 }

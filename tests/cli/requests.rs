@@ -50,6 +50,29 @@ fn auto_is_the_quickest_method_but_the_published_table_is_searched() {
     assert_eq!(column(&run("sweep 4x4").exits(0).stdout, "method"), ["bound"]);
     run("solve 4x4").exits(0).says("by bound");
     assert_eq!(column(&run("sweep --published --dry-run --memory 1GiB").exits(0).stdout, "method"), ["bfs"; 24]);
+    let small = run("sweep --published --free --memory 256KiB").exits(0).stdout;
+    assert_eq!(column(&small, "status"), ["exact"; 24]);
+    assert_eq!([0, 23].map(|at| column(&small, "method").remove(at)), ["bfs", "bound"]);
+    run("sweep --published --memory 1MiB --method bfs --dry-run").says("skips bfs");
+}
+
+#[test]
+fn an_estimate_includes_the_count_or_says_that_it_is_unknown() {
+    let plan = |more: &str| run(&format!("sweep 4x4 5x4 --piece king --method bfs --dry-run {more}")).exits(0);
+    let seconds = |more| column(&plan(more).stdout, "seconds");
+    let (lengths, counts) = (seconds("--threads 1"), seconds("--threads 1 --with solutions"));
+    assert!(counts[0].parse::<f64>().unwrap() > 10.0 * lengths[0].parse::<f64>().unwrap(), "{lengths:?} {counts:?}");
+    assert!(!lengths[1].is_empty() && counts[1].is_empty());
+    plan("--with solutions --format text").says(" unknown  time unknown").says("time unknown for 1 of 2 boards");
+    plan("--proofs proofs").says("time unknown, with");
+}
+
+#[test]
+fn the_board_time_limit_covers_all_slices_of_a_job() {
+    let args = "census 6x4 7x4 --method hashed --threads 1 --no-work-dir --board-time-limit 2100ms";
+    let log = run(args).exits(3).stderr;
+    // A busy machine may overshoot the limit in the first slice already.
+    assert!(log.matches("put off").count() <= 2 && log.matches("is unfinished").count() == 2, "{log}");
 }
 
 #[test]
@@ -85,6 +108,14 @@ fn a_journal_stays_until_all_that_was_asked_is_safe() {
     assert!(has_journal());
     solve("").exits(0).says("resuming");
     assert!(!has_journal());
+}
+
+#[test]
+fn unsettled_lengths_keep_their_journal_though_their_count_has_nothing_to_do() {
+    let folder = tempdir().unwrap();
+    let args = "sweep 12x12 --piece queen --method bound --with solutions --board-time-limit 500ms --out t.csv";
+    run_in(folder.path(), &format!("{args} --checkpoint-every 0s")).exits(3).says("left bounded");
+    assert!(folder.path().join("t.csv.work/12x12-queen-alternating.climb").exists());
 }
 
 #[test]

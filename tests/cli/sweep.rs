@@ -62,6 +62,32 @@ fn the_free_rule_has_one_length_and_half_the_configurations() {
 }
 
 #[test]
+fn one_command_takes_both_rules_and_lists_of_sizes() {
+    let folder = tempdir().unwrap();
+    let run = |args: &str| run_in(folder.path(), args);
+    let boards = |csv: &str| {
+        let [rows, cols, rules] = ["rows", "cols", "rule"].map(|name| column(csv, name));
+        let mut boards: Vec<_> =
+            (0..rows.len()).map(|at| format!("{}x{}{}", rows[at], cols[at], &rules[at][..1])).collect();
+        boards.sort();
+        boards.join(" ")
+    };
+    for command in ["sweep", "census --summary"] {
+        let found = run(&format!("{command} --rows 3,5-6,5 --cols 2 --rule free,alternating")).exits(0).stdout;
+        assert_eq!(boards(&found), "3x2a 3x2f 5x2a 5x2f 6x2a 6x2f");
+        assert_eq!(boards(&run(&format!("{command} 3x2 --rule free")).exits(0).stdout), "3x2f");
+    }
+    run("sweep --rows 3-5 --cols 2-4 --rule alternating,free --out t.csv").exits(0);
+    assert_eq!(
+        boards(&run("show t.csv --rows 3,5 --cols 2,4 --rule free --format csv").exits(0).stdout),
+        "3x2f 3x4f 5x2f 5x4f"
+    );
+    run("show t.csv --grid --rule alternating,free").exits(0).says("alternating rule").says("free rule");
+    assert_eq!(run("solve 3x3 --rule free").exits(0).stdout.lines().count(), 14);
+    run("solve 3x3 --rule alternating,free").exits(2).says("is not a rule");
+}
+
+#[test]
 fn two_rows_or_one_column_is_unreachable() {
     for flags in ["--method bfs", "--method bound", "--method both --free"] {
         let found = run(&format!("sweep 2x1 2x3 2x30 5x1 {flags}")).exits(0).stdout;
@@ -87,6 +113,10 @@ fn bad_input_is_named_and_gives_no_rows() {
         ("--rows 8-3 --cols 2", "backwards"),
         ("--rows 1-3 --cols 2", "one row"),
         ("--rows 3-8", "needs --cols"),
+        ("--rows 3,,5 --cols 2", "not a number"),
+        ("--rows 3,99999999999 --cols 2", "too large"),
+        ("3x3 --rule free,both", "is not a rule"),
+        ("3x3 --rule alternating --free", "cannot be used with"),
         ("1000000x1000000", "too large"),
         ("", "name some boards"),
         ("3x3 --memory 512", "needs a unit"),

@@ -15,21 +15,21 @@ pub(crate) struct FilterArgs {
     #[arg(value_name = "CSV", required = true)]
     pub(crate) files: Vec<PathBuf>,
 
-    /// Keep only this rule: alternating or free
-    #[arg(long, help_heading = CHOOSING)]
-    rule: Option<Rule>,
+    /// Keep only these rules: alternating, free, or alternating,free
+    #[arg(long, value_name = "RULES", value_delimiter = ',', help_heading = CHOOSING)]
+    rule: Vec<Rule>,
 
     /// The same as --rule free
     #[arg(long, conflicts_with = "rule", help_heading = CHOOSING)]
     free: bool,
 
-    /// Keep only boards with this many rows, such as 3-8
-    #[arg(long, value_name = "A-B", value_parser = parse_range, help_heading = CHOOSING)]
-    rows: Option<RangeInclusive<usize>>,
+    /// Keep only boards with this many rows, such as 3-8 or 3,5-7
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = parse_range, help_heading = CHOOSING)]
+    rows: Vec<RangeInclusive<usize>>,
 
-    /// Keep only boards with this many columns, such as 2-5
-    #[arg(long, value_name = "A-B", value_parser = parse_range, help_heading = CHOOSING)]
-    cols: Option<RangeInclusive<usize>>,
+    /// Keep only boards with this many columns, such as 2-5 or 2,4
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = parse_range, help_heading = CHOOSING)]
+    cols: Vec<RangeInclusive<usize>>,
 
     /// Keep only swaps of these pieces, such as knight,king, or of all
     #[arg(long, value_delimiter = ',', value_parser = parse_pieces, help_heading = CHOOSING)]
@@ -60,7 +60,7 @@ impl FilterArgs {
 
     pub(crate) fn filter(&self) -> Filter {
         let mut filter = Filter::default();
-        filter.rule = self.rule.or(self.free.then_some(Rule::Free));
+        filter.rules = self.rule.iter().copied().chain(self.free.then_some(Rule::Free)).collect();
         (filter.rows, filter.cols) = (self.rows.clone(), self.cols.clone());
         filter.pieces = self.piece.iter().filter(|named| named.len() == 1).map(|named| named[0]).collect();
         filter.all_pieces = self.piece.iter().any(|named| named.len() > 1);

@@ -13,6 +13,8 @@ pub(crate) fn print(estimates: &[Estimate], format: Option<Format>, run: &Run) -
     let mut output = run.standard_output()?;
     let format = format.unwrap_or(if output.is_terminal() { Format::Text } else { Format::Csv });
     let size = |bytes: u64| if format == Format::Csv { bytes.to_string() } else { ByteSize(bytes).to_string() };
+    // In CSV the column stays numeric, and the note has the word.
+    let unknown = if format == Format::Csv { "" } else { "unknown" };
     let mut lines = vec![COLUMNS.map(str::to_owned).to_vec()];
     for estimate in estimates {
         let (puzzle, swap) = (estimate.puzzle(), estimate.puzzle().swap());
@@ -24,7 +26,7 @@ pub(crate) fn print(estimates: &[Estimate], format: Option<Format>, run: &Run) -
             estimate.method().map(|method| method.to_string()).unwrap_or_default(),
             size(estimate.memory()),
             size(estimate.disk()),
-            estimate.seconds().map(|seconds| format!("{seconds:.2}")).unwrap_or_default(),
+            estimate.seconds().map_or(unknown.to_owned(), |seconds| format!("{seconds:.2}")),
             estimate.note(),
             swap.map(|swap| swap.piece().to_string()).unwrap_or_default(),
             swap.map(|swap| swap.home_rows().to_string()).unwrap_or_default(),

@@ -36,8 +36,12 @@ pub(crate) struct PuzzleArgs {
     #[arg(long, value_name = "FILE")]
     pub(crate) puzzle: Option<PathBuf>,
 
-    /// Let either side move at any ply, whatever a puzzle file says
+    /// alternating, or free, where either side may move at any ply [default: as a puzzle file says, or else alternating]
     #[arg(long)]
+    pub(crate) rule: Option<Rule>,
+
+    /// The same as --rule free
+    #[arg(long, conflicts_with = "rule")]
     pub(crate) free: bool,
 }
 
@@ -54,7 +58,8 @@ impl PuzzleArgs {
             (Some(_), Some(_)) => return Err(Error::input("name a board or give --puzzle FILE, not both")),
             (None, None) => return Err(Error::input("name a board, such as 4x4, or give --puzzle FILE")),
         };
-        let (rule, safe) = (if self.free { Rule::Free } else { puzzle.rule() }, variant.safe || puzzle.is_safe());
+        let (rule, safe) =
+            (self.rule.or(self.free.then_some(Rule::Free)).unwrap_or(puzzle.rule()), variant.safe || puzzle.is_safe());
         Ok(puzzle.with_rule(rule).with_safe(safe))
     }
 }

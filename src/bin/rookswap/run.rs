@@ -45,15 +45,9 @@ impl Run {
         thread::scope(|scope| {
             let (_reading, done) = mpsc::channel::<()>();
             scope.spawn(move || {
-                let waits = |millis| done.recv_timeout(Duration::from_millis(millis)) == Err(RecvTimeoutError::Timeout);
-                let mut is_told = false;
-                while waits(if is_told { 25 } else { 1000 }) {
-                    if let Err(stop) = self.cancel.check() {
-                        self.reporter.warn(&format!("gave up waiting for {streams}"));
-                        process::exit(exit::report(&stop).0.into());
-                    } else if !std::mem::replace(&mut is_told, true) {
-                        self.reporter.note(&format!("waiting for {streams}"));
-                    }
+                let is_done = |pause| (done.recv_timeout(pause) != Err(RecvTimeoutError::Timeout)).then_some(());
+                if let Err(stop) = self.search.wait_for(&streams, is_done) {
+                    process::exit(exit::report(&stop).0.into());
                 }
             });
             read()

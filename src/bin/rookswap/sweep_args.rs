@@ -37,6 +37,13 @@ pub(crate) struct BatchArgs {
 }
 
 impl BatchArgs {
+    /// As it was typed, but for the path of the program. Empty unless it is all text.
+    fn command(&self) -> Vec<String> {
+        let program = self.mpi.then_some("mpirun").into_iter().chain(["rookswap"]).map(|word| Some(word.to_owned()));
+        let args = std::env::args_os().skip(1).map(|arg| arg.into_string().ok());
+        program.chain(args).collect::<Option<_>>().unwrap_or_default()
+    }
+
     /// `out` gets the results, and the work folder is `beside` that flag's file.
     pub(crate) fn run(
         &self,
@@ -47,7 +54,7 @@ impl BatchArgs {
     ) -> Result<Exit> {
         let search = self.search.start_beside(beside, run)?;
         let search = &if self.recompute { search.recompute() } else { search };
-        let sweep = self.shard.into_iter().fold(sweep.no_work_dir(), Sweep::shard);
+        let sweep = self.shard.into_iter().fold(sweep.no_work_dir().command(self.command()), Sweep::shard);
         let sweep = self.board_time_limit.into_iter().fold(sweep, Sweep::board_time_limit);
         let sweep = format.into_iter().fold(if self.mpi { sweep.mpi() } else { sweep }, Sweep::format);
         if self.dry_run {

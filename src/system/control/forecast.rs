@@ -18,7 +18,7 @@ pub(crate) struct TimeLeft {
     /// Which board of how many, from 1, if the run is one of boards.
     pub(crate) board: Option<(usize, usize)>,
     pub(crate) board_left: Option<Duration>,
-    /// `None` while a board is to come whose time only trying will tell.
+    /// `None` while a board is under way or to come whose time only trying will tell.
     pub(crate) run_left: Option<Duration>,
     /// Of the whole run. It never falls.
     pub(crate) fraction: f64,
@@ -36,6 +36,7 @@ impl fmt::Display for TimeLeft {
             board.map(|(board, boards)| format!("board {board} of {boards}")),
             rough(board_left).map(|left| format!("about {left} left")),
             board.and(rough(run_left)).map(|left| format!("{left} for the run")),
+            board.filter(|_| run_left.is_none()).map(|_| "time for the run unknown".to_owned()),
         ];
         let parts: Vec<String> = parts.into_iter().flatten().collect();
         if parts.is_empty() { Ok(()) } else { write!(f, " ({})", parts.join(", ")) }
@@ -85,7 +86,7 @@ impl Forecast {
         if let Some((BoardStart { seconds: Some(expected), .. }, started)) = self.board {
             self.calibration = (self.calibration.0 + now - started, self.calibration.1 + expected);
         }
-        self.time_left_with(Some(0.0), now)
+        self.time_left_with(Some(0.0), true, now)
     }
 
     pub(crate) fn begin_search(&mut self, last_ply: Option<u32>, now: f64) {
@@ -124,7 +125,8 @@ impl Forecast {
             (Some((by_levels, false)), Some(by_model)) => Some(by_levels.max(by_model)),
             (by_levels, by_model) => by_levels.map(|(left, _)| left).or(by_model),
         };
-        self.time_left_with(board_left, now)
+        // The levels tell only of the search at hand, and a board with no estimate may have others to come.
+        self.time_left_with(board_left, self.board.is_none_or(|(board, _)| board.seconds.is_some()), now)
     }
 
     /// How many times longer than the model says the boards take here.
@@ -132,11 +134,11 @@ impl Forecast {
         self.calibration.0 / self.calibration.1
     }
 
-    fn time_left_with(&mut self, board_left: Option<f64>, now: f64) -> TimeLeft {
+    fn time_left_with(&mut self, board_left: Option<f64>, is_whole: bool, now: f64) -> TimeLeft {
         let later = self.board.map_or(0.0, |(board, _)| board.later_seconds * self.pace());
         let run_left = board_left.map(|left| left + later);
         let by_boards = self.board.map_or(0.0, |(board, _)| (board.number - 1) as f64 / board.total as f64);
-        let has_open_ends = self.board.is_some_and(|(board, _)| board.later_unknown > 0);
+        let has_open_ends = !is_whole || self.board.is_some_and(|(board, _)| board.later_unknown > 0);
         let by_time = run_left.filter(|_| !has_open_ends).map(|left| now / (now + left).max(f64::MIN_POSITIVE));
         self.fraction = self.fraction.max(by_time.unwrap_or(by_boards).min(0.99));
         let duration = |seconds: Option<f64>| Duration::try_from_secs_f64(seconds?).ok();
@@ -152,6 +154,15 @@ impl Forecast {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_run_with_a_board_that_has_no_estimate_or_has_overrun_it_has_no_time() {
+        for (seconds, later_unknown, now) in [(None, 0, 1.0), (Some(9.0), 1, 1.0), (Some(9.0), 0, 10.0)] {
+            let mut forecast = Forecast::default();
+            forecast.begin_board(BoardStart { number: 1, total: 2, seconds, later_seconds: 5.0, later_unknown }, 0.0);
+            assert!(forecast.time_left(now).to_string().ends_with("time for the run unknown)"));
+        }
+    }
 
     #[test]
     fn the_fraction_never_falls_and_the_times_follow_the_machine() {

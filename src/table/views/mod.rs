@@ -27,7 +27,7 @@ pub(crate) use slice::{Slice, SliceCell};
 ///
 /// let mut view = View::new(ViewKind::Grid, Format::Markdown);
 /// view.columns = vec!["w".into(), "b".into()];
-/// view.filter.rows = Some(4..=4);
+/// view.filter.rows = vec![4..=4];
 /// assert!(Table::published().view(&view)?.contains("18"));
 /// # Ok::<(), rookswap::Error>(())
 /// ```
@@ -190,12 +190,12 @@ impl View {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Filter {
-    /// Only this rule.
-    pub rule: Option<Rule>,
+    /// Only these rules, each of which gets a grid.
+    pub rules: Vec<Rule>,
     /// Only boards with this many rows.
-    pub rows: Option<RangeInclusive<usize>>,
+    pub rows: Vec<RangeInclusive<usize>>,
     /// Only boards with this many columns.
-    pub cols: Option<RangeInclusive<usize>>,
+    pub cols: Vec<RangeInclusive<usize>>,
     /// Only swaps of these pieces, each of which gets a grid.
     pub pieces: Vec<Kind>,
     /// Only swaps, and a grid for each piece that has any.
@@ -211,7 +211,7 @@ pub struct Filter {
 impl Filter {
     fn keeps_size(&self, Subject { board, .. }: &Subject) -> bool {
         let is_in =
-            |range: &Option<RangeInclusive<usize>>, side| range.as_ref().is_none_or(|range| range.contains(&side));
+            |ranges: &[RangeInclusive<usize>], side| ranges.is_empty() || ranges.iter().any(|it| it.contains(&side));
         is_in(&self.rows, board.rows()) && is_in(&self.cols, board.cols())
     }
 
@@ -222,7 +222,7 @@ impl Filter {
             Origin::Puzzle { name, safe } => (None, Some(name), Some(*safe)),
             Origin::Unknown => (None, None, None),
         };
-        self.rule.is_none_or(|wanted| wanted == *rule)
+        (self.rules.is_empty() || self.rules.contains(rule))
             && (!self.names_pieces()
                 || variant.is_some_and(|variant| self.all_pieces || self.pieces.contains(&variant.piece)))
             && self.home_rows.is_none_or(|wanted| variant.is_some_and(|variant| variant.home_rows == wanted))
@@ -243,6 +243,11 @@ impl Filter {
     /// What the grids or the b-file show: one origin under one rule, for each piece that was asked for. Where the flags
     /// leave a choice it is made from all that the files hold, so that the sizes asked for do not change it.
     fn views(&self, table: &Table) -> Result<Vec<(Origin, Rule)>> {
+        if self.rules.len() > 1 {
+            let rules = std::collections::BTreeSet::from_iter(&self.rules).into_iter();
+            let views = rules.map(|&rule| Self { rules: vec![rule], ..self.clone() }.views(table));
+            return Ok(views.collect::<Result<Vec<_>>>()?.concat());
+        }
         let mut of_kind = table.contents.subjects();
         of_kind.retain(|subject| self.keeps_kind(subject));
         let is_of = |subject: &Subject, piece: Option<Kind>| {

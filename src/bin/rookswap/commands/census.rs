@@ -23,8 +23,9 @@ pub(crate) struct CensusArgs {
     #[command(flatten)]
     boards: BoardArgs,
 
-    #[command(flatten)]
-    puzzle: PuzzleArgs,
+    /// A puzzle file, instead of BOARD. It keeps its own rule, unless one is named
+    #[arg(long, value_name = "FILE")]
+    puzzle: Option<PathBuf>,
 
     /// One row for each board, with its totals
     #[arg(long)]
@@ -91,12 +92,15 @@ fn parse_listed(text: &str) -> Result<ListKind, &'static str> {
 
 impl CensusArgs {
     fn sweep(&self) -> Result<Sweep> {
-        match (&self.puzzle.puzzle, self.boards.is_empty()) {
+        let mut rules = self.boards.rules();
+        match (&self.puzzle, self.boards.is_empty()) {
+            (Some(_), true) if rules.len() > 1 => Err(Error::input("--puzzle takes one --rule at a time")),
             (Some(file), true) => {
-                Ok(Sweep::of_file(file, self.puzzle.load(None, self.boards.pieces().pop(), &self.boards.variant)?))
+                let source = PuzzleArgs { puzzle: Some(file.clone()), rule: rules.pop_first(), free: false };
+                Ok(Sweep::of_file(file, source.load(None, self.boards.pieces().pop(), &self.boards.variant)?))
             }
             (Some(_), false) => Err(Error::input("name boards or give --puzzle FILE, not both")),
-            (None, _) => self.boards.swaps(self.puzzle.free).map(Sweep::new),
+            (None, _) => self.boards.swaps().map(Sweep::new),
         }
     }
 
@@ -134,7 +138,7 @@ impl CensusArgs {
 }
 
 pub(crate) fn run(args: &CensusArgs, run: &Run) -> Result<Exit> {
-    let mut sweep = run.reading(args.puzzle.puzzle.as_slice(), || args.sweep())?.request(args.request()?);
+    let mut sweep = run.reading(args.puzzle.as_slice(), || args.sweep())?.request(args.request()?);
     // A list alone has no use for the ply of the goal.
     if args.summary || args.only_lists() {
         sweep = sweep.summary();

@@ -7,7 +7,7 @@ use rookswap::Result;
 use crate::exit::{self, Exit};
 use crate::run::Run;
 
-/// Show what is running in a work folder, what remains, and how old its checkpoints are
+/// Show what is running in a work folder, what remains, and the command that goes on
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  rookswap status work")]
 pub(crate) struct StatusArgs {

@@ -3,7 +3,7 @@
 //! A complete search in progress has a file of its own, the *strata*. After one line that gives the version come
 //! little-endian words of 64 bits: the puzzle's hash, the plies, the positions expanded of the last layer, whether a
 //! bound has pruned, and the number of lists. Each list (the layers, then the children so far) is its length and its
-//! positions. The XXH3-64 of everything before it ends the file.
+//! positions. The XXH3-64 of everything before it ends the file. A search for all lines has another file of that form.
 
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Write};
@@ -19,6 +19,7 @@ use crate::error::{Error, IoContext, Result};
 use crate::proof::Claims;
 use crate::puzzle::{Puzzle, Rule};
 use crate::search::bound::move_gen::PieceList;
+use crate::search::solver::LINES_EXTENSION;
 use crate::system::control::{Context, WORTH_SAVING};
 use crate::system::files::record::Record;
 use crate::system::files::{damaged, durable};
@@ -60,7 +61,7 @@ impl JournalData {
 pub(super) struct SearchJournal {
     pub(super) claims: Claims,
     pub(super) round: u32,
-    title: String,
+    pub(super) title: String,
     puzzle: String,
     earlier_seconds: f64,
     started: Instant,
@@ -68,18 +69,25 @@ pub(super) struct SearchJournal {
     place: Option<(SearchLock, PathBuf)>,
     /// A try within an effort neither reads nor replaces the complete search of a longer run.
     keeps_search: bool,
+    /// A search for all lines keeps nothing but itself.
+    is_for_lines: bool,
     /// When the last save ended, and how long it took.
     last_save: (Instant, Duration),
 }
 
 impl SearchJournal {
     pub(super) fn open(puzzle: &Puzzle, keeps_search: bool, context: &Context) -> Result<Self> {
+        let mut journal = Self { keeps_search, is_for_lines: false, ..Self::for_lines(puzzle, context) };
+        journal.load(puzzle, context).or_else(|error| journal.start_afresh(error, context)).map(|()| journal)
+    }
+
+    pub(super) fn for_lines(puzzle: &Puzzle, context: &Context) -> Self {
         let (started, name) = (Instant::now(), name(puzzle));
         let place = SearchLock::new(name.clone(), context, &SingleProcess).map(|lock| {
             let path = lock.folder().join(format!("{name}.{EXTENSION}"));
             (lock, path)
         });
-        let mut journal = Self {
+        Self {
             claims: Claims::empty(puzzle.rule()),
             round: 0,
             title: puzzle.title(),
@@ -87,10 +95,10 @@ impl SearchJournal {
             earlier_seconds: 0.0,
             started,
             place,
-            keeps_search,
+            keeps_search: true,
+            is_for_lines: true,
             last_save: (started, Duration::ZERO),
-        };
-        journal.load(puzzle, context).or_else(|error| journal.start_afresh(error, context)).map(|()| journal)
+        }
     }
 
     fn load(&mut self, puzzle: &Puzzle, context: &Context) -> Result<()> {
@@ -133,7 +141,7 @@ impl SearchJournal {
         let (title, puzzle, claims) = (self.title.clone(), self.puzzle.clone(), self.claims.to_string());
         let rule = self.claims.answer().rule().to_string();
         let data = JournalData { title, puzzle, rule, seconds: self.seconds(), round: self.round, claims };
-        let Some((lock, path)) = &mut self.place else { return Ok(()) };
+        let Some((lock, path)) = self.place.as_mut().filter(|_| !self.is_for_lines) else { return Ok(()) };
         let saved = lock.hold(context, &SingleProcess).and_then(|()| data.save(path));
         saved.map(|()| context.progress.checkpointed()).or_else(|error| lock.forgive(error, context))
     }
@@ -150,7 +158,8 @@ impl SearchJournal {
     }
 
     fn search_path(&self) -> Option<PathBuf> {
-        self.held_path().filter(|_| self.keeps_search).map(|path| path.with_extension(SEARCH_EXTENSION))
+        let extension = if self.is_for_lines { LINES_EXTENSION } else { SEARCH_EXTENSION };
+        self.held_path().filter(|_| self.keeps_search).map(|path| path.with_extension(extension))
     }
 
     /// The file may be too large for the disk, and that is no reason to end the search.
@@ -218,7 +227,9 @@ fn name(puzzle: &Puzzle) -> String {
 
 /// Those of a puzzle in a named work folder, the journal last.
 pub(crate) fn files(puzzle: &Puzzle, folder: &Path) -> Vec<PathBuf> {
-    [SEARCH_EXTENSION, EXTENSION].map(|extension| folder.join(format!("{}.{extension}", name(puzzle)))).into()
+    [LINES_EXTENSION, SEARCH_EXTENSION, EXTENSION]
+        .map(|extension| folder.join(format!("{}.{extension}", name(puzzle))))
+        .into()
 }
 
 const HEADER: &[u8; 18] = b"rookswap strata 1\n";

@@ -5,8 +5,9 @@ use rayon::prelude::*;
 use super::Problem;
 use super::budget::Budget;
 use super::forecast::{LEAST_TO_JUDGE, extrapolated, is_hopeless, sampled};
+use super::journal::SearchJournal;
 use super::pruned_bfs::PrunedBfs;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::puzzle::Move;
 use crate::search::bound::move_gen::{MoveGen, PieceList};
 use crate::search::lines::{AllLines, Layers};
@@ -19,9 +20,32 @@ struct BoundLayers<const N: usize> {
 }
 
 /// `problem` ends at the shortest length of its parity.
-pub(super) fn bound_layers<const N: usize>(problem: Problem, budget: &mut Budget) -> Result<Box<dyn AllLines>> {
-    let (move_gen, progress) = (problem.heuristic.move_gen.clone(), budget.context.progress);
-    let mut search = PrunedBfs::<N>::new(&move_gen, problem.end);
+pub(super) fn bound_layers<const N: usize>(
+    problem: Problem,
+    journal: &mut SearchJournal,
+    budget: &mut Budget,
+) -> Result<Box<dyn AllLines>> {
+    let (move_gen, context) = (problem.heuristic.move_gen.clone(), budget.context);
+    let mut search = journal.load_search(PrunedBfs::<N>::new(&move_gen, problem.end), budget)?;
+    if search.ply() > 0 {
+        context.progress.note(&format!("{} lines: resuming from ply {}", journal.title, search.ply()));
+    }
+    let outcome = finish(&mut search, problem, journal, budget);
+    // A finished search too, since the count that follows keeps no checkpoint.
+    if matches!(outcome, Ok(()) | Err(Error::Stopped(_))) && journal.is_worth_saving(outcome.is_err()) {
+        journal.save_search(&search, context);
+    }
+    outcome.map(|()| Box::new(BoundLayers { move_gen, search }) as _)
+}
+
+/// Wherever it is stopped, the layers hold every position that is on a line.
+fn finish<const N: usize>(
+    search: &mut PrunedBfs<N>,
+    problem: Problem,
+    journal: &mut SearchJournal,
+    budget: &mut Budget,
+) -> Result<()> {
+    let (context, progress) = (budget.context, budget.context.progress);
     let mut expected = None;
     while !search.is_finished() {
         let sizes: Vec<u64> = search.layers.iter().map(|layer| layer.len() as u64).collect();
@@ -35,13 +59,14 @@ pub(super) fn bound_layers<const N: usize>(problem: Problem, budget: &mut Budget
         }
         progress.begin_level(search.ply() + 1, 1);
         // The allowance covers one ply.
-        search.advance(problem, &mut search.frontier().len(), budget, |_| Ok(()))?;
+        let pause = |search: &PrunedBfs<N>| journal.save_search_if_due(search, context);
+        search.advance(problem, &mut search.frontier().len(), budget, pause)?;
         progress.end_level(Level { ply: search.ply(), count: search.frontier().len() as u64, ..Level::default() });
     }
     if search.reversal.is_some() {
-        keep_those_on_lines(&mut search, &move_gen, budget)?;
+        keep_those_on_lines(search, &problem.heuristic.move_gen, budget)?;
     }
-    Ok(Box::new(BoundLayers { move_gen, search }))
+    Ok(())
 }
 
 /// The second half of a line is read off the first, so that half may have no dead ends.

@@ -91,11 +91,13 @@ pub(super) fn all_lines(
     let mut budget = Budget::new(context, effort, heuristic.move_gen.slots.len());
     let mut parts = AdditivePdbs::new(&heuristic.move_gen);
     context.progress.begin(&format!("{} lines", puzzle.title()), None);
+    context.progress.set_resumable(context.checkpoint_dir().is_some());
+    let mut journal = SearchJournal::for_lines(puzzle, context);
     let mut search = || {
         budget.add_columns(puzzle, &mut heuristic)?;
         parts.prepare(plies, &mut { usize::MAX }, &mut budget)?;
         let problem = Problem { heuristic: &heuristic, pattern_dbs: parts.pattern_dbs_for(plies), end: plies };
-        with_words!(heuristic.move_gen, bound_layers(problem, &mut budget))
+        with_words!(heuristic.move_gen, bound_layers(problem, &mut journal, &mut budget))
     };
     let lines = search();
     context.progress.end();
