@@ -16,6 +16,18 @@ SMALL_NUMBERS = [*LENGTHS, "max_ply", "goal_ply", "home_rows", "solutions_check"
 COUNTS = ["configs", "reachable", "antipodes", "solutions"]
 FIRST_COLUMNS = {*LENGTHS, "rows", "cols", "configs", "rule", "status", "log10_configs", "method", "version"}
 FACTS = ["reachable", "max_ply", "antipodes", "solutions", "solutions_check"]
+# What made a fact or a census. Each group is ours only if it is whole, and has its facts beside it.
+FACT_CREDITS: dict[tuple[str, ...], set[str]] = {
+    ("census_method", "census_seconds"): {"reachable", "max_ply", "antipodes"},
+    ("solutions_method", "solutions_seconds"): {"solutions"},
+}
+CENSUS_CREDITS: dict[tuple[str, ...], set[str]] = {("method", "seconds", "version"): {"piece", "puzzle"}}
+CREDIT_FORMS = {
+    "method": "bfs|bound|hashed|both",
+    "seconds": r"\d+\.?\d*(e[+-]?\d+)?",
+    "version": r"(?!0\.1\.0$)\d.*\..*\..*",
+}
+CREDITS = [name for group in FACT_CREDITS | CENSUS_CREDITS for name in group]
 PLAIN_ROOKS = {"piece": "rook", "home_rows": "1", "safe": "false"}
 USUAL = {"rule": "alternating", **PLAIN_ROOKS}
 WHOLE = r"\d+"
@@ -44,7 +56,7 @@ def _lines(path: Path) -> tuple[list[str], dict[int, Row]]:
             if not header:
                 names = [re.sub(r"[\s.-]+", "_", cell.strip().lower()) for cell in cells]
                 if {"rows", "cols"} <= set(names):
-                    ours = {*FORMS, *FIRST_COLUMNS, "puzzle"}
+                    ours = {*FORMS, *FIRST_COLUMNS, *CREDITS, "puzzle"}
                     header = [name if name in ours else cell for name, cell in zip(names, cells, strict=True)]
             elif len(cells) == len(header) and cells[header.index("rows")].strip().isdigit():
                 rows[reader.line_num] = dict(zip(header, cells, strict=True))
@@ -75,6 +87,7 @@ def _frame(path: Path, header: list[str], rows: dict[int, Row], own_columns: Ite
                 raise ValueError(f"{path}, line {line}: {name} is {row[name]!r}, which is not {expected}; {remedy}")
         writer.writerow(_value(row, name) if name in FORMS.keys() - own else row[name] for name in header)
     types = dict.fromkeys([*COUNTS, "version", "piece", "puzzle", "fingerprint", "goal_fingerprint"], "str")
+    types |= {name: "float64" if name.endswith("seconds") else "str" for name in CREDITS}
     types |= dict.fromkeys(SMALL_NUMBERS, "Int64") | dict.fromkeys(["safe", "complete"], "boolean")
     text.seek(0)
     # Only an empty cell is missing: a puzzle may be called NA.
@@ -83,6 +96,17 @@ def _frame(path: Path, header: list[str], rows: dict[int, Row], own_columns: Ite
     for name in frame.columns.intersection(COUNTS):
         frame[name] = pd.Series([None if pd.isna(count) else int(count) for count in frame[name]], dtype=object)
     return frame
+
+
+def _own_credits(header: list[str], rows: dict[int, Row], credits: dict[tuple[str, ...], set[str]]) -> list[str]:
+    """The names of credit that are the user's own here, by the rule of docs/reference.md."""
+
+    def fits(name: str) -> bool:
+        form = CREDIT_FORMS[name.rpartition("_")[2]]
+        return name in header and all(re.fullmatch(f"|{form}", _value(row, name)) for row in rows.values())
+
+    own = [group for group, facts in credits.items() if facts.isdisjoint(header) or not all(map(fits, group))]
+    return [name for group in own for name in group]
 
 
 def _fits_rook_theorem(row: Row) -> bool:
@@ -157,10 +181,10 @@ def read_table(path: Path) -> pd.DataFrame:
     `piece`, `home_rows` and `safe` are always there and filled. A cell that is in doubt raises a ValueError.
     """
     header, rows = _lines(path)
-    own_columns = []
+    own_columns = _own_credits(header, rows, FACT_CREDITS)
     if _is_of_first_release(header, list(rows.values())):
         is_own = {name for name in PLAIN_ROOKS for row in rows.values() if _value(row, name) not in ("", USUAL[name])}
-        own_columns = [*FACTS, *is_own]
+        own_columns = [*FACTS, *is_own, *(name for group in FACT_CREDITS for name in group)]
     else:
         _check_naming(path, header, rows)
     table = _frame(path, header, rows, own_columns)
@@ -174,10 +198,29 @@ def read_table(path: Path) -> pd.DataFrame:
     return table
 
 
+def _check_census_naming(path: Path, header: list[str], rows: dict[int, Row]) -> None:
+    """Raises if a column is gone without which a census would pass for another."""
+    for line, row in rows.items():
+        is_named = row.get("piece") or row.get("puzzle")
+        gone = []
+        if not is_named and (row.get("home_rows") or row.get("safe") or _value(row, "complete") == "true"):
+            gone = ["puzzle" if "piece" in header and not row.get("home_rows") else "piece"]
+        elif is_named and "complete" in header:
+            needed = ["rule", "safe", *(["home_rows"] if row.get("piece") and int(row["rows"]) >= 4 else [])]
+            gone = [name for name in needed if name not in header]
+        if gone:
+            raise ValueError(f"{path}, line {line}: its {gone[0]} is gone; put it back")
+
+
 def _read_census(path: Path) -> pd.DataFrame:
     header, rows = _lines(path)
     is_named = "piece" in header or "puzzle" in header
-    census = _frame(path, header, rows, [] if is_named else [*PLAIN_ROOKS, "complete", "goal_ply", "antipodes"])
+    own_columns = _own_credits(header, rows, CENSUS_CREDITS)
+    if is_named:
+        _check_census_naming(path, header, rows)
+    else:
+        own_columns += [*PLAIN_ROOKS, "complete", "goal_ply", "antipodes"]
+    census = _frame(path, header, rows, own_columns)
     if "piece" in census:
         for name, usual in {"home_rows": 1, "safe": False}.items():
             if name not in census:

@@ -9,7 +9,7 @@ use crate::proof::Proof;
 use crate::puzzle::{Piece, Puzzle, Side, Square};
 use crate::system::control::Context;
 use crate::system::files::text;
-use crate::table::{CheckedFile, Format, Schema, SwapTable, TableContents};
+use crate::table::{CheckedFile, Format, Schema, TableContents};
 
 /// Between them: both rules, `safe`, holes, every kind of piece, files past z, a start that is the goal, black first,
 /// an open goal, and labels that look like numbers, moves and comments.
@@ -88,7 +88,7 @@ pub fn census(bytes: &[u8]) {
 }
 
 fn round_trip(bytes: &[u8], is_wanted: fn(Schema) -> bool) {
-    let checked = CheckedFile::decode(bytes, Path::new("file"), &SwapTable::default(), "nothing");
+    let checked = CheckedFile::decode(bytes, Path::new("file"));
     let Some(data) = TableContents::decode(bytes).ok().filter(|data| is_wanted(data.schema())) else { return };
     assert!(checked.is_ok(), "check refuses what merge accepts");
     assert!(str::from_utf8(&data.render(Format::Markdown)).is_ok());

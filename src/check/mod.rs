@@ -1,26 +1,32 @@
-//! Holds tables, censuses and proofs to themselves, to a reference table and to each other.
+//! Confirms every number of tables, censuses and proofs.
+//!
+//! Each row and each census is a `Statement` of claims, which is filed under the `topic` of its puzzle. Sources add what
+//! they know there, the slow ones through the `agenda`, and a `summary` then holds each claim to that.
 
-mod cross_check;
+mod agenda;
+mod summary;
+mod topic;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, StopReason};
 use crate::proof::Proof;
-use crate::puzzle::answer::Answer;
-use crate::puzzle::{Rule, Swap};
-use crate::search::Search;
+use crate::puzzle::{Puzzle, Rule, Swap};
+use crate::search::{Planner, Search};
 use crate::system::control::Context;
-use crate::system::files::text;
-use crate::table::{self, CensusFile, CheckedFile, Comparison, Origin, SwapTable};
-use cross_check::CrossCheck;
+use crate::system::files::{place, text};
+use crate::table::{self, CheckedFile, Quantity, Row, SwapTable};
+use agenda::Agenda;
+use summary::Summary;
+use topic::{Source, Topics};
 
 /// How a file has fared, from the best to the worst.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Grade {
-    /// Nothing is wrong.
+    /// Every number is confirmed.
     #[default]
     Holds,
-    /// Nothing is wrong, but less was confirmed than was asked for.
+    /// Nothing is known to be wrong, but less was confirmed than was asked for.
     Incomplete,
     /// Something is false.
     Refuted,
@@ -50,7 +56,7 @@ impl CheckResult {
     }
 }
 
-/// Holds tables, censuses and proofs to themselves, to a reference table and to each other.
+/// Confirms every number of tables, censuses and proofs: by a proof, a reference table, the rook theorem, or a new search.
 ///
 /// ```
 /// use rookswap::{Check, Grade, Search};
@@ -61,23 +67,23 @@ impl CheckResult {
 /// # Ok::<(), rookswap::Error>(())
 /// ```
 pub struct Check {
-    /// Each with its name.
-    inputs: Vec<Result<(String, Parsed)>>,
+    /// The tables and censuses, each with its name, and so too the proofs and the puzzle files.
+    files: Vec<(String, CheckedFile)>,
+    proofs: Vec<(String, Proof)>,
+    puzzles: Vec<(String, Puzzle)>,
+    /// Why the other inputs could not be read.
+    errors: Vec<Error>,
     reference: SwapTable,
     reference_name: String,
-    /// The published table speaks of plain rooks only.
-    is_published: bool,
+    /// Where the reference is from, unless it is the published table.
+    against: Option<PathBuf>,
+    /// Whether the reference is among the files, and so confirms nothing.
+    is_reference_checked: bool,
     complete: bool,
 }
 
-/// A file, or one of its proofs, that has been read and is still to be judged.
-enum Parsed {
-    Results(Box<CheckedFile>),
-    Proof(Proof),
-}
-
 impl Check {
-    /// Compares with the table at `against`, or else the published one. With `complete`, whatever is left open counts.
+    /// Trusts the table at `against`, or else the published one. With `complete`, nothing may be missing or unsettled.
     ///
     /// # Errors
     /// If that table cannot be read.
@@ -86,148 +92,131 @@ impl Check {
             Some(path) => (SwapTable::read(path)?, text::name(path)),
             None => (table::published(), "the published table".to_owned()),
         };
-        Ok(Self { inputs: Vec::new(), reference, reference_name, is_published: against.is_none(), complete })
+        let (files, proofs, puzzles, errors, is_reference_checked) = Default::default();
+        let against = against.map(Path::to_owned);
+        Ok(Self { files, proofs, puzzles, errors, reference, reference_name, against, is_reference_checked, complete })
     }
 
-    /// Reads one more file, or with `-` standard input. If that fails, [`run`](Self::run) tells of it in its turn.
+    /// Reads one more file, or with `-` standard input. If that fails, [`run`](Self::run) tells of it.
     pub fn read(&mut self, path: &Path) {
-        match self.parse(path) {
-            Ok(inputs) => self.inputs.extend(inputs.into_iter().map(Ok)),
-            Err(error) => self.inputs.push(Err(error)),
+        self.is_reference_checked |= self.against.as_ref().is_some_and(|against| place::is_same(against, path));
+        if let Err(error) = self.parse(path) {
+            self.errors.push(error);
         }
     }
 
-    fn parse(&self, path: &Path) -> Result<Vec<(String, Parsed)>> {
+    /// Reads a puzzle file, so that its censuses can be taken again. If that fails, [`run`](Self::run) tells of it.
+    pub fn read_puzzle(&mut self, path: &Path) {
+        match Puzzle::load(path) {
+            Ok(puzzle) => self.puzzles.push((path.file_stem().unwrap_or_default().to_string_lossy().into(), puzzle)),
+            Err(error) => self.errors.push(error),
+        }
+    }
+
+    fn parse(&mut self, path: &Path) -> Result<()> {
         let (bytes, name) = (text::read_bytes(path, table::MAX_BYTES)?, text::name(path));
         let text = text::decode(&bytes, path)?;
         if !Proof::is_proof(&text) {
-            let checked_file = CheckedFile::decode(&bytes, path, &self.reference, &self.reference_name)?;
-            return Ok(vec![(name, Parsed::Results(checked_file.into()))]);
+            match CheckedFile::decode(&bytes, path) {
+                // The first of its proofs has a typo in its first line.
+                Err(_) if Proof::is_in(&text) && table::kind_at(path).is_none() => {}
+                file => return file.map(|file| self.files.push((name, file))),
+            }
         }
-        let proofs = Proof::parse_all(&text, &name)?;
+        let proofs = Proof::parse_all(&text, &name);
         let is_alone = proofs.len() == 1;
-        let named = |line| if is_alone { name.clone() } else { format!("{name}, line {line}") };
-        Ok(proofs.into_iter().map(|(line, proof)| (named(line), Parsed::Proof(proof))).collect())
+        for proof in proofs {
+            match proof {
+                Ok((_, proof)) if is_alone => self.proofs.push((name.clone(), proof)),
+                Ok((line, proof)) => self.proofs.push((format!("{name}, line {line}"), proof)),
+                Err(error) => self.errors.push(error),
+            }
+        }
+        Ok(())
     }
 
-    /// Tells of each file in turn, and then of all together. It uses no work folder.
+    /// Tells of each proof as it is checked, then of each other file, and then of all together. It writes no file.
+    ///
+    /// Without a time limit it checks every proof, and searches for 30 seconds more. What a limit leaves unconfirmed is
+    /// [`Grade::Incomplete`].
     ///
     /// # Errors
-    /// On a stop, or if `tell` fails.
-    pub fn run(self, search: &Search, tell: impl FnMut(Result<CheckResult>) -> Result<()> + Send) -> Result<()> {
-        search.without_folder().alone(|_, context| self.judge(context, tell))
+    /// If it is cancelled, or `tell` fails.
+    pub fn run(self, search: &Search, mut tell: impl FnMut(Result<CheckResult>) -> Result<()> + Send) -> Result<()> {
+        search.without_folder().alone(|planner, context| self.judge(planner, context, &mut tell))
     }
 
-    fn judge(mut self, context: &Context, mut tell: impl FnMut(Result<CheckResult>) -> Result<()>) -> Result<()> {
-        let warn = |warnings: &[String]| warnings.iter().for_each(|warning| context.progress.warn(warning));
-        warn(&self.reference.extras.warnings);
-        let mut cross_check = CrossCheck::default();
-        for input in std::mem::take(&mut self.inputs) {
-            let result = input.and_then(|(name, content)| match content {
-                Parsed::Results(checked_file) => Ok(match *checked_file {
-                    CheckedFile::SwapTable(comparison) => {
-                        warn(&comparison.warnings);
-                        cross_check.add_table(&name, &comparison.table);
-                        self.judge_table(&name, &comparison)
-                    }
-                    CheckedFile::Censuses(file) => {
-                        warn(&file.extras.warnings);
-                        let result = self.judge_censuses(&name, &file);
-                        file.censuses.into_iter().for_each(|census| cross_check.add_census(census));
-                        result
-                    }
-                }),
-                Parsed::Proof(proof) => self.judge_proof(&name, &proof, &mut cross_check, context),
-            });
-            match result {
-                Err(error @ Error::Stopped(_)) => return Err(error),
-                result => tell(result)?,
+    fn judge(
+        mut self,
+        planner: &Planner,
+        context: &Context,
+        tell: &mut dyn FnMut(Result<CheckResult>) -> Result<()>,
+    ) -> Result<()> {
+        let (mut files, proofs) = (std::mem::take(&mut self.files), std::mem::take(&mut self.proofs));
+        self.errors.drain(..).try_for_each(|error| tell(Err(error)))?;
+        let warnings = self.reference.extras.warnings.iter().chain(files.iter().flat_map(|(_, file)| &file.warnings));
+        warnings.for_each(|warning| context.progress.warn(warning));
+        if self.is_reference_checked {
+            context.progress.warn(&format!("{} is being checked, so it confirms nothing", self.reference_name));
+        }
+
+        let reference = (!self.is_reference_checked).then_some((&self.reference, &self.reference_name[..]));
+        let (mut topics, has_proofs) = (Topics::new(reference, &self.puzzles), !proofs.is_empty());
+        let file_statements = |(name, file): &mut (String, CheckedFile)| -> Vec<_> {
+            file.statements.drain(..).map(|statement| topics.add(name, statement)).collect()
+        };
+        let places: Vec<_> = files.iter_mut().map(file_statements).collect();
+        Agenda { topics: &mut topics, planner, complete: self.complete, tell }.work(proofs, context)?;
+
+        let (mut settled_rows, mut proved_rows) = (0, 0);
+        for ((name, file), places) in files.into_iter().zip(places) {
+            let (mut summary, shortfalls) = (Summary::default(), self.shortfalls(&name, &file));
+            for (topic, at, clash) in places {
+                let (topic, statement) = (&topics.all[topic], topics.all[topic].statement(at));
+                summary.add(&name, topic, statement, clash);
+                if statement.knowledge.has_settled_row() {
+                    let mut lengths = statement.claims.iter().filter(|it| matches!(it.quantity, Quantity::Length(_)));
+                    settled_rows += 1;
+                    proved_rows += usize::from(lengths.all(|claim| topic.source_of(claim) == Some(Source::Proof)));
+                }
             }
+            let mut result = summary.result(&name, file.faults, &self.reference_name);
+            result.add(shortfalls.grade, shortfalls.lines);
+            tell(Ok(result))?;
         }
-        tell(Ok(cross_check.result()))
+        let mut result = CheckResult::default();
+        result.add(Grade::Refuted, topics.clashes);
+        let coverage = format!("the proofs confirm {proved_rows} of {settled_rows} settled rows");
+        result.add(Grade::Holds, (has_proofs && settled_rows > 0).then_some(coverage));
+        tell(Ok(result))?;
+        context
+            .stop
+            .reason()
+            .filter(|&reason| reason != StopReason::TimeLimit)
+            .map_or(Ok(()), |it| Err(Error::Stopped(it)))
     }
 
-    fn judge_table(&self, name: &str, comparison: &Comparison) -> CheckResult {
-        let Comparison { differences, confirmed, rounded, unconfirmed, beyond, table, .. } = comparison;
+    /// What a file lacks, however true its numbers are.
+    fn shortfalls(&self, name: &str, file: &CheckedFile) -> CheckResult {
         let mut result = CheckResult::default();
-        result.add(Grade::Refuted, differences.clone());
-        let others = table.rows().filter(|row| self.is_published && row.swap.plain_rooks().is_none()).count();
-        if others > 0 && others == table.rows().len() {
-            let open = table.rows().filter(|row| !row.answer.is_settled()).count();
-            let line = format!("{name}: no plain rook swap to compare; rows that agree with themselves: {others}");
-            result.add(Grade::Holds, [line]);
-            result.add(self.if_complete(), counted("rows that are not settled", open));
-        } else {
-            let total = confirmed + unconfirmed.len();
-            let grade = if *confirmed + others == 0 { Grade::Incomplete } else { Grade::Holds };
-            result.add(grade, [format!("{name}: confirms {confirmed} of {total} boards of {}", self.reference_name)]);
-            result.add(Grade::Holds, counted("confirmed in plies only, since configs is rounded", *rounded));
-            let lacking = (total > *confirmed).then(|| format!("  not confirmed: {}", list(unconfirmed)));
-            result.add(self.if_complete(), lacking);
-            result.add(Grade::Holds, counted("rows beyond those boards", *beyond));
+        let grade = if self.complete { Grade::Incomplete } else { Grade::Holds };
+        // The published table speaks of plain rooks only.
+        let has_rooks = |table: &SwapTable| table.rows().any(|row| row.swap.plain_rooks().is_some());
+        if let Some(table) = file.table.as_ref().filter(|&table| self.against.is_some() || has_rooks(table)) {
+            let is_in = |row: &Row, other: &SwapTable| other.get(row.swap).is_some_and(|it| it.answer == row.answer);
+            let settled = self.reference.rows().filter(|row| row.answer.is_settled());
+            let lacking: Vec<_> = settled.clone().filter(|row| !is_in(row, table)).map(|row| row.swap).collect();
+            let total = settled.count();
+            let shared = total - lacking.len();
+            let line = format!("{name}: confirms {shared} of {total} boards of {}", self.reference_name);
+            result.add(Grade::Holds, (shared > 0 || self.complete).then_some(line));
+            result.add(grade, (self.complete && shared < total).then(|| format!("  lacking: {}", list(&lacking))));
         }
-        result.add(self.if_complete(), counted("rows with counts that are not exact", comparison.inexact));
-        result.add(Grade::Incomplete, comparison.is_cut.then(|| CUT.to_owned()));
+        let counted = file.shortfalls.iter().filter(|(_, count)| *count > 0);
+        result.add(grade, counted.map(|(what, count)| format!("  {what}: {count}")));
+        result.add(Grade::Incomplete, file.doubts.iter().map(|doubt| format!("  not confirmed: {doubt}")));
         result
     }
-
-    fn judge_censuses(&self, name: &str, file: &CensusFile) -> CheckResult {
-        let CensusFile { schema, censuses, gaps, .. } = file;
-        let mut result = CheckResult::default();
-        result.add(Grade::Refuted, file.strict_faults().into_iter().chain(gaps.clone()));
-        for census in censuses {
-            let error = census.subject.as_swap().and_then(|swap| census.check_against(self.reference.get(swap)?).err());
-            result
-                .add(Grade::Refuted, error.map(|error| format!("{name} contradicts {}: {error}", self.reference_name)));
-        }
-        result.add(Grade::Refuted, file.extras.refuted.clone());
-        if result.grade == Grade::Holds {
-            let grade = if censuses.is_empty() { Grade::Incomplete } else { Grade::Holds };
-            result.add(grade, [format!("{name}: censuses that agree with themselves: {}", censuses.len())]);
-        }
-        let count = |is_counted: &dyn Fn(&table::Census) -> bool| censuses.iter().filter(|it| is_counted(it)).count();
-        result.add(self.if_complete(), counted("partial", count(&|it| it.is_partial(*schema))));
-        result.add(self.if_complete(), counted("with counts that are not exact", count(&|it| it.has_inexact_counts())));
-        result.add(self.if_complete(), counted("of unknown origin", count(&|it| it.subject.origin == Origin::Unknown)));
-        result.add(Grade::Incomplete, file.is_cut.then(|| CUT.to_owned()));
-        result
-    }
-
-    fn judge_proof(&self, name: &str, proof: &Proof, all: &mut CrossCheck, context: &Context) -> Result<CheckResult> {
-        match proof.check(context) {
-            Ok(()) => {}
-            Err(Error::Contradiction(why)) => {
-                return Ok(CheckResult::of(Grade::Refuted, format!("{name}: does not hold: {why}")));
-            }
-            Err(Error::TooLarge(why) | Error::Unsupported(why)) => {
-                return Ok(CheckResult::of(Grade::Incomplete, format!("{name}: not checked: {why}")));
-            }
-            Err(error) => return Err(error),
-        }
-        let (swap, answer) = (proof.swap(), proof.answer());
-        all.add_proof(name, swap, answer);
-        let proved = format!("{name}: proves {swap}: {answer}");
-        Ok(match self.reference.get(swap).filter(|row| row.answer.intersect(answer).is_none()) {
-            Some(row) => {
-                CheckResult::of(Grade::Refuted, format!("{proved}, but {} has {}", self.reference_name, row.answer))
-            }
-            None if !answer.is_settled() && (self.complete || answer == Answer::unknown(swap.rule())) => {
-                CheckResult::of(Grade::Incomplete, proved + ", which does not settle the board")
-            }
-            None => CheckResult::of(Grade::Holds, proved),
-        })
-    }
-
-    /// The grade of something that is left open.
-    fn if_complete(&self) -> Grade {
-        if self.complete { Grade::Incomplete } else { Grade::Holds }
-    }
-}
-
-const CUT: &str = "  not confirmed: a number that may be cut short";
-
-fn counted(what: &str, count: usize) -> Option<String> {
-    (count > 0).then(|| format!("  {what}: {count}"))
 }
 
 fn list(swaps: &[Swap]) -> String {

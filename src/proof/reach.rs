@@ -66,6 +66,8 @@ fn pass(
     let mut admit = |positions: Vec<Position>, ply: u32, layer: &mut Vec<_>| {
         let turn = ply % puzzle.rule().turns();
         let unseen = positions.into_par_iter().map(|position| (position, turn)).filter(|key| !seen.contains(key));
+        // On a large board one batch takes seconds. What a stop leaves out is never judged, as the stop is told below.
+        let unseen = unseen.filter(|_| context.stop.reason().is_none());
         for (left, key) in unseen.map(|key| (plies_left(&key.0, ply), key)).collect::<Vec<_>>() {
             if ply + left > most {
                 has_pruned = true;

@@ -12,6 +12,8 @@ use crate::puzzle::answer::Length;
 use crate::puzzle::{Board, Move, Rule, Swap, Variant};
 
 const MOVES_PER_LINE: usize = 12;
+/// Of a proof. It stands nowhere else in one.
+const FIRST_WORD: &str = "rookswap";
 
 /// The reasons that may follow `at least N by`, and `impossible by`.
 struct Reasons {
@@ -74,7 +76,7 @@ impl fmt::Display for Claims {
 impl Proof {
     /// Whether the text claims to be a proof, as opposed to a table.
     pub(crate) fn is_proof(text: &str) -> bool {
-        words(text).map(|(_, word)| word).take(2).eq(["rookswap", "proof"])
+        words(text).map(|(_, word)| word).take(2).eq([FIRST_WORD, "proof"])
     }
 
     /// The one proof of a text. `name` is the file's, for messages.
@@ -82,12 +84,23 @@ impl Proof {
         ProofReader::new(text).naming(name, |reader| reader.proof().and_then(|proof| reader.end(proof)))
     }
 
-    /// The proofs that follow one another in a text, each with the line that it starts on.
-    pub(crate) fn parse_all(text: &str, name: &str) -> Result<Vec<(usize, Self)>> {
-        ProofReader::new(text).naming(name, |reader| {
-            let next = || reader.words.peek().map(|(line, _)| *line).map(|line| Ok((line, reader.proof()?)));
-            std::iter::from_fn(next).collect()
-        })
+    /// Whether a proof starts anywhere in the text.
+    pub(crate) fn is_in(text: &str) -> bool {
+        let mut follows_first_word = false;
+        words(text).any(|(_, word)| std::mem::replace(&mut follows_first_word, word == FIRST_WORD) && word == "proof")
+    }
+
+    /// The proofs that follow one another in a text, each with the line that it starts on. One that is malformed costs
+    /// no other.
+    pub(crate) fn parse_all(text: &str, name: &str) -> Vec<Result<(usize, Self)>> {
+        let mut reader = ProofReader::new(text);
+        let next = || {
+            let line = reader.words.peek()?.0;
+            let proof = reader.naming(name, ProofReader::proof);
+            while proof.is_err() && reader.word().is_ok() {}
+            Some(proof.map(|proof| (line, proof)))
+        };
+        std::iter::from_fn(next).collect()
     }
 }
 
@@ -121,19 +134,22 @@ impl<'a> ProofReader<'a> {
     }
 
     /// Gives an error of `read` its file and line.
-    fn naming<T>(mut self, name: &str, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        read(&mut self).map_err(|error| Error::input(format!("{name}, line {}: {error}", self.line)))
+    fn naming<T>(&mut self, name: &str, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        read(self).map_err(|error| Error::input(format!("{name}, line {}: {error}", self.line)))
     }
 
     fn end<T>(&mut self, read: T) -> Result<T> {
-        match self.word() {
-            Ok(word) => Err(Error::input(format!("{word:?} follows \"end\", and this file holds one proof"))),
-            Err(_) => Ok(read),
-        }
+        let Some((line, word)) = self.words.next() else { return Ok(read) };
+        self.line = line;
+        Err(Error::input(format!("{word:?} follows \"end\", and this file holds one proof")))
     }
 
     fn proof(&mut self) -> Result<Proof> {
-        self.expect(&["rookswap", "proof"])?;
+        match self.words.next_if(|(_, word)| word == FIRST_WORD) {
+            Some((line, _)) => self.line = line,
+            None => self.expect(&[FIRST_WORD])?,
+        }
+        self.expect(&["proof"])?;
         let version = self.word()?;
         if version != "1" && version != "2" {
             return Err(Error::input(format!(
@@ -228,8 +244,10 @@ impl<'a> ProofReader<'a> {
         })
     }
 
+    /// The next of this proof.
     fn word(&mut self) -> Result<String> {
-        let (line, word) = self.words.next().ok_or_else(|| Error::input("the proof stops before its \"end\""))?;
+        let next = self.words.next_if(|(_, word)| word != FIRST_WORD);
+        let (line, word) = next.ok_or_else(|| Error::input("the proof stops before its \"end\""))?;
         self.line = line;
         Ok(word)
     }

@@ -30,7 +30,7 @@ pub enum Method {
     Bound,
     /// The hash search from both ends, which is quick where little is reachable
     Hashed,
-    /// bound and one of the other two, so that each checks the other
+    /// bound and one of the other two, for the lengths and the lines. A file credits any two that agree as both
     Both,
 }
 
@@ -55,7 +55,12 @@ impl Method {
         }
     }
 
-    /// The solvers that can confirm its result, since they share no search with it. `None` if that is confirmed.
+    /// Whether a result that each has found is credited to [`Self::Both`]. No two solvers share a search.
+    pub(crate) fn are_two_solvers(one: Option<Self>, other: Option<Self>) -> bool {
+        one != other && [one, other].iter().all(|method| !matches!(method, None | Some(Self::Auto | Self::Both)))
+    }
+
+    /// The solvers that are asked to confirm its result, of which just one prunes by a bound. `None` if that is confirmed.
     pub(super) fn independent(self) -> Option<&'static [Self]> {
         match self {
             Self::Bound => Some(EXHAUSTIVE),

@@ -325,7 +325,10 @@ fn count(report: &mut Report, context: &Context) -> Result<()> {
         _ if !report.request.count => return Ok(()),
         _ if report.bounds() == Bounds::Impossible => (BigUint::ZERO, None),
         Some((lines, method)) if !report.counted_by.contains(method) => {
-            (lines.count(&format!("{} count", report.puzzle.title()), context)?, Some(*method))
+            let started = std::time::Instant::now();
+            let count = lines.count(&format!("{} count", report.puzzle.title()), context)?;
+            report.lines_seconds += started.elapsed().as_secs_f64();
+            (count, Some(*method))
         }
         _ => return Ok(()),
     };

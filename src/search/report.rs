@@ -44,8 +44,12 @@ pub struct Report {
     pub(super) all_lines: Option<(Box<dyn AllLines>, Method)>,
     pub(super) line_count: Option<BigUint>,
     pub(crate) counted_by: Vec<Method>,
+    /// Wall time of the searches for all lines, and of counting them.
+    pub(crate) lines_seconds: f64,
     /// Only if the census asked for was finished.
     pub(crate) counts: Option<Counts>,
+    /// What took it, in how many seconds.
+    pub(crate) census_by: Option<(Method, f64, Provenance)>,
     pub(super) proof: Option<Proof>,
     pub(super) why_unreachable: Option<String>,
     /// Why each stage that is unfinished is so, by the solvers that gave up on it.
@@ -187,7 +191,9 @@ impl Report {
             all_lines,
             line_count,
             counted_by,
+            lines_seconds: 0.0,
             counts,
+            census_by: None,
             proof,
             why_unreachable,
             unfinished,
@@ -264,6 +270,12 @@ impl Report {
                 other.answer, self.answer
             )));
         };
+        if self.counts.is_none() && other.counts.is_some() {
+            self.census_by = other.method.zip(other.provenance.clone()).map(|(by, run)| (by, other.seconds, run));
+        }
+        if other.all_lines.is_some() || matches!(stage, Stage::Lines | Stage::Recount) {
+            self.lines_seconds += other.seconds;
+        }
         let settles = |answer| self.request.lengths_are_settled_by(answer);
         let wanted = self.request.wanted(answer.rule());
         let says_all = |part: Answer| wanted.iter().all(|length| length.of(part) == length.of(answer));

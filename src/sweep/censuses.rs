@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::puzzle::Puzzle;
 use crate::search::{Lengths, Report, Request, Stage, WHOLE};
 use crate::system::control::{Context, Silent};
-use crate::table::{Census, Censuses, Schema, Subject, census_header};
+use crate::table::{Census, Censuses, Credit, Schema, Subject, census_header};
 
 /// So much processor time goes to counting the smallest of a file's boards again, as a check on it.
 const RECOUNT_SECONDS: f64 = 0.5;
@@ -77,6 +77,7 @@ impl Results for Censuses {
             context.progress.end_board(&format!("{subject}: {reached} reachable within {last_ply} plies{rest}"));
         }
         let counted = report.counts.as_ref().map(|counts| Census::new(subject.clone(), counts));
+        let counted = counted.map(|census| census.credited(Credit::of_census(report)));
         let mut census = counted.or_else(|| sweep.census_in(self, puzzle).cloned());
         if census.as_mut().map(|census| census.meet(puzzle, report.answer)).transpose()? == Some(true) {
             report.unfinished.retain(|(stage, ..)| *stage == Stage::Census);
@@ -97,7 +98,8 @@ impl Results for Censuses {
         sweep.censuses_of(census)
     }
 
-    /// Nothing in a file shows that one count was changed, so those that cost next to nothing are counted again.
+    /// Nothing in a file shows that one count was changed, so those that cost next to nothing are counted again. They take
+    /// no credit, so that a file with nothing to gain stays as it is.
     fn spot_checks(sweep: &Sweep, mut puzzles: Vec<&Puzzle>, queue: &Queue) -> Vec<Self> {
         let limit = Some(Duration::from_secs_f64(4.0 * RECOUNT_SECONDS));
         let context = &Context { progress: &Silent, ..queue.context.without_folder().within(limit) };

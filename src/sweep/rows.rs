@@ -1,16 +1,13 @@
 //! From the report on a swap to its row.
 
-use num_bigint::BigUint;
-
 use super::builder::Sweep;
 use super::queue::Job;
 use super::run::Results;
 use crate::error::{Error, Result};
-use crate::puzzle::answer::Bounds;
 use crate::puzzle::{Puzzle, Swap};
 use crate::search::{Method, Report, Request, Stage};
 use crate::system::control::Context;
-use crate::table::{self, ExtraColumns, Facts, Row, Status, SwapTable};
+use crate::table::{self, Credit, ExtraColumns, Facts, Row, Status, SwapTable};
 
 impl Results for SwapTable {
     fn none(sweep: &Sweep) -> Self {
@@ -34,11 +31,13 @@ impl Results for SwapTable {
     fn lacks(&self, sweep: &Sweep, puzzle: &Puzzle, context: &Context) -> Result<Request> {
         let request = sweep.request;
         let Some(row) = self.get(swap_of(puzzle)?) else { return Ok(request) };
+        let is_counted_once = row.solutions_credit.method.is_some_and(|method| method != Method::Both);
+        let awaits_recount = request.method == Method::Both && is_counted_once && row.answer.plies().min().is_some();
         Ok(Request {
             hint: Some(row.answer),
             settled_by: row.method.filter(|_| row.answer.is_settled()),
             census: request.census.filter(|_| !row.facts.has_census()),
-            count: request.count && row.facts.solutions.is_none(),
+            count: request.count && (row.facts.solutions.is_none() || awaits_recount),
             proof: request.proof && !sweep.has_proof_of(row, context),
             ..request
         })
@@ -87,9 +86,7 @@ fn swap_of(puzzle: &Puzzle) -> Result<Swap> {
 }
 
 fn row_of(swap: Swap, report: &Report) -> Row {
-    let has_no_line = report.request.count && report.bounds() == Bounds::Impossible;
-    let solutions = report.line_count().cloned().or(has_no_line.then_some(BigUint::ZERO));
-    let facts = Facts { solutions, ..report.counts.as_ref().map(Facts::of_census).unwrap_or_default() };
+    let facts = Facts::of_report(report);
     let (answer, gave_up) = (report.answer, report.unfinished.iter().rfind(|(stage, ..)| *stage == Stage::Lengths));
     let has_failed = gave_up.is_some_and(|(.., error)| !error.is_cut_short());
     let tried = report.method().or(gave_up.map(|&(_, method, _)| method));
@@ -106,7 +103,14 @@ fn row_of(swap: Swap, report: &Report) -> Row {
         // The lengths that a search for facts has met are held against the table's, but take no credit.
         (None, None) => Row::of_facts(swap, Facts::default()).met_with(answer),
     };
-    row.with_facts(facts)
+    let mut row = row.with_facts(facts);
+    if row.facts.has_census() {
+        row.census_credit = Credit::of_census(report);
+    }
+    if row.facts.solutions.is_some() {
+        row.solutions_credit = Credit::of_solutions(report);
+    }
+    row
 }
 
 /// As in `4x4 alternating: w 18, b 19 by bfs; 4030 shortest lines by bound`.

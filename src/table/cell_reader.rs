@@ -145,7 +145,7 @@ fn read_line(
     decimal_mark: &dyn Fn() -> Option<char>,
 ) -> Result<ReadLine> {
     let board = sheet.board(row)?;
-    let mut cells = Cells::default();
+    let mut cells = Cells { rows: Some(board.rows()), cols: Some(board.cols()), ..Cells::default() };
     for &(at, column) in heading.ours.iter().filter(|(_, column)| *column != Column::Puzzle) {
         let text = row.cell(at);
         let Some(text) = cell::content(&text).filter(|text| column.read(text, &mut cells).is_none()) else { continue };
@@ -169,6 +169,6 @@ fn read_line(
     cells.notes.0.extend(notes_of(heading, row).map(|(at, name)| (name.clone(), Note::new(row.bytes(*at)))));
     let rule =
         if heading.has(Column::Rule) { cells.rule.ok_or_else(|| cell::missing("rule"))? } else { Rule::default() };
-    (cells.rows, cells.cols, cells.rule) = (Some(board.rows()), Some(board.cols()), Some(rule));
+    cells.rule = Some(rule);
     Ok(ReadLine { number: row.line, board, rule, damage: cells.check_counts(), cells })
 }

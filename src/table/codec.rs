@@ -68,10 +68,10 @@ pub(super) const SECONDS: Codec<f64> = Codec {
     number: Some(|&seconds| Number::Real(seconds, format!("{seconds:.3}"))),
 };
 
-/// Any cell will do: it is worked out again.
+/// Any cell will do: it is worked out again, and only `check` looks at it.
 pub(super) const LOGARITHM: Codec<f64> = Codec {
     expected: "",
-    read: |_| Some(0.0),
+    read: |text| cell::real(text).or(Some(f64::NAN)),
     write: |power, _| format!("{power:.4}"),
     number: Some(|&power| Number::Real(power, format!("{power:.4}"))),
 };

@@ -102,6 +102,11 @@ columns! {
     SolutionsCheck solutions_check: u32 = REMAINDER, "Remainder of the shortest lines";
     CensusCheck census_check: u32 = REMAINDER, "Remainder of the counts of a census";
 
+    CensusMethod census_method: Method = METHOD, "Method of the census";
+    CensusSeconds census_seconds: f64 = SECONDS, "Seconds of the census";
+    SolutionsMethod solutions_method: Method = METHOD, "Method of the count of lines";
+    SolutionsSeconds solutions_seconds: f64 = SECONDS, "Seconds of the count of lines";
+
     Ply ply: u32 = PLIES, "Ply";
     Count count: Count = COUNT, "Configurations first reached";
     Complete complete: bool = FLAG, "Complete";

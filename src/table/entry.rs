@@ -1,15 +1,13 @@
-//! The lines of a table as they are written, held to themselves and to a reference before they become rows.
-
-use std::collections::BTreeSet;
-use std::path::Path;
+//! The lines of a table as they are written, held to themselves and to the rook theorem before they become rows.
 
 use super::{
-    CellReader, Cells, CensusFile, Column, Facts, Fit, InexactFacts, ReadLine, RoundedCells, Row, Schema, Sheet,
-    Status, SwapTable, count, theorem,
+    CellReader, Cells, Column, Credit, Facts, Fit, InexactFacts, Knowledge, NumberClaim, Quantity, ReadLine,
+    RoundedCells, Row, Schema, Sheet, Statement, Status, Subject, count, theorem,
 };
 use crate::error::Result;
 use crate::puzzle::answer::{Answer, Bounds, Length};
 use crate::puzzle::{Rule, Swap};
+use crate::search::WHOLE;
 
 /// What one cell says about one length.
 struct Assertion {
@@ -25,6 +23,7 @@ pub(super) struct Entry {
     /// The row but for its answer and status, which `to_row` works out.
     blank: Row,
     configs: Option<(String, Fit)>,
+    log10_configs: Option<f64>,
     assertions: Vec<Assertion>,
     status: Option<Status>,
     damage: Option<String>,
@@ -38,7 +37,7 @@ impl Entry {
             let entry = Self::read(line, columns)?;
             entry.rounded_configs().into_iter().for_each(|text| rounded.add(entry.line, text));
             let place = |fault| format!("{}, line {}: {fault}", sheet.name, entry.line);
-            refuted.extend(entry.against_theorem().into_iter().take(1).map(place));
+            refuted.extend(entry.against_theorem().map(place));
             take(&entry);
             Ok(())
         })?;
@@ -54,13 +53,27 @@ impl Entry {
             seconds: cells.seconds,
             threads: cells.threads,
             version: cells.version.clone(),
+            census_credit: Credit { method: cells.census_method, seconds: cells.census_seconds, version: None },
+            solutions_credit: Credit {
+                method: cells.solutions_method,
+                seconds: cells.solutions_seconds,
+                version: None,
+            },
             inexact: InexactFacts::of_cells(cells),
             notes: cells.notes.clone(),
             ..Row::of_facts(swap, Facts::of_cells(cells))
         };
         let fit = |text: &String| (text.clone(), count::fit(text, &swap.configurations()).unwrap_or(Fit::Wrong));
         let (configs, assertions) = (cells.configs.as_ref().map(fit), assertions(cells, *rule, columns));
-        Ok(Self { line: *number, blank, configs, assertions, status: cells.status, damage: damage.clone() })
+        Ok(Self {
+            line: *number,
+            blank,
+            configs,
+            log10_configs: cells.log10_configs,
+            assertions,
+            status: cells.status,
+            damage: damage.clone(),
+        })
     }
 
     fn rounded_configs(&self) -> Option<&str> {
@@ -72,31 +85,71 @@ impl Entry {
         Some(format!("configs is {text}, but the board has {}", self.blank.swap.configurations()))
     }
 
-    /// For each length, the first cell that `theirs` contradicts. `name` is of where that row is from.
-    pub(super) fn against(&self, theirs: &Row, name: &str) -> Vec<String> {
-        let false_cell = |length: Length| {
-            let bounds = length.of(theirs.answer)?;
-            let assertion =
-                self.assertions.iter().find(|it| it.length == length && it.bounds.intersect(bounds).is_none())?;
-            Some(format!("{}, but {name} has {bounds}", assertion.wording))
-        };
-        let mut faults: Vec<_> = Length::ALL.into_iter().filter_map(false_cell).collect();
-        // Cells that each fit that row may still not fit it together.
-        if let (true, Ok(ours)) = (faults.is_empty(), self.to_row()) {
-            faults.extend(match ours.answer.intersect(theirs.answer) {
-                None => Some(format!("\"{}\", but {name} has \"{}\"", ours.answer, theirs.answer)),
-                Some(answer) => {
-                    let checked =
-                        theirs.facts.merged_with(&ours.facts).and_then(|facts| facts.check(ours.swap, answer));
-                    checked.err().map(|cause| format!("{cause} in {name}"))
-                }
-            });
-        }
-        faults.into_iter().map(|fault| format!("{}: {fault}", theirs.swap)).collect()
+    /// How the rook theorem refutes it.
+    fn against_theorem(&self) -> Option<String> {
+        let (swap, name) = (self.blank.swap, theorem::NAME);
+        let proved = theorem::answer(swap)?;
+        let false_cell = self.assertions.iter().find_map(|Assertion { length, bounds, wording }| {
+            let theirs = length.of(proved).filter(|&theirs| bounds.intersect(theirs).is_none())?;
+            Some(format!("{wording}, but {name} has {theirs}"))
+        });
+        // Cells that each fit the theorem may still not fit it together.
+        let fault = false_cell.or_else(|| {
+            let ours = self.to_row().ok()?;
+            match ours.answer.intersect(proved) {
+                None => Some(format!("\"{}\", but {name} has \"{proved}\"", ours.answer)),
+                Some(answer) => ours.facts.check(swap, answer).err().map(|cause| format!("{cause} in {name}")),
+            }
+        });
+        Some(format!("{swap}: {}", fault?))
     }
 
-    fn against_theorem(&self) -> Vec<String> {
-        theorem::row(self.blank.swap).map_or(Vec::new(), |theirs| self.against(&theirs, theorem::NAME))
+    /// What it claims, given its row. Fails if a cell that is worked out from others has been changed.
+    pub(super) fn to_statement(&self, row: &Row) -> Result<Statement> {
+        let (swap, cells) = (row.swap, row.cells());
+        self.changed_cell(row, &cells).map_or(Ok(()), |cause| Err(row.contradiction(&cause)))?;
+        // The row has only `w` and `b`, and those cannot say all that a range of `plies` does.
+        let lengths = Length::ALL.into_iter().filter_map(|length| {
+            let nothing = length.of(Answer::unknown(swap.rule()))?;
+            let bounds = self.joint(length).filter(|bounds| bounds.intersect(nothing) != Some(nothing))?;
+            Some(NumberClaim::plies(Quantity::Length(length), bounds))
+        });
+        let max_ply = cells.max_ply.map(|ply| NumberClaim::plies(Quantity::MaxPly, Bounds::exactly(ply)));
+        let counts = [
+            (Quantity::Configs, self.configs.as_ref().map(|_| swap.configurations().into())),
+            (Quantity::Reachable, cells.reachable),
+            (Quantity::Antipodes, cells.antipodes),
+            (Quantity::Solutions, cells.solutions),
+        ];
+        let counts = counts.into_iter().filter_map(|(quantity, count)| Some(NumberClaim::count(quantity, count?)));
+        Ok(Statement {
+            subject: Subject::naming(swap),
+            line: Some(self.line),
+            claims: lengths.chain(max_ply).chain(counts).collect(),
+            knowledge: Knowledge::of_row(row),
+            census_depth: WHOLE,
+        })
+    }
+
+    /// A cell that differs from `due`, though the reader has no use for it.
+    fn changed_cell(&self, row: &Row, due: &Cells) -> Option<String> {
+        let loose_bound = self.assertions.iter().filter(|_| self.status == Some(Status::Exact)).find_map(|it| {
+            let plies = it.length.of(row.answer)?.value()?;
+            let is_loose = it.bounds.max().or(it.bounds.min()) != Some(plies);
+            is_loose.then(|| format!("{}, but status is exact and {} is {plies}", it.wording, it.length))
+        });
+        loose_bound.or_else(|| {
+            let (stated, due) = self.log10_configs.filter(|stated| !stated.is_nan()).zip(due.log10_configs)?;
+            // We write four decimals, and a spreadsheet may keep fewer.
+            let fits = (0..=4).any(|places| format!("{due:.places$}").parse() == format!("{stated:.4}").parse::<f64>());
+            (!fits).then(|| format!("log10_configs is {stated}, but the board has {due:.4}"))
+        })
+    }
+
+    /// What the cells of one length say together, unless they cannot all hold.
+    fn joint(&self, length: Length) -> Option<Bounds> {
+        let mut all_bounds = self.assertions.iter().filter(|it| it.length == length).map(|it| it.bounds);
+        all_bounds.try_fold(Bounds::UNKNOWN, Bounds::intersect)
     }
 
     /// `Error::Contradiction` if the cells cannot all be true.
@@ -122,9 +175,7 @@ impl Entry {
             assertions.map(|it| it.wording.as_str()).collect::<Vec<_>>().join(", ")
         };
         let joint = |length: Length| {
-            let mut all_bounds = self.assertions.iter().filter(|it| it.length == length).map(|it| it.bounds);
-            let clash = || format!("these cannot all hold: {}", wordings(&|it| it.length == length));
-            all_bounds.try_fold(Bounds::UNKNOWN, Bounds::intersect).ok_or_else(clash)
+            self.joint(length).ok_or_else(|| format!("these cannot all hold: {}", wordings(&|it| it.length == length)))
         };
         let plies = joint(Length::Plies)?;
         if self.blank.swap.rule() == Rule::Free {
@@ -200,86 +251,4 @@ fn with_shortest(w: Bounds, b: Bounds, plies: Bounds) -> Option<Answer> {
         }
     }
     Some(Answer::Alternating { w, b })
-}
-
-/// A file that is to be checked. It was read to its end, past any false line.
-pub(crate) enum CheckedFile {
-    SwapTable(Comparison),
-    Censuses(CensusFile),
-}
-
-impl CheckedFile {
-    /// Fails only if the file is malformed.
-    pub(crate) fn decode(bytes: &[u8], path: &Path, reference: &SwapTable, reference_name: &str) -> Result<Self> {
-        let sheet = Sheet::decode(bytes, path)?;
-        match Schema::of(&sheet)? {
-            Schema::SwapTable => Comparison::new(&sheet, reference, reference_name).map(Self::SwapTable),
-            schema => CensusFile::read(&sheet, schema).map(Self::Censuses),
-        }
-    }
-}
-
-pub(crate) struct Comparison {
-    /// Each false or self-contradictory line, with its place.
-    pub(crate) differences: Vec<String>,
-    /// The boards that the reference settles and the table settles alike, with no line at fault.
-    pub(crate) confirmed: usize,
-    /// How many of those have a rounded `configs`, which confirms nothing.
-    pub(crate) rounded: usize,
-    /// The other boards that the reference settles.
-    pub(crate) unconfirmed: Vec<Swap>,
-    /// The table's rows that the reference does not settle.
-    pub(crate) beyond: usize,
-    /// The rows with a fact that was rounded or cut short.
-    pub(crate) inexact: usize,
-    pub(crate) warnings: Vec<String>,
-    /// Whether the file may have been cut inside its last number.
-    pub(crate) is_cut: bool,
-    /// The lines that are not at fault.
-    pub(crate) table: SwapTable,
-}
-
-impl Comparison {
-    fn new(sheet: &Sheet, reference: &SwapTable, reference_name: &str) -> Result<Self> {
-        let (mut table, mut differences) = (SwapTable::default(), vec![]);
-        let (mut at_fault, mut rounded) = (BTreeSet::new(), BTreeSet::new());
-        let CellReader { extras, is_cut, .. } = Entry::read_all(sheet, |entry| {
-            let key = entry.blank.swap;
-            let mut faults = false_cells(entry, reference, reference_name);
-            if faults.is_empty() {
-                let merged = entry.to_row().and_then(|row| table.merge_row(row));
-                faults.extend(merged.err().map(|error| error.to_string()));
-            }
-            if !faults.is_empty() {
-                at_fault.insert(key);
-            }
-            rounded.extend(entry.rounded_configs().map(|_| key));
-            differences.extend(faults.iter().map(|fault| format!("{}, line {}: {fault}", sheet.name, entry.line)));
-        })?;
-        let is_settled = |row: &&Row| row.answer.is_settled();
-        let (confirmed, unconfirmed): (Vec<_>, Vec<_>) =
-            reference.rows().filter(is_settled).map(|row| row.swap).partition(|key| {
-                !at_fault.contains(key)
-                    && table.get(*key).map(|row| row.answer) == reference.get(*key).map(|row| row.answer)
-            });
-        Ok(Self {
-            differences,
-            confirmed: confirmed.len(),
-            rounded: confirmed.iter().filter(|key| rounded.contains(*key)).count(),
-            unconfirmed,
-            beyond: table.rows().filter(|row| reference.get(row.swap).filter(is_settled).is_none()).count(),
-            inexact: table.rows().filter(|row| row.inexact != InexactFacts::default()).count(),
-            warnings: extras.warnings,
-            is_cut,
-            table,
-        })
-    }
-}
-
-/// A wrong `configs`, and the cells that the reference contradicts, or else the theorem.
-fn false_cells(entry: &Entry, reference: &SwapTable, reference_name: &str) -> Vec<String> {
-    let swap = entry.blank.swap;
-    let faults = reference.get(swap).map(|theirs| entry.against(theirs, reference_name));
-    let faults = faults.filter(|faults| !faults.is_empty()).unwrap_or_else(|| entry.against_theorem());
-    entry.wrong_configs().map(|fault| format!("{swap}: {fault}")).into_iter().chain(faults).collect()
 }

@@ -20,6 +20,8 @@ pub(crate) struct Extras {
     pub(crate) warnings: Vec<String>,
     /// The lines that the rook theorem refutes.
     pub(crate) refuted: Vec<String>,
+    /// Columns that are written even while no line needs them, to learn whether the file has room for them.
+    pub(super) reserved: Vec<Column>,
 }
 
 /// A file's titles, comments and captions, each line with its end. They stay with that file when it is merged.
@@ -57,6 +59,8 @@ impl Extras {
 
     /// The CSV of a file with these lines, and with the user's own text where it stood.
     pub(super) fn csv(&self, columns: &[Column], lines: &[Cells]) -> Vec<u8> {
+        let reserved = self.reserved.iter().filter(|column| !columns.contains(column));
+        let columns = &columns.iter().chain(reserved).copied().collect::<Vec<_>>();
         let Comments { titles: mut text, mut between, below } = self.comments.clone();
         let keys = [None].into_iter().chain(lines.iter().map(|cells| Some(cells.key())));
         for (key, cells) in keys.zip(schema::cells(columns, &self.own_columns, lines, Format::Csv)) {

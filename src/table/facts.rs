@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use super::{Cells, Column, Count, ExtraColumns};
 use crate::puzzle::Swap;
 use crate::puzzle::answer::{Answer, Bounds, Length};
-use crate::search::Counts;
+use crate::search::{Counts, Report};
 
 /// Each is exact, or `None`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -32,6 +32,12 @@ impl Facts {
         }
     }
 
+    pub(crate) fn of_report(report: &Report) -> Self {
+        let has_no_line = report.request.count && report.bounds() == Bounds::Impossible;
+        let solutions = report.line_count().cloned().or(has_no_line.then_some(BigUint::ZERO));
+        Self { solutions, ..report.counts.as_ref().map(Self::of_census).unwrap_or_default() }
+    }
+
     pub(super) fn of_cells(cells: &Cells) -> Self {
         let exact = |count: &Option<Count>| count.as_ref()?.exact().cloned();
         Self {
@@ -51,6 +57,11 @@ impl Facts {
             solutions_check: self.solutions.as_ref().map(Count::remainder),
             ..cells
         }
+    }
+
+    /// Those that a census gives.
+    pub(super) fn census(&self) -> impl Eq {
+        (&self.reachable, self.max_ply, &self.antipodes)
     }
 
     pub(crate) fn has_census(&self) -> bool {

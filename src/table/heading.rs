@@ -4,7 +4,7 @@
 //! shows itself to be older than the name.
 
 use super::schema::VARIANT;
-use super::{Cells, Column, Note, Schema, Sheet, SheetRow, Status, cell, theorem};
+use super::{Cells, Column, ExtraColumns, Note, Schema, Sheet, SheetRow, Status, cell, theorem};
 use crate::error::{Error, Result};
 use crate::puzzle::answer::{Bounds, Length};
 use crate::puzzle::{Kind, Rule, Swap, Variant};
@@ -37,6 +37,7 @@ impl Heading {
             Schema::SwapTable => is_full && is_first_table(sheet),
             _ => !sheet.has(Column::Piece.name()) && !sheet.has(Column::Puzzle.name()),
         };
+        let own_credits = own_credits(sheet, schema);
         for (at, key) in sheet.keys.iter().enumerate().skip(sheet.index_columns) {
             let name = &sheet.header[at];
             let is_own = |column: Column| match column {
@@ -46,7 +47,7 @@ impl Heading {
                     is_first_version && sheet.rows().any(|row| says(column, &row.cell(at)) != Says::Usual)
                 }
                 Column::GoalFingerprint => sheet.rows().any(|it| says(column, &it.cell(at)) == Says::Nonsense),
-                _ => is_first_version,
+                _ => is_first_version || own_credits.contains(&column),
             };
             match known.iter().copied().find(|column| column.name() == key) {
                 None if key == "board" && sheet.sides.is_none() => {}
@@ -55,7 +56,12 @@ impl Heading {
                 None => {}
                 Some(column) if is_own(column) => {
                     let kept = heading.add_own(at, &[name.trim_ascii(), OWN_SUFFIX.as_bytes()].concat()).text();
-                    let reason = format!("the file is older than that column, so it is yours, and is kept as {kept}");
+                    let cause = if own_credits.contains(&column) && !is_first_version {
+                        "it is not as rookswap writes its credit"
+                    } else {
+                        "the file is older than that column"
+                    };
+                    let reason = format!("{cause}, so it is yours, and is kept as {kept}");
                     heading.warnings.push(format!("{}: {column} is no result: {reason}", sheet.name));
                 }
                 Some(column) if heading.has(column) => {
@@ -94,6 +100,8 @@ impl Heading {
         let needs = [
             // In a table, `configs` would show it.
             (Column::Rule, is_census && self.has(Complete)),
+            (Column::Safe, is_census && is_named && self.has(Complete)),
+            (Column::HomeRows, is_census && self.has(Complete) && cells.piece.is_some() && cells.rows >= Some(4)),
             (Complete, is_census && is_named && (has_max_ply || cells.antipodes.is_some())),
             (GoalPly, cells.goal_fingerprint.is_some()),
             (Solutions, cells.solutions_check.is_some()),
@@ -161,6 +169,23 @@ impl Heading {
         }
         Ok(())
     }
+}
+
+/// The names of credit that are the user's here. Releases that did not know them kept any such column, so a group is
+/// ours only as we write it: whole, beside its facts, and with nothing but methods, times and versions.
+fn own_credits(sheet: &Sheet, schema: Schema) -> Vec<Column> {
+    let present: Vec<_> = schema.all_columns().into_iter().filter(|column| sheet.has(column.name())).collect();
+    let is_ours = |column: Column, text: &str| match column {
+        // No release with the first version number wrote one in a census.
+        Column::Version => text.starts_with(char::is_numeric) && text.split('.').count() > 2 && text != FIRST_VERSION,
+        _ => says(column, text) != Says::Nonsense,
+    };
+    let fits = |&column: &Column| {
+        let fits = |row: SheetRow| cell::content(&cell_of(sheet, &row, column)).is_none_or(|it| is_ours(column, it));
+        present.contains(&column) && sheet.rows().all(fits)
+    };
+    let ours: Vec<_> = schema.credits(ExtraColumns::among(&present)).filter(|group| group.iter().all(fits)).collect();
+    schema.credits(ExtraColumns::ALL).filter(|group| !ours.contains(group)).flatten().copied().collect()
 }
 
 pub(super) fn own_column_remedy(name: &str) -> String {

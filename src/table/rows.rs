@@ -5,13 +5,14 @@ use std::path::Path;
 
 use super::count::log10;
 use super::{
-    CellReader, Cells, Entry, ExtraColumns, Extras, Facts, Format, InexactFacts, Notes, Schema, Sheet, Status, Stored,
-    schema,
+    CellReader, Cells, Column, Credit, Entry, ExtraColumns, Extras, Facts, Format, InexactFacts, Notes, Schema, Sheet,
+    Status, Stored, schema,
 };
 use crate::error::{Error, Result};
 use crate::puzzle::Swap;
 use crate::puzzle::answer::{Answer, Bounds, Length};
 use crate::search::Method;
+use crate::system::control::VERSION;
 
 /// What is proved about one swap, and what proved it.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,6 +26,8 @@ pub(crate) struct Row {
     pub(crate) threads: Option<usize>,
     pub(crate) version: Option<String>,
     pub(crate) facts: Facts,
+    pub(crate) census_credit: Credit,
+    pub(crate) solutions_credit: Credit,
     pub(super) inexact: InexactFacts,
     pub(super) notes: Notes,
 }
@@ -42,7 +45,7 @@ impl Row {
 
     /// A swap that was skipped, or whose search failed.
     pub(crate) fn unanswered(swap: Swap, status: Status, method: Method) -> Self {
-        let version = Some(env!("CARGO_PKG_VERSION").to_owned());
+        let version = Some(VERSION.to_owned());
         Self { status, method: Some(method), version, ..Self::of_facts(swap, Facts::default()) }
     }
 
@@ -57,6 +60,8 @@ impl Row {
             threads: None,
             version: None,
             facts,
+            census_credit: Credit::default(),
+            solutions_credit: Credit::default(),
             inexact: InexactFacts::default(),
             notes: Notes::default(),
         }
@@ -97,6 +102,10 @@ impl Row {
             seconds: self.seconds,
             threads: self.threads,
             version: self.version.clone(),
+            census_method: self.census_credit.method,
+            census_seconds: self.census_credit.seconds,
+            solutions_method: self.solutions_credit.method,
+            solutions_seconds: self.solutions_credit.seconds,
             notes: self.notes.clone(),
             ..Cells::naming(self.swap.board(), self.swap.rule(), Some(self.swap.variant()))
         });
@@ -124,12 +133,18 @@ impl Row {
         let facts = self.facts.merged_with(&newer.facts).map_err(|cause| self.contradiction(&cause))?;
         let (inexact, mut notes) = (self.inexact.or(&newer.inexact), self.notes.clone());
         notes.join(&newer.notes);
+        let has_census = |row: &Self| row.facts.census() == facts.census();
+        let census_credit =
+            Credit::merged((&self.census_credit, has_census(self)), (&newer.census_credit, has_census(&newer)));
+        let has_count = |row: &Self| row.facts.solutions == facts.solutions;
+        let solutions_credit =
+            Credit::merged((&self.solutions_credit, has_count(self)), (&newer.solutions_credit, has_count(&newer)));
         let seconds_of_both = self.seconds.into_iter().chain(newer.seconds).reduce(|a, b| a + b);
         let source = match (self.answer == answer, newer.answer == answer) {
             (true, false) => self.clone(),
             (false, true) => newer,
             (true, true) => match (self.method, newer.method) {
-                (Some(a), Some(b)) if a != b && ![a, b].contains(&Method::Both) && answer.is_settled() => {
+                (a, b) if Method::are_two_solvers(a, b) && answer.is_settled() => {
                     Self { method: Some(Method::Both), seconds: seconds_of_both, ..newer }
                 }
                 (_, None) if newer.facts != Facts::default() => self.clone(),
@@ -141,7 +156,7 @@ impl Row {
                 Self { answer, status: Status::of(answer), method, seconds: seconds_of_both, ..newer }
             }
         };
-        Self { facts, inexact, notes, ..source }.checked()
+        Self { facts, census_credit, solutions_credit, inexact, notes, ..source }.checked()
     }
 
     /// Orders rows that prove the same by how much they say about it.
@@ -225,6 +240,10 @@ impl Stored for SwapTable {
 
     fn extras(&mut self) -> &mut Extras {
         &mut self.extras
+    }
+
+    fn columns(&self) -> Vec<Column> {
+        Schema::SwapTable.columns(self.with)
     }
 
     fn csv(&self) -> Result<Vec<u8>> {

@@ -68,14 +68,31 @@ impl Schema {
         }
     }
 
+    /// The columns that say what made a fact or a census, in groups that are written whole or not at all.
+    pub(super) fn credits(self, with: ExtraColumns) -> impl Iterator<Item = &'static [Column]> {
+        let is_table = self == Self::SwapTable;
+        let groups: [(bool, &[Column]); 3] = [
+            (is_table && with.census, &[CensusMethod, CensusSeconds]),
+            (is_table && with.solutions, &[SolutionsMethod, SolutionsSeconds]),
+            (!is_table, &[Method, Seconds, Version]),
+        ];
+        groups.into_iter().filter_map(|(is_wanted, group)| is_wanted.then_some(group))
+    }
+
     pub(super) fn columns(self, with: ExtraColumns) -> Vec<Column> {
+        self.columns_around(with, &[])
+    }
+
+    /// With some `optional` ones in their place, which is before the credit.
+    pub(super) fn columns_around(self, with: ExtraColumns, optional: &[Column]) -> Vec<Column> {
         let if_so = |is_wanted, columns: &'static [Column]| if is_wanted { columns } else { &[] };
         let [more, last]: [&[Column]; 2] = match self {
             Self::SwapTable => [if_so(with.census, &CENSUS_FACTS), if_so(with.solutions, &[Solutions, SolutionsCheck])],
             Self::ByPly => [&[Puzzle, Complete], &[MaxPly, Fingerprint, GoalPly]],
             Self::Summary => [&[Puzzle, Complete], &[Antipodes, Fingerprint]],
         };
-        [self.first_columns(), &VARIANT, more, last].concat()
+        let credits = self.credits(with).collect::<Vec<_>>().concat();
+        [self.first_columns(), &VARIANT, more, last, optional, &credits].concat()
     }
 
     /// Every column that a file of this kind may have.
@@ -95,18 +112,21 @@ impl Schema {
     /// Censuses of unknown origin keep to the first version's columns, unless that would drop a cell.
     pub(super) fn columns_for(self, with: ExtraColumns, lines: &[Cells], format: Format) -> Vec<Column> {
         let is_filled = |column: Column| lines.iter().any(|cells| !column.write(cells, Format::Csv).is_empty());
-        let mut columns = self.columns(with);
+        let optional: Vec<_> = [GoalFingerprint, CensusCheck].into_iter().filter(|&it| is_filled(it)).collect();
+        let mut columns = self.columns_around(with, &optional);
+        for group in self.credits(with).filter(|group| !group.iter().copied().any(is_filled)) {
+            columns.retain(|column| !group.contains(column));
+        }
         let first = self.first_columns().len();
         if self != Self::SwapTable && !lines.is_empty() && !columns[first..].iter().copied().any(is_filled) {
             columns.truncate(first);
-        } else {
-            columns.extend([GoalFingerprint, CensusCheck].into_iter().filter(|&column| is_filled(column)));
         }
         if format != Format::Csv {
             let is_plain = lines.iter().all(|cells| cells.variant() == crate::puzzle::Variant::PLAIN_ROOKS);
             columns.retain(|&column| match column {
                 WMin | WMax | BMin | BMax | PliesMin | PliesMax | Log10Configs | Threads | Version => false,
                 SolutionsCheck | CensusCheck | GoalFingerprint => false,
+                Method | Seconds => self != Self::ByPly,
                 Fingerprint => has_namesakes(lines),
                 Piece | HomeRows | Safe => self != Self::SwapTable || !is_plain,
                 Puzzle | GoalPly => is_filled(column),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use bytesize::ByteSize;
 
-use super::{Comments, Dialect, Extras, MAX_BYTES, Schema, Sheet};
+use super::{Column, Comments, Dialect, Extras, MAX_BYTES, Schema, Sheet};
 use crate::error::{Error, IoContext, Result};
 use crate::system::control::Waiter;
 use crate::system::files::durable::{self, Replacement};
@@ -30,6 +30,9 @@ pub(crate) trait Stored: Clone {
 
     fn extras(&mut self) -> &mut Extras;
 
+    /// Those that new results of its kind fill.
+    fn columns(&self) -> Vec<Column>;
+
     /// With the titles and comments of the file that it was read from.
     fn csv(&self) -> Result<Vec<u8>>;
 
@@ -52,7 +55,10 @@ pub(crate) trait Stored: Clone {
     fn read_to_extend(&self, path: &Path, waiter: &Waiter) -> Result<Self> {
         let check = |kept: &mut Self| {
             kept.absorb(self);
-            kept.readable_csv(&text::name(path)).map(|_| false)
+            kept.extras().reserved = self.columns();
+            let csv = kept.readable_csv(&text::name(path));
+            kept.extras().reserved.clear();
+            csv.map(|_| false)
         };
         edit(path, self, waiter, None, check).map(|(_, kept)| kept)
     }

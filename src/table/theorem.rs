@@ -4,10 +4,10 @@ use super::{Facts, Row};
 use crate::puzzle::answer::{Answer, Bounds};
 use crate::puzzle::{Rule, Swap};
 
-pub(super) const NAME: &str = "the rook theorem";
+pub(crate) const NAME: &str = "the rook theorem";
 
 /// `None` unless it is a plain rook swap.
-pub(super) fn answer(swap: Swap) -> Option<Answer> {
+pub(crate) fn answer(swap: Swap) -> Option<Answer> {
     let board = swap.plain_rooks()?.swap().board();
     // Plies beyond four for each column.
     let [w, b, free] = match (board.rows(), board.cols()) {

@@ -4,7 +4,7 @@ use std::fs;
 
 use tempfile::tempdir;
 
-use crate::common::{column, run, run_in};
+use crate::common::{column, run, run_in, uncredited};
 
 #[test]
 fn the_bit_array_and_the_hash_set_print_the_same() {
@@ -51,7 +51,7 @@ fn an_unfinished_board_gives_no_rows() {
 #[test]
 fn a_failed_run_never_replaces_the_file() {
     let folder = tempdir().unwrap();
-    let saved = || fs::read_to_string(folder.path().join("c.csv")).unwrap();
+    let saved = || uncredited(&fs::read_to_string(folder.path().join("c.csv")).unwrap());
     run_in(folder.path(), "census 3x2 --out c.csv").exits(0);
     let before = saved();
     assert_eq!(before, run("census 3x2").stdout);
@@ -87,7 +87,7 @@ fn a_work_folder_remembers_counts_until_told_to_recompute() {
 fn censuses_grow_night_after_night_whatever_becomes_of_other_boards() {
     let folder = tempdir().unwrap();
     let append = |args: &str| run_in(folder.path(), &format!("census {args} --out c.csv"));
-    let saved = || fs::read_to_string(folder.path().join("c.csv")).unwrap();
+    let saved = || uncredited(&fs::read_to_string(folder.path().join("c.csv")).unwrap());
     append("3x3 5x6 --memory 64MiB").exits(3);
     assert_eq!(saved(), run("census 3x3").stdout);
     append("3x2 3x3").exits(0).says("1 of 2 boards are already in the file");
@@ -98,7 +98,8 @@ fn censuses_grow_night_after_night_whatever_becomes_of_other_boards() {
     append("--puzzle my-knights.toml").exits(0);
     append("--puzzle my-knights.toml").exits(0).says("already in the file");
     assert!(column(&saved(), "puzzle").contains(&"my-knights".to_owned()));
-    for command in ["check c.csv", "show c.csv", "plot c.csv --out c.svg", "merge c.csv c.csv"] {
+    for command in ["check c.csv --puzzle my-knights.toml", "show c.csv", "plot c.csv --out c.svg", "merge c.csv c.csv"]
+    {
         run_in(folder.path(), command).exits(0);
     }
 }
@@ -129,7 +130,7 @@ fn the_first_plies_of_any_board_are_counted() {
 #[test]
 fn a_census_that_is_replaced_is_kept_if_it_had_other_rows() {
     let folder = tempdir().unwrap();
-    let read = |name| fs::read_to_string(folder.path().join(name)).ok();
+    let read = |name| fs::read_to_string(folder.path().join(name)).ok().as_deref().map(uncredited);
     for args in ["3x2", "3x3 --replace --append", "3x2 3x3 --replace"] {
         run_in(folder.path(), &format!("census {args} --out c.csv")).exits(0);
     }

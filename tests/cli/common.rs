@@ -7,7 +7,10 @@ use std::process::{Command, Output};
 
 pub struct Run {
     pub code: i32,
+    /// Without a census's credit, which differs from run to run.
     pub stdout: String,
+    /// With it.
+    pub whole_stdout: String,
     pub stderr: String,
 }
 
@@ -16,7 +19,8 @@ impl From<Output> for Run {
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         let run = Self {
             code: output.status.code().unwrap_or(-1),
-            stdout: text(&output.stdout),
+            stdout: uncredited(&text(&output.stdout)),
+            whole_stdout: text(&output.stdout),
             stderr: text(&output.stderr),
         };
         assert!(!run.stderr.contains("panicked"), "{}", run.stderr);
@@ -81,6 +85,18 @@ pub fn run_in(folder: &Path, args: &str) -> Run {
 /// Runs in the repository's root.
 pub fn run(args: &str) -> Run {
     run_in(Path::new(env!("CARGO_MANIFEST_DIR")), args)
+}
+
+/// A census without its last columns `method`, `seconds` and `version`. Any other text stays as it is.
+pub fn uncredited(text: &str) -> String {
+    let Some(header) = text.lines().find(|line| line.ends_with(",method,seconds,version")) else {
+        return text.to_owned();
+    };
+    let shortened = |line: &str| match line.split(',').count() == header.split(',').count() {
+        true => format!("{}\n", line.rsplitn(4, ',').last().unwrap()),
+        false => line.to_owned(),
+    };
+    text.split_inclusive('\n').map(shortened).collect()
 }
 
 /// One column of a CSV, found by its header.

@@ -2,12 +2,12 @@
 
 use std::fs;
 
-use crate::common::{column, run, run_in};
+use crate::common::{column, run, run_in, uncredited};
 use crate::results::{TABLE, awkward};
 use crate::tables::folder_with;
 
 /// The CSV without these columns.
-fn without(csv: &str, names: &[&str]) -> String {
+pub fn without(csv: &str, names: &[&str]) -> String {
     let header: Vec<_> = csv.lines().next().unwrap().split(',').collect();
     let kept = |line: &str| {
         let cells = line.split(',').zip(&header).filter(|(_, name)| !names.contains(name));
@@ -19,8 +19,8 @@ fn without(csv: &str, names: &[&str]) -> String {
 #[test]
 fn a_deleted_column_turns_no_king_into_a_rook() {
     let kings = run("sweep 2x2 6x6 --piece king").exits(0).stdout;
-    for version in [env!("CARGO_PKG_VERSION"), "0.1.0"] {
-        let kings = kings.replace(env!("CARGO_PKG_VERSION"), version);
+    for version in [env!("ROOKSWAP_VERSION"), "0.1.0"] {
+        let kings = kings.replace(env!("ROOKSWAP_VERSION"), version);
         for deleted in [&["safe"][..], &["home_rows"], &["home_rows", "safe"]] {
             let folder = folder_with(&[("k.csv", &without(&kings, deleted))]);
             run_in(folder.path(), "sweep 6x6 --out k.csv").exits(0);
@@ -40,7 +40,7 @@ fn a_deleted_column_turns_no_king_into_a_rook() {
         }
         run_in(folder.path(), "sweep 3x2 --out none.csv").exits(1).says("line 3: 6x6 alternating: w is 60");
     }
-    let census = without(&run("census 3x2 --piece king").stdout, &["safe"]);
+    let census = without(&run("census 3x2 --piece king").stdout, &["home_rows"]);
     let merged = run_in(folder_with(&[("c.csv", &census)]).path(), "merge c.csv").exits(0).stdout;
     assert_eq!(merged, run("census 3x2 --piece king").stdout);
     let free = without(&run("census 3x2 --free").stdout, &["rule"]);
@@ -51,15 +51,16 @@ fn a_deleted_column_turns_no_king_into_a_rook() {
 fn a_deleted_column_costs_no_other_cell() {
     let (kings, guarini) = ("census 4x3 --piece king --safe", "census --puzzle puzzles/guarini.toml");
     for (args, needed) in [
-        (kings.to_owned(), &["rule", "piece", "complete"][..]),
-        (format!("{kings} --max-ply 2"), &["rule", "piece"]),
-        (format!("{kings} --summary"), &["rule", "piece", "complete"]),
-        (guarini.to_owned(), &["rule", "puzzle", "complete", "goal_ply"]),
+        (kings.to_owned(), &["rule", "piece", "home_rows", "safe", "complete"][..]),
+        (format!("{kings} --max-ply 2"), &["rule", "piece", "home_rows", "safe"]),
+        (format!("{kings} --summary"), &["rule", "piece", "home_rows", "safe", "complete"]),
+        (guarini.to_owned(), &["rule", "safe", "puzzle", "complete", "goal_ply"]),
         (format!("{guarini} --summary"), &["rule", "puzzle", "complete"]),
         ("sweep 2x2 3x3 --piece knight --with census,solutions".to_owned(), &["b", "status", "solutions"]),
         ("sweep 2x2 3x2 --free".to_owned(), &[]),
     ] {
-        let whole = run(&args).exits(0).stdout;
+        let credit = ["census_method", "census_seconds", "solutions_method", "solutions_seconds"];
+        let whole = without(&run(&args).exits(0).stdout, &credit);
         for name in whole.lines().next().unwrap().split(',') {
             let rest = without(&whole, &[name]);
             let folder = folder_with(&[("d.csv", &rest)]);
@@ -138,7 +139,9 @@ fn every_plain_rook_row_is_held_to_the_theorem() {
     ] {
         let folder = folder_with(&[("t.csv", text)]);
         let grow = if text.contains("count") { "census 3x3 --out" } else { "sweep 7x7 --out" };
-        for command in ["check --complete", "merge", grow] {
+        let place = cause.split_once(" alternating").map_or(cause, |(place, _)| place).trim_start_matches("line 2: ");
+        run_in(folder.path(), "check t.csv --time-limit 0s").exits(1).says(place);
+        for command in ["merge", grow] {
             run_in(folder.path(), &format!("{command} t.csv")).exits(1).says(cause);
         }
         assert_eq!(fs::read_to_string(folder.path().join("t.csv")).unwrap(), text);
@@ -193,9 +196,9 @@ fn check_digits_that_do_not_fit_are_reported_and_stay() {
     fs::write(folder.path().join("t.csv"), exact.replace("5730317021742", "5.73032E+12")).unwrap();
     run_in(folder.path(), "merge t.csv --out t.csv").exits(0).says("rounded");
     assert_eq!(saved(), exact.replace("5730317021742", "5.73032e12"));
-    run_in(folder.path(), "check t.csv --complete").exits(3).says("not exact: 1");
+    run_in(folder.path(), "check t.csv --complete --time-limit 0s").exits(3).says("not exact: 1");
     run_in(folder.path(), sweep).exits(0);
-    assert_eq!(saved(), exact);
+    assert_eq!(without(&saved(), &["solutions_seconds"]), without(&exact, &["solutions_seconds"]));
 }
 
 #[test]
@@ -234,7 +237,7 @@ fn a_goal_ply_belongs_to_its_goal() {
 
     fs::write(folder.path().join("old.csv"), without(&run("census 3x2").stdout, &["goal_ply"])).unwrap();
     run_in(folder.path(), "census 3x2 --out old.csv").exits(0);
-    assert_eq!(read("old.csv"), run("census 3x2").stdout);
+    assert_eq!(uncredited(&read("old.csv")), run("census 3x2").stdout);
 }
 
 #[test]
@@ -286,7 +289,7 @@ fn the_censuses_of_a_file_before_and_after_an_edit_stand_side_by_side() {
     let mut fingerprints = column(&run("merge c.csv").exits(0).stdout, "fingerprint");
     fingerprints.dedup();
     assert_eq!(fingerprints.len(), 2);
-    run("check c.csv").exits(0);
+    run("check c.csv --puzzle p.toml").exits(3).says("give its file with --puzzle");
     run("plot c.csv --out c.svg").exits(0);
     run("show c.csv").exits(0).says(&fingerprints[1]);
     run("show c.csv --grid").exits(2).says("fingerprint");

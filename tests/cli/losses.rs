@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use crate::common::{column, command, run, run_in};
+use crate::common::{column, command, run, run_in, uncredited};
 use crate::tables::folder_with;
 
 #[test]
@@ -15,12 +15,12 @@ fn a_census_that_is_killed_has_saved_its_finished_boards() {
     let mut log = BufReader::new(child.stderr.take().unwrap()).lines();
     assert!(log.any(|line| line.unwrap().starts_with("6x5 alternating bfs ply 1:")));
     child.kill().and_then(|()| child.wait()).unwrap();
-    assert_eq!(fs::read_to_string(folder.path().join("c.csv")).unwrap(), run("census 3x2 3x3").stdout);
+    assert_eq!(uncredited(&fs::read_to_string(folder.path().join("c.csv")).unwrap()), run("census 3x2 3x3").stdout);
 }
 
 #[test]
 fn a_shorter_census_leaves_a_longer_one_and_a_changed_count_is_named() {
-    let whole = run("census 4x3").stdout;
+    let whole = run("census 4x3").whole_stdout;
     let lower = format!("alternating,2,{}", column(&whole, "count")[2].parse::<u32>().unwrap() - 1);
     let changed = whole.replace(&format!("alternating,2,{}", column(&whole, "count")[2]), &lower);
     for (text, args, code) in [(&whole, "--max-ply 2", 0), (&changed, "", 1), (&changed, "--recompute", 1)] {
@@ -49,11 +49,11 @@ fn a_file_keeps_its_titles_comments_and_columns() {
         assert_eq!(column(&run_in(folder.path(), "show t.csv --column X --format csv").stdout, "rows").len(), 5);
         assert!(after.contains(",X\n") && after.contains(",2007\n") && after.contains(",3007\n"), "{after}");
     }
-    let census = format!("# Figure 1\n{}# so far\n", run("census 3x2").stdout);
+    let census = format!("# Figure 1\n{}# so far\n", run("census 3x2").whole_stdout);
     let folder = folder_with(&[("c.csv", &census)]);
     run_in(folder.path(), "census 3x3 --out c.csv").exits(0);
     let expected = format!("# Figure 1\n{}# so far\n", run("census 3x2 3x3").stdout);
-    assert_eq!(fs::read_to_string(folder.path().join("c.csv")).unwrap(), expected);
+    assert_eq!(uncredited(&fs::read_to_string(folder.path().join("c.csv")).unwrap()), expected);
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn results_stay_readable_with_the_log_in_the_same_file() {
         command(folder.path(), args).stdout(file.try_clone().unwrap()).stderr(file).status().unwrap();
         fs::read_to_string(folder.path().join("t.csv")).unwrap()
     };
-    assert_eq!(together("census --rows 3-4 --cols 2-3"), run("census --rows 3-4 --cols 2-3").stdout);
+    assert_eq!(uncredited(&together("census --rows 3-4 --cols 2-3")), run("census --rows 3-4 --cols 2-3").stdout);
     for args in ["sweep 3x2 3x3 --verbose", "sweep 3x2 3x3 5x6 --method bfs --memory 64MiB"] {
         assert!(together(args).contains("\n# "));
         assert_eq!(run_in(folder.path(), "check t.csv").exits(0).says("2 of 24").stderr, "");

@@ -2,9 +2,11 @@
 
 mod atlas;
 mod census;
+mod check;
 #[cfg(feature = "mpi")]
 mod cluster;
 mod common;
+mod credit;
 mod damage;
 mod default_folder;
 mod docs;

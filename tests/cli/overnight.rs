@@ -14,7 +14,7 @@ use std::{env, fs, thread};
 use rustix::process::{Pid, Signal, kill_process};
 use tempfile::tempdir;
 
-use crate::common::{Run, column, command, run, run_in};
+use crate::common::{Run, column, command, run, run_in, uncredited};
 
 /// Runs `args` to the end again and again, through `ROOKSWAP_KILLS` kills that hit a living run.
 fn survive_kills(args: &str, seed: u64, check: impl Fn(&Path, Run)) {
@@ -120,7 +120,7 @@ fn a_growing_census_and_a_list_survive_kills() {
         5,
         |folder, _| {
             let read = |name| fs::read_to_string(folder.join(name)).unwrap();
-            assert_eq!((&read("c.csv"), &read("far.csv")), (&census, &list));
+            assert_eq!((&uncredited(&read("c.csv")), &read("far.csv")), (&census, &list));
         },
     );
 }

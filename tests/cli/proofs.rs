@@ -73,9 +73,9 @@ fn files_that_are_checked_together_must_agree() {
     run("sweep 3x3 8x8 --piece king --method bound --proofs . --out right.csv").exits(0);
     fs::write(folder.path().join("typo.csv"), "rows,cols,piece,w,b\n3,3,king,12,13\n8,8,king,110,111\n").unwrap();
     run("check right.csv 8x8-king-alternating.proof").exits(0).says("confirm 1 of 2 settled rows");
-    run("check typo.csv 8x8-king-alternating.proof").exits(1).says("has w 112, b 113, but typo.csv has w 110, b 111");
+    run("check typo.csv 8x8-king-alternating.proof").exits(1).says("w is 110, but 8x8-king-alternating.proof has 112");
     run("check 8x8-king-alternating.proof typo.csv").exits(1).says("confirm 0 of 2");
-    run("check right.csv typo.csv").exits(1).says("8x8 king alternating: typo.csv has w 110");
+    run("check right.csv typo.csv --time-limit 0s").exits(1).says("typo.csv, line 3 contradicts right.csv: 8x8 king");
 }
 
 #[test]
@@ -170,5 +170,12 @@ fn proofs_may_follow_one_another_in_one_file() {
     check("table.csv false").exits(1).says("false, line 13: does not hold").says("confirm 1 of 2");
     check("table.csv marked").exits(0).says("confirm 2 of 2");
     check("cut").exits(2).says("stops before its");
+    for (right, typo, line) in
+        [("by line", "by lin", 5), ("end", "", 11), ("rookswap", "rookswp", 1), ("a1-a2", "a1", 6)]
+    {
+        fs::write(folder.path().join("typo"), both.replacen(right, typo, 1)).unwrap();
+        let checked = check("typo").exits(2).says("typo, line 13: proves 7x4 queen");
+        assert!(checked.stderr.contains(&format!("typo, line {line}:")), "{}", checked.stderr);
+    }
     run_in(folder.path(), "solve 3x2 --out good").exits(2).says("is a proof");
 }

@@ -29,7 +29,8 @@ fn the_second_version_of_each_file_still_opens_whole() {
     for (name, text) in [("table", TABLE), ("census", &rewritten(CENSUS)), ("summary", SUMMARY)] {
         assert_eq!(run(&format!("merge tests/stored/{name}-v2.csv")).exits(0).stdout, text);
     }
-    run("check tests/stored/table-v2.csv tests/stored/census-v2.csv tests/stored/summary-v2.csv").exits(0);
+    let stored = "tests/stored/table-v2.csv tests/stored/census-v2.csv tests/stored/summary-v2.csv";
+    run(&format!("check {stored} --puzzle puzzles/guarini.toml --time-limit 1h")).exits(0);
     // A puzzle's fingerprint must stay what it was.
     let counted = run("census --puzzle puzzles/guarini.toml").exits(0).stdout;
     assert!(counted.lines().all(|line| CENSUS.contains(line.rsplitn(3, ',').last().unwrap())), "{counted}");
@@ -76,10 +77,10 @@ fn a_users_column_never_passes_for_a_result() {
 #[test]
 fn a_census_that_is_cut_inside_a_number_does_not_pass() {
     let folder = awkward("census-cut.csv");
-    run_in(folder.path(), "check t.csv").exits(3).says("line 9").says("cut short");
+    run_in(folder.path(), "check t.csv --time-limit 0s").exits(3).says("line 9").says("a number that may be cut short");
     assert!(run_in(folder.path(), "show t.csv --b-file plies").exits(0).stdout.ends_with("\n6 116021\n"));
     run_in(folder.path(), "merge t.csv --out u.csv").exits(0).says("cut short");
-    run_in(folder.path(), "check u.csv").exits(3);
+    run_in(folder.path(), "check u.csv --time-limit 0s").exits(3).says("cut short");
 }
 
 #[test]
@@ -90,11 +91,13 @@ fn only_plain_rooks_are_compared_with_the_published_table() {
         ("all.csv", TABLE),
     ]);
     let check = |args: &str| run_in(folder.path(), &format!("check {args}"));
-    check("kings.csv all.csv").exits(0).says("no plain rook swap").says("confirms 2 of 24");
+    check("kings.csv all.csv --time-limit 0s").exits(3).says("kings.csv: 0 of 4").says("confirms 2 of 24");
     check("kings.csv --complete").exits(3).says("not settled: 1");
     check("kings.csv --against all.csv --work-dir work").exits(0).says("confirms 1 of");
-    check("kings.csv other.csv").exits(1).says("other.csv contradicts kings.csv: 3x3 king alternating: solutions 3319");
-    check("other.csv --against kings.csv").exits(1).says("solutions 3319");
+    check("kings.csv other.csv").exits(1).says("other.csv, line 2: 3x3 king alternating: solutions is 3319");
+    let unsearched = check("kings.csv other.csv --time-limit 0s").exits(1);
+    unsearched.says("other.csv, line 2 contradicts kings.csv: 3x3 king alternating: solutions 3319");
+    check("other.csv --against kings.csv").exits(1).says("solutions is 3319, but kings.csv has 3318");
     assert!(!check("--help").stdout.contains("--work-dir"));
 }
 
@@ -102,11 +105,11 @@ fn only_plain_rooks_are_compared_with_the_published_table() {
 fn a_census_is_held_to_itself_the_formula_and_the_other_files() {
     let check = |census: &str, summary: &str, args: &str| {
         let folder = folder_with(&[("c.csv", census), ("s.csv", summary), ("t.csv", TABLE), ("good.csv", CENSUS)]);
-        run_in(folder.path(), &format!("check {args}"))
+        run_in(folder.path(), &format!("check {args} --time-limit 0s"))
     };
     let second = "3,2,alternating,1,2,rook,1,false,,true,13,\n";
     let changed = |count: &str| CENSUS.replace(second, &second.replace("1,2,", &format!("1,{count},")));
-    check(&changed("1"), SUMMARY, "c.csv").exits(0);
+    check(&changed("1"), SUMMARY, "c.csv").exits(3);
     for other in ["s.csv", "t.csv", "good.csv"] {
         check(&changed("1"), SUMMARY, &format!("c.csv {other}")).exits(1).says("3x2 alternating");
     }
@@ -117,7 +120,6 @@ fn a_census_is_held_to_itself_the_formula_and_the_other_files() {
     check(CENSUS, SUMMARY, "c.csv --complete").exits(3).says("partial: 1");
     check(CENSUS, &SUMMARY.replace(",180,", ",181,"), "s.csv").exits(1).says("the board has 180");
     check(CENSUS, &SUMMARY.replace(",13,rook", ",12,rook"), "s.csv").exits(1).says("the published table");
-    check(include_str!("../stored/census-v1.csv"), SUMMARY, "c.csv good.csv").exits(0).says("agrees with 3x2");
 }
 
 #[test]
@@ -150,7 +152,7 @@ fn a_census_names_the_ply_of_the_goal_once_it_gets_there() {
     ]);
     let run = |args| run_in(folder.path(), args);
     assert_eq!(run("merge cut.csv").exits(0).stdout, rooks);
-    run("check wrong.csv").exits(1).says("goal_ply is 11, but the fewest plies are 12");
+    run("check wrong.csv").exits(1).says("goal_ply is 11, but the published table has 12");
     run("merge late.csv").exits(1).says("goal_ply is 14, but max_ply is 13");
     run("merge good.csv wrong.csv").exits(1).says("goal_ply 11 contradicts");
     run("merge mixed.csv").exits(1).says("line 3");

@@ -8,7 +8,7 @@ use std::process::Command;
 
 use tempfile::tempdir;
 
-use crate::common::{Run, column, run};
+use crate::common::{Run, column, run, uncredited};
 
 const SBATCH: &str = r#"tasks=0
 while [[ $1 == --* ]]; do [[ $1 == --array=* ]] && tasks=${1##*-}; shift; done
@@ -57,7 +57,10 @@ fn a_shard_gets_its_jobs_time_and_memory_unless_it_has_its_own() {
 fn censuses_are_merged_even_if_a_shard_has_none() {
     let folder = tempdir().unwrap();
     submit(folder.path(), "1:00:00", "run 3 -- census 3x2 3x3");
-    assert_eq!(fs::read_to_string(folder.path().join("run/census.csv")).unwrap(), run("census 3x2 3x3").stdout);
+    assert_eq!(
+        uncredited(&fs::read_to_string(folder.path().join("run/census.csv")).unwrap()),
+        run("census 3x2 3x3").stdout
+    );
 }
 
 #[test]

@@ -65,7 +65,7 @@ fn any_one_changed_number_of_a_published_row_is_found() {
 fn a_rounded_count_is_named_and_one_rounded_from_a_wrong_count_is_wrong() {
     let with = |count| PUBLISHED.replace("4997280288", count);
     let folder = folder_with(&[("rounded.csv", &with("4.99728E+09")), ("wrong.csv", &with("4.99738E+09"))]);
-    let checked = run_in(folder.path(), "check rounded.csv").exits(0).says("in plies only");
+    let checked = run_in(folder.path(), "check rounded.csv").exits(0);
     checked.says("line 12: configs was rounded to 4.99728E+09");
     run_in(folder.path(), "merge rounded.csv").exits(0).says("rounded").says("4,6,4997280288,");
     run_in(folder.path(), "check wrong.csv").exits(1).says("4x6");
@@ -81,9 +81,9 @@ fn check_counts_what_it_confirms_and_names_every_difference() {
     ]);
     let check = |args: &str| run_in(folder.path(), &format!("check {args}"));
     check("all.csv --complete").exits(0).says("24 of 24");
-    check("some.csv").exits(0).says("22 of 24").says("not confirmed: 3x2, 3x3");
-    check("some.csv --complete").exits(3);
-    check("none.csv").exits(3).says("0 of 24");
+    check("some.csv").exits(0).says("22 of 24");
+    check("some.csv --complete").exits(3).says("lacking: 3x2, 3x3");
+    check("none.csv").exits(3).says("0 of 0 numbers");
     check("wrong.csv").exits(1).says("line 2: 3x2 alternating: b is 15").says("line 3: 3x3 alternating: w is 15");
     check("all.csv --against some.csv --complete").exits(0).says("22 of 22 boards of some.csv");
     check("missing.csv none.csv all.csv").exits(2).says("missing.csv").says("24 of 24");
@@ -221,5 +221,5 @@ fn proofs_and_tables_are_checked_in_one_list() {
     let check = |args: &str| run_in(folder.path(), &format!("check {args}"));
     check("good.proof all.csv").exits(0).says("proves 3x3 alternating: w 16, b 17").says("24 of 24");
     check("bad.proof good.proof all.csv").exits(1).says("bad.proof: does not hold").says("good.proof: proves");
-    check("good.proof --against other.csv").exits(1).says("but other.csv has w 14");
+    check("good.proof --against other.csv").exits(1).says("good.proof contradicts other.csv");
 }

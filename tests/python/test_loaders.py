@@ -11,15 +11,19 @@ TESTS = Path(__file__).parent.parent
 STORED = (TESTS / "stored/table-v2.csv").read_text()
 
 
-def table(text):
+def table(text, read=read_table):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "t.csv"
         path.write_text(text)
-        return read_table(path)
+        return read(path)
 
 
-def without(*columns):
-    return pd.read_csv(TESTS / "stored/table-v2.csv", dtype=str).drop(columns=list(columns)).to_csv(index=False)
+def census(text):
+    return table(text, lambda path: read_censuses([path]))
+
+
+def without(*columns, name="table-v2.csv"):
+    return pd.read_csv(TESTS / "stored" / name, dtype=str).drop(columns=list(columns)).to_csv(index=False)
 
 
 class Loaders(unittest.TestCase):
@@ -49,10 +53,26 @@ class Loaders(unittest.TestCase):
         rooks = plain_rooks(read_table(TESTS / "data/tables/awkward/released-with-own-columns.csv"))
         self.assertEqual((list(rooks["piece_note"]), "solutions" in rooks), (["king"], False))
 
+    def test_a_deleted_column_mislabels_no_census(self):
+        for column in ["piece", "safe", "home_rows", "rule", "puzzle"]:
+            with self.assertRaisesRegex(ValueError, f"its {column} is gone"):
+                census(without(column, name="census-v5.csv"))
+
+    def test_credit_is_read_and_a_users_column_is_none(self):
+        credited = table(without(name="table-v3.csv"))
+        self.assertEqual((credited["solutions_method"][0], credited["census_seconds"].dtype), ("both", float))
+        self.assertEqual(census(without(name="census-v5.csv"))["method"][0], "bfs")
+        for frame, name in [
+            (table(without("census_seconds", name="table-v3.csv")), "census_method"),
+            (census(without("version", name="census-v5.csv")), "seconds"),
+            (census(without(name="census-v5.csv").replace("bfs", "by hand")), "method"),
+        ]:
+            self.assertEqual((name in frame, f"{name}_note" in frame), (False, True))
+
     def test_titles_and_comments_are_no_rows(self):
         self.assertTrue(table(f"Table 2, rows and more\n{STORED}# 3x3 disputed, by A\n").equals(table(STORED)))
 
     def test_every_stored_file_opens(self):
         self.assertEqual(len(plain_rooks(read_table(TESTS / "stored/table-v1.csv"))), 7)
-        for path in [*TESTS.glob("stored/census-v*.csv"), TESTS / "stored/summary-v2.csv"]:
+        for path in [*TESTS.glob("stored/census-v*.csv"), *TESTS.glob("stored/summary-v*.csv")]:
             self.assertEqual(len(read_censuses([path])), len(path.read_text().splitlines()) - 1)

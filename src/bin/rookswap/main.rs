@@ -30,7 +30,7 @@ use run::Run;
 
 static VERSION: LazyLock<String> = LazyLock::new(|| {
     let mpi = if cfg!(feature = "mpi") { ", with MPI" } else { "" };
-    format!("{} (kernel {}{mpi})", env!("CARGO_PKG_VERSION"), Kernel::fastest())
+    format!("{} (kernel {}{mpi})", env!("ROOKSWAP_VERSION"), Kernel::fastest())
 });
 
 /// Exact answers to rook-swap puzzles: how few plies does it take two rows of rooks to change places?

@@ -86,6 +86,9 @@ impl Context<'static> {
     }
 }
 
+/// With the commit, where the build knows it.
+pub(crate) const VERSION: &str = env!("ROOKSWAP_VERSION");
+
 /// What a result is credited to.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Provenance {
@@ -96,7 +99,7 @@ pub(crate) struct Provenance {
 
 impl Provenance {
     pub(crate) fn this_run(processes: usize) -> Self {
-        Self { threads: processes * rayon::current_num_threads(), version: env!("CARGO_PKG_VERSION").to_owned() }
+        Self { threads: processes * rayon::current_num_threads(), version: VERSION.to_owned() }
     }
 }
 

@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::puzzle::Puzzle;
 use crate::puzzle::answer::Answer;
 use crate::search::Counts;
-use crate::table::{Cells, Column, Count, ExtraColumns, Facts, Notes, Schema, schema};
+use crate::table::{Cells, Column, Count, Credit, ExtraColumns, Facts, Notes, Schema, schema};
 
 /// A search gives every count. A file may give only the totals, and may have been filtered or rounded.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,6 +26,8 @@ pub(crate) struct Census {
     /// Whether nothing lies beyond `last_ply`.
     pub(super) has_ended: bool,
     pub(crate) goal: GoalPly,
+    /// Of the counts.
+    pub(super) credit: Credit,
     /// By ply. A summary's stand at 0.
     pub(super) notes: BTreeMap<u32, Notes>,
     /// The name of the file that it was read from.
@@ -43,11 +45,6 @@ pub(crate) struct GoalPly {
     pub(super) is_current: bool,
 }
 
-/// Stored files hold it.
-fn goal_fingerprint(puzzle: &Puzzle) -> u64 {
-    xxh3_64(puzzle.goal().to_string().as_bytes())
-}
-
 /// With its newline, for censuses that are printed one by one: those of a puzzle file, or of swaps.
 pub(crate) fn census_header(schema: Schema, is_puzzle: bool) -> String {
     schema::header(&streamed_columns(schema, is_puzzle))
@@ -55,7 +52,7 @@ pub(crate) fn census_header(schema: Schema, is_puzzle: bool) -> String {
 
 fn streamed_columns(schema: Schema, is_puzzle: bool) -> Vec<Column> {
     let goal = (is_puzzle && schema == Schema::ByPly).then_some(Column::GoalFingerprint);
-    schema.columns(ExtraColumns::default()).into_iter().chain(goal).collect()
+    schema.columns_around(ExtraColumns::default(), goal.as_slice())
 }
 
 impl Census {
@@ -68,9 +65,25 @@ impl Census {
         }
     }
 
+    pub(crate) fn credited(self, credit: Credit) -> Self {
+        Self { credit, ..self }
+    }
+
+    /// Gives it the credit of those of the two that it was merged from which say all that it does.
+    pub(super) fn take_credit(&mut self, older: &Self, newer: &Self) {
+        let extent = |census: &Self| (census.last_ply, census.has_ended, census.total_up_to(census.last_ply));
+        let [older, newer] = [older, newer].map(|census| (&census.credit, extent(census) == extent(self)));
+        self.credit = Credit::merged(older, newer);
+    }
+
     pub(super) fn blank(subject: Subject) -> Self {
-        let (counts, goal, notes, source) = Default::default();
-        Self { subject, counts, last_ply: 0, stated_total: None, has_ended: false, goal, notes, source }
+        let (counts, goal, credit, notes, source) = Default::default();
+        Self { subject, counts, last_ply: 0, stated_total: None, has_ended: false, goal, credit, notes, source }
+    }
+
+    /// Stored files hold it.
+    pub(crate) fn goal_fingerprint(puzzle: &Puzzle) -> u64 {
+        xxh3_64(puzzle.goal().to_string().as_bytes())
     }
 
     pub(crate) fn last_ply(&self) -> u32 {
@@ -88,7 +101,7 @@ impl Census {
     }
 
     /// What is reached up to `ply`, if that is known exactly.
-    pub(super) fn total_up_to(&self, ply: u32) -> Option<BigUint> {
+    pub(in crate::table) fn total_up_to(&self, ply: u32) -> Option<BigUint> {
         let summed = || (0..=ply).map(|ply| self.counts.get(&ply)?.exact()).sum();
         let stated = self.stated_total.as_ref().filter(|_| ply == self.last_ply);
         stated.and_then(Count::exact).cloned().or_else(summed)
@@ -150,7 +163,8 @@ impl Census {
     /// A partial summary has the totals so far. Each line of a whole census names the last ply, so that a file that was
     /// cut or filtered shows it.
     pub(crate) fn cells(&self, schema: Schema) -> Vec<Cells> {
-        let common = Cells { complete: self.complete(schema), ..self.subject.cells() };
+        let Credit { method, seconds, version } = self.credit.clone();
+        let common = Cells { complete: self.complete(schema), method, seconds, version, ..self.subject.cells() };
         let notes = |ply| self.notes.get(&ply).cloned().unwrap_or_default();
         if schema == Schema::Summary {
             let summary = Cells {
@@ -187,7 +201,7 @@ impl Census {
         }
         let ply = plies.value().filter(|_| !is_beyond);
         if is_beyond || ply.is_some() {
-            let fingerprint = self.subject.as_swap().is_none().then(|| goal_fingerprint(puzzle));
+            let fingerprint = self.subject.as_swap().is_none().then(|| Self::goal_fingerprint(puzzle));
             self.goal = GoalPly { ply, fingerprint, is_current: true };
         }
         Ok(is_beyond || ply.is_some())
@@ -198,7 +212,7 @@ impl Census {
         match self.subject.origin {
             // Every piece of a swap has to move.
             Origin::Swap(_) => self.goal.ply.is_some() || (self.last_ply as usize) < puzzle.start().pieces().count(),
-            _ => self.goal.fingerprint == Some(goal_fingerprint(puzzle)),
+            _ => self.goal.fingerprint == Some(Self::goal_fingerprint(puzzle)),
         }
     }
 

@@ -96,6 +96,7 @@ impl Census {
             ..self.clone()
         };
         merged.take_notes(newer);
+        merged.take_credit(self, newer);
         merged.check().map(|()| merged)
     }
 

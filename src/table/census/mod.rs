@@ -1,5 +1,6 @@
 //! Censuses: how many configurations are first reached at each ply.
 
+mod claims;
 mod counts;
 mod judge;
 mod read;
@@ -9,12 +10,12 @@ mod tests;
 
 use std::ops::Range;
 
-use super::{Cells, ExtraColumns, Extras, Format, Schema, Sheet, Stored};
+use super::{Cells, Column, ExtraColumns, Extras, Format, Schema, Sheet, Stored};
 use crate::error::{Error, Result};
 pub(crate) use counts::{Census, census_header};
-pub(crate) use read::CensusFile;
+pub(super) use read::CensusFile;
 use subject::Key;
-pub(crate) use subject::{Origin, Subject};
+pub(crate) use subject::{Identity, Origin, Subject};
 
 /// Those of one file, or of several.
 #[derive(Clone, Debug, PartialEq)]
@@ -101,6 +102,10 @@ impl Stored for Censuses {
 
     fn extras(&mut self) -> &mut Extras {
         &mut self.extras
+    }
+
+    fn columns(&self) -> Vec<Column> {
+        self.schema.columns(ExtraColumns::default())
     }
 
     fn csv(&self) -> Result<Vec<u8>> {

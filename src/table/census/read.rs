@@ -6,7 +6,9 @@ use super::counts::GoalPly;
 use super::{Census, Origin, Subject};
 use crate::error::{Error, Result};
 use crate::table::cell::missing;
-use crate::table::{CellReader, Column, Extras, Fit, Inexact, ReadLine, RoundedCells, Schema, Sheet, theorem};
+use crate::table::{
+    CellReader, Cells, Column, Credit, Extras, Fit, Inexact, ReadLine, RoundedCells, Schema, Sheet, theorem,
+};
 
 /// What a file says, and what is wrong with it.
 pub(crate) struct CensusFile {
@@ -19,6 +21,8 @@ pub(crate) struct CensusFile {
     pub(crate) gaps: Vec<String>,
     /// Whether a count may have been cut short.
     pub(crate) is_cut: bool,
+    /// The first line with a number that only a complete census has, in one that is not. That number is not read.
+    pub(crate) stray_line: Option<usize>,
     pub(crate) extras: Extras,
 }
 
@@ -36,7 +40,12 @@ impl CensusFile {
     /// Fails only if a line is malformed. It goes on past a false one.
     pub(crate) fn read(sheet: &Sheet, schema: Schema) -> Result<Self> {
         let (mut drafts, mut rounded, mut faults) = (BTreeMap::new(), RoundedCells::default(), vec![]);
+        let mut stray_line = None;
         let CellReader { extras, is_cut, .. } = CellReader::new(sheet, schema, |line, columns| {
+            let Cells { complete, max_ply, antipodes, .. } = &line.cells;
+            if *complete != Some(true) && (antipodes.is_some() || schema == Schema::ByPly && max_ply.is_some()) {
+                stray_line.get_or_insert(line.number);
+            }
             let subject = Subject::read(line)?;
             let key = (subject.origin.clone(), line.board, line.rule, subject.fingerprint);
             let draft = drafts.entry(key).or_insert_with(|| Draft {
@@ -47,7 +56,16 @@ impl CensusFile {
             });
             let added = match schema {
                 Schema::Summary => draft.add_summary(line, subject, &mut rounded),
-                _ => draft.add_ply(line, &subject, columns.contains(&Column::MaxPly)),
+                _ => {
+                    // The lines of two censuses may have been joined, and the one that goes further says it all.
+                    let is_further = draft.census.counts.is_empty()
+                        || line.cells.complete == Some(true)
+                        || line.cells.ply > Some(draft.census.last_ply);
+                    if is_further && draft.end.is_none() {
+                        draft.census.credit = credit(&line.cells);
+                    }
+                    draft.add_ply(line, &subject, columns.contains(&Column::MaxPly))
+                }
             };
             let damage = line.damage.as_deref().map(|cause| draft.census.contradiction(cause));
             match added.and(damage.map_or(Ok(()), Err)) {
@@ -56,7 +74,7 @@ impl CensusFile {
             }
             Ok(())
         })?;
-        let mut file = Self { schema, censuses: vec![], faults, gaps: vec![], is_cut, extras };
+        let mut file = Self { schema, censuses: vec![], faults, gaps: vec![], is_cut, stray_line, extras };
         file.extras.warnings.extend(rounded.warning(&sheet.name, Column::Configs));
         drafts.into_values().for_each(|draft| file.finish(draft, sheet));
         Ok(file)
@@ -91,6 +109,10 @@ impl CensusFile {
             self.censuses.iter().filter_map(|census| Some(format!("{}: {}", census.source, census.check().err()?)));
         self.faults.iter().map(Error::to_string).chain(more).collect()
     }
+}
+
+fn credit(cells: &Cells) -> Credit {
+    Credit { method: cells.method, seconds: cells.seconds, version: cells.version.clone() }
 }
 
 impl Draft {
@@ -146,6 +168,7 @@ impl Draft {
             stated_total: cells.reachable.clone(),
             has_ended,
             goal: GoalPly::default(),
+            credit: credit(cells),
             notes: [(0, cells.notes.clone())].into_iter().filter(|(_, notes)| !notes.0.is_empty()).collect(),
             source: self.census.source.clone(),
             subject: subject.completed(),

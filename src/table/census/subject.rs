@@ -43,6 +43,9 @@ pub(crate) struct Subject {
 /// What names a subject in a file, and orders it there.
 pub(crate) type Key<'a> = (&'a Origin, Board, Rule, Option<u64>);
 
+/// The same, but a puzzle with a fingerprint has no name, since its file may have had several.
+pub(crate) type Identity = (Origin, Board, Rule, Option<u64>);
+
 impl Subject {
     pub(crate) fn swap(swap: Swap) -> Self {
         Self { configs: Some(swap.configurations().into()), ..Self::naming(swap) }
@@ -102,6 +105,14 @@ impl Subject {
 
     pub(crate) fn key(&self) -> Key<'_> {
         (&self.origin, self.board, self.rule, self.fingerprint)
+    }
+
+    pub(crate) fn identity(&self) -> Identity {
+        let mut origin = self.origin.clone();
+        if let (Origin::Puzzle { name, .. }, Some(_)) = (&mut origin, self.fingerprint) {
+            name.clear();
+        }
+        (origin, self.board, self.rule, self.fingerprint)
     }
 
     /// All that is known of a subject with the same key, unless that is another puzzle.

@@ -3,9 +3,10 @@ use std::fs;
 use super::*;
 use crate::error::{Error, Result};
 use crate::puzzle::{Kind, Puzzle, Rule, Side, Swap};
-use crate::search::Counts;
+use crate::search::{Counts, Method};
 use crate::system::control::Waiter;
 use crate::system::files::faults::{Loss, fail_at};
+use crate::table::Credit;
 use crate::table::tests::csv;
 
 const WHOLE: u32 = u32::MAX;
@@ -21,7 +22,8 @@ fn kings() -> Subject {
 }
 
 fn census(subject: Subject, by_ply: &[u64], complete: bool) -> Census {
-    Census::new(subject, &Counts { by_ply: by_ply.to_vec(), complete })
+    let credit = Credit { method: Some(Method::Bfs), seconds: Some(1.5), version: Some("0.2.0+1a2b3c4".to_owned()) };
+    Census::new(subject, &Counts { by_ply: by_ply.to_vec(), complete }).credited(credit)
 }
 
 fn of(schema: Schema, censuses: impl IntoIterator<Item = Census>) -> Result<Censuses> {
@@ -48,13 +50,15 @@ fn a_census_has_a_line_for_each_ply_or_one_in_all() {
     let [whole, partial] = [true, false].map(|complete| census(kings(), &[1, 4], complete));
     assert_eq!(
         text(Schema::ByPly, &whole),
-        "rows,cols,rule,ply,count,piece,home_rows,safe,puzzle,complete,max_ply,fingerprint,goal_ply\n\
-         3,3,alternating,0,1,king,1,false,,true,1,,\n3,3,alternating,1,4,king,1,false,,true,1,,\n"
+        "rows,cols,rule,ply,count,piece,home_rows,safe,puzzle,complete,max_ply,fingerprint,goal_ply,method,seconds,version\n\
+         3,3,alternating,0,1,king,1,false,,true,1,,,bfs,1.500,0.2.0+1a2b3c4\n\
+         3,3,alternating,1,4,king,1,false,,true,1,,,bfs,1.500,0.2.0+1a2b3c4\n"
     );
     assert_eq!(
         text(Schema::Summary, &whole) + &partial.csv_lines(Schema::Summary),
-        "rows,cols,rule,configs,reachable,max_ply,piece,home_rows,safe,puzzle,complete,antipodes,fingerprint\n\
-         3,3,alternating,3360,5,1,king,1,false,,true,4,\n3,3,alternating,3360,5,1,king,1,false,,false,,\n"
+        "rows,cols,rule,configs,reachable,max_ply,piece,home_rows,safe,puzzle,complete,antipodes,fingerprint,method,seconds,version\n\
+         3,3,alternating,3360,5,1,king,1,false,,true,4,,bfs,1.500,0.2.0+1a2b3c4\n\
+         3,3,alternating,3360,5,1,king,1,false,,false,,,bfs,1.500,0.2.0+1a2b3c4\n"
     );
 }
 
@@ -92,8 +96,9 @@ fn censuses_that_differ_contradict_each_other() {
 fn a_file_that_was_cut_or_filtered_never_passes_for_whole() {
     for schema in SCHEMAS {
         let whole = text(schema, &census(kings(), &[1, 4, 12, 30, 50, 60, 70, 60, 50, 40, 30, 20, 17], true));
-        // The last cell is empty, so nothing is lost with it.
-        let cuts = (0..whole.len() - 2).map(|length| whole[..length].to_owned());
+        // No number is lost with the last cell, which is empty, or with the credit after it.
+        let end = whole.rfind(",,bfs").unwrap();
+        let cuts = (0..end).map(|length| whole[..length].to_owned());
         let lines: Vec<_> = whole.split_inclusive('\n').collect();
         let gaps = (1..lines.len()).map(|at| [&lines[..at], &lines[at + 1..]].concat().concat());
         for damaged in cuts.chain(gaps) {
@@ -174,7 +179,11 @@ fn appending_keeps_the_notes_and_refuses_the_other_kind() {
     assert!(refusal.to_string().contains("is a census by ply"));
     let kept = of(Schema::ByPly, [census(kings(), &[1, 4], true)]).unwrap().merge_into(&path, waiter).unwrap();
     assert!(kept.extras.warnings[0].contains("complete_note"));
-    assert!(fs::read(&path).unwrap().ends_with(b"3,3,alternating,1,4,king,1,false,,true,1,,,caf\xe9\n"));
+    assert!(
+        fs::read(&path)
+            .unwrap()
+            .ends_with(b"3,3,alternating,1,4,king,1,false,,true,1,,,bfs,1.500,0.2.0+1a2b3c4,caf\xe9\n")
+    );
 
     let mixed = [census(kings(), &[1, 5], true), census(Subject::swap(swap(Kind::Queen)), &[1, 3], false)];
     assert_eq!(of(Schema::ByPly, mixed).unwrap().merge_agreeing_into(&path, waiter, &mut None).unwrap().len(), 1);

@@ -89,8 +89,8 @@ fn a_count_that_was_rounded_is_unknown_and_one_that_ends_in_zeros_is_not() {
         (&huge, &["5.153775207320113e+50"]),
     ] {
         let row = Row { facts: solutions(count), ..kings(Method::Bfs) };
-        let text = streamed(slice::from_ref(&row), BOTH);
-        let intact = parse(&text).unwrap();
+        let intact = parse(&streamed(slice::from_ref(&row), BOTH)).unwrap();
+        let text = csv(&intact);
         assert_eq!((first_row(&intact), intact.extras.warnings.len()), (&row, 0));
         for rounded in roundings {
             let mut table = parse(&text.replace(count, rounded)).unwrap();

@@ -8,22 +8,27 @@ use crate::exit::{self, Exit};
 use crate::run::Run;
 use crate::search_args::{SearchArgs, hide_folder_flags};
 
-/// Check proofs, tables and censuses: against themselves, each other and the published table
+/// Confirm every number of tables, censuses and proofs: by the published table, the theorem, a proof or a new search
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  rookswap check table.csv --complete\n  rookswap check table.csv census.csv proofs/*.proof",
-    mut_args = hide_folder_flags
+    after_help = "Exits 0 if every number is confirmed, 1 on a difference, and 3 if a number is left.\n\nExample:\n  rookswap check table.csv --complete\n  rookswap check table.csv census.csv proofs/*.proof",
+    mut_args = hide_folder_flags,
+    mut_arg("time_limit", |arg| arg.help("Stop after this long, such as 90s or 8h [default: once every proof is checked, 30s more]"))
 )]
 pub(crate) struct CheckArgs {
     /// Tables, censuses, and files of one or many proofs; - reads standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
 
-    /// Compare with this table instead of the published one
+    /// Trust this table instead of the published one
     #[arg(long, value_name = "TABLE")]
     against: Option<PathBuf>,
 
-    /// Exit 3 unless each table confirms every board of the one that it is compared with, each census is whole, and each proof settles its board
+    /// A puzzle file whose census is to be taken again; may be given several times
+    #[arg(long, value_name = "FILE")]
+    puzzle: Vec<PathBuf>,
+
+    /// Also exit 3 unless each table has every board of the trusted one, each row and proof is settled, and each census is whole
     #[arg(long)]
     complete: bool,
 
@@ -35,6 +40,7 @@ pub(crate) fn run(args: &CheckArgs, run: &Run) -> Result<Exit> {
     let mut check = run.reading(args.against.as_slice(), || Check::new(args.against.as_deref(), args.complete))?;
     // Read before signals are caught, so that Ctrl-C still ends a wait for standard input.
     args.files.chunks(1).for_each(|file| run.reading(file, || check.read(&file[0])));
+    args.puzzle.chunks(1).for_each(|file| run.reading(file, || check.read_puzzle(&file[0])));
     let (mut output, mut exit) = (run.standard_output()?, Exit::ANSWERED);
     let tell = |result: Result<CheckResult>| {
         exit = exit.or_graver(match result {
