@@ -148,9 +148,6 @@ fn assert_solved_right(puzzle: &Puzzle, wanted: Option<Side>) -> usize {
     for method in [Method::Hashed, Method::Bfs, Method::Bound, Method::Auto] {
         let request = wanted.map_or(Request::shortest(), Request::leaving).with_all_lines().with_count();
         let report = run(puzzle, request.method(method), &roomy());
-        if method == Method::Bfs && report.cut_short().is_some_and(Error::is_refusal) {
-            continue;
-        }
         assert!(report.unfinished.is_empty(), "{method} {report:?} {puzzle:?}");
         let found = report.line().map(|line| (line.len(), report.line_count.clone().unwrap()));
         let what = format!("{method} {puzzle:?} {wanted:?}");
@@ -182,7 +179,7 @@ fn every_method_gives_the_rule_books_lengths_counts_and_lines() {
         let wanted = [None, Some(Side::White), Some(Side::Black)][rng.usize(..3)];
         solved_by[assert_solved_right(&puzzle, wanted.filter(|_| puzzle.rule() == Rule::Alternating))] += 1;
     }
-    assert!([0, 3, 4].iter().all(|&methods| solved_by[methods] > 15), "{solved_by:?}");
+    assert!([0, 4].iter().all(|&methods| solved_by[methods] > 15), "{solved_by:?}");
 }
 
 #[test]

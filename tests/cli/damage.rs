@@ -72,7 +72,7 @@ fn a_short_or_missing_file_is_found() {
 
 #[test]
 fn a_newer_format_is_refused() {
-    assert_refused(MANIFEST, "has format version 3", |bytes| bytes["rookswap checkpoint ".len()] = b'3');
+    assert_refused(MANIFEST, "has format version 4", |bytes| bytes["rookswap checkpoint ".len()] = b'4');
 }
 
 #[test]

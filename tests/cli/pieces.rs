@@ -172,5 +172,5 @@ fn other_pieces_run_from_disk_and_keep_their_checkpoints_apart() {
     assert_eq!([column(&plan, "note"), column(&plan, "piece")], [["arrays on disk"; 3], ["rook", "knight", "king"]]);
     let found = run_in(folder.path(), &on_disk).exits(0).stdout;
     assert_eq!(by_swap(&found, &FACTS[..3]), by_swap(&run(sweep).exits(0).stdout, &FACTS[..3]));
-    run_in(folder.path(), "status work").exits(0).says("5x4 knight alternating shortest: finished");
+    run_in(folder.path(), "status work").exits(0).says("finished searches: 3");
 }

@@ -152,7 +152,7 @@ fn labelled_and_mixed_pieces_agree_under_any_cut_in_counts_lists_and_lines() {
         "rule = 'free'\nlabels = { R = '1234567' }\nstart = '1234/567.'\ngoal = '.765/4321'",
         "rule = 'free'\nlabels = { K = '12345' }\nstart = '123/45.'\ngoal = '213/45.'",
         "labels = { R = '123', r = 'abc' }\nstart = 'ab#/.c1/#23'\ngoal = '??#/a??/#??'",
-        "rule = 'free'\nlabels = { N = '12', n = 'ab' }\nstart = 'a.b/3/3/1.2'\ngoal = '2.1/3/3/b.a'",
+        "rule = 'free'\nlabels = { N = '12', n = 'ab' }\nstart = 'a.b/.../.../1.2'\ngoal = '2.1/.../.../b.a'",
         "start = 'rnr/3/RNR'",
         "safe = true\nstart = 'b.b/.n./3/3/B.B'\ngoal = 'B?B/???/???/???/???'",
         "start = 'k########/.#######./.......##/#########/#########/#########/#########/R########/.......N#'\ngoal = '.########/.#######./....k..##/#########/#########/#########/#########/.########/R....N..#'",

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::bucket::{Bucket, FileExtent};
 use super::comm::Communicator;
-use super::frame::{Frame, FrameBuilder, Message};
+use super::frame::{Frame, Message};
 use super::quota::{Limits, Quota, lock};
 use super::work_dir::FilePrefix;
 use crate::error::{Error, IoContext, Result};
@@ -22,8 +22,8 @@ use crate::system::control::WorkLoop;
 use crate::system::files::durable;
 use crate::system::platform;
 
-/// A frame is sealed once it has this size, while it is still in the cache.
-const FRAME_BYTES: usize = 1 << 17;
+/// An outbox is emptied once it holds this much, which is then still in the cache.
+const OUTBOX_BYTES: usize = 1 << 17;
 
 /// What a checkpoint says of an exchange.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -89,7 +89,7 @@ impl Router {
         }
         frames
             .into_par_iter()
-            .try_for_each(|(bucket, bytes)| self.quota.put(&self.next.buckets[bucket], Frame::Held(bytes.into())))
+            .try_for_each(|(bucket, bytes)| self.quota.put(&self.next.buckets[bucket], Frame::copy_of(bytes)))
     }
 }
 
@@ -106,30 +106,36 @@ impl Inbox {
     }
 }
 
-/// Where a task puts its messages. It does best if their receivers come in order, or in two such series.
+/// Where a task puts its messages. Those for one bucket leave as one frame.
 pub(crate) struct Outbox<'a> {
     router: &'a Router,
-    /// The last two buckets that were written to, the latest first.
-    open: [(usize, FrameBuilder); 2],
+    bytes: Vec<u8>,
+    /// Each with its receiver and its tag.
+    messages: Vec<(usize, u32, Range<usize>)>,
 }
 
 impl Outbox<'_> {
     pub(crate) fn send(&mut self, receiver: usize, message: Message) -> Result<()> {
-        let next = &self.router.next;
-        if !next.tasks(self.open[0].0).contains(&receiver) {
-            self.open.swap(0, 1);
-        }
-        if !next.tasks(self.open[0].0).contains(&receiver) {
-            self.seal(0)?;
-            self.open[0].0 = next.bounds.partition_point(|&bound| bound <= receiver) - 1;
-        }
-        self.open[0].1.add(receiver, message);
-        if self.open[0].1.len() >= FRAME_BYTES { self.seal(0) } else { Ok(()) }
+        self.messages.push((receiver, message.tag, self.bytes.len()..self.bytes.len() + message.bytes.len()));
+        self.bytes.extend_from_slice(message.bytes);
+        if self.bytes.len() >= OUTBOX_BYTES { self.flush() } else { Ok(()) }
     }
 
-    fn seal(&mut self, which: usize) -> Result<()> {
-        let (bucket, builder) = &mut self.open[which];
-        builder.seal().map_or(Ok(()), |frame| self.router.send(*bucket, frame))
+    fn flush(&mut self) -> Result<()> {
+        self.messages.sort_by_key(|message| message.0);
+        let (bounds, mut rest) = (&self.router.next.bounds, &self.messages[..]);
+        while let Some(&(first, ..)) = rest.first() {
+            let (bucket, own);
+            bucket = bounds.partition_point(|&bound| bound <= first) - 1;
+            (own, rest) = rest.split_at(rest.iter().take_while(|message| message.0 < bounds[bucket + 1]).count());
+            let own = own
+                .iter()
+                .map(|(receiver, tag, at)| (*receiver, Message { tag: *tag, bytes: &self.bytes[at.clone()] }));
+            self.router.send(bucket, Frame::of(own))?;
+        }
+        self.bytes.clear();
+        self.messages.clear();
+        Ok(())
     }
 }
 
@@ -238,13 +244,15 @@ impl<'a> Exchange<'a> {
             let needs_attention = consumes && router.quota.is_cramped() || router.quota.has_overflowed.load(Relaxed);
             go_on() && !needs_attention && router.outgoing_bytes.load(Relaxed) <= router.quota.limits.outgoing
         };
-        let mut workers: Vec<_> =
-            workers.iter_mut().map(|worker| (worker, Outbox { router, open: Default::default() })).collect();
+        let mut workers: Vec<_> = workers
+            .iter_mut()
+            .map(|worker| (worker, Outbox { router, bytes: Vec::new(), messages: Vec::new() }))
+            .collect();
         let finished = tasks.run(&mut workers, queue.len(), &go_on, |(worker, outbox), index| {
             let (bucket, task) = queue[index];
             pass.look_ahead(bucket, task)?;
             pass.open(bucket)?.map_or(Ok(()), |inbox| work(worker, task, &inbox, outbox))?;
-            (0..2).try_for_each(|which| outbox.seal(which))?;
+            outbox.flush()?;
             pass.finish_task(bucket, consumes)
         })?;
         drop((workers, pass));
@@ -406,7 +414,11 @@ impl<'a> Pass<'a> {
 /// Removes the files that no checkpoint can name.
 impl Drop for Exchange<'_> {
     fn drop(&mut self) {
-        for bucket in self.buckets().map(lock).filter(|bucket| bucket.synced == 0 && bucket.filed.bytes > 0) {
+        for bucket in self
+            .buckets()
+            .map(lock)
+            .filter(|bucket| bucket.synced == 0 && bucket.filed.bytes > 0 && bucket.path.exists())
+        {
             // The next run in this folder would remove it too.
             let _ = durable::remove(&bucket.path);
         }

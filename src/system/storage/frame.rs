@@ -24,7 +24,8 @@ pub(crate) struct Message<'a> {
 
 #[derive(Clone)]
 pub(super) enum Frame {
-    Held(Arc<[u8]>),
+    /// The first so many bytes.
+    Held(Arc<[u8]>, usize),
     /// In a bucket's file.
     Mapped(Arc<Mmap>, Range<usize>),
 }
@@ -34,13 +35,43 @@ impl Deref for Frame {
 
     fn deref(&self) -> &[u8] {
         match self {
-            Self::Held(bytes) => bytes,
+            Self::Held(bytes, length) => &bytes[..*length],
             Self::Mapped(file, range) => &file[range.clone()],
         }
     }
 }
 
 impl Frame {
+    /// `fill` hands over its bytes piece by piece.
+    fn held(length: usize, fill: impl FnOnce(&mut dyn FnMut(&[u8]))) -> Self {
+        // The allocator keeps its free blocks sorted, which is slow if they have every size. It and `Arc` add a header.
+        const HEADER: usize = 24;
+        let room = (length + HEADER).next_multiple_of((length.next_power_of_two() / 32).max(1)) - HEADER;
+        let mut bytes: Arc<[u8]> = std::iter::repeat_n(0, room).collect();
+        let mut rest = Arc::make_mut(&mut bytes);
+        fill(&mut |piece| rest.split_off_mut(..piece.len()).unwrap_or_default().copy_from_slice(piece));
+        Self::Held(bytes, length)
+    }
+
+    /// A plain frame of these messages, each with its receiver.
+    pub(super) fn of<'a>(messages: impl ExactSizeIterator<Item = (usize, Message<'a>)> + Clone) -> Self {
+        let (count, length) = (messages.len(), messages.clone().map(|(_, message)| message.bytes.len()).sum::<usize>());
+        Self::held(length + count * size_of::<IndexEntry>() + TRAILER, |add| {
+            messages.clone().for_each(|(_, message)| add(message.bytes));
+            let mut end = 0;
+            for (receiver, message) in messages {
+                end += message.bytes.len() as u32;
+                add([receiver as u32, message.tag, end].map(u32::to_le_bytes).as_flattened());
+            }
+            add(&(count as u32).to_le_bytes());
+            add(&[0]);
+        })
+    }
+
+    pub(super) fn copy_of(bytes: &[u8]) -> Self {
+        Self::held(bytes.len(), |add| add(bytes))
+    }
+
     pub(super) fn size(&self) -> u64 {
         self.len() as u64
     }
@@ -61,12 +92,12 @@ impl Frame {
         }
         let mut bytes = zstd::bulk::compress(&self, ZSTD_LEVEL)?;
         bytes.extend((self.len() as u32).to_le_bytes().into_iter().chain([1]));
-        Ok(if bytes.len() < self.len() { Self::Held(bytes.into()) } else { self })
+        Ok(if bytes.len() < self.len() { Self::copy_of(&bytes) } else { self })
     }
 
     pub(super) fn plain(self) -> io::Result<Self> {
         let (frame, length) = self.parts();
-        Ok(if self.is_compressed() { Self::Held(zstd::bulk::decompress(frame, length)?.into()) } else { self })
+        Ok(if self.is_compressed() { Self::copy_of(&zstd::bulk::decompress(frame, length)?) } else { self })
     }
 
     /// Each message of a plain frame, with its receiver.
@@ -80,34 +111,5 @@ impl Frame {
                 Message { tag, bytes: &bytes[std::mem::replace(start, end as usize)..end as usize] },
             ))
         })
-    }
-}
-
-/// A frame in the making. Its buffers serve again once it is sealed.
-#[derive(Default)]
-pub(super) struct FrameBuilder {
-    bytes: Vec<u8>,
-    entries: Vec<IndexEntry>,
-}
-
-impl FrameBuilder {
-    pub(super) fn add(&mut self, receiver: usize, message: Message) {
-        self.bytes.extend_from_slice(message.bytes);
-        self.entries.push([receiver as u32, message.tag, self.bytes.len() as u32].map(u32::to_le_bytes));
-    }
-
-    pub(super) fn len(&self) -> usize {
-        self.bytes.len()
-    }
-
-    /// `None` if it is empty.
-    pub(super) fn seal(&mut self) -> Option<Frame> {
-        let count = std::num::NonZero::new(self.entries.len() as u32)?;
-        self.bytes.extend_from_slice(bytemuck::cast_slice(&self.entries));
-        self.bytes.extend(count.get().to_le_bytes().into_iter().chain([0]));
-        let frame = Frame::Held(self.bytes[..].into());
-        self.bytes.clear();
-        self.entries.clear();
-        Some(frame)
     }
 }

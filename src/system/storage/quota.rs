@@ -66,7 +66,7 @@ impl Quota {
             return Ok(());
         }
         for frame in bucket.read_file()? {
-            let frame = self.fitted(Frame::Held(frame[..].into()))?;
+            let frame = self.fitted(Frame::copy_of(&frame))?;
             self.has_overflowed.fetch_or(!take(&self.held, record_size(&frame), self.limits.memory), Relaxed);
             if !self.has_overflowed.load(Relaxed) {
                 self.copied.fetch_add(record_size(&frame), Relaxed);

@@ -2,6 +2,7 @@
 //!
 //! The loops are generic and always inlined, so that each kernel gets its own copy with its own instructions.
 
+pub(super) mod crossings;
 pub(super) mod rows;
 pub(super) mod strips;
 #[cfg(test)]
@@ -14,6 +15,7 @@ mod x86;
 use std::fmt;
 
 use crate::error::{Error, Result};
+use crossings::{Batch, Segment};
 use rows::{BitRow, Feed, Packed, PackedSize, Quad, RowCursor, Tile};
 use strips::Pair;
 
@@ -85,6 +87,10 @@ macro_rules! each_loop {
             pack_strip = strips::pack_strip::<$vector>, (rows: &[BitRow], lanes: usize, packed: &mut [u8]) -> usize;
             unpack_strip = strips::unpack_strip::<$vector>, (packed: &[u8], lanes: usize, rows: &mut [BitRow]) -> ();
             strip_ones = strips::strip_ones, (packed: &[u8], rows: usize, lanes: usize) -> u64;
+            pack_crossing = crossings::pack_crossing::<$vector, $squeezer>,
+                (pairs: &[Pair], map: (&BitRow, &[Segment]), source: &[BitRow], packed: &mut (Batch, Vec<u8>)) -> ();
+            add_crossing = crossings::add_crossing::<$squeezer>,
+                (packed: &[u8], shape: [usize; 2], target: &mut [BitRow]) -> ();
             play = rows::moves::play::<$vector>,
                 (cursors: &[RowCursor], feeds: &[Feed], open: &[BitRow], target: &mut [BitRow], count: usize) -> ();
             narrow = rows::narrow::<$vector>,

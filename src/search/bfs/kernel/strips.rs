@@ -2,6 +2,7 @@
 //!
 //! Packed, it is its *mixed* rows, in as few bytes as hold those lanes; for each 64 rows a word that marks the mixed ones
 //! and a word that marks the full ones, little-endian; and a label, which is the caller's. A full strip is only a label.
+//! A row that is empty or full may be among the mixed ones.
 
 use super::rows::{BitRow, NO_LANES, first_lanes};
 use super::transpose::is_zero;
@@ -45,7 +46,19 @@ pub(super) fn pack_strip<V: RowVector>(rows: &[BitRow], lanes: usize, packed: &m
     let (mut end, mut full_rows) = (0, 0);
     for (rows, marks) in rows.chunks(64).zip(marks.as_chunks_mut::<MARK_BYTES>().0) {
         let (mut some, mut lacking) = (0u64, 0u64);
-        if !is_zero::<V>(rows) {
+        // Where a sample has only mixed rows, sorting out the others costs more than it saves.
+        let mut is_dense = true;
+        for third in 0..4 {
+            let row = V::of(&rows[(rows.len() - 1) * third / 3]);
+            is_dense &= !row.is_zero() & !row.xor(valid).is_zero();
+        }
+        if is_dense {
+            for row in rows {
+                body[end..end + ROW_BYTES].copy_from_slice(bytemuck::bytes_of(&V::of(row).words()));
+                end += width;
+            }
+            (some, lacking) = (u64::MAX, u64::MAX);
+        } else if !is_zero::<V>(rows) {
             for row in rows {
                 let row = V::of(row);
                 let (has_some, lacks_some) = (u64::from(!row.is_zero()), u64::from(!row.xor(valid).is_zero()));
@@ -77,6 +90,13 @@ fn parts(packed: &[u8], rows: usize) -> (&[u8], impl Iterator<Item = [u64; 2]>) 
     (body, rest[..marks_bytes(rows)].as_chunks::<MARK_BYTES>().0.iter().map(|marks| bytemuck::cast(*marks)))
 }
 
+/// A message comes from memory, and the processor stops fetching ahead at every page.
+#[inline(always)]
+pub(super) fn prefetch_ahead(rest: &[u8], length: usize) {
+    const DISTANCE: usize = 2048;
+    super::prefetch(&rest[DISTANCE.min(rest.len())..(DISTANCE + length).min(rest.len())]);
+}
+
 #[inline(always)]
 pub(super) fn unpack_strip<V: RowVector>(packed: &[u8], lanes: usize, rows: &mut [BitRow]) {
     let (all, width, mut end) = (first_lanes(lanes), lanes.div_ceil(8), 0);
@@ -85,9 +105,15 @@ pub(super) fn unpack_strip<V: RowVector>(packed: &[u8], lanes: usize, rows: &mut
     }
     let (valid, marks) = (V::of(&all), parts(packed, rows.len()).1);
     for (rows, [mut mixed, mut full]) in rows.chunks_mut(64).zip(marks) {
-        if mixed != u64::MAX {
-            rows.fill(NO_LANES);
+        prefetch_ahead(&packed[end..], mixed.count_ones() as usize * width);
+        if mixed.count_ones() as usize == rows.len() {
+            for row in rows {
+                *row = V::load(&bytemuck::pod_read_unaligned(&packed[end..end + ROW_BYTES])).and(valid).row();
+                end += width;
+            }
+            continue;
         }
+        rows.fill(NO_LANES);
         while full != 0 {
             rows[full.trailing_zeros() as usize] = valid.row();
             full &= full - 1;

@@ -51,18 +51,49 @@ fn each_pair_adds_its_source_row_to_its_target_in_the_open_lanes() {
     }
 }
 
-/// The format, as its documentation gives it, without the label.
-fn packed_by_hand(rows: &[Vec<bool>]) -> Vec<u8> {
-    let bytes = |bits: &[bool]| -> Vec<u8> {
-        bits.chunks(8).map(|bits| bits.iter().rev().fold(0, |byte, &bit| 2 * byte + u8::from(bit))).collect()
-    };
-    let (is_mixed, is_full) =
-        (|row: &Vec<bool>| row.contains(&true) && row.contains(&false), |row: &Vec<bool>| !row.contains(&false));
-    let mut packed: Vec<u8> = rows.iter().filter(|row| is_mixed(row)).flat_map(|row| bytes(row)).collect();
-    for (rows, test) in rows.chunks(64).flat_map(|rows| [(rows, is_mixed as fn(&_) -> _), (rows, is_full)]) {
-        packed.extend(bytes(&(0..64).map(|row| rows.get(row).is_some_and(test)).collect::<Vec<_>>()));
+#[test]
+fn a_crossing_takes_the_nth_source_lane_of_a_segment_to_its_nth_target_lane() {
+    let mut rng = fastrand::Rng::with_seed(4);
+    for (kernel, words) in kernels().flat_map(|kernel| [(kernel, 4), (kernel, 1)]) {
+        let (mut source, before) = (random_rows(&mut rng, 30), random_rows(&mut rng, 3 * 64));
+        source[7] = NO_LANES;
+        let pairs: Vec<_> = (0..300).map(|_| Pair { source: rng.u32(..30), target: rng.u32(..64) }).collect();
+        let mut lanes = |count| rng.choose_multiple(0..64, count).into_iter().map(|lane| 1u64 << lane).sum();
+        let segment = |(count, at): (usize, u32)| Segment {
+            source_word: at % 4,
+            target_word: 5 * at % (3 * words as u32),
+            source: lanes(count),
+            target: lanes(count),
+        };
+        let segments: Vec<_> = [1, 8, 9, 16, 17, 32, 33, 64].into_iter().zip(0..).map(segment).collect();
+        let mut expected: Vec<_> = before.iter().map(bits).collect();
+        for (pair, segment) in pairs.iter().flat_map(|pair| segments.iter().map(move |segment| (pair, segment))) {
+            let (word, lanes) =
+                (segment.target_word as usize, |mask: u64| (0..64).filter(move |at| mask >> at & 1 == 1));
+            for (from, to) in lanes(segment.source).zip(lanes(segment.target)) {
+                expected[word / words * 64 + pair.target as usize][word % words * 64 + to] |=
+                    has(&source[pair.source as usize], 64 * segment.source_word as usize + from);
+            }
+        }
+        let (mut packed, mut target) = (Default::default(), before);
+        (kernel.pack_crossing)(&pairs, (&ALL_LANES, &segments), &source, &mut packed);
+        (kernel.add_crossing)(&packed.1, [64, words], &mut target);
+        assert_eq!(target.iter().map(bits).collect::<Vec<_>>(), expected, "{}", kernel.name);
     }
-    packed
+}
+
+/// The format, as its documentation gives it, without the label.
+fn read_by_hand(packed: &[u8], rows: usize, lanes: usize) -> Vec<Vec<bool>> {
+    let bit = |bytes: &[u8], at: usize| bytes[at / 8] >> (at % 8) & 1 == 1;
+    let (body, marks) = packed.split_at(packed.len() - rows.div_ceil(64) * 16);
+    let mut mixed = body.chunks(lanes.div_ceil(8));
+    let row = |row: usize| match [0, 64].map(|kind| bit(marks, row / 64 * 128 + kind + row % 64)) {
+        [true, _] => mixed.next().map(|bytes| (0..lanes).map(|lane| bit(bytes, lane)).collect()).unwrap(),
+        [_, is_full] => vec![is_full; lanes],
+    };
+    let rows = (0..rows).map(row).collect();
+    assert_eq!(mixed.next(), None);
+    rows
 }
 
 #[test]
@@ -79,8 +110,10 @@ fn a_strip_is_packed_as_its_format_says_and_comes_back_whole_or_bit_by_bit() {
             let mut packed = vec![0xaa; size_of::<BitRow>() * packing_rows(count)];
             let length = (kernel.pack_strip)(&rows, lanes, &mut packed);
             let (packed, ones) = (&packed[..length], model.iter().flatten().filter(|&&bit| bit).count());
-            let expected = if ones == count * lanes { Vec::new() } else { packed_by_hand(&model) };
-            assert_eq!(packed[..length - LABEL_BYTES], expected, "{}", kernel.name);
+            assert_eq!(length == LABEL_BYTES, ones == count * lanes);
+            if length > LABEL_BYTES {
+                assert_eq!(read_by_hand(&packed[..length - LABEL_BYTES], count, lanes), model, "{}", kernel.name);
+            }
 
             let mut unpacked = vec![ALL_LANES; count];
             (kernel.unpack_strip)(packed, lanes, &mut unpacked);

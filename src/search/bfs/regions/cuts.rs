@@ -8,8 +8,6 @@ use crate::search::bfs::masks::{Edge, MaskGraph, Sort, Symmetry};
 
 /// The number of that region. The outer ones are 0 and 1.
 pub(super) const MIDDLE: usize = 2;
-/// A task has at least about this many rows, so that handing it out costs little.
-const TASK_ROWS: u64 = 1 << 13;
 /// The outer regions differ by at most so many squares.
 const MOST_IMBALANCE: usize = 2;
 
@@ -23,7 +21,8 @@ pub(in crate::search::bfs) struct RegionParams {
     pub(super) folded: bool,
     /// The most in a strip: a multiple of 64.
     pub(super) lanes: usize,
-    pub(super) task_rows: u64,
+    /// About how many a pass has. The plan sets it.
+    pub(super) tasks: u64,
 }
 
 fn mask(squares: &[u8]) -> u64 {
@@ -46,7 +45,7 @@ impl RegionParams {
         };
         let middle =
             (0..masks.squares as u8).filter(|square| (mask(&first) | mask(&second)) >> square & 1 == 0).collect();
-        Self { squares: [first, second, middle], folded, lanes: LANES, task_rows: TASK_ROWS }
+        Self { squares: [first, second, middle], folded, lanes: LANES, tasks: 0 }
     }
 
     pub(super) fn views(&self) -> usize {
@@ -120,6 +119,6 @@ pub(in crate::search::bfs) fn random_cut(seed: u64, masks: &MaskGraph, folded: b
     let half = (masks.squares / 2).min(order.len());
     let first = half - rng.usize(..=half).min(rng.usize(..=half)).min(rng.usize(..=half));
     let second = if folded { first } else { (order.len() - first).saturating_sub(rng.usize(..4)) };
-    let (lanes, task_rows) = ([64, 64, 128, 256][rng.usize(..4)], rng.u64(200..2000));
-    RegionParams { lanes, task_rows, ..RegionParams::new(masks, &order, [first, second], folded) }
+    let (lanes, tasks) = ([64, 64, 128, 256][rng.usize(..4)], rng.u64(1..100));
+    RegionParams { lanes, tasks, ..RegionParams::new(masks, &order, [first, second], folded) }
 }

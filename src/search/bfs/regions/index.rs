@@ -11,8 +11,6 @@ use super::region::{Class, Region};
 use crate::ranking::multisets::{self, SYMBOLS};
 use crate::search::bfs::masks::{Bitboards, EMPTY, MaskGraph, Symmetry};
 
-/// More tasks take less memory each, and fewer make longer reads and writes.
-pub(super) const MOST_TASKS: u64 = 1024;
 /// Handling a strip at all costs as much as so many rows.
 const ROWS_PER_STRIP: u64 = 32;
 
@@ -49,8 +47,8 @@ pub(super) struct Tasks(Vec<u32>);
 
 impl Tasks {
     /// `runs` has numbers of things, and the weight of each.
-    fn new(runs: impl Iterator<Item = (u32, u64)> + Clone, least: u64) -> Self {
-        let quota = least.max(runs.clone().map(|(count, weight)| u64::from(count) * weight).sum::<u64>() / MOST_TASKS);
+    fn new(runs: impl Iterator<Item = (u32, u64)> + Clone, count: u64) -> Self {
+        let quota = runs.clone().map(|(count, weight)| u64::from(count) * weight).sum::<u64>() / count.max(1);
         let (mut starts, mut end, mut load) = (vec![0], 0, 0);
         for weight in runs.flat_map(|(count, weight)| std::iter::repeat_n(weight, count as usize)) {
             if load > 0 && load + weight / 2 >= quota {
@@ -86,7 +84,9 @@ pub(super) struct Index {
     images: Vec<Vec<u32>>,
     /// By their second class, then their first. In a folded search the first is at most the second.
     pairs: Vec<ClassPair>,
-    pair_starts: Vec<usize>,
+    /// By view, then class of the lanes: each class of rows with its pair. A slab finds all that it needs side by side.
+    pairs_by_lanes: Vec<Vec<Vec<(u32, ClassPair)>>>,
+    pair_of_matrix: Vec<u32>,
     pub(super) parts: usize,
     pub(super) slabs: Vec<Slab>,
     /// By view, then class of the lanes.
@@ -103,7 +103,7 @@ impl Index {
         let (outer, middle) = (outer.collect(), Region::new(&params.squares[MIDDLE], &counts, None));
         let images =
             middle.classes.iter().filter(|_| params.folded).map(|class| images(&masks, &params, class)).collect();
-        let (pairs, pair_starts, slabs, first_slabs) = (Vec::new(), vec![0], Vec::new(), Vec::new());
+        let (pairs, pairs_by_lanes, pair_of_matrix, slabs, first_slabs) = Default::default();
         let (matrix_tasks, slab_tasks) = (Tasks(Vec::new()), Tasks(Vec::new()));
         let mut index = Self {
             masks,
@@ -112,7 +112,8 @@ impl Index {
             middle,
             images,
             pairs,
-            pair_starts,
+            pairs_by_lanes,
+            pair_of_matrix,
             parts: 0,
             slabs,
             first_slabs,
@@ -128,6 +129,8 @@ impl Index {
     fn number_matrices(&mut self, counts: &[u8]) {
         let everything: Vec<u8> = (0..).zip(counts).flat_map(|(symbol, &count)| vec![symbol; count.into()]).collect();
         let (everything, mut first_matrix) = (self.middle.key(&everything), 0);
+        let lanes = |view: usize| vec![Vec::new(); self.region(1 - view).classes.len()];
+        self.pairs_by_lanes = (0..self.params.views()).map(lanes).collect();
         for second in 0..self.region(1).classes.len() as u32 {
             let (taken, mut left, mut firsts) = (&self.class(1, second).multiset, counts.to_vec(), Vec::new());
             taken.iter().for_each(|&symbol| left[usize::from(symbol)] -= 1);
@@ -143,10 +146,15 @@ impl Index {
                 let pair = ClassPair { classes: [first, second], middle_class, first_matrix, first_part: self.parts };
                 first_matrix += self.middles(&pair);
                 self.parts += self.middles(&pair) as usize * self.home_chunks(&self.matrix_at(&pair, 0));
+                self.pairs_by_lanes[0][second as usize].push((first, pair));
+                if !self.params.folded || first != second {
+                    self.pairs_by_lanes[self.params.views() - 1][first as usize].push((second, pair));
+                }
+                self.pair_of_matrix.resize(first_matrix as usize, self.pairs.len() as u32);
                 self.pairs.push(pair);
             }
-            self.pair_starts.push(self.pairs.len());
         }
+        self.pairs_by_lanes.iter_mut().flatten().for_each(Vec::shrink_to_fit);
     }
 
     fn number_slabs(&mut self) {
@@ -173,8 +181,8 @@ impl Index {
             }
             matrices.push((self.middles(pair), weight));
         }
-        self.matrix_tasks = Tasks::new(matrices.into_iter(), self.params.task_rows);
-        self.slab_tasks = Tasks::new(slabs.into_iter().map(|weight| (1, weight)), self.params.task_rows);
+        self.matrix_tasks = Tasks::new(matrices.into_iter(), self.params.tasks);
+        self.slab_tasks = Tasks::new(slabs.into_iter().map(|weight| (1, weight)), self.params.tasks);
     }
 
     /// The one that is the rows of a side.
@@ -212,7 +220,7 @@ impl Index {
 
     /// `None` if its mirror image stands for it.
     pub(super) fn matrix(&self, number: u32) -> Option<Matrix> {
-        let pair = &self.pairs[self.pairs.partition_point(|pair| pair.first_matrix <= number) - 1];
+        let pair = &self.pairs[self.pair_of_matrix[number as usize] as usize];
         Some(self.matrix_at(pair, number - pair.first_matrix)).filter(|matrix| self.is_stored(matrix))
     }
 
@@ -227,9 +235,8 @@ impl Index {
     /// The matrix that has these rows, lanes and middle in a view, and on which side.
     pub(super) fn find(&self, view: usize, [rows, lanes]: [u32; 2], middle: u32) -> (Matrix, usize) {
         let side = if self.params.folded { usize::from(rows > lanes) } else { view };
-        let [first, second] = if side == 0 { [rows, lanes] } else { [lanes, rows] };
-        let pairs = &self.pairs[self.pair_starts[second as usize]..self.pair_starts[second as usize + 1]];
-        let pair = &pairs[pairs.partition_point(|pair| pair.classes[0] < first)];
+        let pairs = &self.pairs_by_lanes[view][lanes as usize];
+        let pair = &pairs[pairs.partition_point(|pair| pair.0 < rows)].1;
         let matrix = self.matrix_at(pair, middle);
         if side == 0 && self.is_stored(&matrix) { (matrix, 0) } else { (self.matrix_at(pair, matrix.middles[1]), 1) }
     }

@@ -1,13 +1,14 @@
-//! The second pass of a level: one matrix joins the strips of its two sides, finishes the crossing moves, is counted,
+//! The second pass of a level: one matrix joins what has come for its two sides, is counted,
 //! and goes back to the slabs.
 
 use super::cuts::MIDDLE;
 use super::index::Matrix;
-use super::passes::{Tables, Worker, is_full, label_of, lane_mask, send};
+use super::lanes::lane_mask;
+use super::passes::{Tables, Worker, is_full, label_of, send};
 use super::region::rows_of;
 use crate::error::Result;
 use crate::search::bfs::kernel::CompiledKernel;
-use crate::search::bfs::kernel::rows::{ALL_LANES, BitRow, NO_LANES, first_lanes, lane};
+use crate::search::bfs::kernel::rows::{BitRow, NO_LANES, first_lanes, lane};
 use crate::search::bfs::kernel::strips::{LABEL_BYTES, Pair, packing_rows};
 use crate::search::bfs::layout::LevelStats;
 use crate::search::bfs::masks::Bitboards;
@@ -64,12 +65,19 @@ impl<'a> Strips<'a> {
     fn unpack(&mut self, messages: &[Message], kernel: &CompiledKernel) {
         let mut messages = messages.iter().peekable();
         for (chunk, (strip, lanes)) in (0..).zip(self.each()) {
-            match messages.next_if(|message| label_of(message)[3] == chunk) {
+            match messages.next_if(|message| label_of(message)[2] == chunk) {
                 Some(message) => (kernel.unpack_strip)(message.bytes, lanes.len(), strip),
                 None => strip.fill(NO_LANES),
             }
         }
         self.is_set = true;
+    }
+
+    fn cross(&mut self, messages: &[Message], kernel: &CompiledKernel) {
+        let shape = [self.rows.next_multiple_of(64), self.width / 64];
+        for Message { bytes, .. } in messages {
+            (kernel.add_crossing)(&bytes[..bytes.len() - LABEL_BYTES], shape, self.set().bits);
+        }
     }
 
     /// Adds its transpose to the other, and is spoilt by that.
@@ -94,7 +102,7 @@ impl Tables {
         let (Self { index, moves, .. }, class) = (self, matrix.classes[side]);
         let attacks = moves.attacks(side);
         for (attack, _) in attacks.from(&index.middle, matrix.middle_class, matrix.middles[side]) {
-            let condition = &attacks.conditions[attack.condition as usize];
+            let condition = &attacks.conditions[attack.condition as usize][0];
             let Some(attacked) = index.class(1 - side, matrix.classes[1 - side]).select(condition) else { continue };
             let pairs = moves.steps(side).pairs(index.region(side), attack.step, [class; 2], spare);
             for (strip, lanes) in strips.each() {
@@ -168,47 +176,31 @@ impl Worker {
         watches: bool,
         outbox: &mut Outbox,
     ) -> Result<LevelStats> {
-        let Tables { index, moves, kernel, .. } = tables;
+        let Tables { index, kernel, .. } = tables;
         let (home, width) = (index.home(matrix), index.params.lanes);
         let sizes = [0, 1].map(|side| index.class(side, matrix.classes[side]).size);
         let shape = |side: usize| [sizes[side], sizes[1 - side]];
-        // Those of one side that are to be lifted from by one step, if any, in the order of their chunks.
+        // The strips of one side in the order of their chunks, or its crossing moves.
         messages.sort_unstable_by_key(label_of);
         let groups = || {
-            let groups = messages.chunk_by(|a, b| label_of(a)[..3] == label_of(b)[..3]);
-            groups
-                .map(|group| (label_of(&group[0]), group))
-                .map(|([side, lift, class, _], group)| (side as usize, lift, class, group))
+            let groups = messages.chunk_by(|a, b| label_of(a)[..2] == label_of(b)[..2]);
+            groups.map(|group| (label_of(&group[0])[0] as usize, label_of(&group[0])[1] == 1, group))
         };
-        let crossing_shape = |side: usize, class| [sizes[side], index.class(1 - side, class).size];
-        let room = |[rows, lanes]: [usize; 2]| [Strips::room([rows, lanes], width), Strips::room([lanes, rows], width)];
-        let crossing_room =
-            groups().filter(|it| it.1 > 0).map(|it| room(crossing_shape(it.0, it.2))).map(|[a, b]| a + b);
         let ([first, second], spare) =
-            (room(shape(0)), crossing_room.max().unwrap_or(0).max(packing_rows(sizes[0].max(sizes[1]))));
+            ([0, 1].map(|side| Strips::room(shape(side), width)), packing_rows(sizes[0].max(sizes[1])));
         let (first, rest) = self.rows.take::<BitRow>(first + second + spare)?.split_at_mut(first);
         let (second, spare) = rest.split_at_mut(second);
         let mut sides = [Strips::new(first, shape(0), width), Strips::new(second, shape(1), width)];
 
-        let fills = |(side, lift, _, group): (usize, u32, u32, &[Message])| {
-            lift == 0 && group.len() == sizes[1 - side].div_ceil(width) && group.iter().all(|it| is_full(it.bytes))
+        let fills = |(side, crosses, group): (usize, bool, &[Message])| {
+            !crosses && group.len() == sizes[1 - side].div_ceil(width) && group.iter().all(|it| is_full(it.bytes))
         };
         if groups().any(fills) {
             sides[home].each().for_each(|(strip, lanes)| strip.fill(first_lanes(lanes.len())));
             sides[home].is_set = true;
         } else {
-            groups().filter(|it| it.1 == 0).for_each(|(side, .., group)| sides[side].unpack(group, kernel));
-            for (side, lift, class, group) in groups().filter(|it| it.1 > 0) {
-                let shape @ [rows, lanes] = crossing_shape(side, class);
-                let (put, turned) = spare.split_at_mut(room(shape)[0]);
-                let (mut put, mut turned) = (Strips::new(put, shape, width), Strips::new(turned, [lanes, rows], width));
-                put.unpack(group, kernel);
-                put.transpose_into(&mut turned, kernel);
-                let classes = [class, matrix.classes[1 - side]];
-                let pairs = moves.steps(1 - side).pairs(index.region(1 - side), lift - 1, classes, &mut self.pairs);
-                for ((source, _), (target, _)) in turned.each().zip(sides[1 - side].set().each()) {
-                    (kernel.or_rows)(pairs, &ALL_LANES, source, target);
-                }
+            for (side, crosses, group) in groups() {
+                if crosses { sides[side].cross(group, kernel) } else { sides[side].unpack(group, kernel) }
             }
         }
         sides.swap(0, home);

@@ -8,8 +8,8 @@
 //!   256 lanes, and a *slab* all strips that have the same lanes. `index` numbers all that.
 //!
 //! A move that leaves the lanes' region alone ORs rows of one strip into rows of another of the same slab, by a list
-//! of pairs. A *crossing* move, from the lanes' region to the rows', is played in two halves: the piece is put down,
-//! the strips are transposed, and it is lifted. `moves` has the lists, and is all that knows what the pieces are.
+//! of pairs. A *crossing* move, from the lanes' region to the rows', has such a list too, and also moves its `lanes` to
+//! those of another class. `moves` has the lists, and is all that knows what the pieces are.
 //!
 //! A level is two passes. In the first each `slab` plays its moves, and in the second each `matrix` joins what its two
 //! views have made. Where the puzzle is left-right symmetric the second view is the mirror image of the first, so only
@@ -17,6 +17,7 @@
 
 mod cuts;
 mod index;
+mod lanes;
 mod matrix;
 mod moves;
 mod parities;

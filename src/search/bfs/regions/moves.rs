@@ -23,15 +23,14 @@ pub(super) struct RegionMove {
     pub(super) step: u32,
     /// Which of the set's conditions the lanes must meet.
     pub(super) condition: u32,
-    /// The step that lifts the piece from the lanes' region, if they cross.
-    pub(super) lift: Option<u32>,
 }
 
 /// The moves that one view plays in one ply, or the attacks as one view sees them.
 #[derive(Default)]
 pub(super) struct MoveSet {
     moves: Vec<(Pattern, RegionMove)>,
-    pub(super) conditions: Vec<Pattern>,
+    /// The patterns on the lanes. Only crossing moves have several, of which any will do.
+    pub(super) conditions: Vec<Vec<Pattern>>,
     /// By class of the middle.
     tables: Vec<OnceLock<MiddleTable>>,
 }
@@ -61,7 +60,7 @@ pub(super) struct Steps {
     patterns: Vec<Vec<Pattern>>,
     by_class: Vec<OnceLock<ClassLinks>>,
     /// Otherwise pairs are worked out whenever they are needed.
-    tabulates: bool,
+    pub(super) tabulates: bool,
 }
 
 pub(super) struct Moves {
@@ -115,8 +114,8 @@ fn pattern(squares: &[u8], edge: Edge, sort: &Sort, victims: Option<u64>) -> Pat
     squares.iter().enumerate().filter_map(term).collect()
 }
 
-/// The patterns on the rows, by those on the middle, on the lanes, and of the lift.
-type Groups = BTreeMap<(Pattern, Pattern, Vec<Pattern>), Vec<Pattern>>;
+/// The patterns on the rows, by that on the middle and those on the lanes.
+type Groups = BTreeMap<(Pattern, Vec<Pattern>), Vec<Pattern>>;
 
 /// The moves of these sides that a view plays, or with none the attacks.
 fn groups(masks: &MaskGraph, params: &RegionParams, view: usize, movers: Option<&[Side]>) -> Groups {
@@ -128,10 +127,10 @@ fn groups(masks: &MaskGraph, params: &RegionParams, view: usize, movers: Option<
         let (crossing, plain) =
             if movers.is_some() { params.edges(masks, sort, view) } else { (Vec::new(), sort.edges.clone()) };
         for edge in plain {
-            groups.entry((on(middle, edge), on(lanes, edge), Vec::new())).or_default().push(on(rows, edge));
+            groups.entry((on(middle, edge), vec![on(lanes, edge)])).or_default().push(on(rows, edge));
         }
         for ((passed, lifts), puts) in channels(crossing.into_iter(), params.masks(view)) {
-            let key = (on(middle, passed), Vec::new(), lifts.into_iter().map(|edge| on(lanes, edge)).collect());
+            let key = (on(middle, passed), lifts.into_iter().map(|edge| on(lanes, edge)).collect());
             groups.entry(key).or_default().extend(puts.into_iter().map(|edge| on(rows, edge)));
         }
     }
@@ -139,15 +138,13 @@ fn groups(masks: &MaskGraph, params: &RegionParams, view: usize, movers: Option<
 }
 
 impl Moves {
-    /// A checkpoint within a level holds the numbers of steps, so they depend on the puzzle and the cut alone.
     pub(super) fn new(index: &Index, (rule, is_safe): (Rule, bool), tabulates: bool) -> Self {
         let (views, mut steps) = (index.params.views(), [FxHashMap::default(), FxHashMap::default()]);
         let mut set = |view: usize, movers| {
             let (mut conditions, mut moves) = (FxHashMap::default(), Vec::new());
-            for ((middle, lanes, lift), rows) in groups(&index.masks, &index.params, view, movers) {
-                let lift = (!lift.is_empty()).then(|| number(&mut steps[(1 - view) % views], lift));
+            for ((middle, lanes), rows) in groups(&index.masks, &index.params, view, movers) {
                 let (step, condition) = (number(&mut steps[view], rows), number(&mut conditions, lanes));
-                moves.push((middle, RegionMove { step, condition, lift }));
+                moves.push((middle, RegionMove { step, condition }));
             }
             let tables = index.middle.classes.iter().map(|_| OnceLock::new()).collect();
             MoveSet { moves, conditions: by_number(conditions), tables }
@@ -205,12 +202,9 @@ impl Steps {
         self.by_class[class as usize].get_or_init(|| {
             let (mut starts, mut links, mut pairs) = (vec![0], Vec::new(), Vec::new());
             for step in &self.patterns {
-                let follow = |pattern| Some((region.follow(class, pattern)?, pattern));
-                let mut found: Vec<_> = step.iter().map(Vec::as_slice).filter_map(follow).collect();
-                found.sort_by_key(|((target, _), _)| *target);
-                for alike in found.chunk_by(|a, b| a.0.0 == b.0.0) {
-                    let (start, target) = (pairs.len(), alike[0].0.0);
-                    for ((_, rows), pattern) in alike.iter().filter(|_| self.tabulates) {
+                for (target, alike) in region.follow_all(class, step) {
+                    let start = pairs.len();
+                    for (pattern, rows) in alike.iter().filter(|_| self.tabulates) {
                         region.add_pairs(pattern, (target, rows), &mut pairs);
                     }
                     if region.classes[target as usize].size > 2 * ROWS_IN_CACHE as usize {

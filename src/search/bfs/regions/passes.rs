@@ -9,11 +9,11 @@ use super::moves::Moves;
 use super::parities::Parities;
 use super::plan::RegionPlan;
 use super::region::{Pattern, Term};
-use super::slab::{Feed, FullStrips};
+use super::slab::{Feed, SlabState};
 use crate::error::Result;
 use crate::puzzle::Rule;
 use crate::search::bfs::kernel::CompiledKernel;
-use crate::search::bfs::kernel::rows::{BitRow, first_lanes};
+use crate::search::bfs::kernel::crossings::Batch;
 use crate::search::bfs::kernel::strips::{LABEL_BYTES, Pair};
 use crate::search::bfs::layout::{Layout, LevelParams, LevelReader, LevelStats, Setup};
 use crate::search::bfs::masks::Bitboards;
@@ -39,11 +39,12 @@ pub(super) struct Worker {
     pub(super) rows: Buffer,
     pub(super) feeds: Vec<Feed>,
     pub(super) pairs: Vec<Pair>,
+    pub(super) crossing: (Batch, Vec<u8>),
 }
 
-/// A packed strip ends in four numbers, little-endian. On the way to a slab, whose number is the message's tag, they are
-/// the class of its rows, that of the middle and the middle's rank. On the way to a matrix they are its side, one more
-/// than the step that is to lift a piece from it or else 0, the class of its lanes and their chunk.
+/// A message ends in four numbers, little-endian. On the way to a slab, whose number is the message's tag, they are
+/// the class of its rows, that of the middle and the middle's rank. On the way to a matrix they are its side, 0 for a
+/// strip or 1 for crossing moves, the chunk of the slab, and 0.
 pub(super) type Label = [u32; 4];
 
 pub(super) fn label_of(message: &Message) -> Label {
@@ -61,17 +62,11 @@ pub(super) fn send(outbox: &mut Outbox, (task, tag): (usize, u32), label: Label,
     outbox.send(task, Message { tag, bytes: packed })
 }
 
-/// The bits of a selection that are these lanes, which start at a multiple of 64.
-pub(super) fn lane_mask(selected: &[u64], lanes: std::ops::Range<usize>) -> BitRow {
-    let word = |word: usize| selected.get(lanes.start / 64 + word).copied().unwrap_or(0);
-    BitRow::from(std::array::from_fn::<u64, 4, _>(word)) & first_lanes(lanes.len())
-}
-
 pub(in crate::search::bfs) struct Regions {
     tables: Arc<Tables>,
     workers: Vec<Worker>,
     /// By slab. One task takes each, so nobody waits for the lock.
-    full: Vec<Mutex<FullStrips>>,
+    slabs: Vec<Mutex<SlabState>>,
 }
 
 impl Regions {
@@ -92,10 +87,15 @@ impl Regions {
         });
         let (goals, moves) = (goals.collect(), Moves::new(&index, (rule, is_safe), plan.tabulates));
         let folder = context.work_dir.clone().filter(|_| plan.is_paged);
-        let worker = |_| Worker { rows: Buffer::new(folder.clone()), feeds: Vec::new(), pairs: Vec::new() };
+        let worker = |_| Worker {
+            rows: Buffer::new(folder.clone()),
+            feeds: Vec::new(),
+            pairs: Vec::new(),
+            crossing: Default::default(),
+        };
         Self {
             workers: (0..plan.workers).map(worker).collect(),
-            full: index.slabs.iter().map(|_| Mutex::default()).collect(),
+            slabs: index.slabs.iter().map(|_| Mutex::default()).collect(),
             tables: Arc::new(Tables { index, moves, kernel: solver.kernel, rule, is_safe, period: plan.period, goals }),
         }
     }
@@ -166,12 +166,12 @@ impl Layout for Regions {
         if round.pass().is_multiple_of(2) {
             return self.join(round, level.watches, None);
         }
-        let (tables, full, ply) = (&*self.tables, &self.full, level.ply);
+        let (tables, slabs, ply) = (&*self.tables, &self.slabs, level.ply);
         round.run(&mut self.workers, |worker, task, inbox, outbox| {
             for messages in inbox.of(task).chunk_by(|a, b| a.tag == b.tag) {
                 let slab = messages[0].tag as usize;
-                let full = &mut full[slab].lock().unwrap_or_else(PoisonError::into_inner);
-                worker.expand(tables, (tables.index.slabs[slab], ply), messages, full, outbox)?;
+                let state = &mut slabs[slab].lock().unwrap_or_else(PoisonError::into_inner);
+                worker.expand(tables, (tables.index.slabs[slab], ply), messages, state, outbox)?;
             }
             Ok(LevelStats::default())
         })

@@ -3,7 +3,6 @@
 use num_traits::ToPrimitive;
 
 use super::cuts::{MIDDLE, RegionParams, candidates};
-use super::index::MOST_TASKS;
 use super::moves::channels;
 use super::parities::Parities;
 use super::sizes::Sizes;
@@ -22,14 +21,20 @@ const MOST_NUMBERED: f64 = (1u64 << 31) as f64;
 const PACKED_SHARE: f64 = 0.9;
 /// The label, the marks and the entry in its frame.
 const BYTES_PER_STRIP: f64 = 48.0;
+const BYTES_PER_LANE_MAP: f64 = 200.0;
 /// The lists of pairs may take this share of the memory.
 const TABLE_SHARE: f64 = 0.3;
+/// More tasks take less memory each, and share out better. Fewer make longer frames.
+const MOST_TASKS: f64 = 1024.0;
+const TASKS_PER_THREAD: f64 = 48.0;
+const LEAST_TASK_BYTES: f64 = 1e5;
+const MOST_TASK_BYTES: f64 = 2e6;
 /// Past this many bytes, what a task works on comes from memory.
 const CACHE_BYTES: f64 = 2e6;
 
 // A model that is fitted to the boards of the benchmark.
 const SECONDS_PER_ROW: f64 = 14e-9;
-const SECONDS_PER_CROSSING_ROW: f64 = 7e-9;
+const SECONDS_PER_CROSSING_ROW: f64 = 3e-9;
 const SECONDS_PER_MOVED_ROW: f64 = 0.9e-9;
 const SECONDS_PER_MISSED_ROW: f64 = 1.5e-9;
 const SECONDS_PER_STRIP: f64 = 500e-9;
@@ -58,18 +63,34 @@ struct Model<'a> {
 }
 
 /// What one view works on in a level.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct ViewSizes {
     rows: f64,
     strips: f64,
     bytes: f64,
+    slabs: f64,
     slab_rows: f64,
     slab_bytes: f64,
+}
+
+/// What a view plays for each of its rows, on average.
+#[derive(Default)]
+struct RowMoves {
+    /// Moves that keep the lanes, and those of them that touch the middle.
+    plain: f64,
+    far: f64,
+    /// Crossing moves: for each bit, and as groups for each strip.
+    crossing: f64,
+    channels: f64,
+    /// The rows that those send, and that counted once for each pattern on the lanes.
+    crossing_rows: f64,
+    lifted_rows: f64,
 }
 
 /// How a cut would be run.
 struct Choice<'a> {
     params: &'a RegionParams,
+    tasks: u64,
     workers: usize,
     tabulates: bool,
     is_paged: bool,
@@ -88,18 +109,24 @@ impl<'a> Model<'a> {
         if self.parities > 0 { 2.0 } else { 1.0 }
     }
 
+    /// A view gets only the matrices in which not all empty squares are among its lanes.
+    fn sent_share(&self, lane_squares: usize) -> f64 {
+        let MaskGraph { squares, pieces, .. } = *self.masks;
+        1.0 - (0..squares - pieces)
+            .map(|n| lane_squares.saturating_sub(n) as f64 / (squares - n) as f64)
+            .product::<f64>()
+    }
+
     fn view(&self, params: &RegionParams, view: usize) -> ViewSizes {
-        let (masks, lane_squares) = (self.masks, params.squares[1 - view].len());
-        // It gets only the matrices in which not all empty squares are among its lanes.
-        let all_there = (0..masks.squares - masks.pieces)
-            .map(|n| lane_squares.saturating_sub(n) as f64 / (masks.squares - n) as f64);
-        let share = self.live_share() * (1.0 - all_there.product::<f64>());
-        let mut sizes = ViewSizes { rows: 0.0, strips: 0.0, bytes: 0.0, slab_rows: 0.0, slab_bytes: 0.0 };
+        let lane_squares = params.squares[1 - view].len();
+        let share = self.live_share() * self.sent_share(lane_squares);
+        let mut sizes = ViewSizes::default();
         let mut whole_rows = 0.0;
         for (ways, multisets) in self.sizes.multisets(lane_squares) {
             let (lanes, rest) = ((ways / self.split()).ceil(), multisets.rest * share * self.split().min(ways));
             sizes.rows += rest * (lanes / params.lanes as f64).ceil();
             sizes.bytes += rest * (lanes / 8.0).ceil();
+            sizes.slabs += multisets.count * self.split() * (lanes / params.lanes as f64).ceil();
             whole_rows += rest;
             let most = multisets.most_rest * self.live_share();
             sizes.slab_rows = sizes.slab_rows.max(most);
@@ -110,21 +137,25 @@ impl<'a> Model<'a> {
         ViewSizes { strips: (matrices * sizes.rows / whole_rows.max(1.0)).min(sizes.rows), ..sizes }
     }
 
-    /// For each row of a view: the moves, those of them that touch the middle, and the rows of crossing moves.
-    fn moves(&self, params: &RegionParams, view: usize) -> [f64; 3] {
-        let (masks, [rows, lanes], mut totals) = (self.masks, params.masks(view), [0.0; 3]);
+    fn moves(&self, params: &RegionParams, view: usize) -> RowMoves {
+        let (masks, [rows, lanes], mut moves) = (self.masks, params.masks(view), RowMoves::default());
+        let per_turn = 1.0 / f64::from(self.setup.puzzle.rule().turns());
+        let per_row = per_turn / self.sent_share(lanes.count_ones() as usize).max(f64::MIN_POSITIVE);
         for sort in &masks.sorts {
             let (crossing, plain) = params.edges(masks, sort, view);
-            for edge in crossing.iter().chain(&plain) {
-                let share = masks.share_playing(sort, *edge);
-                totals[0] += share;
-                totals[1] += if edge.ends() & !rows == 0 { 0.0 } else { share };
-            }
+            let share = |edge: &Edge| masks.share_playing(sort, *edge) * per_row;
+            moves.plain += plain.iter().map(share).sum::<f64>();
+            moves.far += plain.iter().filter(|edge| edge.ends() & !rows != 0).map(share).sum::<f64>();
+            moves.crossing += crossing.iter().map(share).sum::<f64>();
             let is_there = 1.0 - (1.0 - lanes.count_ones() as f64 / masks.squares as f64).powi(sort.count as i32);
-            let passes = |((passed, _), _): ((Edge, _), _)| masks.share_empty(passed.between) * is_there;
-            totals[2] += channels(crossing.into_iter(), [rows, lanes]).into_iter().map(passes).sum::<f64>();
+            for ((passed, lifts), puts) in channels(crossing.into_iter(), [rows, lanes]) {
+                let open = |put: &Edge| masks.share_empty(passed.between | put.between | put.to) * is_there * per_row;
+                moves.channels += masks.share_empty(passed.between) * is_there * per_turn;
+                moves.crossing_rows += puts.iter().map(open).sum::<f64>();
+                moves.lifted_rows += puts.iter().map(open).sum::<f64>() * lifts.len() as f64;
+            }
         }
-        totals.map(|total| total / f64::from(self.setup.puzzle.rule().turns()))
+        moves
     }
 
     /// About how many entries a region's lists have for each arrangement.
@@ -166,7 +197,7 @@ impl<'a> Model<'a> {
     }
 
     /// The best way to run a cut. If there is none, its footprint and the least memory beside that, if any would do.
-    fn choose(&self, params: &'a RegionParams, may_page: bool) -> Result<Choice<'a>, (Footprint<'a>, Option<f64>)> {
+    fn choose(&self, params: &'a RegionParams) -> Result<Choice<'a>, (Footprint<'a>, Option<f64>)> {
         let (setup, sizes) = (self.setup, params.squares.each_ref().map(Vec::len));
         let ([pairs, matrices], largest) =
             (self.sizes.matrices(sizes), sizes.map(|size| self.sizes.largest_class(size)));
@@ -175,24 +206,30 @@ impl<'a> Model<'a> {
         let matrix_bytes = (1.2 * bits / params.lanes as f64).max(largest[0]).max(largest[1]).max(64.0) * ROW_BYTES;
         let missed = |bytes: f64| (1.0 - CACHE_BYTES / bytes).max(0.0) * SECONDS_PER_MISSED_ROW;
 
-        let (mut seconds, mut packed, mut moved_rows) = (self.least_seconds(params), 0.0, 0.0);
-        let (mut space, mut task_bytes, mut longest) = (4.0 * matrix_bytes, bits / 4.0, 0.0f64);
-        for (view, [moves, far, crossing]) in
-            (0..params.views()).map(|view| (self.view(params, view), self.moves(params, view)))
-        {
-            let (slab_bytes, feeds) = (view.slab_rows * ROW_BYTES, 1.0 + far + crossing);
-            seconds += view.rows * (moves * SECONDS_PER_MOVED_ROW + crossing * SECONDS_PER_CROSSING_ROW)
-                + view.rows * ((1.0 + far) * missed(slab_bytes) + 3.0 * (1.0 + crossing) * missed(4.0 * matrix_bytes))
-                + view.strips * (feeds * SECONDS_PER_FEED + crossing * SECONDS_PER_STRIP);
-            packed += (view.bytes * PACKED_SHARE + view.strips * BYTES_PER_STRIP) * (1.0 + crossing.min(1.0) / 2.0);
-            moved_rows += view.rows * moves;
+        let (mut seconds, mut packed, mut moved_rows, mut maps) = (self.least_seconds(params), 0.0, 0.0, 0.0);
+        let (mut space, mut task_bytes, mut longest) = (3.0 * matrix_bytes, bits / 4.0, 0.0f64);
+        for (view, moves) in (0..params.views()).map(|view| (self.view(params, view), self.moves(params, view))) {
+            let (slab_bytes, feeds) = (view.slab_rows * ROW_BYTES, 1.0 + moves.far + moves.channels);
+            seconds += view.rows * moves.plain * SECONDS_PER_MOVED_ROW
+                + view.rows * (moves.crossing_rows + moves.lifted_rows) * SECONDS_PER_CROSSING_ROW
+                + view.rows * ((1.0 + moves.far) * missed(slab_bytes) + 3.0 * missed(2.0 * matrix_bytes))
+                + view.strips * (feeds + moves.channels) * SECONDS_PER_FEED;
+            let bytes = view.bytes * (PACKED_SHARE + moves.crossing)
+                + view.rows * moves.crossing_rows * size_of::<u32>() as f64
+                + view.strips * (1.0 + moves.channels) * BYTES_PER_STRIP;
+            packed += bytes;
+            moved_rows += view.rows * (moves.plain + moves.crossing_rows);
+            maps += view.slabs * moves.channels * BYTES_PER_LANE_MAP;
             let per_row = ROW_BYTES + (40.0 * feeds + 50.0) * view.strips / view.rows.max(1.0);
             space = space.max(view.slab_rows * per_row + 2.0 * ROW_BYTES * largest[0].max(largest[1]));
-            task_bytes = task_bytes.max(view.slab_bytes * (1.0 + crossing.min(1.0) / 2.0));
+            task_bytes = task_bytes.max(view.slab_bytes * (bytes / view.bytes.max(1.0)).max(1.0));
             longest = longest.max(view.slab_rows / view.rows.max(1.0));
         }
-        let quota = (packed / MOST_TASKS as f64).max(params.task_rows as f64 * ROW_BYTES).min(packed);
-        let buckets = (packed / quota).clamp(1.0, MOST_TASKS as f64);
+        let shared_out = packed / (TASKS_PER_THREAD * (setup.workers * setup.solver.comm.size()) as f64);
+        let quota = shared_out.min(MOST_TASK_BYTES).min(setup.memory as f64 / 64.0).max(LEAST_TASK_BYTES);
+        let buckets =
+            if params.tasks > 0 { params.tasks as f64 } else { (packed / quota).clamp(1.0, MOST_TASKS).floor() };
+        let quota = packed / buckets;
         let footprint =
             Footprint { setup, packed, task_bytes: task_bytes + quota / 2.0, tasks_per_bucket: 1.0, buckets };
         if matrices.max(largest[0]).max(largest[1]).max(largest[MIDDLE]) > MOST_NUMBERED {
@@ -203,17 +240,22 @@ impl<'a> Model<'a> {
         let [classes, listed] = params.squares[..params.views()].iter().map(|it| self.tables(it)).fold([0.0; 2], add);
         let [middle_classes, middle_listed] = self.tables(&params.squares[MIDDLE]);
         let (listed_bytes, middle_bytes) =
-            (listed * size_of::<Pair>() as f64, middle_listed * 8.0 * params.views() as f64);
+            (listed * size_of::<Pair>() as f64 + maps, middle_listed * 8.0 * params.views() as f64);
         let tabulates = setup.solver.tuning.tabulates.unwrap_or(listed_bytes <= TABLE_SHARE * setup.memory as f64);
         seconds += SECONDS_PER_LISTED_PAIR
             * (middle_listed / self.plies + if tabulates { listed / self.plies } else { 2.0 * moved_rows });
-        let tables =
-            classes + middle_classes + middle_bytes + 40.0 * pairs + if tabulates { listed_bytes } else { 0.0 };
+        let tables = classes
+            + middle_classes
+            + middle_bytes
+            + 100.0 * pairs
+            + 4.0 * matrices
+            + if tabulates { listed_bytes } else { 0.0 };
         // What is mapped from files, the system can drop.
         let fixed = |(workers, is_paged): (usize, bool)| {
             let working = if is_paged { 0.0 } else { workers as f64 * space + footprint.open_bytes(workers) };
             tables + working + footprint.transit_bytes(workers)
         };
+        let may_page = setup.disk.is_some_and(|disk| space < disk as f64 / 2.0);
         let mut options =
             (1..=setup.workers).rev().map(|workers| (workers, false)).chain(may_page.then_some((1, true)));
         let (workers, is_paged) =
@@ -224,7 +266,7 @@ impl<'a> Model<'a> {
             (needs.limits.disk, needs.on_disk) = (needs.limits.disk.saturating_sub(space as u64), true);
         }
         let wall_seconds = needs.level_seconds * (1.0 / (workers * setup.solver.comm.size()) as f64 + longest / 2.0);
-        Ok(Choice { params, workers, tabulates, is_paged, needs, wall_seconds })
+        Ok(Choice { params, tasks: buckets as u64, workers, tabulates, is_paged, needs, wall_seconds })
     }
 }
 
@@ -250,9 +292,6 @@ impl RegionPlan {
         let cuts = given.map_or_else(|| candidates(masks, folded), |cut| vec![cut]);
         let mut cuts: Vec<_> = cuts.iter().map(|cut| (model.least_seconds(cut), cut)).collect();
         cuts.sort_by(|a, b| a.0.total_cmp(&b.0));
-        if let Ok(nth) = std::env::var("CUT") {
-            cuts = vec![cuts[nth.parse::<usize>().unwrap()]];
-        } // TEMPORARY
         let (mut best, cores) = (None::<Choice>, (setup.workers * solver.comm.size()) as f64);
         for (least_seconds, cut) in cuts {
             if best.as_ref().is_some_and(|best| best.wall_seconds <= least_seconds / cores) {
@@ -261,7 +300,7 @@ impl RegionPlan {
             let total = |(footprint, fixed): (Footprint, Option<f64>)| {
                 fixed.map_or(f64::MAX, |fixed| fixed + footprint.packed / 8.0)
             };
-            match model.choose(cut, setup.disk.is_some()) {
+            match model.choose(cut) {
                 Ok(choice) if best.as_ref().is_none_or(|best| choice.wall_seconds < best.wall_seconds) => {
                     best = Some(choice)
                 }
@@ -269,29 +308,19 @@ impl RegionPlan {
                 _ => {}
             }
         }
-        let Choice { params, workers, tabulates, is_paged, needs, .. } =
+        let Choice { params, tasks, workers, tabulates, is_paged, needs, .. } =
             best.ok_or_else(|| refusal.0.refusal(refusal.1))?;
-        if std::env::var("SHOW").is_ok() {
-            eprintln!(
-                "CUT {:?} tab {tabulates} est {:.3} plies {plies:.0} mem {} packed {} views {:?}",
-                params.squares,
-                needs.level_seconds * plies,
-                needs.memory >> 20,
-                needs.level_bytes >> 20,
-                (0..params.views())
-                    .map(|v| {
-                        let s = model.view(params, v);
-                        (
-                            s.rows as u64,
-                            s.strips as u64,
-                            s.slab_rows as u64,
-                            model.moves(params, v).map(|x| (x * 100.0) as u32),
-                        )
-                    })
-                    .collect::<Vec<_>>()
-            );
-        } // TEMPORARY
         let period = parities.period(puzzle.rule());
-        Ok((Self { masks: masks.clone(), params: params.clone(), period, workers, tabulates, is_paged }, needs))
+        Ok((
+            Self {
+                masks: masks.clone(),
+                params: RegionParams { tasks, ..params.clone() },
+                period,
+                workers,
+                tabulates,
+                is_paged,
+            },
+            needs,
+        ))
     }
 }

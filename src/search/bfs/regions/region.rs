@@ -1,5 +1,7 @@
 //! Everything that can stand on one region, in classes, and what a pattern does to those.
 
+use std::collections::BTreeMap;
+
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -186,13 +188,30 @@ impl Region {
         Some((target, selected))
     }
 
+    /// The patterns that apply to a class, each with its rows, by the class that they take it to.
+    pub(super) fn follow_all<'a>(
+        &self,
+        class: u32,
+        patterns: &'a [Pattern],
+    ) -> BTreeMap<u32, Vec<(&'a Pattern, Vec<u64>)>> {
+        let mut found = BTreeMap::<_, Vec<_>>::new();
+        for (pattern, (target, rows)) in patterns.iter().filter_map(|it| Some((it, self.follow(class, it)?))) {
+            found.entry(target).or_default().push((pattern, rows));
+        }
+        found
+    }
+
+    /// The rows of its target class that a pattern leads to.
+    pub(super) fn images(&self, pattern: &[Term], target: u32) -> Vec<u64> {
+        let after = |term: &Term| Term { holds: term.gets.map_or(term.holds, |symbol| 1 << symbol), ..*term };
+        self.classes[target as usize].select(&pattern.iter().map(after).collect::<Vec<_>>()).unwrap_or_default()
+    }
+
     /// Adds the pairs of rows that a pattern joins, given what [`Self::follow`] says. It keeps their order, so nothing
     /// is ranked.
     pub(super) fn add_pairs(&self, pattern: &[Term], (target, sources): (u32, &[u64]), pairs: &mut Vec<Pair>) {
-        let after = |term: &Term| Term { holds: term.gets.map_or(term.holds, |symbol| 1 << symbol), ..*term };
-        let targets = self.classes[target as usize].select(&pattern.iter().map(after).collect::<Vec<_>>());
         let ones = |rows: &[u64]| rows.iter().map(|word| word.count_ones() as usize).sum::<usize>();
-        let (targets, start) = (targets.unwrap_or_default(), pairs.len());
+        let (targets, start) = (self.images(pattern, target), pairs.len());
         assert_eq!(ones(sources), ones(&targets), "a pattern maps the rows of one class onto those of one other");
         pairs.reserve(ones(sources));
         rows_of(sources).for_each(|source| pairs.push(Pair { source: source as u32, target: 0 }));

@@ -1,7 +1,9 @@
 //! The first pass of a level: one view's moves in one slab. They keep the lanes, so it needs nothing from any other.
 
 use super::index::Slab;
-use super::passes::{Tables, Worker, is_full, label_of, lane_mask, send};
+use super::lanes::LaneMaps;
+use super::moves::RegionMove;
+use super::passes::{Tables, Worker, is_full, label_of, send};
 use crate::error::Result;
 use crate::search::bfs::kernel::rows::{BitRow, NO_LANES};
 use crate::search::bfs::kernel::strips::{LABEL_BYTES, packing_rows};
@@ -16,20 +18,25 @@ struct Place {
     is_own_image: bool,
 }
 
-/// The strips that were full in the last level of each residue modulo the period, and so always will be. Sorted.
+/// What a slab keeps from level to level.
 #[derive(Default)]
-pub(super) struct FullStrips([Vec<Place>; 2]);
+pub(super) struct SlabState {
+    /// The strips that were full in the last level of each residue modulo the period, and so always will be. Sorted.
+    full: [Vec<Place>; 2],
+    /// By turn.
+    maps: [Option<LaneMaps>; 2],
+}
 
-/// What one strip that came in adds to one that goes out.
+/// What one strip that came in adds to one matrix.
 pub(super) struct Feed {
     target: Place,
-    /// As in a label.
-    lift: u32,
+    crosses: bool,
     message: u32,
     step: u32,
     /// Those of the rows, before and after.
     classes: [u32; 2],
-    condition: u32,
+    /// The number of its lane map.
+    map: u32,
 }
 
 impl Tables {
@@ -38,86 +45,89 @@ impl Tables {
         Place { matrix: matrix.number, side: side as u8, is_own_image: self.index.is_own_image(&matrix) }
     }
 
-    /// Lists the feeds by their targets, and gives the lanes that meet each condition.
-    fn list_feeds(&self, (slab, ply): (Slab, u32), messages: &[Message], feeds: &mut Vec<Feed>) -> Vec<BitRow> {
-        let (Self { index, moves, rule, .. }, Slab { view, class, chunk }) = (self, slab);
-        let (set, lanes) = (moves.of_turn(view, (ply - 1) % rule.turns()), index.lanes(1 - view, class, chunk));
-        let select = |condition: &Vec<_>| {
-            index.class(1 - view, class).select(condition).map(|all| lane_mask(&all, lanes.clone()))
-        };
-        let open: Vec<_> = set.conditions.iter().map(|condition| select(condition).unwrap_or(NO_LANES)).collect();
+    /// Lists the feeds by their targets.
+    fn list_feeds(&self, (view, turn): (usize, u32), maps: &LaneMaps, messages: &[Message], feeds: &mut Vec<Feed>) {
+        let Self { index, moves, .. } = self;
         feeds.clear();
         for (message, [rows, middle_class, middle, _]) in (0..).zip(messages.iter().map(label_of)) {
-            let allowed = set.from(&index.middle, middle_class, middle);
-            for (play, middle) in allowed.filter(|(play, _)| open[play.condition as usize] != NO_LANES) {
-                for link in moves.steps(view).links(index.region(view), rows, play.step) {
-                    let (step, classes, condition) = (play.step, [rows, link.target], play.condition);
-                    let mut feed = |lanes, lift| {
-                        let target = self.place(view, [link.target, lanes], middle);
-                        feeds.push(Feed { target, lift, message, step, classes, condition });
-                    };
-                    match play.lift {
-                        None => feed(class, 0),
-                        Some(lift) => {
-                            let lifts = moves.steps(1 - view).links(index.region(1 - view), class, lift);
-                            lifts.iter().for_each(|lifted| feed(lifted.target, lift + 1));
-                        }
+            for (RegionMove { step, condition }, middle) in
+                moves.of_turn(view, turn).from(&index.middle, middle_class, middle)
+            {
+                for (map, lanes) in maps.of(condition).map(|map| (map, &maps.maps[map as usize])) {
+                    for link in moves.steps(view).links(index.region(view), rows, step) {
+                        let (target, classes) =
+                            (self.place(view, [link.target, lanes.class], middle), [rows, link.target]);
+                        feeds.push(Feed { target, crosses: lanes.crosses(), message, step, classes, map });
                     }
                 }
             }
         }
-        feeds.sort_unstable_by_key(|feed| (feed.target, feed.lift));
-        open
+        feeds.sort_unstable_by_key(|feed| (feed.target.matrix, feed.target.side, feed.crosses));
     }
 }
 
 impl Worker {
-    /// Plays the moves that lead to a ply, and sends each strip of the result to its matrix.
+    /// Plays the moves that lead to a ply, and sends what they make to its matrices.
     pub(super) fn expand(
         &mut self,
         tables: &Tables,
-        (slab, ply): (Slab, u32),
+        (Slab { view, class, chunk }, ply): (Slab, u32),
         messages: &[Message],
-        FullStrips(full): &mut FullStrips,
+        SlabState { full, maps }: &mut SlabState,
         outbox: &mut Outbox,
     ) -> Result<()> {
-        let (Tables { index, moves, kernel, period, .. }, Slab { view, class, chunk }) = (tables, slab);
+        let Tables { index, moves, kernel, period, rule, .. } = tables;
         let seen = &mut full[((ply - 1) % period) as usize];
         let labels = messages.iter().filter(|message| is_full(message.bytes)).map(label_of);
         *seen = labels.map(|[rows, _, middle, _]| tables.place(view, [rows, class], middle)).collect();
         seen.sort_unstable();
-        let (full, open) = (&full[(ply % period) as usize], tables.list_feeds((slab, ply), messages, &mut self.feeds));
+        let (full, turn, steps) = (&full[(ply % period) as usize], (ply - 1) % rule.turns(), moves.steps(view));
+        let (lanes, conditions) = (index.lanes(1 - view, class, chunk), &moves.of_turn(view, turn).conditions);
+        let maps = if steps.tabulates { &mut maps[turn as usize] } else { &mut None };
+        let maps =
+            maps.get_or_insert_with(|| LaneMaps::new(index.region(1 - view), (class, lanes.clone()), conditions));
+        tables.list_feeds((view, turn), maps, messages, &mut self.feeds);
 
-        let (size, lanes) = (|class| index.class(view, class).size, index.lanes(1 - view, class, chunk).len());
-        let most = self.feeds.iter().map(|feed| size(feed.classes[1])).max().unwrap_or(0);
+        let size = |class| index.class(view, class).size;
+        let most = self.feeds.iter().filter(|feed| !feed.crosses).map(|feed| size(feed.classes[1])).max().unwrap_or(0);
         let all: usize = messages.iter().map(|message| size(label_of(message)[0])).sum();
         let (sources, rest) = self.rows.take::<BitRow>(all + most + packing_rows(most))?.split_at_mut(all);
         let (target, packed) = rest.split_at_mut(most);
         let packed: &mut [u8] = bytemuck::cast_slice_mut(packed);
         // A source is unpacked when it is first needed, so that it is still in the cache.
         let (mut starts, mut end) = (vec![None; messages.len()], 0);
-        for feeds in self.feeds.chunk_by(|a, b| (a.target, a.lift) == (b.target, b.lift)) {
-            let Feed { target: place, lift, classes: [_, rows], .. } = feeds[0];
-            let length = if lift == 0 && full.binary_search(&place).is_ok() {
-                LABEL_BYTES
-            } else {
-                let target = &mut target[..size(rows)];
-                target.fill(NO_LANES);
-                for feed in feeds {
-                    let (message, rows) = (feed.message as usize, size(feed.classes[0]));
-                    let start = *starts[message].get_or_insert_with(|| {
-                        (kernel.unpack_strip)(messages[message].bytes, lanes, &mut sources[end..end + rows]);
-                        end += rows;
-                        end - rows
-                    });
-                    let pairs = moves.steps(view).pairs(index.region(view), feed.step, feed.classes, &mut self.pairs);
-                    (kernel.or_rows)(pairs, &open[feed.condition as usize], &sources[start..start + rows], target);
+        for feeds in self.feeds.chunk_by(|a, b| (a.target, a.crosses) == (b.target, b.crosses)) {
+            let Feed { target: place, crosses, classes: [_, rows], .. } = feeds[0];
+            let is_full = !crosses && full.binary_search(&place).is_ok();
+            let target = &mut target[..if crosses || is_full { 0 } else { size(rows) }];
+            target.fill(NO_LANES);
+            self.crossing.1.clear();
+            for feed in feeds.iter().filter(|_| !is_full) {
+                let (message, rows) = (feed.message as usize, size(feed.classes[0]));
+                let start = *starts[message].get_or_insert_with(|| {
+                    (kernel.unpack_strip)(messages[message].bytes, lanes.len(), &mut sources[end..end + rows]);
+                    end += rows;
+                    end - rows
+                });
+                let pairs = steps.pairs(index.region(view), feed.step, feed.classes, &mut self.pairs);
+                let (map, source) = (&maps.maps[feed.map as usize], &sources[start..start + rows]);
+                if crosses {
+                    (kernel.pack_crossing)(pairs, (&map.open, maps.segments(map)), source, &mut self.crossing);
+                } else {
+                    (kernel.or_rows)(pairs, &map.open, source, target);
                 }
-                (kernel.pack_strip)(target, lanes, packed)
+            }
+            let packed = if crosses {
+                let bytes = &mut self.crossing.1;
+                bytes.resize(if bytes.is_empty() { 0 } else { bytes.len() + LABEL_BYTES }, 0);
+                bytes
+            } else {
+                let length = if is_full { LABEL_BYTES } else { (kernel.pack_strip)(target, lanes.len(), packed) };
+                &mut packed[..length]
             };
             for side in place.side..=place.side.max(place.is_own_image.into()) {
                 let receiver = (index.matrix_tasks.of(place.matrix), place.matrix);
-                send(outbox, receiver, [side.into(), lift, class, chunk as u32], &mut packed[..length])?;
+                send(outbox, receiver, [side.into(), crosses.into(), chunk as u32, 0], packed)?;
             }
         }
         Ok(())
