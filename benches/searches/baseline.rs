@@ -31,7 +31,7 @@ struct Line {
     targets: [u32; 256],
 }
 
-fn bits(mut mask: u64) -> impl Iterator<Item = u32> {
+pub fn bits(mut mask: u64) -> impl Iterator<Item = u32> {
     std::iter::from_fn(move || {
         let bit = (mask != 0).then(|| mask.trailing_zeros());
         mask &= mask.wrapping_sub(1);
@@ -136,7 +136,7 @@ mod cpu {
     }
 
     pub fn at_full_speed(work: impl FnOnce()) {
-        #[target_feature(enable = "bmi1,bmi2")]
+        #[target_feature(enable = "bmi1,bmi2,popcnt")]
         fn run(work: impl FnOnce()) {
             work();
         }
@@ -163,12 +163,24 @@ mod cpu {
     }
 }
 
+pub use cpu::{at_full_speed, check};
 use cpu::{pack, spread};
+
+const TASK_WORDS: usize = 1024;
+
+/// Makes the frontier of what `next` has that is not yet reached, and counts it.
+pub fn take_new(next: &mut [AtomicU64], reached: &mut [u64], frontier: &mut [u64]) -> u64 {
+    let advance = |((next, reached), frontier): ((&mut AtomicU64, &mut u64), &mut u64)| {
+        *frontier = std::mem::take(next.get_mut()) & !*reached;
+        *reached |= *frontier;
+        u64::from(frontier.count_ones())
+    };
+    next.par_iter_mut().zip(reached).zip(frontier).with_min_len(TASK_WORDS).map(advance).sum()
+}
 
 /// A census under the alternating rule.
 pub fn search(rows: u32, cols: u32) -> Timing {
-    const TASK_WORDS: usize = 1024;
-    cpu::check();
+    check();
     let started = Instant::now();
     let tables = Tables::new(rows, cols);
     let words = (tables.whites.len() * tables.blacks.len()).div_ceil(64);
@@ -182,20 +194,14 @@ pub fn search(rows: u32, cols: u32) -> Timing {
     let mut counts = Vec::new();
     loop {
         let side = counts.len() % 2;
-        let advance = |((next, reached), frontier): ((&mut AtomicU64, &mut u64), &mut u64)| {
-            *frontier = std::mem::take(next.get_mut()) & !*reached;
-            *reached |= *frontier;
-            u64::from(frontier.count_ones())
-        };
-        let count =
-            next.par_iter_mut().zip(&mut reached[side]).zip(&mut frontier).with_min_len(TASK_WORDS).map(advance).sum();
+        let count = take_new(&mut next, &mut reached[side], &mut frontier);
         if count == 0 {
             return Timing { counts, seconds: started.elapsed().as_secs_f64() };
         }
         counts.push(count);
 
         frontier.par_chunks(TASK_WORDS).enumerate().for_each(|(task, words)| {
-            cpu::at_full_speed(
+            at_full_speed(
                 #[inline(always)]
                 || {
                     for (word, &members) in (task * TASK_WORDS..).zip(words) {

@@ -4,6 +4,7 @@
 mod baseline;
 mod product;
 mod scaling;
+mod sliding;
 
 use std::fs::File;
 use std::path::PathBuf;
@@ -35,8 +36,19 @@ struct Args {
 
 const PUBLISHED: &str = "sweep --published --method bfs";
 /// The first few are the quick ones.
-const ROOK_WORK: [&str; 8] =
-    ["census 3x7", "census 5x5", "census 8x4", "census 4x6", PUBLISHED, "census 6x5", "census 10x4", "census 16x3"];
+const ROOK_WORK: [&str; 10] = [
+    "census 3x7",
+    "census 5x5",
+    "census 8x4",
+    "census 4x6",
+    PUBLISHED,
+    "census 6x5",
+    "census 10x4",
+    "census 16x3",
+    "census 3x8",
+    "census 6x4 --home-rows 2",
+];
+const MIXED: &str = "census --puzzle puzzles/rnnr.toml";
 const QUICK: usize = 3;
 const PIECES: [&str; 4] = ["knight", "queen", "king", "bishop"];
 const TEXTBOOK_BOARDS: [(u32, u32); 4] = [(3, 6), (4, 5), (6, 4), (5, 5)];
@@ -79,14 +91,32 @@ fn main() -> Result<()> {
     compare_searches(&product, release.as_ref(), args.quick, &mut report)?;
     compare_settings(&product, release.as_ref(), args.quick, &mut report)?;
     for &(rows, cols) in &TEXTBOOK_BOARDS[..if args.quick { QUICK } else { TEXTBOOK_BOARDS.len() }] {
-        let (work, baseline) = (format!("census {rows}x{cols}"), baseline::search(rows, cols));
-        let ours = product.median(&work)?;
-        if product::column(&ours.output, "count")? != baseline.counts {
-            return Err(format!("{work} differs from the baseline").into());
-        }
-        report.add(&work, "baseline", [&ours, &Timed::of(baseline.seconds)])?;
+        compare_textbook(&product, &format!("census {rows}x{cols}"), baseline::search(rows, cols), &mut report)?;
+    }
+    if !args.quick {
+        compare_textbook(&product, "census --puzzle puzzles/tiles-3x4.toml", sliding::search::<4>(), &mut report)?;
+        compare_textbook(&product, "census --puzzle puzzles/tiles-2x6.toml", sliding::search::<6>(), &mut report)?;
+        let (hashing, against) = release.as_ref().map_or((&product, "--method hashed"), |it| (it, "the release"));
+        report.race(MIXED, against, || product.median(MIXED), || hashing.time(&format!("{MIXED} --method hashed")))?;
     }
     Ok(())
+}
+
+fn compare_textbook(product: &Product, work: &str, baseline: baseline::Timing, report: &mut Report) -> Result<()> {
+    let ours = product.median(work)?;
+    if product::column::<u64>(&ours.output, "count")? != baseline.counts {
+        return Err(format!("{work} differs from the baseline").into());
+    }
+    report.add(work, "baseline", [&ours, &Timed::of(baseline.seconds)])?;
+    compare_estimate(product, work, &ours, report)
+}
+
+fn compare_estimate(product: &Product, work: &str, ours: &Timed, report: &mut Report) -> Result<()> {
+    if ours.seconds < 0.5 {
+        return Ok(());
+    }
+    let estimates: Vec<f64> = product::column(&product.time(&format!("{work} --dry-run"))?.output, "seconds")?;
+    report.add(work, "--dry-run", [ours, &Timed::of(estimates.iter().sum())])
 }
 
 fn compare_searches(product: &Product, release: Option<&Product>, quick: bool, report: &mut Report) -> Result<()> {
@@ -97,6 +127,7 @@ fn compare_searches(product: &Product, release: Option<&Product>, quick: bool, r
             Some(release) => report.race(&work, "the release", || product.time(&work), || release.time(&work))?,
             None => product.median(&work)?,
         };
+        compare_estimate(product, &work, &ours, report)?;
         if work != PUBLISHED {
             let division = Division::read(&ours.log)?;
             let [all, serial, longest, shared] =
@@ -125,12 +156,12 @@ fn compare_settings(product: &Product, release: Option<&Product>, quick: bool, r
     report.race(work, "1024 threads", || product.time(work), || crowd.time(work))?;
     let (work, budget) = if quick { ("census 4x5", "4MiB") } else { ("census 4x6", "96MiB") };
     let (folder, on_disk) = (tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?, format!("{work} --memory {budget}"));
-    for (name, product) in [Some((work.to_owned(), product)), release.map(|it| (format!("the release's {work}"), it))]
-        .into_iter()
-        .flatten()
-    {
+    for work in ["census 3x7", work] {
         let alone = Product { threads: 1, ..product.clone() };
-        report.race(&name, "one thread", || product.time(work), || alone.time(work))?;
+        report.race(work, "one thread", || product.time(work), || alone.time(work))?;
+        // Processes share nothing but the machine, so this is the most that it allows the threads.
+        let name = format!("{work}: each of {} processes of one thread", product.threads);
+        report.race(&name, "one thread", || alone.time_at_once(work, product.threads), || alone.time(work))?;
     }
     let from_disk = |product: &Product| product.time_in(tempfile::tempdir_in(&folder)?.path(), &on_disk);
     match release {

@@ -3,9 +3,12 @@
 use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::str::FromStr;
 use std::time::Instant;
 
-pub type Result<T> = std::result::Result<T, Box<dyn Error>>;
+use rayon::prelude::*;
+
+pub type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
 const ROUNDS: usize = 3;
 /// Once a race has taken this many seconds it starts no further round.
@@ -54,6 +57,13 @@ impl Product {
         self.run(args, None)
     }
 
+    /// The time of so many runs side by side, divided by their number.
+    pub fn time_at_once(&self, args: &str, runs: usize) -> Result<Timed> {
+        let all: Vec<_> = (0..runs).into_par_iter().map(|_| self.time(args)).collect::<Result<_>>()?;
+        let seconds = all.iter().map(|run| run.seconds).sum::<f64>() / (runs * runs) as f64;
+        Ok(Timed { seconds, ..median(all) })
+    }
+
     pub fn time_in(&self, work_dir: &Path, args: &str) -> Result<Timed> {
         self.time_with(&format!("{args} --work-dir"), work_dir)
     }
@@ -80,7 +90,9 @@ pub fn race(ours: impl Fn() -> Result<Timed>, other: impl Fn() -> Result<Timed>)
         let (ours, other) = (ours()?, other()?);
         // A table also has times.
         let result = |run: &Timed| {
-            column(&run.output, "count").or_else(|_| column(&run.output, "plies")).map_err(|_| run.output.clone())
+            column::<u64>(&run.output, "count")
+                .or_else(|_| column(&run.output, "plies"))
+                .map_err(|_| run.output.clone())
         };
         if result(&ours) != result(&other) {
             return Err("two ways to one result differ".into());
@@ -91,7 +103,7 @@ pub fn race(ours: impl Fn() -> Result<Timed>, other: impl Fn() -> Result<Timed>)
     Ok(runs.map(median))
 }
 
-pub fn column(csv: &[u8], name: &str) -> Result<Vec<u64>> {
+pub fn column<T: FromStr<Err: Error + Send + Sync + 'static>>(csv: &[u8], name: &str) -> Result<Vec<T>> {
     let mut reader = csv::Reader::from_reader(csv);
     let at = reader.headers()?.iter().position(|header| header == name).ok_or("a column is missing")?;
     reader.records().map(|record| Ok(record?[at].parse()?)).collect()

@@ -125,7 +125,7 @@ fn a_failed_write_leaves_the_checkpoint_and_the_table_whole() {
     let contents = || [MANIFEST, BITS, "t.csv"].map(|name| fs::read(folder.path().join(name)).unwrap());
     let before = contents();
 
-    with_small_files(CENSUS).says("cannot reserve").says(".bits");
+    with_small_files(&format!("{CENSUS} --checkpoint-every 0s")).says("cannot write");
     let rescued = with_small_files("sweep 3x3 --out t.csv").says("cannot write t.csv").stdout;
     assert_eq!(column(&rescued, "w"), ["16"]);
     assert_eq!(contents(), before);

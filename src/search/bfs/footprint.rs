@@ -13,6 +13,9 @@ const ALLOCATOR_SHARE: f64 = 0.15;
 /// For the manifest, twice, and the lock.
 const SMALL_FILE_BYTES_PER_BUCKET: f64 = 512.0;
 
+/// The headers of a small search's frames can take more than its bits.
+const SMALL_FRAMES_BYTES: f64 = 1e5;
+
 /// Estimates, in bytes.
 #[derive(Clone, Copy)]
 pub(super) struct Footprint<'a> {
@@ -35,6 +38,8 @@ pub(super) struct Needs {
     pub(super) on_disk: bool,
     /// Processor time for a level in the middle of the search.
     pub(super) level_seconds: f64,
+    /// What its time is multiplied by when plans are compared. One that barely fits may outgrow the memory.
+    pub(super) penalty: f64,
 }
 
 impl Footprint<'_> {
@@ -94,6 +99,11 @@ impl Footprint<'_> {
             limits,
             level_bytes: self.packed as u64,
             memory: (fixed + share.min(spare) * (1.0 + ALLOCATOR_SHARE)) as u64,
+            penalty: if disk.is_some() {
+                1.0
+            } else {
+                ((1.25 * share + SMALL_FRAMES_BYTES) / spare.max(1.0)).max(1.0).powi(4)
+            },
             on_disk: disk.is_some() && share > spare,
             level_seconds: level_seconds + (share - spare).max(0.0) * processes * seconds_per_byte,
         }

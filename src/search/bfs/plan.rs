@@ -124,12 +124,14 @@ impl<'a> Plan<'a> {
             None => tiles(None),
         };
         // Kernels, and so costs, may differ between processes.
-        let seconds = |plan: &Result<Self>| plan.as_ref().ok().and_then(|it| it.cost.core_seconds).unwrap_or(f64::MAX);
-        if solver.tuning.regions == Some(false) || solver.comm.any([seconds(&tiles) < NEGLIGIBLE_SECONDS]) == [true] {
+        let weight = |plan: &Result<Self>| {
+            plan.as_ref().ok().and_then(|it| Some(it.cost.core_seconds? * it.needs.penalty)).unwrap_or(f64::INFINITY)
+        };
+        if solver.tuning.regions == Some(false) || solver.comm.any([weight(&tiles) < NEGLIGIBLE_SECONDS]) == [true] {
             return tiles;
         }
         let regions = regions(None);
-        if solver.comm.any([seconds(&regions) < seconds(&tiles)]) == [true] { regions } else { tiles }
+        if solver.comm.any([weight(&regions) < weight(&tiles)]) == [true] { regions } else { tiles }
     }
 
     pub(super) fn params(&self) -> LayoutParams {

@@ -69,7 +69,7 @@ pub(crate) struct CensusArgs {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum CensusMethod {
-    /// hashed for few plies, few reachable positions or mixed pieces, and otherwise bfs
+    /// hashed for few plies or few reachable positions, and otherwise bfs
     Auto,
     /// The bit-array search
     Bfs,

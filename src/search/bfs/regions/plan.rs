@@ -23,7 +23,7 @@ const PACKED_SHARE: f64 = 0.9;
 const BYTES_PER_STRIP: f64 = 48.0;
 const BYTES_PER_LANE_MAP: f64 = 200.0;
 /// The lists of pairs may take this share of the memory.
-const TABLE_SHARE: f64 = 0.3;
+const TABLE_SHARE: f64 = 0.4;
 /// More tasks take less memory each, and share out better. Fewer make longer frames.
 const MOST_TASKS: f64 = 1024.0;
 const TASKS_PER_THREAD: f64 = 48.0;
@@ -158,15 +158,15 @@ impl<'a> Model<'a> {
         moves
     }
 
-    /// About how many entries a region's lists have for each arrangement.
-    fn pairs_per_arrangement(&self, squares: &[u8]) -> f64 {
+    /// About how many entries a region's lists have for each arrangement. Moves to the `opposite` one have none.
+    fn pairs_per_arrangement(&self, squares: &[u8], opposite: u64) -> f64 {
         let (masks, size, inside) =
             (self.masks, squares.len().max(1) as f64, squares.iter().map(|at| 1 << at).sum::<u64>());
         let typical = (1.0 / (masks.sorts.len() + 1) as f64).min((masks.squares - masks.pieces) as f64 / size);
         let empty = typical.max(1.0 - masks.pieces as f64 / size);
         let pairs = masks.sorts.iter().map(|sort| {
-            let mut parts: Vec<_> =
-                masks.playable(sort).map(|edge| edge.within(inside)).filter(|it| it.ends() != 0).collect();
+            let listed = masks.playable(sort).filter(|edge| edge.to & opposite == 0);
+            let mut parts: Vec<_> = listed.map(|edge| edge.within(inside)).filter(|it| it.ends() != 0).collect();
             parts.sort_unstable();
             parts.dedup();
             let piece = (1.0 - empty) * sort.count as f64 / masks.pieces as f64;
@@ -175,17 +175,20 @@ impl<'a> Model<'a> {
             };
             parts.iter().map(share).sum::<f64>()
         });
-        (1.0 + pairs.sum::<f64>()) * if self.setup.puzzle.is_safe() { 4.0 } else { 2.0 }
+        (0.5 + pairs.sum::<f64>()) * if self.setup.puzzle.is_safe() { 3.0 } else { 1.0 }
     }
 
     /// The memory of a region's classes, and the entries of its lists.
-    fn tables(&self, squares: &[u8]) -> [f64; 2] {
+    fn tables(&self, squares: &[u8], opposite: u64) -> [f64; 2] {
         let (size, arrangements) = (squares.len(), self.sizes.arrangements(squares.len()));
         let classes = self.sizes.multisets(size).map(|it| it.1.count).sum::<f64>() / self.live_share();
         let planes = (size * size.min(self.masks.sorts.len() + 1)) as f64;
         let per_class = 250.0 + 4.0 * planes + 30.0 * (self.masks.sorts.len() * size) as f64;
         let per_arrangement = planes / 8.0 + if self.parities > 0 { 4.0 } else { 0.0 };
-        [classes * per_class + arrangements * per_arrangement, arrangements * self.pairs_per_arrangement(squares)]
+        [
+            classes * per_class + arrangements * per_arrangement,
+            arrangements * self.pairs_per_arrangement(squares, opposite),
+        ]
     }
 
     /// No level of this cut takes less.
@@ -237,10 +240,12 @@ impl<'a> Model<'a> {
         }
 
         let add = |a: [f64; 2], b: [f64; 2]| [a[0] + b[0], a[1] + b[1]];
-        let [classes, listed] = params.squares[..params.views()].iter().map(|it| self.tables(it)).fold([0.0; 2], add);
-        let [middle_classes, middle_listed] = self.tables(&params.squares[MIDDLE]);
+        let [classes, listed] = (0..params.views())
+            .map(|view| self.tables(&params.squares[view], params.masks(view)[1]))
+            .fold([0.0; 2], add);
+        let [middle_classes, middle_listed] = self.tables(&params.squares[MIDDLE], 0);
         let (listed_bytes, middle_bytes) =
-            (listed * size_of::<Pair>() as f64 + maps, middle_listed * 8.0 * params.views() as f64);
+            (listed * size_of::<Pair>() as f64 + maps, middle_listed * 24.0 * params.views() as f64);
         let tabulates = setup.solver.tuning.tabulates.unwrap_or(listed_bytes <= TABLE_SHARE * setup.memory as f64);
         seconds += SECONDS_PER_LISTED_PAIR
             * (middle_listed / self.plies + if tabulates { listed / self.plies } else { 2.0 * moved_rows });
@@ -265,7 +270,8 @@ impl<'a> Model<'a> {
         if is_paged {
             (needs.limits.disk, needs.on_disk) = (needs.limits.disk.saturating_sub(space as u64), true);
         }
-        let wall_seconds = needs.level_seconds * (1.0 / (workers * setup.solver.comm.size()) as f64 + longest / 2.0);
+        let wall_seconds =
+            needs.level_seconds * needs.penalty * (1.0 / (workers * setup.solver.comm.size()) as f64 + longest / 2.0);
         Ok(Choice { params, tasks: buckets as u64, workers, tabulates, is_paged, needs, wall_seconds })
     }
 }
