@@ -97,8 +97,15 @@ fn answers(table: &str) -> [Vec<String>; 6] {
 #[test]
 fn any_number_of_processes_gives_the_counts_of_one() {
     let folder = tempdir().unwrap();
-    for args in ["census 3x2 3x3 3x4 4x3 5x3 4x4", "census 3x2 3x3 3x4 4x3 5x3 4x4 --free"] {
-        let alone = run(args).exits(0).stdout;
+    // Tiles under both rules, then regions with the mirror and with labels.
+    fs::write(folder.path().join("p.toml"), include_str!("../../puzzles/labelled-knights-3x4.toml")).unwrap();
+    for args in [
+        "census 3x2 3x3 3x4 4x3 5x3 4x4",
+        "census 3x2 3x3 3x4 4x3 5x3 4x4 --free",
+        "census 3x6",
+        "census --puzzle p.toml --method bfs",
+    ] {
+        let alone = crate::common::run_in(folder.path(), args).exits(0).stdout;
         for processes in [1, 2, 3, 5] {
             let shared = mpirun(folder.path(), processes, &format!("{args} --verbose")).exits(0);
             assert_eq!(shared.stdout, alone, "{args} in {processes} processes");

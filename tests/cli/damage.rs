@@ -146,14 +146,35 @@ fn stored_tiles_resume_with_any_kernel() {
     }
 }
 
+/// Likewise with regions, as version 3 wrote them: with the mirror, and with both parities.
+const BY_REGIONS: [&str; 2] = ["census 3x6 --max-ply 12", "census --puzzle eight.toml"];
+
+#[test]
+fn stored_regions_resume_with_any_kernel() {
+    for (args, flags) in BY_REGIONS.into_iter().zip(["--kernel portable", "--threads 3"]) {
+        let folder = crate::released::copy_of(&["checkpoint-v3"]);
+        let run = |more: &str| run_in(folder.path(), &format!("{args} {more}")).exits(0);
+        let resumed = run(&format!("{flags} --method bfs --work-dir .")).says("resuming from");
+        assert_eq!(column(&resumed.stdout, "count"), column(&run("--method hashed").stdout, "count"), "{args}");
+    }
+}
+
 #[test]
 fn damaged_tiles_are_named_and_never_used() {
+    assert_damage_is_named("checkpoint-v2", "5x4-alternating", TILED[0]);
+}
+
+#[test]
+fn damaged_regions_are_named_and_never_used() {
+    assert_damage_is_named("checkpoint-v3", "3x6", &format!("{} --method bfs", BY_REGIONS[0]));
+}
+
+fn assert_damage_is_named(stored: &str, prefix: &str, census: &str) {
     let mut random = fastrand::Rng::with_seed(2);
     for round in 0..12 {
-        let folder = crate::released::copy_of(&["checkpoint-v2"]);
+        let folder = crate::released::copy_of(&[stored]);
         let names = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
-        let mut names: Vec<_> =
-            names.filter(|name| name.starts_with("5x4-alternating") && name.ends_with(".tiles")).collect();
+        let mut names: Vec<_> = names.filter(|name| name.starts_with(prefix) && name.ends_with(".tiles")).collect();
         names.sort();
         let name = names.swap_remove(random.usize(..names.len()));
         let path = folder.path().join(&name);
@@ -167,7 +188,7 @@ fn damaged_tiles_are_named_and_never_used() {
                 bytes[at] ^= 1 << random.u8(..8);
             })),
         }
-        let refused = run_in(folder.path(), "census 5x4 --work-dir .").exits(3).says(&name).says("remove");
+        let refused = run_in(folder.path(), &format!("{census} --work-dir .")).exits(3).says(&name).says("remove");
         assert_eq!(column(&refused.stdout, "count"), [""; 0]);
         assert!(round == 0 || path.exists(), "the evidence stays");
     }

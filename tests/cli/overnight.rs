@@ -84,7 +84,7 @@ fn a_census_on_disk_survives_kills() {
 
 #[test]
 fn a_census_that_is_saved_within_its_levels_survives_kills() {
-    for (census, memory) in [("census 5x4", "1MiB"), ("census 4x4 --free", "1GiB")] {
+    for (census, memory) in [("census 5x4", "1MiB"), ("census 4x4 --free", "1GiB"), ("census 3x6", "2MiB")] {
         let expected = run(census).exits(0).stdout;
         let args = format!("{census} --memory {memory} --checkpoint-every 1ms --work-dir work");
         survive_kills(&args, 6, |_, found| assert_eq!(found.stdout, expected));

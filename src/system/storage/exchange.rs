@@ -116,6 +116,9 @@ pub(crate) struct Outbox<'a> {
 
 impl Outbox<'_> {
     pub(crate) fn send(&mut self, receiver: usize, message: Message) -> Result<()> {
+        if message.bytes.len() > i32::MAX as usize {
+            return Err(Error::TooLarge("has a part of over 2 GiB, which is more than a frame holds".to_owned()));
+        }
         self.messages.push((receiver, message.tag, self.bytes.len()..self.bytes.len() + message.bytes.len()));
         self.bytes.extend_from_slice(message.bytes);
         if self.bytes.len() >= OUTBOX_BYTES { self.flush() } else { Ok(()) }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::region::{Pattern, Region, rows_of};
 use crate::search::bfs::kernel::crossings::Segment;
-use crate::search::bfs::kernel::rows::{BitRow, NO_LANES, first_lanes};
+use crate::search::bfs::kernel::rows::{BitRow, NO_LANES, first_lanes, lanes_of};
 
 /// The lanes that meet a condition, and that it takes to one class.
 pub(super) struct LaneMap {
@@ -20,9 +20,11 @@ impl LaneMap {
     }
 }
 
+/// Those of one slab.
+#[derive(Default)]
 pub(super) struct LaneMaps {
     /// By condition.
-    starts: Vec<u32>,
+    ends: Vec<u32>,
     pub(super) maps: Vec<LaneMap>,
     segments: Vec<Segment>,
 }
@@ -34,30 +36,43 @@ pub(super) fn lane_mask(selected: &[u64], lanes: Range<usize>) -> BitRow {
 }
 
 impl LaneMaps {
-    pub(super) fn new(region: &Region, (class, lanes): (u32, Range<usize>), conditions: &[Vec<Pattern>]) -> Self {
-        let (mut starts, mut maps, mut segments) = (vec![0], Vec::new(), Vec::new());
+    /// Those of each chunk of a class, which has `width` lanes.
+    pub(super) fn of_class(region: &Region, (class, width): (u32, usize), conditions: &[Vec<Pattern>]) -> Vec<Self> {
+        let size = region.classes[class as usize].size;
+        let mut chunks: Vec<_> = (0..size).step_by(width).map(|_| Self::default()).collect();
         for patterns in conditions {
             for (target, alike) in region.follow_all(class, patterns) {
-                let (start, mut open) = (segments.len() as u32, NO_LANES);
-                for (pattern, sources) in alike {
-                    open |= lane_mask(&sources, lanes.clone());
-                    if pattern.iter().any(|term| term.gets.is_some()) {
-                        segments.extend(segments_of(&sources, &region.images(pattern, target), lanes.clone()));
+                let crosses = |pattern: &Pattern| pattern.iter().any(|term| term.gets.is_some());
+                let images =
+                    alike.iter().map(|(it, _)| if crosses(it) { region.images(it, target) } else { Vec::new() });
+                let images: Vec<_> = images.collect();
+                let mut targets: Vec<_> = images.iter().map(|images| rows_of(images)).collect();
+                for (Self { maps, segments, .. }, start) in chunks.iter_mut().zip((0..).step_by(width)) {
+                    let (first, mut open) = (segments.len() as u32, NO_LANES);
+                    for ((_, sources), targets) in alike.iter().zip(&mut targets) {
+                        let lanes = lane_mask(sources, start..size.min(start + width));
+                        open |= lanes;
+                        segments.extend(segments_of(lanes_of(&lanes).zip(targets)));
                     }
+                    maps.extend((open != NO_LANES).then_some(LaneMap {
+                        open,
+                        class: target,
+                        segments: first..segments.len() as u32,
+                    }));
                 }
-                let map = LaneMap { open, class: target, segments: start..segments.len() as u32 };
-                maps.extend((open != NO_LANES).then_some(map));
             }
-            starts.push(maps.len() as u32);
+            chunks.iter_mut().for_each(|chunk| chunk.ends.push(chunk.maps.len() as u32));
         }
-        maps.shrink_to_fit();
-        segments.shrink_to_fit();
-        Self { starts, maps, segments }
+        for chunk in &mut chunks {
+            chunk.maps.shrink_to_fit();
+            chunk.segments.shrink_to_fit();
+        }
+        chunks
     }
 
     /// The numbers of a condition's maps.
     pub(super) fn of(&self, condition: u32) -> Range<u32> {
-        self.starts[condition as usize]..self.starts[condition as usize + 1]
+        condition.checked_sub(1).map_or(0, |before| self.ends[before as usize])..self.ends[condition as usize]
     }
 
     pub(super) fn segments(&self, map: &LaneMap) -> &[Segment] {
@@ -65,16 +80,11 @@ impl LaneMaps {
     }
 }
 
-/// Takes the nth source to the nth target, for the sources among these lanes.
-fn segments_of(sources: &[u64], targets: &[u64], lanes: Range<usize>) -> Vec<Segment> {
-    let (before, own) = sources[..lanes.end.div_ceil(64)].split_at(lanes.start / 64);
-    let (mut skipped, mut first) = (before.iter().map(|word| word.count_ones()).sum::<u32>(), 0);
-    while let Some(left) = targets.get(first).and_then(|word| skipped.checked_sub(word.count_ones())) {
-        (skipped, first) = (left, first + 1);
-    }
+/// For ascending pairs of a lane of a strip and the lane that it becomes.
+fn segments_of(lanes: impl Iterator<Item = (usize, usize)>) -> Vec<Segment> {
     let mut segments = Vec::<Segment>::new();
-    for (source, target) in rows_of(own).zip(rows_of(&targets[first..]).skip(skipped as usize)) {
-        let words @ (source_word, target_word) = ((source / 64) as u32, (first + target / 64) as u32);
+    for (source, target) in lanes {
+        let words @ (source_word, target_word) = ((source / 64) as u32, (target / 64) as u32);
         let [source, target] = [source, target].map(|lane| 1 << (lane % 64));
         match segments.last_mut().filter(|last| (last.source_word, last.target_word) == words) {
             Some(last) => (last.source, last.target) = (last.source | source, last.target | target),

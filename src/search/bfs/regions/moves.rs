@@ -7,7 +7,8 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 use super::cuts::{MIDDLE, RegionParams};
-use super::index::Index;
+use super::index::{Index, Slab};
+use super::lanes::LaneMaps;
 use super::region::{Pattern, Region, Term};
 use crate::puzzle::{Rule, Side};
 use crate::search::bfs::kernel::strips::Pair;
@@ -33,6 +34,8 @@ pub(super) struct MoveSet {
     pub(super) conditions: Vec<Vec<Pattern>>,
     /// By class of the middle.
     tables: Vec<OnceLock<MiddleTable>>,
+    /// By class of the lanes, then chunk.
+    lane_maps: Vec<OnceLock<Vec<LaneMaps>>>,
 }
 
 /// For each arrangement of a class, the moves that it allows, each with the arrangement that it makes.
@@ -60,7 +63,7 @@ pub(super) struct Steps {
     patterns: Vec<Vec<Pattern>>,
     by_class: Vec<OnceLock<ClassLinks>>,
     /// Otherwise pairs are worked out whenever they are needed.
-    pub(super) tabulates: bool,
+    tabulates: bool,
 }
 
 pub(super) struct Moves {
@@ -147,7 +150,8 @@ impl Moves {
                 moves.push((middle, RegionMove { step, condition }));
             }
             let tables = index.middle.classes.iter().map(|_| OnceLock::new()).collect();
-            MoveSet { moves, conditions: by_number(conditions), tables }
+            let lane_maps = index.region(1 - view).classes.iter().map(|_| OnceLock::new()).collect();
+            MoveSet { moves, conditions: by_number(conditions), tables, lane_maps }
         };
         let mut sets = |view| {
             let odd = if rule.turns() == 2 { set(view, Some(rule.movers(1))) } else { MoveSet::default() };
@@ -177,6 +181,11 @@ impl Moves {
 }
 
 impl MoveSet {
+    pub(super) fn lane_maps(&self, index: &Index, Slab { view, class, chunk }: Slab) -> &LaneMaps {
+        let all = || LaneMaps::of_class(index.region(1 - view), (class, index.params.lanes), &self.conditions);
+        &self.lane_maps[class as usize].get_or_init(all)[chunk]
+    }
+
     /// The moves that an arrangement of the middle allows, each with the rank of the arrangement that it makes.
     pub(super) fn from(&self, middle: &Region, class: u32, rank: u32) -> impl Iterator<Item = (RegionMove, u32)> {
         let table = self.tables[class as usize].get_or_init(|| {

@@ -9,7 +9,7 @@ use super::moves::Moves;
 use super::parities::Parities;
 use super::plan::RegionPlan;
 use super::region::{Pattern, Term};
-use super::slab::{Feed, SlabState};
+use super::slab::{Feed, FullStrips};
 use crate::error::Result;
 use crate::puzzle::Rule;
 use crate::search::bfs::kernel::CompiledKernel;
@@ -66,7 +66,7 @@ pub(in crate::search::bfs) struct Regions {
     tables: Arc<Tables>,
     workers: Vec<Worker>,
     /// By slab. One task takes each, so nobody waits for the lock.
-    slabs: Vec<Mutex<SlabState>>,
+    full: Vec<Mutex<FullStrips>>,
 }
 
 impl Regions {
@@ -95,7 +95,7 @@ impl Regions {
         };
         Self {
             workers: (0..plan.workers).map(worker).collect(),
-            slabs: index.slabs.iter().map(|_| Mutex::default()).collect(),
+            full: index.slabs.iter().map(|_| Mutex::default()).collect(),
             tables: Arc::new(Tables { index, moves, kernel: solver.kernel, rule, is_safe, period: plan.period, goals }),
         }
     }
@@ -166,12 +166,12 @@ impl Layout for Regions {
         if round.pass().is_multiple_of(2) {
             return self.join(round, level.watches, None);
         }
-        let (tables, slabs, ply) = (&*self.tables, &self.slabs, level.ply);
+        let (tables, full, ply) = (&*self.tables, &self.full, level.ply);
         round.run(&mut self.workers, |worker, task, inbox, outbox| {
             for messages in inbox.of(task).chunk_by(|a, b| a.tag == b.tag) {
                 let slab = messages[0].tag as usize;
-                let state = &mut slabs[slab].lock().unwrap_or_else(PoisonError::into_inner);
-                worker.expand(tables, (tables.index.slabs[slab], ply), messages, state, outbox)?;
+                let full = &mut full[slab].lock().unwrap_or_else(PoisonError::into_inner);
+                worker.expand(tables, (tables.index.slabs[slab], ply), messages, full, outbox)?;
             }
             Ok(LevelStats::default())
         })

@@ -15,11 +15,13 @@ use crate::search::bfs::layout::Setup;
 use crate::search::bfs::masks::{Edge, MaskGraph};
 
 const ROW_BYTES: f64 = size_of::<BitRow>() as f64;
-/// Rows and matrices are numbered in 32 bits.
+/// A strip is one message, whose length has 32 bits.
+const MOST_ROWS: f64 = (1 << 24) as f64;
+/// Matrices are numbered in 32 bits.
 const MOST_NUMBERED: f64 = (1u64 << 31) as f64;
 /// The widest level has about this share of its rows mixed.
 const PACKED_SHARE: f64 = 0.9;
-/// The label, the marks and the entry in its frame.
+/// The label, the marks and the entry in its frame. Crossing moves have about twice that in headers.
 const BYTES_PER_STRIP: f64 = 48.0;
 const BYTES_PER_LANE_MAP: f64 = 200.0;
 /// The lists of pairs may take this share of the memory.
@@ -40,6 +42,7 @@ const SECONDS_PER_MISSED_ROW: f64 = 1.5e-9;
 const SECONDS_PER_STRIP: f64 = 500e-9;
 const SECONDS_PER_FEED: f64 = 90e-9;
 const SECONDS_PER_LISTED_PAIR: f64 = 15e-9;
+const SECONDS_PER_LANE_MAP: f64 = 1e-6;
 const SECONDS_PER_ARRANGEMENT: f64 = 60e-9;
 
 pub(in crate::search::bfs) struct RegionPlan {
@@ -199,12 +202,15 @@ impl<'a> Model<'a> {
             + arrangements * SECONDS_PER_ARRANGEMENT / self.plies
     }
 
-    /// The best way to run a cut. If there is none, its footprint and the least memory beside that, if any would do.
-    fn choose(&self, params: &'a RegionParams) -> Result<Choice<'a>, (Footprint<'a>, Option<f64>)> {
+    /// The best way to run a cut. If there is none, and any budget would do, its footprint and the least memory beside that.
+    fn choose(&self, params: &'a RegionParams) -> Result<Choice<'a>, Option<(Footprint<'a>, f64)>> {
         let (setup, sizes) = (self.setup, params.squares.each_ref().map(Vec::len));
         let ([pairs, matrices], largest) =
             (self.sizes.matrices(sizes), sizes.map(|size| self.sizes.largest_class(size)));
         let [pairs, matrices] = [pairs, matrices].map(|count| count / self.live_share().powi(2));
+        if matrices.max(largest[MIDDLE]) > MOST_NUMBERED || largest[0].max(largest[1]) > MOST_ROWS {
+            return Err(None);
+        }
         let bits = (largest[0] * largest[1]).min(self.sizes.largest_class(sizes[0] + sizes[1])) / self.split().powi(2);
         let matrix_bytes = (1.2 * bits / params.lanes as f64).max(largest[0]).max(largest[1]).max(64.0) * ROW_BYTES;
         let missed = |bytes: f64| (1.0 - CACHE_BYTES / bytes).max(0.0) * SECONDS_PER_MISSED_ROW;
@@ -219,39 +225,37 @@ impl<'a> Model<'a> {
                 + view.strips * (feeds + moves.channels) * SECONDS_PER_FEED;
             let bytes = view.bytes * (PACKED_SHARE + moves.crossing)
                 + view.rows * moves.crossing_rows * size_of::<u32>() as f64
-                + view.strips * (1.0 + moves.channels) * BYTES_PER_STRIP;
+                + view.strips * (1.0 + 2.0 * moves.channels) * BYTES_PER_STRIP;
             packed += bytes;
             moved_rows += view.rows * (moves.plain + moves.crossing_rows);
-            maps += view.slabs * moves.channels * BYTES_PER_LANE_MAP;
+            maps += view.slabs * (1.0 + moves.channels) * f64::from(setup.puzzle.rule().turns());
             let per_row = ROW_BYTES + (40.0 * feeds + 50.0) * view.strips / view.rows.max(1.0);
             space = space.max(view.slab_rows * per_row + 2.0 * ROW_BYTES * largest[0].max(largest[1]));
             task_bytes = task_bytes.max(view.slab_bytes * (bytes / view.bytes.max(1.0)).max(1.0));
             longest = longest.max(view.slab_rows / view.rows.max(1.0));
         }
         let shared_out = packed / (TASKS_PER_THREAD * (setup.workers * setup.solver.comm.size()) as f64);
-        let quota = shared_out.min(MOST_TASK_BYTES).min(setup.memory as f64 / 64.0).max(LEAST_TASK_BYTES);
+        let quota = shared_out.clamp(LEAST_TASK_BYTES, MOST_TASK_BYTES).min(setup.memory as f64 / 64.0);
         let buckets =
             if params.tasks > 0 { params.tasks as f64 } else { (packed / quota).clamp(1.0, MOST_TASKS).floor() };
         let quota = packed / buckets;
         let footprint =
             Footprint { setup, packed, task_bytes: task_bytes + quota / 2.0, tasks_per_bucket: 1.0, buckets };
-        if matrices.max(largest[0]).max(largest[1]).max(largest[MIDDLE]) > MOST_NUMBERED {
-            return Err((footprint, None));
-        }
-
         let add = |a: [f64; 2], b: [f64; 2]| [a[0] + b[0], a[1] + b[1]];
         let [classes, listed] = (0..params.views())
             .map(|view| self.tables(&params.squares[view], params.masks(view)[1]))
             .fold([0.0; 2], add);
         let [middle_classes, middle_listed] = self.tables(&params.squares[MIDDLE], 0);
         let (listed_bytes, middle_bytes) =
-            (listed * size_of::<Pair>() as f64 + maps, middle_listed * 24.0 * params.views() as f64);
+            (listed * size_of::<Pair>() as f64, middle_listed * 24.0 * params.views() as f64);
         let tabulates = setup.solver.tuning.tabulates.unwrap_or(listed_bytes <= TABLE_SHARE * setup.memory as f64);
+        seconds += maps * SECONDS_PER_LANE_MAP / self.plies;
         seconds += SECONDS_PER_LISTED_PAIR
             * (middle_listed / self.plies + if tabulates { listed / self.plies } else { 2.0 * moved_rows });
         let tables = classes
             + middle_classes
             + middle_bytes
+            + maps * BYTES_PER_LANE_MAP
             + 100.0 * pairs
             + 4.0 * matrices
             + if tabulates { listed_bytes } else { 0.0 };
@@ -264,7 +268,7 @@ impl<'a> Model<'a> {
         let mut options =
             (1..=setup.workers).rev().map(|workers| (workers, false)).chain(may_page.then_some((1, true)));
         let (workers, is_paged) =
-            options.find(|&it| footprint.fits(fixed(it))).ok_or((footprint, Some(fixed((1, may_page)))))?;
+            options.find(|&it| footprint.fits(fixed(it))).ok_or(Some((footprint, fixed((1, may_page)))))?;
         let mut needs =
             footprint.needs(workers, fixed((workers, is_paged)), seconds * if is_paged { 4.0 } else { 1.0 });
         if is_paged {
@@ -286,10 +290,9 @@ impl RegionPlan {
     ) -> Result<(Self, Needs)> {
         let Setup { solver, puzzle, .. } = setup;
         let positions = puzzle.configurations().to_f64().unwrap_or(f64::MAX) / f64::from(puzzle.rule().turns());
-        let mut refusal =
-            (Footprint { setup, packed: positions / 8.0, task_bytes: 0.0, tasks_per_bucket: 1.0, buckets: 1.0 }, None);
+        let plain = Footprint { setup, packed: positions / 8.0, task_bytes: 0.0, tasks_per_bucket: 1.0, buckets: 1.0 };
         if positions > MOST_ARRANGEMENTS as f64 {
-            return Err(refusal.0.refusal(None));
+            return Err(plain.refusal(None));
         }
         let (parities, folded) =
             (Parities::new(masks), MaskGraph::is_symmetric(puzzle) && solver.tuning.fold.unwrap_or(true));
@@ -299,23 +302,21 @@ impl RegionPlan {
         let mut cuts: Vec<_> = cuts.iter().map(|cut| (model.least_seconds(cut), cut)).collect();
         cuts.sort_by(|a, b| a.0.total_cmp(&b.0));
         let (mut best, cores) = (None::<Choice>, (setup.workers * solver.comm.size()) as f64);
+        let (mut refusal, total) = (None, |(footprint, fixed): (Footprint, f64)| fixed + footprint.packed / 8.0);
         for (least_seconds, cut) in cuts {
             if best.as_ref().is_some_and(|best| best.wall_seconds <= least_seconds / cores) {
                 break;
             }
-            let total = |(footprint, fixed): (Footprint, Option<f64>)| {
-                fixed.map_or(f64::MAX, |fixed| fixed + footprint.packed / 8.0)
-            };
             match model.choose(cut) {
                 Ok(choice) if best.as_ref().is_none_or(|best| choice.wall_seconds < best.wall_seconds) => {
                     best = Some(choice)
                 }
-                Err(lack) if total(lack) < total(refusal) => refusal = lack,
+                Err(Some(lack)) if refusal.is_none_or(|least| total(lack) < total(least)) => refusal = Some(lack),
                 _ => {}
             }
         }
-        let Choice { params, tasks, workers, tabulates, is_paged, needs, .. } =
-            best.ok_or_else(|| refusal.0.refusal(refusal.1))?;
+        let Choice { params, tasks, workers, tabulates, is_paged, needs, .. } = best
+            .ok_or_else(|| refusal.map_or(plain.refusal(None), |(footprint, fixed)| footprint.refusal(Some(fixed))))?;
         let period = parities.period(puzzle.rule());
         Ok((
             Self {

@@ -18,14 +18,9 @@ struct Place {
     is_own_image: bool,
 }
 
-/// What a slab keeps from level to level.
+/// The strips that were full in the last level of each residue modulo the period, and so always will be. Sorted.
 #[derive(Default)]
-pub(super) struct SlabState {
-    /// The strips that were full in the last level of each residue modulo the period, and so always will be. Sorted.
-    full: [Vec<Place>; 2],
-    /// By turn.
-    maps: [Option<LaneMaps>; 2],
-}
+pub(super) struct FullStrips([Vec<Place>; 2]);
 
 /// What one strip that came in adds to one matrix.
 pub(super) struct Feed {
@@ -71,9 +66,9 @@ impl Worker {
     pub(super) fn expand(
         &mut self,
         tables: &Tables,
-        (Slab { view, class, chunk }, ply): (Slab, u32),
+        (slab @ Slab { view, class, chunk }, ply): (Slab, u32),
         messages: &[Message],
-        SlabState { full, maps }: &mut SlabState,
+        FullStrips(full): &mut FullStrips,
         outbox: &mut Outbox,
     ) -> Result<()> {
         let Tables { index, moves, kernel, period, rule, .. } = tables;
@@ -82,10 +77,7 @@ impl Worker {
         *seen = labels.map(|[rows, _, middle, _]| tables.place(view, [rows, class], middle)).collect();
         seen.sort_unstable();
         let (full, turn, steps) = (&full[(ply % period) as usize], (ply - 1) % rule.turns(), moves.steps(view));
-        let (lanes, conditions) = (index.lanes(1 - view, class, chunk), &moves.of_turn(view, turn).conditions);
-        let maps = if steps.tabulates { &mut maps[turn as usize] } else { &mut None };
-        let maps =
-            maps.get_or_insert_with(|| LaneMaps::new(index.region(1 - view), (class, lanes.clone()), conditions));
+        let (lanes, maps) = (index.lanes(1 - view, class, chunk), moves.of_turn(view, turn).lane_maps(index, slab));
         tables.list_feeds((view, turn), maps, messages, &mut self.feeds);
 
         let size = |class| index.class(view, class).size;

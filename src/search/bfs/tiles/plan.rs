@@ -164,7 +164,7 @@ impl<'a> TileSizes<'a> {
 }
 
 impl TilePlan {
-    /// Whether all pieces move alike, with no labels and no hurdles, and every move can be undone.
+    /// Whether each side has one sort of piece, all move alike without hurdles, and every move can be undone.
     pub(in crate::search::bfs) fn takes(masks: &MaskGraph) -> bool {
         let mut edges = masks.edges().to_vec();
         edges.sort_unstable();
