@@ -40,8 +40,8 @@ fn line(moves: &[Move], board: Board) -> Vec<Move> {
 struct FlippedLines(Box<dyn AllLines>, Board);
 
 impl AllLines for FlippedLines {
-    fn count(&self, title: &str, context: &Context) -> Result<num_bigint::BigUint> {
-        self.0.count(title, context)
+    fn count(&self, puzzle: &Puzzle, context: &Context) -> Result<num_bigint::BigUint> {
+        self.0.count(&puzzle.for_the_other_side(), context)
     }
 
     fn visit(&self, context: &Context, visit: &mut dyn FnMut(&[Move]) -> Result<bool>) -> Result<()> {

@@ -23,6 +23,7 @@ pub(crate) use bfs::{SavedSearch, saved_searches};
 pub(crate) use bound::saved as saved_bounds;
 pub use estimate::Estimate;
 pub use event::Event;
+pub(crate) use lines::COUNT_EXTENSION;
 pub use method::Method;
 pub(crate) use planner::Planner;
 pub(crate) use report::{Counts, SpentFiles};

@@ -326,7 +326,7 @@ fn count(report: &mut Report, context: &Context) -> Result<()> {
         _ if report.bounds() == Bounds::Impossible => (BigUint::ZERO, None),
         Some((lines, method)) if !report.counted_by.contains(method) => {
             let started = std::time::Instant::now();
-            let count = lines.count(&format!("{} count", report.puzzle.title()), context)?;
+            let count = lines.count(&report.puzzle, context)?;
             report.lines_seconds += started.elapsed().as_secs_f64();
             (count, Some(*method))
         }

@@ -217,7 +217,11 @@ impl<'a> Dispatcher<'a> {
         task.used += took;
         let entered = self.enter(&mut task, attempt.map(|attempt| attempt.report), yields, sink);
         if yields && entered.is_ok() {
-            progress.note(&format!("{}: put off after {}", task.job.name(), HumanDuration(task.priority().taken)));
+            progress.note(&format!(
+                "{}: put off after {} in all",
+                task.job.name(),
+                HumanDuration(task.priority().taken)
+            ));
             self.push(task);
         } else {
             self.ended += 1;

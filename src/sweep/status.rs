@@ -8,7 +8,7 @@ use indicatif::HumanDuration;
 
 use super::agenda::{Agenda, MOST_NAMED};
 use crate::error::{Error, Result};
-use crate::search::{self, LINES_EXTENSION, SavedSearch};
+use crate::search::{self, COUNT_EXTENSION, LINES_EXTENSION, SavedSearch};
 use crate::system::files;
 use crate::system::storage::work_dir;
 
@@ -49,9 +49,13 @@ fn checkpoints(folder: &Path) -> Result<Vec<Result<String>>> {
         Ok((bound.age, (!answer.is_settled()).then(|| format!("{title} bound: checkpoint with {answer}"))))
     });
     let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let counts = paths.filter(|path| path.extension() == Some(LINES_EXTENSION.as_ref())).map(|path| {
-        let name = path.file_stem().unwrap_or_default().to_string_lossy().replace('-', " ");
-        Ok((path.metadata().ok().as_ref().and_then(files::age), Some(format!("{name} lines: checkpoint"))))
+    let counts = paths.filter_map(|path| {
+        let what = [(LINES_EXTENSION, " lines"), (COUNT_EXTENSION, "")]
+            .into_iter()
+            .find(|it| path.extension() == Some(it.0.as_ref()))?
+            .1;
+        let name = path.file_stem()?.to_string_lossy().replace(['-', '.'], " ");
+        Some(Ok((path.metadata().ok().as_ref().and_then(files::age), Some(format!("{name}{what}: checkpoint")))))
     });
     let (mut lines, mut open, mut finished) = (Vec::new(), Vec::new(), 0);
     for saved in searches.chain(bounds).chain(counts) {

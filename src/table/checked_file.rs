@@ -54,10 +54,12 @@ impl CheckedFile {
 
     fn of_censuses(file: CensusFile) -> Self {
         let mut faults = file.strict_faults();
-        let CensusFile { schema, censuses, gaps, is_cut, stray_line, extras, .. } = file;
+        let CensusFile { schema, censuses, gaps, is_cut, stray_line, endless_line, extras, .. } = file;
         faults.extend(gaps);
         let stray = stray_line.map(|line| format!("line {line} has a number that only a complete census has"));
-        let doubts = is_cut.then(|| CUT.to_owned()).into_iter().chain(stray).collect();
+        let endless =
+            endless_line.map(|line| format!("the census from line {line} is called complete, but has no max_ply"));
+        let doubts = is_cut.then(|| CUT.to_owned()).into_iter().chain(stray).chain(endless).collect();
         let count = |is_counted: &dyn Fn(&Census) -> bool| censuses.iter().filter(|it| is_counted(it)).count();
         let shortfalls = vec![
             ("censuses that are partial", count(&|it| it.is_partial(schema))),

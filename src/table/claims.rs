@@ -194,6 +194,9 @@ impl Knowledge {
                 let stated = row.and_then(|row| row.facts.max_ply).map(Bounds::exactly);
                 stated.or(census.map(Census::max_ply)).map(Value::Plies)
             }
+            Quantity::CountAt(ply) if census?.max_ply().value().is_some_and(|last| ply > last) => {
+                Some(Value::Count(BigUint::ZERO.into()))
+            }
             Quantity::CountAt(ply) => census?.count_at(ply).cloned().map(Value::Count),
             Quantity::TotalAt(ply) => census?.total_up_to(ply).map(|total| Value::Count(total.into())),
         }

@@ -134,3 +134,24 @@ fn a_census_of_unknown_origin_is_confirmed_or_left_but_never_refuted() {
     run_in(folder.path(), "check rooks.csv").exits(0).says("14 of 14");
     run_in(folder.path(), "check rooks.csv other.csv").exits(3).says("other.csv: 0 of 14").says("no census of 3x2");
 }
+
+#[test]
+fn a_census_may_not_end_before_or_after_its_last_ply() {
+    let folder = folder_with(&[]);
+    let partial = run_in(folder.path(), "census 3x2 --piece king --max-ply 3").exits(0).stdout;
+    let whole = run_in(folder.path(), "census 3x2 --piece king").exits(0).stdout;
+    let last = crate::common::column(&whole, "ply").len();
+    let longer: String =
+        whole.lines().skip(1).map(|line| line.split(',').take(6).collect::<Vec<_>>().join(",") + "\n").collect();
+    for (text, code, said) in [
+        (partial.replace("false,,false", "false,,true"), 3, "is called complete, but has no max_ply".to_owned()),
+        (
+            format!("rows,cols,rule,ply,count,piece\n{longer}3,2,alternating,{last},1,king\n"),
+            1,
+            format!("count at ply {last} is 1"),
+        ),
+    ] {
+        fs::write(folder.path().join("c.csv"), text).unwrap();
+        run_in(folder.path(), "check c.csv").exits(code).says(&said);
+    }
+}

@@ -121,6 +121,24 @@ fn a_stopped_count_of_lines_goes_on_and_leaves_nothing() {
 }
 
 #[test]
+fn the_last_pass_of_a_count_goes_on_by_any_method_and_leaves_nothing() {
+    let solve = "solve 4x4 --piece king --count --format json";
+    let count = |json: &str| serde_json::from_str::<serde_json::Value>(json).unwrap()["solutions"].to_string();
+    let expected = count(&run(solve).exits(0).stdout);
+    assert!(expected.len() > 6, "{expected}");
+    for (method, flag) in [("bfs", ""), ("hashed", "--work-dir rookswap.work"), ("bound", "")] {
+        let (folder, args) = (tempdir().unwrap(), format!("{solve} --method {method} {flag} --checkpoint-every 1ms"));
+        let status = || run_in(folder.path(), "status rookswap.work").stdout;
+        // A fast machine may be done before the signal comes.
+        if start(folder.path(), &args, "count ply 8:").stop(Signal::KILL).stdout.is_empty() {
+            assert!(status().contains(&format!("4x4 king alternating count {method}: checkpoint")), "{}", status());
+            assert_eq!(count(&run_in(folder.path(), &args).exits(0).says("count: resuming from ply").stdout), expected);
+            assert!(!status().contains("count"));
+        }
+    }
+}
+
+#[test]
 fn a_second_run_of_a_search_goes_on_without_checkpoints_and_leaves_the_firsts() {
     let (folder, args) = (tempdir().unwrap(), format!("{LONG} --checkpoint-every 0s"));
     let first = start(folder.path(), &args, "checkpoint saved");

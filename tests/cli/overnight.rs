@@ -282,7 +282,7 @@ fn a_living_run_holds_the_folder_and_a_dead_one_does_not() {
         .exits(0)
         .says(&format!("(process {})", held.child.id()))
         .says("no checkpoint")
-        .says("(board 1 of 2");
+        .says("(job 1 of 2");
     run("census 3x2 --work-dir work").exits(3).says("work is in use by another rookswap run");
     run("census 3x2 --work-dir work --dry-run").exits(0);
 

@@ -79,3 +79,17 @@ fn a_budget_too_small_for_tiles_still_runs_from_disk() {
     assert_eq!(column(&tight("sweep 5x4").stdout, "b"), ["17"]);
     run_in(folder.path(), "census 5x4 --memory 200KiB --disk 1MiB --work-dir v").exits(3).says("needs");
 }
+
+#[test]
+fn a_stored_count_of_lines_goes_on_and_a_damaged_one_is_named() {
+    for method in ["bfs", "bound", "hashed"] {
+        let args = format!("solve 4x4 --piece king --count --format json --method {method} --work-dir .");
+        let (folder, name) = (copy_of(&["ways-v1"]), format!("4x4-king-alternating-count.{method}.ways"));
+        let whole = fs::read(folder.path().join(&name)).unwrap();
+        fs::write(folder.path().join(&name), &whole[..whole.len() - 1]).unwrap();
+        run_in(folder.path(), &args).exits(3).says(&name).says("damaged");
+        fs::write(folder.path().join(&name), whole).unwrap();
+        run_in(folder.path(), &args).exits(0).says("count: resuming from ply").says("60765788415844");
+        assert!(!folder.path().join(&name).exists());
+    }
+}

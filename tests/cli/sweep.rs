@@ -232,7 +232,7 @@ fn a_dry_run_says_when_the_disk_is_too_small() {
 fn a_log_gets_plain_lines_and_cheap_boards_first() {
     let log = run("sweep 3x5 4x2 --method bfs --verbose").exits(0).says("3x5 alternating bfs ply 1: 5 new").stderr;
     assert!(log.starts_with("4x2") && !log.contains(['\r', '\x1b']), "{log}");
-    let log = run("sweep 3x2 4x2").exits(0).says("(board 2 of 2").stderr;
+    let log = run("sweep 3x2 4x2").exits(0).says("(job 2 of 2").stderr;
     // Only a stalled machine makes one of these levels worth telling.
     assert!(log.lines().count() < 6, "{log}");
     assert_eq!(run("sweep 3x3 --quiet").exits(0).stderr, "");

@@ -12,6 +12,7 @@ use super::plan::Plan;
 use crate::error::{Error, Result};
 use crate::puzzle::{Move, Rule};
 use crate::ranking::subsets::members;
+use crate::search::Method;
 use crate::search::lines::Layers;
 use crate::system::control::Context;
 use crate::system::storage::SpillMap;
@@ -119,6 +120,20 @@ impl Layers for BfsLayers {
 
     fn bytes(&self) -> u64 {
         self.levels.iter().map(|level| level.size().0).sum()
+    }
+
+    /// The two layouts number the squares differently.
+    fn encoding(&self) -> Option<(Method, String)> {
+        Some((Method::Bfs, self.reader.masks().open.iter().map(|square| format!("{square} ")).collect()))
+    }
+
+    fn words(pieces: &Bitboards) -> Vec<u64> {
+        [pieces.white, pieces.black].into_iter().chain(pieces.sorts).collect()
+    }
+
+    fn state(words: &[u64]) -> Option<Bitboards> {
+        let (&[white, black], sorts) = words.split_first_chunk()?;
+        Some(Bitboards { white, black, sorts: sorts.try_into().ok()? })
     }
 
     fn steps_back(&self, ply: u32, after: &Bitboards) -> Result<Vec<(Move, Bitboards)>> {

@@ -49,7 +49,7 @@ pub(super) struct Bitboards {
     pub(super) white: u64,
     pub(super) black: u64,
     /// The binary digits of each piece's sort among those of its side.
-    sorts: [u64; SORT_BITS],
+    pub(super) sorts: [u64; SORT_BITS],
 }
 
 impl Bitboards {

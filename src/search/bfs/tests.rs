@@ -171,7 +171,7 @@ fn labelled_and_mixed_pieces_agree_under_any_cut_in_counts_lists_and_lines() {
 #[track_caller]
 fn assert_lines_right(solver: &BfsSolver, puzzle: &Puzzle) {
     let request = Request { lines: Lines::All, ..Request::lengths() };
-    let traced = |report: Report| (report.line, report.all_lines.map(|lines| lines.0.count("", &roomy()).unwrap()));
+    let traced = |report: Report| (report.line, report.all_lines.map(|lines| lines.0.count(puzzle, &roomy()).unwrap()));
     let expected = traced(Hashed.run(puzzle, &request, &roomy()).unwrap());
     assert_eq!(traced(run(solver, puzzle, request, &roomy())), expected, "{:?} {puzzle:?}", solver.tuning);
 }
@@ -222,7 +222,7 @@ fn hops_one_way_moves_and_wrapped_boards_need_only_their_edges() {
         for tuning in [Tuning::NONE, cut_by(1), cut_by(2), Tuning { fold: Some(false), ..cut_by(3) }] {
             let solver = tuned(Tuning { alter: hop_on_rings, ..tuning });
             let report = run(&solver, &puzzle, Request { lines: Lines::All, ..CENSUS }, &roomy());
-            assert_eq!(report.all_lines.unwrap().0.count("", &roomy()).unwrap(), lines.unwrap().into());
+            assert_eq!(report.all_lines.unwrap().0.count(&puzzle, &roomy()).unwrap(), lines.unwrap().into());
             assert_eq!(report.counts.unwrap().by_ply, counts);
         }
     }
@@ -480,7 +480,7 @@ fn a_search_stays_within_its_disk_space_and_goes_on_when_it_gets_more() {
                 .inspect_err(|error| assert!(error.to_string().contains("disk space"), "{error}"))
                 .ok()
         };
-        assert_eq!(counts((1..100).map(|step| 2000 * step).find_map(attempt).unwrap()), case.counts);
+        assert_eq!(counts((1..300).map(|step| 2000 * step + 20 * step * step).find_map(attempt).unwrap()), case.counts);
         assert!(plies.is_sorted() && plies.iter().filter(|&&ply| ply > 0).count() > 2, "{plies:?}");
     }
 }
@@ -550,7 +550,7 @@ fn lists_are_the_hash_searchs_under_any_cut_in_memory_and_on_disk() {
 fn a_resumed_census_lists_right_from_any_ply_and_gives_no_lines_from_levels_that_it_missed() {
     for (rule, tuning) in RULES.into_iter().flat_map(|rule| [(rule, SMALL_REGIONS), (rule, SMALL_TILES)]) {
         let (case, solver) = (Case::new(swap("3x3", rule)), tuned(tuning));
-        let count = |report: Report| report.all_lines.unwrap().0.count("", &roomy()).unwrap();
+        let count = |report: Report| report.all_lines.unwrap().0.count(&case.puzzle, &roomy()).unwrap();
         let with_lines = Request { lines: Lines::All, ..CENSUS };
         let expected = count(Hashed.run(&case.puzzle, &with_lines, &roomy()).unwrap());
         for ply in 1..=case.counts.len() as u32 {
@@ -603,7 +603,7 @@ fn a_search_that_ended_at_one_length_does_not_pass_for_one_of_both() {
 fn lines_are_traced_through_levels_on_disk() {
     let (puzzle, solver, folder) = (swap("3x2", Rule::Alternating), tuned(TILES), tempfile::tempdir().unwrap());
     let request = Request { lines: Lines::All, ..Request::lengths() };
-    let traced = |report: Report| (report.line, report.all_lines.unwrap().0.count("", &roomy()).unwrap());
+    let traced = |report: Report| (report.line, report.all_lines.unwrap().0.count(&puzzle, &roomy()).unwrap());
     let expected = traced(Hashed.run(&puzzle, &request, &roomy()).unwrap());
     assert_eq!(traced(run(&solver, &puzzle, request, &cramped(&solver, &puzzle, folder.path()))), expected);
 }

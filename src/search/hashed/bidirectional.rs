@@ -8,6 +8,7 @@ use super::hash_bfs::{HashBfs, Limiter};
 use crate::error::{Error, Result};
 use crate::puzzle::answer::{Answer, Bounds, Length};
 use crate::puzzle::{Move, Puzzle, Rule};
+use crate::search::Method;
 use crate::search::Request;
 use crate::search::lines::Layers;
 use crate::system::control::Context;
@@ -193,6 +194,18 @@ impl Layers for HashLayers {
 
     fn state_heap_bytes(&self) -> usize {
         8 * self.codec.words()
+    }
+
+    fn encoding(&self) -> Option<(Method, String)> {
+        Some((Method::Hashed, String::new()))
+    }
+
+    fn words(key: &Self::State) -> Vec<u64> {
+        key.to_vec()
+    }
+
+    fn state(words: &[u64]) -> Option<Self::State> {
+        Some(words.into())
     }
 
     fn steps_back(&self, ply: u32, key: &Self::State) -> Result<Vec<(Move, Self::State)>> {

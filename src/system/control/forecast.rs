@@ -24,7 +24,7 @@ pub(crate) struct TimeLeft {
     pub(crate) fraction: f64,
 }
 
-/// As in ` (board 12 of 35, about 40s left, 3h for the run)`, or nothing.
+/// As in ` (job 12 of 35, about 40s left, 3h for the run)`, or nothing.
 impl fmt::Display for TimeLeft {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { board, board_left, run_left, .. } = *self;
@@ -33,7 +33,7 @@ impl fmt::Display for TimeLeft {
         };
         let board = board.filter(|&(_, boards)| boards > 1);
         let parts = [
-            board.map(|(board, boards)| format!("board {board} of {boards}")),
+            board.map(|(board, boards)| format!("job {board} of {boards}")),
             rough(board_left).map(|left| format!("about {left} left")),
             board.and(rough(run_left)).map(|left| format!("{left} for the run")),
             board.filter(|_| run_left.is_none()).map(|_| "time for the run unknown".to_owned()),

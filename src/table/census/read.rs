@@ -23,6 +23,8 @@ pub(crate) struct CensusFile {
     pub(crate) is_cut: bool,
     /// The first line with a number that only a complete census has, in one that is not. That number is not read.
     pub(crate) stray_line: Option<usize>,
+    /// The first line of a census that is called complete, but names no last ply. It is read as a partial one.
+    pub(crate) endless_line: Option<usize>,
     pub(crate) extras: Extras,
 }
 
@@ -32,6 +34,7 @@ struct Draft {
     first_line: usize,
     /// The last ply that `max_ply` names on a line that is `complete`, or without that column the last such line's own.
     end: Option<u32>,
+    is_called_complete: bool,
     /// The greatest `goal_ply`, `complete` and `ply` of a line with a `goal_fingerprint`.
     fingerprinted: (Option<u32>, bool, u32),
 }
@@ -52,6 +55,7 @@ impl CensusFile {
                 census: Census { source: sheet.name.clone(), ..Census::blank(subject.clone().completed()) },
                 first_line: line.number,
                 end: None,
+                is_called_complete: false,
                 fingerprinted: Default::default(),
             });
             let added = match schema {
@@ -74,13 +78,19 @@ impl CensusFile {
             }
             Ok(())
         })?;
-        let mut file = Self { schema, censuses: vec![], faults, gaps: vec![], is_cut, stray_line, extras };
+        let mut file =
+            Self { schema, censuses: vec![], faults, gaps: vec![], is_cut, stray_line, endless_line: None, extras };
         file.extras.warnings.extend(rounded.warning(&sheet.name, Column::Configs));
         drafts.into_values().for_each(|draft| file.finish(draft, sheet));
         Ok(file)
     }
 
-    fn finish(&mut self, Draft { mut census, first_line, end, fingerprinted }: Draft, sheet: &Sheet) {
+    fn finish(
+        &mut self,
+        Draft { mut census, first_line, end, is_called_complete, fingerprinted }: Draft,
+        sheet: &Sheet,
+    ) {
+        self.endless_line = self.endless_line.or((is_called_complete && end.is_none()).then_some(first_line));
         if let Some(end) = end {
             (census.last_ply, census.has_ended) = (end, true);
         }
@@ -147,7 +157,9 @@ impl Draft {
         if !cells.notes.0.is_empty() {
             census.notes.entry(ply).or_default().join(&cells.notes);
         }
-        match (cells.complete == Some(true) && subject.origin != Origin::Unknown, self.end, cells.max_ply) {
+        let is_complete = cells.complete == Some(true) && subject.origin != Origin::Unknown;
+        self.is_called_complete |= is_complete;
+        match (is_complete, self.end, cells.max_ply) {
             (false, ..) => {}
             (true, Some(earlier), Some(end)) if earlier != end => {
                 return Err(census.contradiction(&format!("max_ply is {end}, and was {earlier} on an earlier line")));

@@ -82,7 +82,7 @@ impl SearchJournal {
     }
 
     pub(super) fn for_lines(puzzle: &Puzzle, context: &Context) -> Self {
-        let (started, name) = (Instant::now(), name(puzzle));
+        let (started, name) = (Instant::now(), file_stem(puzzle));
         let place = SearchLock::new(name.clone(), context, &SingleProcess).map(|lock| {
             let path = lock.folder().join(format!("{name}.{EXTENSION}"));
             (lock, path)
@@ -91,7 +91,7 @@ impl SearchJournal {
             claims: Claims::empty(puzzle.rule()),
             round: 0,
             title: puzzle.title(),
-            puzzle: text(puzzle),
+            puzzle: puzzle_text(puzzle),
             earlier_seconds: 0.0,
             started,
             place,
@@ -211,7 +211,7 @@ pub(crate) fn read(path: &Path) -> Result<Option<(String, Claims)>> {
     JournalData::load(path)?.map(|data| Ok((data.title.clone(), data.claims(path)?))).transpose()
 }
 
-fn text(puzzle: &Puzzle) -> String {
+pub(crate) fn puzzle_text(puzzle: &Puzzle) -> String {
     let (start, goal, rule, safe) = (puzzle.start(), puzzle.goal(), puzzle.rule(), puzzle.is_safe());
     let pieces = start.sorted_pieces();
     let names: Vec<String> = pieces.iter().map(|piece| format!("{} {}", piece.side, piece.kind)).collect();
@@ -220,15 +220,15 @@ fn text(puzzle: &Puzzle) -> String {
 }
 
 /// What the names of its files start with.
-fn name(puzzle: &Puzzle) -> String {
-    let by_hash = || format!("{}-{}-{:016x}", puzzle.board(), puzzle.rule(), xxh3_64(text(puzzle).as_bytes()));
+pub(crate) fn file_stem(puzzle: &Puzzle) -> String {
+    let by_hash = || format!("{}-{}-{:016x}", puzzle.board(), puzzle.rule(), xxh3_64(puzzle_text(puzzle).as_bytes()));
     puzzle.swap().map_or_else(by_hash, |swap| swap.file_stem())
 }
 
 /// Those of a puzzle in a named work folder, the journal last.
 pub(crate) fn files(puzzle: &Puzzle, folder: &Path) -> Vec<PathBuf> {
     [LINES_EXTENSION, SEARCH_EXTENSION, EXTENSION]
-        .map(|extension| folder.join(format!("{}.{extension}", name(puzzle))))
+        .map(|extension| folder.join(format!("{}.{extension}", file_stem(puzzle))))
         .into()
 }
 

@@ -9,6 +9,7 @@ use super::journal::SearchJournal;
 use super::pruned_bfs::PrunedBfs;
 use crate::error::{Error, Result};
 use crate::puzzle::Move;
+use crate::search::Method;
 use crate::search::bound::move_gen::{MoveGen, PieceList};
 use crate::search::lines::{AllLines, Layers};
 use crate::system::control::Level;
@@ -113,6 +114,18 @@ impl<const N: usize> Layers for BoundLayers<N> {
 
     fn bytes(&self) -> u64 {
         self.search.bytes()
+    }
+
+    fn encoding(&self) -> Option<(Method, String)> {
+        Some((Method::Bound, String::new()))
+    }
+
+    fn words(pieces: &PieceList<N>) -> Vec<u64> {
+        pieces.squares().as_chunks().0.iter().map(|word| u64::from_le_bytes(*word)).collect()
+    }
+
+    fn state(words: &[u64]) -> Option<PieceList<N>> {
+        (words.len() == N).then(|| PieceList::new(words.iter().flat_map(|word| word.to_le_bytes())))
     }
 
     fn steps_back(&self, ply: u32, pieces: &PieceList<N>) -> Result<Vec<(Move, PieceList<N>)>> {

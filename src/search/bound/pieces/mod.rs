@@ -32,6 +32,7 @@ use journal::SearchJournal;
 use layers::bound_layers;
 
 pub(super) use journal::{EXTENSION, files, read};
+pub(crate) use journal::{file_stem, puzzle_text};
 
 /// Calls a function with the fewest words that hold a position.
 macro_rules! with_words {

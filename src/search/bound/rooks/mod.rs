@@ -22,7 +22,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, Result};
 use crate::proof::{Claim, Claims, Impossibility, LowerBound, Proof, UpperBound};
 use crate::puzzle::answer::Length;
-use crate::puzzle::{Board, Move, RookSwap, Rule};
+use crate::puzzle::{Board, Move, Puzzle, RookSwap, Rule};
 use crate::search::lines::AllLines;
 use crate::search::solver::Cost;
 use crate::search::{Lines, Request};
@@ -91,7 +91,7 @@ struct UnlistedLines {
 }
 
 impl AllLines for UnlistedLines {
-    fn count(&self, _: &str, ctx: &Context) -> Result<BigUint> {
+    fn count(&self, _: &Puzzle, ctx: &Context) -> Result<BigUint> {
         Family { cols: self.board.cols(), rule: self.rule, plies: self.plies }.count(self.board.rows(), ctx)
     }
 

@@ -43,7 +43,10 @@ fn boards_past_the_last_coefficient_have_as_many_lines_as_are_listed() {
         ("4x3", Rule::Alternating, 15),
     ] {
         let (board, ctx) = (board(name), roomy());
-        let listed = layers::search(board, rule, plies, &ctx).unwrap().count("", &ctx).unwrap();
+        let listed = layers::search(board, rule, plies, &ctx)
+            .unwrap()
+            .count(&crate::Puzzle::rook_swap(board, rule).unwrap(), &ctx)
+            .unwrap();
         assert_eq!(Family { cols: board.cols(), rule, plies }.count(board.rows(), &ctx).unwrap(), listed, "{name}");
     }
 }

@@ -4,7 +4,10 @@
 //! on a shortest line. So the walk meets no dead end, and what it finds depends on the puzzle alone, not on the
 //! search that filled the levels.
 
+mod journal;
+
 use std::hash::Hash;
+use std::time::Duration;
 
 use bytesize::ByteSize;
 use num_bigint::BigUint;
@@ -13,8 +16,11 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result};
-use crate::puzzle::Move;
+use crate::puzzle::{Move, Puzzle};
+use crate::search::Method;
 use crate::system::control::{Context, Level};
+pub(crate) use journal::COUNT_EXTENSION;
+use journal::CountJournal;
 
 /// Positions handled between two looks at the budget and the stop signal.
 const BATCH: usize = 4096;
@@ -32,24 +38,46 @@ pub(crate) trait Layers: Send + Sync {
     fn state_heap_bytes(&self) -> usize {
         0
     }
+    /// The solver, and all beside the puzzle that the [`words`](Self::words) of a state depend on. Without that, a
+    /// count is not saved.
+    fn encoding(&self) -> Option<(Method, String)> {
+        None
+    }
+    fn words(_: &Self::State) -> Vec<u64> {
+        Vec::new()
+    }
+    fn state(_words: &[u64]) -> Option<Self::State> {
+        None
+    }
     /// Each last move of a shortest way to `state`, which lies at `ply`, with the state before it.
     fn steps_back(&self, ply: u32, state: &Self::State) -> Result<Vec<(Move, Self::State)>>;
 }
 
 /// What can be asked of all shortest lines together.
 pub(crate) trait AllLines: Send {
-    fn count(&self, title: &str, context: &Context) -> Result<BigUint>;
+    fn count(&self, puzzle: &Puzzle, context: &Context) -> Result<BigUint>;
     /// Visits lines, ordered by their last move, then by the one before, for as long as `visit` says `true`.
     fn visit(&self, context: &Context, visit: &mut dyn FnMut(&[Move]) -> Result<bool>) -> Result<()>;
 }
 
 impl<L: Layers> AllLines for L {
-    fn count(&self, title: &str, context: &Context) -> Result<BigUint> {
-        context.progress.begin(title, Some(self.plies()));
-        let at_goal = self.goals().into_iter().map(|goal| (goal, BigUint::one())).collect();
-        let at_start = (1..=self.plies()).rev().try_fold(at_goal, |ways, ply| ways_before(self, ply, &ways, context));
+    fn count(&self, puzzle: &Puzzle, context: &Context) -> Result<BigUint> {
+        let (title, mut journal) = (format!("{} count", puzzle.title()), CountJournal::open(self, puzzle, context));
+        let saved = journal.as_ref().map_or(Ok(None), |journal| journal.load::<L>(context))?;
+        if let Some((ply, _)) = &saved {
+            context.progress.note(&format!("{title}: resuming from ply {}", self.plies() - ply + 1));
+        }
+        let at_goal = || self.goals().into_iter().map(|goal| (goal, BigUint::one())).collect();
+        let (last, lists) = saved.unwrap_or_else(|| (self.plies(), [at_goal(), Ways::<L>::default()]));
+        context.progress.begin(&title, Some(self.plies()));
+        context.progress.set_resumable(journal.is_some());
+        let at_start = (1..=last).rev().try_fold(lists, |lists, ply| {
+            ways_before(self, ply, lists, &mut journal, context).map(|ways| [ways, Ways::<L>::default()])
+        });
         context.progress.end();
-        Ok(at_start?.into_values().sum())
+        let [at_start, _] = at_start?;
+        journal.into_iter().for_each(CountJournal::remove);
+        Ok(at_start.into_values().sum())
     }
 
     fn visit(&self, context: &Context, visit: &mut dyn FnMut(&[Move]) -> Result<bool>) -> Result<()> {
@@ -87,15 +115,28 @@ impl<L: Layers> AllLines for L {
 /// The positions of one ply that are on shortest lines, each with its number of ways on to the goal.
 type Ways<L> = FxHashMap<<L as Layers>::State, BigUint>;
 
-fn ways_before<L: Layers>(levels: &L, ply: u32, ways: &Ways<L>, context: &Context) -> Result<Ways<L>> {
+/// Adds the ways through some positions of a ply to those `before` it.
+fn ways_before<L: Layers>(
+    levels: &L,
+    ply: u32,
+    [ways, mut before]: [Ways<L>; 2],
+    journal: &mut Option<CountJournal>,
+    context: &Context,
+) -> Result<Ways<L>> {
     // A slot with its share of spare slots, and room on the heap for a count of up to 256 bits.
     let entry_bytes = 2 * size_of::<(L::State, BigUint)>() + levels.state_heap_bytes() + 32;
     let done = levels.plies() - ply + 1;
     context.progress.begin_level(done, ways.len() as u64);
-    let mut before = Ways::<L>::default();
     let mut entries = ways.iter();
     while entries.len() > 0 {
-        context.stop.check()?;
+        let go_on = context.stop.check();
+        // An interval of nothing means every level.
+        let may_save =
+            go_on.is_err() || entries.len() == ways.len() || context.checkpoint_every != Some(Duration::ZERO);
+        if let Some(journal) = journal.as_mut().filter(|journal| may_save && journal.is_due(go_on.is_err(), context)) {
+            journal.save::<L>(ply, [entries.clone(), before.iter()], context);
+        }
+        go_on?;
         let batch: Vec<_> = entries.by_ref().take(BATCH).collect();
         // Nearly all the work is in the moves that lead off the shortest lines, so only their trial is shared out.
         let steps: Vec<_> =
@@ -128,7 +169,7 @@ fn checked_steps_back<L: Layers>(levels: &L, ply: u32, state: &L::State) -> Resu
 pub(crate) struct NoMoves;
 
 impl AllLines for NoMoves {
-    fn count(&self, _: &str, _: &Context) -> Result<BigUint> {
+    fn count(&self, _: &Puzzle, _: &Context) -> Result<BigUint> {
         Ok(BigUint::one())
     }
 
