@@ -3,7 +3,7 @@
 //!
 //! What passes between is a series of batches. A batch is its numbers of rows and of segments, and each target row, all
 //! in 32 bits. Then each segment has its target word in 32 bits, its target lanes in 64, and for each row its squeezed
-//! bits, in the fewest of 1, 2, 4 or 8 bytes. All is little-endian.
+//! bits, in as few bytes as hold them. All is little-endian.
 
 use super::rows::{BitRow, NO_LANES, Squeezer, words};
 use super::strips::{Pair, prefetch_ahead};
@@ -24,7 +24,20 @@ pub(crate) struct Segment {
 
 #[inline(always)]
 fn width(lanes: u64) -> usize {
-    (lanes.count_ones() as usize).div_ceil(8).next_power_of_two()
+    (lanes.count_ones() as usize).div_ceil(8)
+}
+
+/// Calls a loop that is compiled for this width.
+macro_rules! by_width {
+    ($width:expr, $loop:ident $arguments:tt) => {
+        by_width!($width, $loop $arguments, 1 2 3 4 5 6 7)
+    };
+    ($width:expr, $loop:ident $arguments:tt, $($bytes:literal)*) => {
+        match $width {
+            $($bytes => $loop::<B, $bytes> $arguments,)*
+            _ => $loop::<B, 8> $arguments,
+        }
+    };
 }
 
 /// Adds to `bytes` what these pairs of rows take out of a strip. `lanes` has the sources of all segments.
@@ -56,12 +69,7 @@ pub(super) fn pack_crossing<V: RowVector, B: Squeezer>(
             let (header, squeezed) = rest.split_at_mut(SEGMENT_HEADER);
             header[..4].copy_from_slice(&segment.target_word.to_le_bytes());
             header[4..].copy_from_slice(&segment.target.to_le_bytes());
-            match width {
-                1 => squeeze::<B, 1>(rows, segment, squeezed),
-                2 => squeeze::<B, 2>(rows, segment, squeezed),
-                4 => squeeze::<B, 4>(rows, segment, squeezed),
-                _ => squeeze::<B, 8>(rows, segment, squeezed),
-            }
+            by_width!(width, squeeze(rows, segment, squeezed));
             rest = &mut squeezed[count * width..];
         }
     }
@@ -100,12 +108,7 @@ pub(super) fn add_crossing<B: Squeezer>(mut bytes: &[u8], [stride, words]: [usiz
             let (strip, word, width) = (word / words as u32, (word % words as u32) as usize, width(lanes));
             let (squeezed, strip) = (&bytes[SEGMENT_HEADER..], &mut strips[strip as usize * stride..]);
             prefetch_ahead(squeezed, count * width);
-            match width {
-                1 => spread::<B, 1>(rows, squeezed, (word, lanes), strip),
-                2 => spread::<B, 2>(rows, squeezed, (word, lanes), strip),
-                4 => spread::<B, 4>(rows, squeezed, (word, lanes), strip),
-                _ => spread::<B, 8>(rows, squeezed, (word, lanes), strip),
-            }
+            by_width!(width, spread(rows, squeezed, (word, lanes), strip));
             bytes = &squeezed[count * width..];
         }
     }

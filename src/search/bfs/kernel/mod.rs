@@ -16,7 +16,7 @@ use std::fmt;
 
 use crate::error::{Error, Result};
 use crossings::{Batch, Segment};
-use rows::{BitRow, Feed, Packed, PackedSize, Quad, RowCursor, Tile};
+use rows::{BitRow, Feed, Halves, Packed, PackedSize, Quad, RowCursor, Tile};
 use strips::Pair;
 
 #[cfg(target_arch = "x86_64")]
@@ -95,6 +95,7 @@ macro_rules! each_loop {
                 (cursors: &[RowCursor], feeds: &[Feed], open: &[BitRow], target: &mut [BitRow], count: usize) -> ();
             narrow = rows::narrow::<$vector>,
                 (base: &BitRow, quads: &[Quad], vacant: &[BitRow; 64], target: &mut [BitRow]) -> ();
+            intersect = rows::intersect::<$vector>, (halves: &Halves, pairs: &[[u16; 2]], target: &mut [BitRow]) -> ();
             gather = rows::gather::<$vector>, (range: &[BitRow], numbers: &[u16], tile: &mut [BitRow]) -> ();
             scatter = rows::scatter::<$vector>, (tile: &[BitRow], numbers: &[u16], range: &mut [BitRow]) -> ();
             pack = rows::packing::pack::<$vector, $squeezer>,

@@ -65,7 +65,7 @@ fn a_crossing_takes_the_nth_source_lane_of_a_segment_to_its_nth_target_lane() {
             source: lanes(count),
             target: lanes(count),
         };
-        let segments: Vec<_> = [1, 8, 9, 16, 17, 32, 33, 64].into_iter().zip(0..).map(segment).collect();
+        let segments: Vec<_> = [1, 8, 9, 17, 32, 33, 48, 49, 64].into_iter().zip(0..).map(segment).collect();
         let mut expected: Vec<_> = before.iter().map(bits).collect();
         for (pair, segment) in pairs.iter().flat_map(|pair| segments.iter().map(move |segment| (pair, segment))) {
             let (word, lanes) =

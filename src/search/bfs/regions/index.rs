@@ -218,6 +218,10 @@ impl Index {
         Matrix { number: first_matrix + middle, classes, middle_class, middles: [middle, image], first_part }
     }
 
+    pub(super) fn matrices(&self) -> usize {
+        self.pair_of_matrix.len()
+    }
+
     /// `None` if its mirror image stands for it.
     pub(super) fn matrix(&self, number: u32) -> Option<Matrix> {
         let pair = &self.pairs[self.pair_of_matrix[number as usize] as usize];

@@ -168,6 +168,7 @@ impl Tables {
 }
 
 impl Worker {
+    /// Also says whether the matrix is full.
     pub(super) fn join(
         &mut self,
         tables: &Tables,
@@ -175,7 +176,7 @@ impl Worker {
         (messages, addition): (&mut [Message], Option<Addition>),
         watches: bool,
         outbox: &mut Outbox,
-    ) -> Result<LevelStats> {
+    ) -> Result<(LevelStats, bool)> {
         let Tables { index, kernel, .. } = tables;
         let (home, width) = (index.home(matrix), index.params.lanes);
         let sizes = [0, 1].map(|side| index.class(side, matrix.classes[side]).size);
@@ -193,7 +194,8 @@ impl Worker {
         let mut sides = [Strips::new(first, shape(0), width), Strips::new(second, shape(1), width)];
 
         let fills = |(side, crosses, group): (usize, bool, &[Message])| {
-            !crosses && group.len() == sizes[1 - side].div_ceil(width) && group.iter().all(|it| is_full(it.bytes))
+            let full = group.iter().filter(|it| is_full(it.bytes)).count();
+            full >= if crosses { 1 } else { sizes[1 - side].div_ceil(width) }
         };
         if groups().any(fills) {
             sides[home].each().for_each(|(strip, lanes)| strip.fill(first_lanes(lanes.len())));
@@ -213,13 +215,14 @@ impl Worker {
         }
         let (has_goal, packed) = (watches && tables.has_goal(matrix, home, joined), bytemuck::cast_slice_mut(spare));
         let ones = tables.send_side((matrix, home), (joined, packed), true, outbox)?;
+        let is_full = ones == sizes[0] as u64 * sizes[1] as u64;
         if ones > 0 && index.is_sent(matrix, 1 - home) && !index.is_own_image(matrix) {
-            if ones < sizes[0] as u64 * sizes[1] as u64 {
+            if !is_full {
                 joined.transpose_into(other, kernel);
             }
             tables.send_side((matrix, 1 - home), (other, packed), false, outbox)?;
         }
         let population = ones << u32::from(index.params.folded && !index.is_own_image(matrix));
-        Ok(LevelStats { population, has_goal, has_met_image: false })
+        Ok((LevelStats { population, has_goal, has_met_image: false }, is_full))
     }
 }

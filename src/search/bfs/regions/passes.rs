@@ -1,5 +1,6 @@
 //! The two passes of a level, and what their tasks share. Odd passes are over the slabs, and even ones over the matrices.
 
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::cuts::MIDDLE;
@@ -22,7 +23,7 @@ use crate::search::bfs::saved_blocks::SavedBlocks;
 use crate::system::storage::mapping::Buffer;
 use crate::system::storage::{Message, Outbox};
 
-/// All that is fixed before the search starts.
+/// What all tasks share.
 pub(super) struct Tables {
     pub(super) index: Index,
     pub(super) moves: Moves,
@@ -32,6 +33,9 @@ pub(super) struct Tables {
     pub(super) period: u32,
     /// What the goal asks of each region, and its mirror image in a folded search.
     pub(super) goals: Vec<[Pattern; 3]>,
+    /// By matrix, a bit for each residue of the ply modulo the period at which it has been full, and so always will be.
+    /// Only the process that joins it knows, and a resumed search learns it again.
+    pub(super) full_matrices: Vec<AtomicU8>,
 }
 
 /// One thread's working space.
@@ -44,7 +48,7 @@ pub(super) struct Worker {
 
 /// A message ends in four numbers, little-endian. On the way to a slab, whose number is the message's tag, they are
 /// the class of its rows, that of the middle and the middle's rank. On the way to a matrix they are its side, 0 for a
-/// strip or 1 for crossing moves, the chunk of the slab, and 0.
+/// strip or 1 for crossing moves, the chunk of the slab, and 0. Crossing moves that are only a label fill the matrix.
 pub(super) type Label = [u32; 4];
 
 pub(super) fn label_of(message: &Message) -> Label {
@@ -93,10 +97,20 @@ impl Regions {
             pairs: Vec::new(),
             crossing: Default::default(),
         };
+        let full_matrices = (0..index.matrices()).map(|_| AtomicU8::new(0)).collect();
         Self {
             workers: (0..plan.workers).map(worker).collect(),
             full: index.slabs.iter().map(|_| Mutex::default()).collect(),
-            tables: Arc::new(Tables { index, moves, kernel: solver.kernel, rule, is_safe, period: plan.period, goals }),
+            tables: Arc::new(Tables {
+                index,
+                moves,
+                kernel: solver.kernel,
+                rule,
+                is_safe,
+                period: plan.period,
+                goals,
+                full_matrices,
+            }),
         }
     }
 
@@ -114,7 +128,8 @@ impl Regions {
             let mut join = |matrix: Matrix, messages: &mut [Message]| {
                 let seed = start.filter(|start| start.0.number == matrix.number).map(|start| Addition::Bit(start.1));
                 let addition = imported.map(Addition::Where).or(seed);
-                let found = worker.join(tables, &matrix, (messages, addition), watches, outbox)?;
+                let (found, is_full) = worker.join(tables, &matrix, (messages, addition), watches, outbox)?;
+                tables.full_matrices[matrix.number as usize].fetch_or(u8::from(is_full) << (ply % period), Relaxed);
                 stats = LevelStats {
                     population: stats.population + found.population,
                     has_goal: stats.has_goal | found.has_goal,

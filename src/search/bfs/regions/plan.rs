@@ -257,7 +257,7 @@ impl<'a> Model<'a> {
             + middle_bytes
             + maps * BYTES_PER_LANE_MAP
             + 100.0 * pairs
-            + 4.0 * matrices
+            + 5.0 * matrices
             + if tabulates { listed_bytes } else { 0.0 };
         // What is mapped from files, the system can drop.
         let fixed = |(workers, is_paged): (usize, bool)| {

@@ -1,5 +1,7 @@
 //! The first pass of a level: one view's moves in one slab. They keep the lanes, so it needs nothing from any other.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::index::Slab;
 use super::lanes::LaneMaps;
 use super::moves::RegionMove;
@@ -90,7 +92,11 @@ impl Worker {
         let (mut starts, mut end) = (vec![None; messages.len()], 0);
         for feeds in self.feeds.chunk_by(|a, b| (a.target, a.crosses) == (b.target, b.crosses)) {
             let Feed { target: place, crosses, classes: [_, rows], .. } = feeds[0];
-            let is_full = !crosses && full.binary_search(&place).is_ok();
+            let is_full = if crosses {
+                tables.full_matrices[place.matrix as usize].load(Relaxed) >> (ply % period) & 1 == 1
+            } else {
+                full.binary_search(&place).is_ok()
+            };
             let target = &mut target[..if crosses || is_full { 0 } else { size(rows) }];
             target.fill(NO_LANES);
             self.crossing.1.clear();
@@ -109,7 +115,7 @@ impl Worker {
                     (kernel.or_rows)(pairs, &map.open, source, target);
                 }
             }
-            let packed = if crosses {
+            let packed = if crosses && !is_full {
                 let bytes = &mut self.crossing.1;
                 bytes.resize(if bytes.is_empty() { 0 } else { bytes.len() + LABEL_BYTES }, 0);
                 bytes

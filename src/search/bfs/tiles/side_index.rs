@@ -3,15 +3,17 @@
 //! The sets of a group share as many squares as possible, so that few of the other side's sets fit only some of them.
 //! Each symmetry in use takes a group to a group, and keeps the order of its members.
 
+use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::moves::RangeMoves;
 use crate::ranking::binomial;
 use crate::ranking::subsets::{self, members};
-use crate::search::bfs::kernel::rows::{BitRow, LANES, NO_LANES, Quad, Tile, first_lanes, lane};
+use crate::search::bfs::kernel::rows::{BitRow, Halves, LANES, NO_LANES, Quad, Tile, first_lanes, lane};
 use crate::search::bfs::kernel::{CompiledKernel, prefetch};
 use crate::search::bfs::masks::{MaskGraph, Symmetry};
 
@@ -29,7 +31,9 @@ pub(super) struct LaneGroup {
     /// As rows: the members in each range, and each one's row there.
     pub(super) spans: Vec<(usize, Range<usize>)>,
     pub(super) rows: Vec<u16>,
-    /// Each member's squares outside the core.
+    /// Each member's squares outside the core, as two halves. Members share those, so few are to be worked out.
+    pairs: Vec<[u16; 2]>,
+    halves: usize,
     quads: Vec<Quad>,
 }
 
@@ -46,8 +50,9 @@ impl LaneGroup {
                 (_, range) => spans.push((range, member..member + 1)),
             }
         }
-        let (rows, quads) = (sets.iter().map(|&set| moves.row(set)).collect(), quads(&sets, core));
-        Self { sets, core, reach, images, vacant, all_lanes, spans, rows, quads }
+        let (rows, (halves, pairs)) = (sets.iter().map(|&set| moves.row(set)).collect(), halves(&sets, core));
+        let (halves, quads) = (halves.len(), quads(&halves));
+        Self { sets, core, reach, images, vacant, all_lanes, spans, rows, pairs, halves, quads }
     }
 
     pub(super) fn image(&self, symmetry: Symmetry) -> usize {
@@ -68,6 +73,7 @@ impl LaneGroup {
         prefetch(&self.spans);
         prefetch(&self.vacant[..64 - (self.reach ^ self.core).leading_zeros() as usize]);
         prefetch(&self.quads);
+        prefetch(&self.pairs);
         prefetch(&self.rows);
     }
 
@@ -80,15 +86,39 @@ impl LaneGroup {
     /// Sets the bits of a tile that stand for a configuration, with this group as its rows.
     pub(super) fn valid(&self, lanes: &Self, kernel: &CompiledKernel, tile: &mut Tile) {
         tile[self.sets.len()..].fill(NO_LANES);
-        (kernel.narrow)(&lanes.clear_of(self.core), &self.quads, &lanes.vacant, &mut tile[..self.sets.len()]);
+        HALVES.with_borrow_mut(|halves| {
+            (kernel.narrow)(&lanes.clear_of(self.core), &self.quads, &lanes.vacant, &mut halves[..self.halves]);
+            (kernel.intersect)(halves, &self.pairs, tile);
+        });
     }
 }
 
-fn quads(sets: &[u64], core: u64) -> Vec<Quad> {
-    let runs = ((sets[0] ^ core).count_ones() as usize).div_ceil(4);
+thread_local! {
+    static HALVES: RefCell<Box<Halves>> = RefCell::new(Box::new([NO_LANES; 2 * LANES]));
+}
+
+/// The distinct halves of the sets beyond their core, and each set's two. An odd square is in both.
+fn halves(sets: &[u64], core: u64) -> (Vec<u64>, Vec<[u16; 2]>) {
+    let (all, mut numbers) = ((sets[0] ^ core).count_ones() as usize, FxHashMap::default());
+    let mut halves = Vec::new();
+    let mut number = |half: u64| {
+        *numbers.entry(half).or_insert_with(|| {
+            halves.push(half);
+            halves.len() as u16 - 1
+        })
+    };
+    let half =
+        |set: u64, skipped| members(set ^ core).skip(skipped).take(all.div_ceil(2)).map(|square| 1 << square).sum();
+    let pairs = sets.iter().map(|&set| [0, all / 2].map(|skipped| number(half(set, skipped)))).collect();
+    (halves, pairs)
+}
+
+/// For sets of one size.
+fn quads(sets: &[u64]) -> Vec<Quad> {
+    let runs = (sets[0].count_ones() as usize).div_ceil(4);
     let quad = |run: usize, set: u64| {
-        let mut squares = members(set ^ core).skip(4 * run);
-        Quad::new(std::array::from_fn(|_| squares.next().unwrap_or((set ^ core).trailing_zeros() as usize)))
+        let mut squares = members(set).skip(4 * run);
+        Quad::new(std::array::from_fn(|_| squares.next().unwrap_or(set.trailing_zeros() as usize)))
     };
     (0..runs).flat_map(|run| sets.iter().map(move |&set| quad(run, set))).collect()
 }

@@ -19,6 +19,8 @@ pub(crate) const LANES: usize = 256;
 
 pub(crate) type BitRow = u64x4;
 pub(crate) type Tile = [BitRow; LANES];
+/// Room for a row for each half of each set of a group.
+pub(crate) type Halves = [BitRow; 2 * LANES];
 
 pub(crate) const NO_LANES: BitRow = BitRow::ZERO;
 pub(crate) const ALL_LANES: BitRow = BitRow::MAX;
@@ -115,6 +117,15 @@ fn clear_of<V: RowVector>(vacant: &[BitRow; 64], &Quad([a, b, c, d]): &Quad) -> 
     // The mask keeps the byte offset within the table, which spares a check and a shift.
     let at = |offset: u16| &vacant[usize::from(offset) / size_of::<BitRow>() % 64];
     V::of(at(a)).and(V::of(at(b))).and(V::of(at(c)).and(V::of(at(d))))
+}
+
+/// Sets each row to the lanes that two rows of `halves` have in common.
+#[inline(always)]
+pub(super) fn intersect<V: RowVector>(halves: &Halves, pairs: &[[u16; 2]], rows: &mut [BitRow]) {
+    for (row, &[low, high]) in rows.iter_mut().zip(pairs) {
+        *row =
+            V::of(&halves[usize::from(low) % halves.len()]).and(V::of(&halves[usize::from(high) % halves.len()])).row();
+    }
 }
 
 /// Copies the numbered rows of a range to `rows`.

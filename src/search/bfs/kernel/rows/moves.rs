@@ -25,10 +25,11 @@ pub(crate) struct RowBatch {
 }
 
 impl RowBatch {
-    /// Doing a pair twice does no harm, so the last batch is filled up with repeats.
+    /// Doing a pair twice does no harm, so the last batch is filled up with the first pairs. One pair over and over
+    /// would wait for its own result each time.
     pub(crate) fn all(path: usize, pairs: &[RowPair]) -> impl Iterator<Item = Self> {
-        let padded = |pairs: &[RowPair]| std::array::from_fn(|index| pairs[index.min(pairs.len() - 1)]);
-        pairs.chunks(BATCH).map(move |pairs| Self { path: path as u32, pairs: padded(pairs) })
+        let batch = |start: usize| std::array::from_fn(|index| pairs[(start + index) % pairs.len()]);
+        (0..pairs.len()).step_by(BATCH).map(move |start| Self { path: path as u32, pairs: batch(start) })
     }
 }
 
@@ -63,17 +64,12 @@ pub(crate) fn play<V: RowVector>(
     target: &mut [BitRow],
     rows: usize,
 ) {
-    for (index, four) in target[..rows.next_multiple_of(4)].as_chunks_mut::<4>().0.iter_mut().enumerate() {
-        let mut sums = [V::splat(0); 4];
-        for cursor in cursors {
-            let (lanes, source) = (V::of(&cursor.lanes), &cursor.source[4 * index..4 * index + 4]);
-            for row in 0..4 {
-                sums[row] = sums[row].or(V::of(&source[row]).and(lanes));
-            }
-        }
-        for row in 0..4 {
-            four[row] = sums[row].row();
-        }
+    let (eights, rest) = target[..rows.next_multiple_of(4)].as_chunks_mut::<8>();
+    for (index, eight) in eights.iter_mut().enumerate() {
+        sum::<V, 8>(cursors, 8 * index, eight);
+    }
+    if let Some(four) = rest.first_chunk_mut() {
+        sum::<V, 4>(cursors, 8 * eights.len(), four);
     }
     let target: &mut RangeWords = &mut bytemuck::cast_slice_mut(&mut target[..RANGE_REACH]).as_chunks_mut().0[0];
     for feed in feeds {
@@ -89,5 +85,20 @@ pub(crate) fn play<V: RowVector>(
                 }
             }
         }
+    }
+}
+
+/// Sets so many rows, which stay in registers meanwhile, to what the cursors give from row `start` on.
+#[inline(always)]
+fn sum<V: RowVector, const ROWS: usize>(cursors: &[RowCursor], start: usize, target: &mut [BitRow; ROWS]) {
+    let mut sums = [V::splat(0); ROWS];
+    for cursor in cursors {
+        let (lanes, source) = (V::of(&cursor.lanes), &cursor.source[start..start + ROWS]);
+        for row in 0..ROWS {
+            sums[row] = sums[row].or(V::of(&source[row]).and(lanes));
+        }
+    }
+    for row in 0..ROWS {
+        target[row] = sums[row].row();
     }
 }

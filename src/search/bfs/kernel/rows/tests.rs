@@ -63,6 +63,21 @@ fn narrowing_keeps_the_lanes_that_leave_every_square_vacant() {
 }
 
 #[test]
+fn each_row_has_the_lanes_that_its_two_halves_share() {
+    let mut rng = fastrand::Rng::with_seed(7);
+    for kernel in kernels() {
+        let (halves, mut rows) = (random_rows(&mut rng, 2 * LANES), random_rows(&mut rng, 40));
+        let pairs: Vec<_> = (0..40).map(|_| [(); 2].map(|()| rng.usize(..2 * LANES))).collect();
+        let short: Vec<_> = pairs.iter().map(|pair| pair.map(|half| half as u16)).collect();
+        (kernel.intersect)(halves[..].try_into().unwrap(), &short, &mut rows);
+        for (row, pair) in rows.iter().zip(pairs) {
+            let is_shared = |lane| pair.iter().all(|&half| has(&halves[half], lane));
+            assert_eq!(bits(row), (0..LANES).map(is_shared).collect::<Vec<_>>());
+        }
+    }
+}
+
+#[test]
 fn rows_go_to_their_places_and_back() {
     let mut rng = fastrand::Rng::with_seed(3);
     for kernel in kernels() {
