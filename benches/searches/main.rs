@@ -176,8 +176,8 @@ fn compare_settings(product: &Product, release: Option<&Product>, quick: bool, r
 /// What the facts cost, and each method where it is at its best.
 fn compare_methods(product: &Product, report: &mut Report) -> Result<()> {
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
-    let list = folder.path().join("farthest.csv");
     for work in ["census 3x7", "census 5x5", "census 4x6", "census 5x5 --free", "census 5x5 --piece knight"] {
+        let list = folder.path().join(format!("{work}.csv"));
         let with_list = || product.time_with(&format!("{work} --list farthest --list-out"), &list);
         report.race(work, "with its farthest", || product.time(work), with_list)?;
     }

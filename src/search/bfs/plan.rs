@@ -94,7 +94,7 @@ impl<'a> Plan<'a> {
         let (Setup { solver, puzzle, .. }, plies) = (setup, plies_guess(setup.puzzle, masks));
         let plan = |layout, needs: Needs, half_depth, period| {
             // The first and last levels touch little, and count as a fraction.
-            let (all_plies, levels) = if half_depth { (plies / 2.0 + 1.0, plies / 2.0) } else { (plies + 4.0, plies) };
+            let (all_plies, levels) = if half_depth { (plies / 2.0 + 1.0, plies / 3.0) } else { (plies + 4.0, plies) };
             let last_ply = if let StopAt::Ply(ply) = stop_at { all_plies.min(ply.into()) } else { all_plies };
             let cost = Cost {
                 memory: needs.memory,
