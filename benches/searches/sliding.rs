@@ -64,7 +64,7 @@ pub fn search<const COLS: usize>() -> Timing {
                     for (word, &members) in (task * 1024..).zip(words) {
                         for index in bits(members).map(|bit| 64 * word + bit as usize) {
                             let gap = index / ORDERS;
-                            (gap % COLS > 0).then(|| mark(index - ORDERS));
+                            (!gap.is_multiple_of(COLS)).then(|| mark(index - ORDERS));
                             (gap % COLS < COLS - 1).then(|| mark(index + ORDERS));
                             let tiles = unrank(index % ORDERS, (TILES - gap) / COLS * (COLS - 1));
                             if gap >= COLS {

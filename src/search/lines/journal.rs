@@ -60,7 +60,7 @@ impl CountJournal {
         }
         let loaded = File::open(&path)
             .on("read", &path)
-            .and_then(|file| read::<L>(file, self.key).map_err(|cause| damaged(&path, &format!("damaged ({cause})"))));
+            .and_then(|file| read::<L>(file, self.key).map_err(|cause| damaged(&path, format!("damaged ({cause})"))));
         loaded.or_else(|error| self.lock.start_afresh(error, context, &SingleProcess).map(|()| None))
     }
 
