@@ -31,10 +31,16 @@ CREDITS = [name for group in FACT_CREDITS | CENSUS_CREDITS for name in group]
 PLAIN_ROOKS = {"piece": "rook", "home_rows": "1", "safe": "false"}
 USUAL = {"rule": "alternating", **PLAIN_ROOKS}
 WHOLE = r"\d+"
+PIECE_NAMES = (
+    "rook|knight|bishop|queen|king|wazir|ferz|dabbaba|alfil|camel|zebra|nightrider|archbishop|chancellor|amazon"
+)
+BETZA = r"([fbsj]*[WFDNAHCZGRBQK]\d*)+"
+FINGERPRINT = "p[0-9a-f]{16}"
 # What each column takes, in lower case.
 FORMS = dict.fromkeys([*SMALL_NUMBERS, *COUNTS, "count"], (WHOLE, "a whole number, written out")) | {
     "rule": ("alternating|free", "alternating or free"),
-    "piece": ("rook|knight|bishop|queen|king", "rook, knight, bishop, queen or king"),
+    "piece": (f"{PIECE_NAMES}|{BETZA}", "the name of a piece, or Betza's notation"),
+    "wrap": ("cylinder|torus", "cylinder or torus"),
     "safe": ("true|false", "true or false"),
     "complete": ("true|false", "true or false"),
 }
@@ -56,7 +62,7 @@ def _lines(path: Path) -> tuple[list[str], dict[int, Row]]:
             if not header:
                 names = [re.sub(r"[\s.-]+", "_", cell.strip().lower()) for cell in cells]
                 if {"rows", "cols"} <= set(names):
-                    ours = {*FORMS, *FIRST_COLUMNS, *CREDITS, "puzzle"}
+                    ours = {*FORMS, *FIRST_COLUMNS, *CREDITS, "puzzle", "fingerprint"}
                     header = [name if name in ours else cell for name, cell in zip(names, cells, strict=True)]
             elif len(cells) == len(header) and cells[header.index("rows")].strip().isdigit():
                 rows[reader.line_num] = dict(zip(header, cells, strict=True))
@@ -68,7 +74,9 @@ def _lines(path: Path) -> tuple[list[str], dict[int, Row]]:
 
 
 def _value(row: Row, name: str) -> str:
-    """In lower case, and without the fraction that pandas gives a small whole number."""
+    """In lower case but for Betza's notation, and without the fraction that pandas gives a small whole number."""
+    if name == "piece" and re.fullmatch(BETZA, row.get(name, "").strip()):
+        return row[name].strip()
     text = row.get(name, "").strip().lower()
     return text.removesuffix(".0") if name in SMALL_NUMBERS else text
 
@@ -86,7 +94,7 @@ def _frame(path: Path, header: list[str], rows: dict[int, Row], own_columns: Ite
                 remedy = f"if the column is your own, name it {name}_note"
                 raise ValueError(f"{path}, line {line}: {name} is {row[name]!r}, which is not {expected}; {remedy}")
         writer.writerow(_value(row, name) if name in FORMS.keys() - own else row[name] for name in header)
-    types = dict.fromkeys([*COUNTS, "version", "piece", "puzzle", "fingerprint", "goal_fingerprint"], "str")
+    types = dict.fromkeys([*COUNTS, "version", "piece", "wrap", "puzzle", "fingerprint", "goal_fingerprint"], "str")
     types |= {name: "float64" if name.endswith("seconds") else "str" for name in CREDITS}
     types |= dict.fromkeys(SMALL_NUMBERS, "Int64") | dict.fromkeys(["safe", "complete"], "boolean")
     text.seek(0)
@@ -107,6 +115,19 @@ def _own_credits(header: list[str], rows: dict[int, Row], credits: dict[tuple[st
 
     own = [group for group, facts in credits.items() if facts.isdisjoint(header) or not all(map(fits, group))]
     return [name for group in own for name in group]
+
+
+def _own_wrap(header: list[str], rows: dict[int, Row], is_written: bool, has_versions: bool) -> list[str]:
+    """`wrap`, if by the rule of docs/reference.md it is the user's own."""
+    if "wrap" not in header or not is_written:
+        return []
+    versions = {row.get("version") for row in rows.values() if row["wrap"] and has_versions} - {"", None}
+    is_in_place = header[header.index("wrap") + 1 :][:1] == ["safe"]
+    return [] if versions - {"0.1.0"} or not versions and is_in_place else ["wrap"]
+
+
+def _is_puzzle(row: Row) -> bool:
+    return not row.get("piece") and re.fullmatch(FINGERPRINT, _value(row, "fingerprint")) is not None
 
 
 def _fits_rook_theorem(row: Row) -> bool:
@@ -159,10 +180,16 @@ def _check_naming(path: Path, header: list[str], rows: dict[int, Row]) -> None:
     """Raises unless the usual value holds for each column that names the swap and is missing."""
     is_ours = FIRST_COLUMNS <= set(header)
     for line, row in rows.items():
-        if not is_ours and row.get("puzzle"):
-            raise ValueError(f"{path}, line {line}: puzzle is {row['puzzle']!r}, and a table holds only swaps")
+        if _is_puzzle(row) and not row.get("puzzle"):
+            raise ValueError(f"{path}, line {line}: its puzzle is gone; put it back")
+        if _is_puzzle(row):
+            continue
+        if row.get("puzzle") and not (is_ours and row.get("piece")):
+            raise ValueError(f"{path}, line {line}: puzzle is {row['puzzle']!r}, and the row has no fingerprint")
         is_plain = not any(_names_another_swap(row, name) for name in PLAIN_ROOKS)
-        if not row.get("piece") and (is_ours and not is_plain or is_plain and not _fits_rook_theorem(row)):
+        if not row.get("piece") and (
+            is_ours and not is_plain or is_plain and not (row.get("wrap") or _fits_rook_theorem(row))
+        ):
             raise ValueError(f"{path}, line {line}: this is no plain rook swap, and it names no piece")
     for name in USUAL.keys() - header:
         for column in [column for column in header if column not in FORMS and not column.endswith("_note")]:
@@ -178,7 +205,7 @@ def _check_naming(path: Path, header: list[str], rows: dict[int, Row]) -> None:
 def read_table(path: Path) -> pd.DataFrame:
     """Gives counts as Python integers or None, and lengths as integers that may be missing.
 
-    `piece`, `home_rows` and `safe` are always there and filled. A cell that is in doubt raises a ValueError.
+    `piece`, `home_rows` and `safe` are always there, and filled for a swap. A cell that is in doubt raises a ValueError.
     """
     header, rows = _lines(path)
     own_columns = _own_credits(header, rows, FACT_CREDITS)
@@ -187,10 +214,14 @@ def read_table(path: Path) -> pd.DataFrame:
         own_columns = [*FACTS, *is_own, *(name for group in FACT_CREDITS for name in group)]
     else:
         _check_naming(path, header, rows)
-    table = _frame(path, header, rows, own_columns)
+    own_columns += _own_wrap(header, rows, FIRST_COLUMNS <= set(header), has_versions=True)
+    is_swap = [not _is_puzzle(row) for row in rows.values()]
+    table = _frame(path, header, rows, own_columns + ["puzzle", "fingerprint"] * all(is_swap))
     usual_values: dict[str, str | int] = {"piece": "rook", "home_rows": 1, "safe": False}
     for name, usual in usual_values.items():
         table[name] = table[name].fillna(usual) if name in table else usual
+        if name != "safe" and not all(is_swap):
+            table[name] = table[name].where(is_swap)
     if {"solutions", "solutions_check"} <= set(table.columns):
         for line, count, check in zip(rows, table["solutions"], table["solutions_check"], strict=True):
             if count is not None and pd.notna(check) and count % CHECK_PRIME != check:
@@ -218,8 +249,9 @@ def _read_census(path: Path) -> pd.DataFrame:
     own_columns = _own_credits(header, rows, CENSUS_CREDITS)
     if is_named:
         _check_census_naming(path, header, rows)
+        own_columns += _own_wrap(header, rows, "complete" in header, "version" not in own_columns)
     else:
-        own_columns += [*PLAIN_ROOKS, "complete", "goal_ply", "antipodes"]
+        own_columns += [*PLAIN_ROOKS, "wrap", "complete", "goal_ply", "antipodes"]
     census = _frame(path, header, rows, own_columns)
     if "piece" in census:
         for name, usual in {"home_rows": 1, "safe": False}.items():
@@ -244,4 +276,6 @@ def read_censuses(paths: Iterable[Path]) -> pd.DataFrame:
 def plain_rooks(frame: pd.DataFrame) -> pd.DataFrame:
     """The rows of the plain rook swap."""
     is_plain = frame["piece"].eq("rook") & frame["home_rows"].eq(1) & frame["safe"].eq(False)
+    if "wrap" in frame:
+        is_plain &= frame["wrap"].isna()
     return frame[is_plain.fillna(False).astype(bool)]

@@ -59,16 +59,17 @@ def _files(places: Iterable[Path]) -> dict[Path, str | None]:
 
 
 def _subjects(frame: pd.DataFrame, path: Path) -> list[str]:
-    def name(piece: object, home_rows: object, safe: object, puzzle: object, fingerprint: object) -> str:
+    def name(piece: object, home_rows: object, safe: object, wrap: object, puzzle: object, fingerprint: object) -> str:
         prefix = "safe " if safe is True else ""
+        board = f" on a {wrap}" if isinstance(wrap, str) else ""
         if isinstance(puzzle, str) and not isinstance(piece, str):
-            return f"{prefix}puzzle {puzzle}" + (f" ({fingerprint})" if isinstance(fingerprint, str) else "")
+            return f"{prefix}puzzle {puzzle}{board}" + (f" ({fingerprint})" if isinstance(fingerprint, str) else "")
         if isinstance(piece, str):
-            return prefix + piece + ("" if home_rows == 1 else f" ({home_rows} home rows)")
+            return prefix + piece + board + ("" if home_rows == 1 else f" ({home_rows} home rows)")
         # The first release wrote a puzzle's census like the rooks'.
         return f"unknown origin ({path.name})"
 
-    naming = frame.reindex(columns=["piece", "home_rows", "safe", "puzzle", "fingerprint"])
+    naming = frame.reindex(columns=["piece", "home_rows", "safe", "wrap", "puzzle", "fingerprint"])
     return [name(*cells) for cells in zip(*(naming[column].tolist() for column in naming), strict=True)]
 
 

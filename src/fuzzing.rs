@@ -1,12 +1,11 @@
 //! Each function feeds arbitrary bytes to one reader, and panics if it breaks a promise.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
 use crate::notation::{Naming, Verdict};
 use crate::proof::Proof;
-use crate::puzzle::{Piece, Puzzle, Side, Square};
+use crate::puzzle::{Puzzle, Square};
 use crate::system::control::Context;
 use crate::system::files::text;
 use crate::table::{CheckedFile, Format, Schema, TableContents};
@@ -53,18 +52,7 @@ pub fn puzzle(bytes: &[u8]) {
     assert!(puzzle.board().area() <= 256 && puzzle.allows(puzzle.start()));
     let start = puzzle.fen(puzzle.start());
     assert_eq!(puzzle.read_fen(&start).expect("it is the start"), (puzzle.start().clone(), None));
-
-    let mut labels = BTreeMap::<char, String>::new();
-    for (_, piece) in puzzle.start().pieces().filter(|(_, piece)| piece.label.is_some()) {
-        labels.entry(Piece { label: None, ..piece }.letter()).or_default().push(piece.letter());
-    }
-    // Printable ASCII is quoted alike in Rust and in TOML.
-    let labels: Vec<String> = labels.iter().map(|(key, symbols)| format!("{key} = {symbols:?}")).collect();
-    let (rule, safe, goal, labels) = (puzzle.rule(), puzzle.is_safe(), puzzle.goal_fen(), labels.join(", "));
-    let first = if puzzle.first() == Side::Black { "first = 'black'" } else { "" };
-    let text =
-        format!("rule = '{rule}'\nsafe = {safe}\nstart = {start:?}\ngoal = {goal:?}\nlabels = {{ {labels} }}\n{first}");
-    assert_eq!(text.parse::<Puzzle>().expect("it was accepted before"), puzzle);
+    assert_eq!(puzzle.to_string().parse::<Puzzle>().expect("it was accepted before"), puzzle);
 }
 
 /// A proof that is accepted reads back from its own text, and checking it ends without a panic.
@@ -79,12 +67,12 @@ pub fn proof(bytes: &[u8]) {
 
 /// A table that is accepted reads back from the CSV that is written for it.
 pub fn table(bytes: &[u8]) {
-    round_trip(bytes, |schema| schema == Schema::SwapTable);
+    round_trip(bytes, |schema| schema == Schema::Table);
 }
 
 /// The same for a census by ply and for a summary.
 pub fn census(bytes: &[u8]) {
-    round_trip(bytes, |schema| schema != Schema::SwapTable);
+    round_trip(bytes, |schema| schema != Schema::Table);
 }
 
 fn round_trip(bytes: &[u8], is_wanted: fn(Schema) -> bool) {

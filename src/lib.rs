@@ -7,12 +7,13 @@
 //! | to | see |
 //! |---|---|
 //! | build a swap, load a puzzle file, or set up pieces and walk their moves | [`Swap`], [`Puzzle::load`], [`Position`] |
+//! | bring a piece of your own, or join a board's edges | [`Kind`], [`Wrap`] |
 //! | find the fewest plies, a line, the number of lines, or a census | [`Request`], [`Search`], [`Report`] |
 //! | choose a method, threads and a kernel, and estimate | [`Method`], [`Kernel`], [`Estimate`] |
 //! | list configurations | [`Search::list_to`] |
 //! | write a line, or judge somebody's | [`Report::write`], [`Verdict`] |
 //! | write and check a proof, or check whole files | [`Proof`], [`Check`] |
-//! | sweep many swaps into a table or a census file | [`Sweep`] |
+//! | sweep many swaps or puzzles into a table or a census file | [`Sweep`] |
 //! | read, merge, show and draw tables | [`Table`], [`View`], `Figure` |
 //! | watch progress, and cancel | [`Search::watch`], [`Cancel`], [`status`] |
 //! | number configurations without gaps | [`Ranking`] |
@@ -49,7 +50,9 @@ pub use output::{Content, Image, Output};
 #[cfg(feature = "plot")]
 pub use plot::{Against, Figure, Shade};
 pub use proof::Proof;
-pub use puzzle::{Board, Cell, Kind, ListedPosition, Move, Piece, Position, Puzzle, Rule, Side, Square, Swap};
+pub use puzzle::{
+    Board, Cell, Fairy, Kind, ListedPosition, Move, Piece, Position, Puzzle, Rule, Side, Square, Swap, Wrap,
+};
 pub use ranking::{Configuration, Ranking};
 pub use search::{Estimate, Event, Kernel, ListKind, Method, Report, Request, Search, Shortest};
 pub use sweep::{Shard, Sweep, SweepReport, status};

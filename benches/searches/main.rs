@@ -10,7 +10,7 @@ use std::fs::File;
 use std::path::PathBuf;
 
 use clap::Parser;
-use product::{Product, Result, Timed, race};
+use product::{Product, Result, Timed, race, take_turns};
 use scaling::{Division, MANY_THREADS};
 
 #[derive(Parser)]
@@ -151,6 +151,11 @@ fn compare_settings(product: &Product, release: Option<&Product>, quick: bool, r
         if let Some(release) = release {
             report.race(&portable, "the release", || product.time(&portable), || release.time(&portable))?;
         }
+    }
+    for rules in ["--wrap cylinder", "--piece wazir"] {
+        let (work, rooks) = (format!("census 5x5 {rules} --method bfs"), "census 5x5");
+        let [ours, other] = take_turns(|| product.time(&work), || product.time(rooks))?;
+        report.add(&work, "plain rooks", [&ours, &other])?;
     }
     let (work, crowd) = ("census 5x5", Product { threads: 1024, ..product.clone() });
     report.race(work, "1024 threads", || product.time(work), || crowd.time(work))?;

@@ -83,24 +83,24 @@ fn median(mut runs: Vec<Timed>) -> Timed {
     runs.swap_remove(runs.len() / 2)
 }
 
-/// The median runs of two ways to the same result. They take turns, so that a machine's drift falls on both.
-pub fn race(ours: impl Fn() -> Result<Timed>, other: impl Fn() -> Result<Timed>) -> Result<[Timed; 2]> {
+/// The median runs of two commands. They take turns, so that a machine's drift falls on both.
+pub fn take_turns(ours: impl Fn() -> Result<Timed>, other: impl Fn() -> Result<Timed>) -> Result<[Timed; 2]> {
     let (started, mut runs) = (Instant::now(), [Vec::new(), Vec::new()]);
     while runs[0].len() < ROUNDS && started.elapsed().as_secs_f64() < PATIENCE {
-        let (ours, other) = (ours()?, other()?);
-        // A table also has times.
-        let result = |run: &Timed| {
-            column::<u64>(&run.output, "count")
-                .or_else(|_| column(&run.output, "plies"))
-                .map_err(|_| run.output.clone())
-        };
-        if result(&ours) != result(&other) {
-            return Err("two ways to one result differ".into());
-        }
-        runs[0].push(ours);
-        runs[1].push(other);
+        runs[0].push(ours()?);
+        runs[1].push(other()?);
     }
     Ok(runs.map(median))
+}
+
+/// The same for two ways to one result.
+pub fn race(ours: impl Fn() -> Result<Timed>, other: impl Fn() -> Result<Timed>) -> Result<[Timed; 2]> {
+    let runs = take_turns(ours, other)?;
+    // A table also has times.
+    let result = |run: &Timed| {
+        column::<u64>(&run.output, "count").or_else(|_| column(&run.output, "plies")).map_err(|_| run.output.clone())
+    };
+    if result(&runs[0]) == result(&runs[1]) { Ok(runs) } else { Err("two ways to one result differ".into()) }
 }
 
 pub fn column<T: FromStr<Err: Error + Send + Sync + 'static>>(csv: &[u8], name: &str) -> Result<Vec<T>> {

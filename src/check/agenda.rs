@@ -133,18 +133,22 @@ impl Agenda<'_, '_> {
             }
             Err(error) => return Err(error),
         }
-        let (swap, answer) = (proof.swap(), proof.answer());
-        let proved = format!("{name}: proves {swap}: {answer}");
-        let mut result = if !answer.is_settled() && (self.complete || answer == Answer::unknown(swap.rule())) {
+        let (puzzle, answer) = (proof.puzzle(), proof.answer());
+        let what =
+            if puzzle.swap().is_some() { String::new() } else { format!(" puzzle p{:016x}", puzzle.fingerprint()) };
+        let proved = format!("{name}: proves {}{what}: {}", puzzle.title(), answer.for_first(puzzle.first()));
+        let mut result = if !answer.is_settled() && (self.complete || answer == Answer::unknown(puzzle.rule())) {
             CheckResult::of(Grade::Incomplete, proved + ", which does not settle the board")
         } else {
             CheckResult::of(Grade::Holds, proved)
         };
-        let topic = self.topics.place_of(Subject::naming(swap));
-        result.add(
-            Grade::Refuted,
-            self.topics.all[topic].learn(Source::Proof, name, &Knowledge::of_answer(swap, answer)),
-        );
+        // A swap may also have a row under the name of a file.
+        let of_file = Some(Subject::puzzle_row(puzzle)).filter(|it| puzzle.swap().is_none() || self.topics.has(it));
+        for subject in puzzle.swap().map(Subject::from).into_iter().chain(of_file) {
+            let topic = self.topics.place_of(subject.clone());
+            let knowledge = Knowledge::of_answer(subject, puzzle.first(), answer);
+            result.add(Grade::Refuted, self.topics.all[topic].learn(Source::Proof, name, &knowledge));
+        }
         Ok(result)
     }
 

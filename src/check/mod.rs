@@ -15,7 +15,7 @@ use crate::puzzle::{Puzzle, Rule, Swap};
 use crate::search::{Planner, Search};
 use crate::system::control::Context;
 use crate::system::files::{place, text};
-use crate::table::{self, CheckedFile, Quantity, Row, SwapTable};
+use crate::table::{self, CheckedFile, Quantity, Row, RowTable, Subject};
 use agenda::Agenda;
 use summary::Summary;
 use topic::{Source, Topics};
@@ -67,13 +67,13 @@ impl CheckResult {
 /// # Ok::<(), rookswap::Error>(())
 /// ```
 pub struct Check {
-    /// The tables and censuses, each with its name, and so too the proofs and the puzzle files.
+    /// The tables and censuses, each with its name, and so too the proofs.
     files: Vec<(String, CheckedFile)>,
     proofs: Vec<(String, Proof)>,
-    puzzles: Vec<(String, Puzzle)>,
+    puzzles: Vec<Puzzle>,
     /// Why the other inputs could not be read.
     errors: Vec<Error>,
-    reference: SwapTable,
+    reference: RowTable,
     reference_name: String,
     /// Where the reference is from, unless it is the published table.
     against: Option<PathBuf>,
@@ -89,7 +89,7 @@ impl Check {
     /// If that table cannot be read.
     pub fn new(against: Option<&Path>, complete: bool) -> Result<Self> {
         let (reference, reference_name) = match against {
-            Some(path) => (SwapTable::read(path)?, text::name(path)),
+            Some(path) => (RowTable::read(path)?, text::name(path)),
             None => (table::published(), "the published table".to_owned()),
         };
         let (files, proofs, puzzles, errors, is_reference_checked) = Default::default();
@@ -105,10 +105,10 @@ impl Check {
         }
     }
 
-    /// Reads a puzzle file, so that its censuses can be taken again. If that fails, [`run`](Self::run) tells of it.
+    /// Reads a puzzle file, so that its rows and censuses can be computed again. If that fails, [`run`](Self::run) tells of it.
     pub fn read_puzzle(&mut self, path: &Path) {
         match Puzzle::load(path) {
-            Ok(puzzle) => self.puzzles.push((path.file_stem().unwrap_or_default().to_string_lossy().into(), puzzle)),
+            Ok(puzzle) => self.puzzles.push(puzzle),
             Err(error) => self.errors.push(error),
         }
     }
@@ -160,6 +160,8 @@ impl Check {
             context.progress.warn(&format!("{} is being checked, so it confirms nothing", self.reference_name));
         }
 
+        // A proof carries its puzzle, for the numbers that it does not prove.
+        self.puzzles.extend(proofs.iter().map(|(_, proof)| proof.puzzle().clone()));
         let reference = (!self.is_reference_checked).then_some((&self.reference, &self.reference_name[..]));
         let (mut topics, has_proofs) = (Topics::new(reference, &self.puzzles), !proofs.is_empty());
         let file_statements = |(name, file): &mut (String, CheckedFile)| -> Vec<_> {
@@ -201,11 +203,12 @@ impl Check {
         let mut result = CheckResult::default();
         let grade = if self.complete { Grade::Incomplete } else { Grade::Holds };
         // The published table speaks of plain rooks only.
-        let has_rooks = |table: &SwapTable| table.rows().any(|row| row.swap.plain_rooks().is_some());
+        let has_rooks =
+            |table: &RowTable| table.rows().any(|row| row.subject.as_swap().and_then(Swap::plain_rooks).is_some());
         if let Some(table) = file.table.as_ref().filter(|&table| self.against.is_some() || has_rooks(table)) {
-            let is_in = |row: &Row, other: &SwapTable| other.get(row.swap).is_some_and(|it| it.answer == row.answer);
+            let is_in = |row: &Row, other: &RowTable| other.get(&row.subject).is_some_and(|it| it.answer == row.answer);
             let settled = self.reference.rows().filter(|row| row.answer.is_settled());
-            let lacking: Vec<_> = settled.clone().filter(|row| !is_in(row, table)).map(|row| row.swap).collect();
+            let lacking: Vec<_> = settled.clone().filter(|row| !is_in(row, table)).map(|row| &row.subject).collect();
             let total = settled.count();
             let shared = total - lacking.len();
             let line = format!("{name}: confirms {shared} of {total} boards of {}", self.reference_name);
@@ -219,10 +222,10 @@ impl Check {
     }
 }
 
-fn list(swaps: &[Swap]) -> String {
+fn list(subjects: &[&Subject]) -> String {
     const MAX_NAMED: usize = 24;
     let usual_rule = format!(" {}", Rule::default());
-    let name = |swap: &Swap| swap.to_string().trim_end_matches(&usual_rule).to_owned();
-    let named = swaps.iter().take(MAX_NAMED).map(name).collect::<Vec<_>>().join(", ");
-    if swaps.len() > MAX_NAMED { format!("{named} and {} more", swaps.len() - MAX_NAMED) } else { named }
+    let name = |subject: &&Subject| subject.to_string().trim_end_matches(&usual_rule).to_owned();
+    let named = subjects.iter().take(MAX_NAMED).map(name).collect::<Vec<_>>().join(", ");
+    if subjects.len() > MAX_NAMED { format!("{named} and {} more", subjects.len() - MAX_NAMED) } else { named }
 }

@@ -3,11 +3,9 @@
 use std::collections::BTreeMap;
 
 use crate::puzzle::answer::Length;
-use crate::puzzle::{Puzzle, Swap, Variant};
+use crate::puzzle::{Puzzle, Side, Swap, Variant};
 use crate::search::Request;
-use crate::table::{
-    Census, Identity, Knowledge, NumberClaim, Origin, Quantity, Statement, Subject, SwapTable, theorem,
-};
+use crate::table::{Census, Identity, Knowledge, NumberClaim, Origin, Quantity, RowTable, Statement, Subject, theorem};
 
 /// What can confirm a number. The first that does gets the credit. A file that is being checked is none of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -145,15 +143,15 @@ pub(super) struct Topics<'a> {
     pub(super) all: Vec<Topic>,
     places: BTreeMap<Identity, usize>,
     /// With its name.
-    reference: Option<(&'a SwapTable, &'a str)>,
-    /// The puzzle files, each with its name.
-    given: &'a [(String, Puzzle)],
+    reference: Option<(&'a RowTable, &'a str)>,
+    /// Those of puzzle files, which have names, and then those of proofs.
+    given: &'a [Puzzle],
     /// How sources contradict each other.
     pub(super) clashes: Vec<String>,
 }
 
 impl<'a> Topics<'a> {
-    pub(super) fn new(reference: Option<(&'a SwapTable, &'a str)>, given: &'a [(String, Puzzle)]) -> Self {
+    pub(super) fn new(reference: Option<(&'a RowTable, &'a str)>, given: &'a [Puzzle]) -> Self {
         Self { all: Vec::new(), places: BTreeMap::new(), reference, given, clashes: Vec::new() }
     }
 
@@ -173,10 +171,14 @@ impl<'a> Topics<'a> {
     /// What a census of unknown origin is taken to be of: a puzzle file of its board, or else the rook swap.
     fn guess(&self, unknown: &Subject) -> Subject {
         let Subject { board, rule, .. } = *unknown;
-        match self.given.iter().find(|(_, puzzle)| puzzle.board() == board) {
-            Some((name, puzzle)) => Subject::puzzle(name, &puzzle.clone().with_rule(rule)),
-            None => Swap::of(Variant::PLAIN_ROOKS, board, rule).map_or_else(|_| unknown.clone(), Subject::naming),
+        match self.given.iter().find(|puzzle| puzzle.board() == board && puzzle.name().is_some()) {
+            Some(puzzle) => Subject::puzzle_census(&puzzle.clone().with_rule(rule)),
+            None => Swap::of(Variant::PLAIN_ROOKS, board, rule).map_or_else(|_| unknown.clone(), Subject::from),
         }
+    }
+
+    pub(super) fn has(&self, subject: &Subject) -> bool {
+        self.places.contains_key(&subject.identity())
     }
 
     /// A new topic starts with all that takes no time to know.
@@ -187,8 +189,8 @@ impl<'a> Topics<'a> {
         }
         let (swap, given) = (subject.as_swap(), self.files_of(&subject));
         let configs = swap.map(Swap::configurations).or(given.first().map(Puzzle::configurations));
-        let row = self.reference.zip(swap).and_then(|((table, name), swap)| Some((name, table.get(swap)?)));
-        let proved = swap.and_then(|swap| Some(Knowledge::of_answer(swap, theorem::answer(swap)?)));
+        let row = self.reference.and_then(|(table, name)| Some((name, table.get(&subject)?)));
+        let proved = swap.and_then(|swap| Some(Knowledge::of_answer(swap.into(), Side::White, theorem::answer(swap)?)));
         let (statements, said, known, obstacle) = Default::default();
         let mut topic = Topic { subject, given, statements, said, known, obstacle };
         let sources = [
@@ -203,15 +205,17 @@ impl<'a> Topics<'a> {
         at
     }
 
-    /// The puzzles that have its fingerprint, or without one its name. Flags may have set their rule and `safe`.
+    /// The puzzles that have its fingerprint, or without one its name. Flags may have set their rule, `safe` and wrap.
     fn files_of(&self, subject: &Subject) -> Vec<Puzzle> {
-        let Origin::Puzzle { safe, .. } = subject.origin else { return Vec::new() };
-        let matching = |(name, puzzle): &(String, Puzzle)| {
-            let puzzle = puzzle.clone().with_rule(subject.rule).with_safe(safe);
-            let mut own = Subject::puzzle(name, &puzzle);
-            own.fingerprint = subject.fingerprint.and(own.fingerprint);
-            (own.identity() == subject.identity()).then_some(puzzle)
+        let Origin::Puzzle { safe, wrap, .. } = subject.origin else { return Vec::new() };
+        let matching = |puzzle: &Puzzle| {
+            let puzzle = puzzle.clone().with_rule(subject.rule).with_safe(safe).with_wrap(wrap).ok()?;
+            let is_it = |mut own: Subject| {
+                own.fingerprint = subject.fingerprint.and(own.fingerprint);
+                own.identity() == subject.identity()
+            };
+            (is_it(Subject::puzzle_census(&puzzle)) || is_it(Subject::puzzle_row(&puzzle))).then_some(puzzle)
         };
-        self.given.iter().filter_map(matching).collect()
+        self.given.iter().filter(|puzzle| puzzle.board() == subject.board).filter_map(matching).collect()
     }
 }

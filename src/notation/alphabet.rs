@@ -1,4 +1,4 @@
-//! What each letter of a position means: a puzzle's labels, and then the usual letters.
+//! What each letter of a position means: a puzzle's labels, then the letters of its pieces, and then the usual ones.
 
 use std::collections::BTreeMap;
 
@@ -12,22 +12,51 @@ const RESERVED: [(char, &str); 4] =
 #[derive(Default)]
 pub(super) struct Alphabet {
     labels: BTreeMap<char, Piece>,
+    /// By their capitals, those that are not as in chess.
+    kinds: BTreeMap<char, Kind>,
     /// The symbols under each unlabelled piece, in the order of the file, with their repeats.
     lists: BTreeMap<Piece, Vec<char>>,
 }
 
 impl Alphabet {
-    /// The labels that stand in a position.
+    /// The labels and the kinds that stand in a position.
     pub(super) fn of(position: &Position) -> Self {
-        let labelled = position.pieces().map(|(_, piece)| piece).filter(|piece| piece.label.is_some());
-        Self { labels: labelled.map(|piece| (piece.letter(), piece)).collect(), ..Self::default() }
+        let pieces = || position.pieces().map(|(_, piece)| piece);
+        let labels = pieces().filter(|piece| piece.label.is_some()).map(|piece| (piece.letter(), piece)).collect();
+        let unusual = pieces().filter(|piece| !piece.with_label(None).is_usual());
+        Self { labels, kinds: unusual.map(|piece| (piece.capital(), piece.kind)).collect(), ..Self::default() }
     }
 
-    /// Adds one key of a puzzle file's `labels`.
-    pub(super) fn declare(&mut self, key: &str, symbols: &str) -> Result<(), String> {
-        let plain = key.parse().ok().and_then(Piece::from_letter).ok_or_else(|| {
-            format!("{} is not a piece: the keys of labels are RBNQK for white and rbnqk for black", excerpt(key))
+    /// Adds one key of a puzzle file's `pieces`.
+    pub(super) fn define(&mut self, key: &str, moves: &str) -> Result<(), String> {
+        let capital = key.parse().ok().filter(char::is_ascii_uppercase).ok_or_else(|| {
+            format!(
+                "{} is no key of pieces: write one capital letter, whose small letter is then black's",
+                excerpt(key)
+            )
         })?;
+        self.kinds.insert(capital, moves.parse().map_err(|error| format!("for {capital}, {error}"))?);
+        Ok(())
+    }
+
+    /// What a letter means, labels aside.
+    pub(super) fn plain(&self, letter: char) -> Option<Piece> {
+        let kind = self.kinds.get(&letter.to_ascii_uppercase());
+        kind.map_or_else(|| Piece::from_letter(letter), |&kind| Piece::lettered(letter, kind).ok())
+    }
+
+    /// The letters of the kinds, for messages.
+    pub(super) fn letters(&self) -> String {
+        let white: String =
+            "RBNQK".chars().chain(self.kinds.keys().copied().filter(|&it| !"RBNQK".contains(it))).collect();
+        format!("{white} for white, {} for black", white.to_lowercase())
+    }
+
+    /// Adds one key of a puzzle file's `labels`, once its pieces are defined.
+    pub(super) fn declare(&mut self, key: &str, symbols: &str) -> Result<(), String> {
+        let plain = key.parse().ok().and_then(|letter| self.plain(letter));
+        let plain = plain
+            .ok_or_else(|| format!("{} is not a piece: the keys of labels are {}", excerpt(key), self.letters()))?;
         for symbol in symbols.chars().filter(|symbol| !symbol.is_whitespace()) {
             if let Some((_, meaning)) = RESERVED.iter().find(|(sign, _)| *sign == symbol) {
                 return Err(format!("{symbol:?} cannot be a label, since it {meaning}"));
@@ -35,9 +64,9 @@ impl Alphabet {
             if !symbol.is_ascii_graphic() {
                 return Err(format!("{symbol:?} cannot be a label: use ASCII letters, digits and punctuation"));
             }
-            let piece = Piece { label: Some(symbol as u8), ..plain };
+            let piece = plain.with_label(Some(symbol as u8));
             if let Some(other) = self.labels.insert(symbol, piece).filter(|&other| other != piece) {
-                let other = Piece { label: None, ..other }.letter();
+                let other = other.with_label(None).letter();
                 return Err(format!("the label {symbol:?} stands under both {other} and {key}: give it one meaning"));
             }
             self.lists.entry(plain).or_default().push(symbol);
@@ -45,8 +74,9 @@ impl Alphabet {
         Ok(())
     }
 
-    pub(super) fn has_labels(&self) -> bool {
-        !self.labels.is_empty()
+    /// Whether it has symbols that may also spell words, numbers or the names of files.
+    pub(super) fn has_own_symbols(&self) -> bool {
+        !self.labels.is_empty() || !self.kinds.is_empty()
     }
 
     /// If so, digits count no empty squares and number no rows.
@@ -59,7 +89,12 @@ impl Alphabet {
     }
 
     pub(super) fn cell(&self, letter: char) -> Option<Cell> {
-        self.labels.get(&letter).copied().map(Cell::Piece).or_else(|| Cell::from_letter(letter))
+        self.labels
+            .get(&letter)
+            .copied()
+            .or_else(|| self.plain(letter))
+            .map(Cell::Piece)
+            .or_else(|| Cell::from_letter(letter))
     }
 
     /// Like `cell`, with the reason why a letter means nothing.
@@ -67,8 +102,9 @@ impl Alphabet {
         self.cell(letter).ok_or_else(|| match letter {
             '?' => "'?' leaves a square open, which only a goal may do".to_owned(),
             _ => format!(
-                "unknown letter {letter:?}: write {}RBNQK for white, rbnqk for black, . for empty, # for a hole",
-                self.legend()
+                "unknown letter {letter:?}: write {}{}, . for empty, # for a hole",
+                self.legend(),
+                self.letters()
             ),
         })
     }
@@ -103,9 +139,10 @@ impl Alphabet {
     /// Pairs the i-th white symbol of each kind with the i-th black one, both ways.
     fn partners(&self) -> Result<BTreeMap<char, char>, String> {
         let mut partners = BTreeMap::new();
-        for kind in Kind::ALL {
-            let list = |side| self.lists.get(&Piece::new(side, kind)).map_or(&[][..], Vec::as_slice);
-            let (white, black) = (list(Side::White), list(Side::Black));
+        for &piece in self.lists.keys() {
+            let (piece, kind) = (if piece.side == Side::White { piece } else { piece.opposite() }, piece.kind);
+            let list = |piece| self.lists.get(&piece).map_or(&[][..], Vec::as_slice);
+            let (white, black) = (list(piece), list(piece.opposite()));
             if white.len() != black.len() {
                 let (white, black) = (white.len(), black.len());
                 return Err(format!(

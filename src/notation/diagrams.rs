@@ -11,7 +11,7 @@ use crate::puzzle::{Board, Cell, Position, Side};
 /// `blocks` are the runs of drawn rows that `finder` found, and `text` is for messages.
 pub(super) fn read(blocks: &[Vec<DrawnRow>], text: &str, finder: &RowFinder) -> Result<Vec<Step>, Flaw> {
     let (start, board) = (finder.start, finder.start.board());
-    // No piece is called w, so where that letter stands, w and b are colours.
+    // Where w stands and is no piece, w and b are colours.
     let in_colours = blocks.iter().flatten().flat_map(|row| &row.letters).any(|&letter| finder.is_white(letter));
     let mark = |letter: char| match finder.alphabet.cell(letter) {
         None if letter == BLANK => Mark::Exactly(Cell::Empty),
@@ -60,7 +60,7 @@ fn wrong_height(block: &[DrawnRow], text: &str, finder: &RowFinder) -> Flaw {
     let (board, first, last) = (finder.start.board(), block[0].line, block[block.len() - 1].line);
     let mistyped = |line: usize| {
         let (letter, labels) = (finder.mistyped_letter(text.lines().nth(line)?)?, finder.alphabet.legend());
-        let known = format!("{labels}RBNQK and rbnqk or w and b, with . and #");
+        let known = format!("{labels}{}, or w and b, with . and #", finder.alphabet.letters());
         Some(Flaw { line, cause: format!("unknown letter {letter:?} in a diagram: write {known}") })
     };
     let cause = format!("these diagrams have {} rows, and the {board} board has {}", block.len(), board.rows());
@@ -122,7 +122,7 @@ impl<'a> RowFinder<'a> {
     /// Labels may look like comments, numbers or moves. So the diagrams that have exactly the puzzle's pieces are
     /// taken out of the text before anything else reads it. Gives them, and the text with their rows left blank.
     pub(super) fn take_labelled(&self, text: &str) -> (Vec<Vec<DrawnRow>>, String) {
-        if !self.alphabet.has_labels() {
+        if !self.alphabet.has_own_symbols() {
             return (Vec::new(), text.to_owned());
         }
         let (mut bands, mut lines) = (Vec::new(), text.lines().collect::<Vec<_>>());
@@ -148,7 +148,7 @@ impl<'a> RowFinder<'a> {
             return taken;
         }
         // Labels also spell words, numbers and the names of the files.
-        let least_height = if self.alphabet.has_labels() { self.start.board().rows() } else { 1 };
+        let least_height = if self.alphabet.has_own_symbols() { self.start.board().rows() } else { 1 };
         taken.extend(self.runs(text).into_iter().filter(|run| run.len() >= least_height));
         taken.sort_by_key(|block| block[0].line);
         taken
@@ -271,7 +271,7 @@ impl<'a> RowFinder<'a> {
 
     /// Whether the letter is the `w` that stands for any white piece.
     pub(super) fn is_white(&self, letter: char) -> bool {
-        letter.eq_ignore_ascii_case(&'w') && !self.alphabet.is_label(letter)
+        letter.eq_ignore_ascii_case(&'w') && self.alphabet.cell(letter).is_none()
     }
 
     /// The first unknown letter of a row that is mostly squares.

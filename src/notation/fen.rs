@@ -31,7 +31,7 @@ pub(super) fn check_stated_start(text: &str, puzzle: &Puzzle, naming: Naming) ->
     let shows = |letter: char, cell| match cell {
         Cell::Hole => true,
         Cell::Empty => letter == cell.letter(),
-        Cell::Piece(piece) => letter == piece.letter() || letter == Piece { label: None, ..piece }.letter(),
+        Cell::Piece(piece) => letter == piece.letter() || letter == piece.with_label(None).letter(),
     };
     let has_start_at = |corner: Square| {
         board.squares().all(|square| {

@@ -7,7 +7,10 @@ mod fen;
 mod judging;
 mod move_text;
 mod move_word;
+mod numbered_tiles;
+mod piece_moves;
 mod puzzle_file;
+mod puzzle_text;
 #[cfg(test)]
 mod tests;
 mod transcript;

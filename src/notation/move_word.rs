@@ -1,20 +1,20 @@
 //! Runs of letters and digits, such as `a1`, `A1A3`, `Rab3` and `Ra1a3`, and the arrows between them.
 
 use super::transcript::WrittenMove;
-use crate::puzzle::{Kind, Piece, Puzzle, Square};
+use crate::puzzle::{Piece, Puzzle, Square};
 
 /// What it takes to tell a piece's letter from a file's: `B1B3` moves from b1, but `B1c2` may be a bishop.
 pub(super) struct LetterSet {
-    kinds: Vec<Kind>,
+    /// Of the kinds in play.
+    capitals: Vec<char>,
     /// The board's last column, in the writer's coordinates.
     last_col: usize,
 }
 
 impl LetterSet {
     pub(super) fn new(puzzle: &Puzzle, origin: Square) -> Self {
-        let is_in_play = |kind: &Kind| puzzle.start().pieces().any(|(_, piece)| piece.kind == *kind);
-        let kinds = Kind::ALL.into_iter().filter(is_in_play).collect();
-        Self { kinds, last_col: origin.col() + puzzle.board().cols() - 1 }
+        let capitals = puzzle.start().sorts().into_iter().map(Piece::capital).collect();
+        Self { capitals, last_col: origin.col() + puzzle.board().cols() - 1 }
     }
 
     /// A square with no piece's letter before it.
@@ -23,7 +23,7 @@ impl LetterSet {
     }
 
     /// The first half of a from-to move: `a1` or `Ra1`.
-    pub(super) fn origin(&self, word: &str) -> Option<(Option<Kind>, Square)> {
+    pub(super) fn origin(&self, word: &str) -> Option<(Option<char>, Square)> {
         let [(letters, digits)] = runs(word)?[..] else { return None };
         let (kind, file) = self.split_piece(letters);
         Some((kind, self.named(file, digits)?))
@@ -51,28 +51,34 @@ impl LetterSet {
         let to_length = if files.len() > 1 && self.is_on_board(&files[files.len() - 2..]) { 2 } else { 1 };
         let (from, to) = files.split_at(files.len().checked_sub(to_length)?);
         let from_col = if from.is_empty() { None } else { Some(self.named(from, "1")?.col()) };
-        Some(WrittenMove { text: String::new(), kind, from_col, from_row: None, to: self.named(to, digits)? })
+        Some(WrittenMove { text: String::new(), capital: kind, from_col, from_row: None, to: self.named(to, digits)? })
     }
 
     /// `a1a3`, `Ra1a3` or `R1a3`.
     fn long(&self, (letters, digits): (&str, &str), (to_file, to_row): (&str, &str)) -> Option<WrittenMove> {
         let to = self.named(&self.without_capture(to_file), to_row)?;
-        let lone_piece = piece(letters).filter(|kind| letters.len() == 1 && self.kinds.contains(kind));
+        let lone_piece = self.piece(letters).filter(|kind| letters.len() == 1 && self.capitals.contains(kind));
         if lone_piece.is_some() && (is_capitalised(&format!("{letters}{to_file}")) || !self.is_on_board(letters)) {
             let from_row = Some(self.named("a", digits)?.row());
-            return Some(WrittenMove { text: String::new(), kind: lone_piece, from_col: None, from_row, to });
+            return Some(WrittenMove { text: String::new(), capital: lone_piece, from_col: None, from_row, to });
         }
         let (kind, file) = self.split_piece(letters);
         Some(from_to(kind, self.named(file, digits)?, to))
     }
 
-    fn split_piece<'a>(&self, letters: &'a str) -> (Option<Kind>, &'a str) {
-        match piece(letters) {
+    fn split_piece<'a>(&self, letters: &'a str) -> (Option<char>, &'a str) {
+        match self.piece(letters) {
             Some(kind) if letters.len() > 1 && (is_capitalised(letters) || !self.is_on_board(letters)) => {
                 (Some(kind), &letters[1..])
             }
             _ => (None, letters),
         }
+    }
+
+    /// The capital of the first letter, if that is a chess piece's or is in play.
+    fn piece(&self, letters: &str) -> Option<char> {
+        let capital = letters.chars().next()?.to_ascii_uppercase();
+        (self.capitals.contains(&capital) || Piece::from_letter(capital).is_some()).then_some(capital)
     }
 
     /// Nothing is ever captured here, but a move that claims to is better judged than refused.
@@ -91,13 +97,9 @@ impl LetterSet {
     }
 }
 
-pub(super) fn from_to(kind: Option<Kind>, from: Square, to: Square) -> WrittenMove {
-    let text = format!("{}{from}-{to}", kind.map(Kind::letter).map(String::from).unwrap_or_default());
-    WrittenMove { text, kind, from_col: Some(from.col()), from_row: Some(from.row()), to }
-}
-
-fn piece(letters: &str) -> Option<Kind> {
-    Piece::from_letter(letters.chars().next()?).map(|piece| piece.kind)
+pub(super) fn from_to(kind: Option<char>, from: Square, to: Square) -> WrittenMove {
+    let text = format!("{}{from}-{to}", kind.map(String::from).unwrap_or_default());
+    WrittenMove { text, capital: kind, from_col: Some(from.col()), from_row: Some(from.row()), to }
 }
 
 fn is_capitalised(letters: &str) -> bool {

@@ -8,17 +8,19 @@ use toml::de::{DeTable, DeValue};
 
 use super::alphabet::Alphabet;
 use super::fen::WrittenGrid;
-use super::typography;
 use super::typography::error_at;
+use super::{numbered_tiles, typography};
 use crate::error::{Error, Result};
-use crate::puzzle::{Cell, Goal, Position, Puzzle, Rule, Side};
+use crate::puzzle::{Cell, Goal, Move, Position, Puzzle, Rule, Side, Topology, Wrap};
 use crate::system::files::text;
 
 const MAX_BYTES: u64 = 64 << 10;
 const MAX_SQUARES: usize = 256;
+/// The first three are read first: a later version may have keys that this one lacks, and positions need the letters.
+const KEYS: [&str; 10] = ["version", "pieces", "labels", "wrap", "edges", "rule", "safe", "first", "start", "goal"];
 
 impl Puzzle {
-    /// Reads a puzzle file, as `docs/puzzles.md` describes it.
+    /// Reads a puzzle file, as `docs/puzzles.md` describes it. The puzzle gets the file's name without its extension.
     ///
     /// ```
     /// use rookswap::{Puzzle, Search};
@@ -31,7 +33,9 @@ impl Puzzle {
     /// # Errors
     /// If the file cannot be read, or is no puzzle. The message names the line.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        text::parse(path.as_ref(), MAX_BYTES, parse_puzzle)
+        let name = path.as_ref().file_stem().filter(|name| *name != "-").map(|name| name.to_string_lossy());
+        let name = name.filter(|name| !name.trim().is_empty()).unwrap_or("puzzle".into());
+        text::parse(path.as_ref(), MAX_BYTES, parse_puzzle).map(|puzzle| puzzle.with_name(&name))
     }
 }
 
@@ -55,11 +59,12 @@ pub(crate) fn parse_puzzle(text: &str, name: &str) -> Result<Puzzle> {
     let file = PuzzleFile { text: &without_fences(typography::plain(text)), name };
     let table = DeTable::parse(file.text).map_err(|error| file.syntax_error(&error))?.into_inner();
     let mut entries: Vec<_> = table.iter().collect();
-    // A later version may have keys that this one lacks, so the version speaks first. Positions need the labels.
-    entries.sort_by_key(|(key, _)| (key.get_ref() != "version", key.get_ref() != "labels", key.span().start));
+    let rank = |key: &str| KEYS[..3].iter().position(|early| *early == key).unwrap_or(KEYS.len());
+    entries.sort_by_key(|(key, _)| (rank(key.get_ref()), key.span().start));
 
     let (mut rule, mut safe, mut alphabet) = (Rule::default(), false, Alphabet::default());
     let (mut first, mut start, mut goal) = (None, None, None);
+    let (mut wrap, mut edges) = (Wrap::Plain, None);
     for (key, value) in entries {
         let refuse = |cause: &str| file.error(key.span().start, cause);
         let refuse_word = |error: Error| refuse(&error.to_string());
@@ -72,15 +77,26 @@ pub(crate) fn parse_puzzle(text: &str, name: &str) -> Result<Puzzle> {
             ("first", _) => return Err(refuse("first is \"white\" or \"black\", in quotes")),
             ("safe", &DeValue::Boolean(flag)) => safe = flag,
             ("safe", _) => return Err(refuse("safe is true or false, without quotes")),
-            ("labels", DeValue::Table(lists)) => alphabet = file.labels(lists)?,
+            ("labels", DeValue::Table(lists)) => {
+                file.letters("labels", lists, |key, text| alphabet.declare(key, text))?
+            }
             ("labels", _) => return Err(refuse("labels is a table, such as { N = \"AB\", n = \"ab\" }")),
+            ("pieces", DeValue::Table(kinds)) => {
+                file.letters("pieces", kinds, |key, text| alphabet.define(key, text))?
+            }
+            ("pieces", _) => return Err(refuse("pieces is a table, such as { C = \"camel\", X = \"WjD\" }")),
+            ("wrap", DeValue::String(word)) => wrap = word.parse().map_err(refuse_word)?,
+            ("wrap", _) => return Err(refuse("wrap is \"cylinder\" or \"torus\", in quotes")),
+            ("edges", DeValue::String(_)) => edges = Some(value),
+            ("edges", _) => return Err(refuse("edges is one string, such as \"1-2 2-3 3-1\"")),
             ("start", _) => start = Some(file.grid("start", value, &alphabet, |letter| alphabet.read(letter))?),
             ("goal", _) => {
                 let wanted = |letter| (letter != '?').then(|| alphabet.read(letter)).transpose();
                 goal = Some(file.grid("goal", value, &alphabet, wanted)?);
             }
             (unknown, _) => {
-                let (unknown, keys) = (typography::excerpt(unknown), "start, goal, rule, safe, first and labels");
+                let (unknown, keys) =
+                    (typography::excerpt(unknown), "start, goal, rule, safe, first, labels, pieces, wrap and edges");
                 return Err(refuse(&format!("unknown key {unknown}: the keys are {keys}")));
             }
         }
@@ -88,7 +104,17 @@ pub(crate) fn parse_puzzle(text: &str, name: &str) -> Result<Puzzle> {
 
     let grid = start.ok_or_else(|| Error::input(format!("{name} has no start: add start = \"\"\"DIAGRAM\"\"\"")))?;
     let start = Position::from_fn(grid.board, |square| grid.at(square));
-    if let Some(attack) = start.attack().filter(|_| safe) {
+    let topology = match edges {
+        Some(edges) if wrap != Wrap::Plain || table.contains_key("pieces") => {
+            let other = if wrap == Wrap::Plain { "pieces" } else { "wrap" };
+            let cause =
+                format!("with edges every piece steps along one edge, so {other} means nothing: remove one of them");
+            return Err(file.error(edges.span().start, &cause));
+        }
+        Some(edges) => file.graph(edges, &start)?,
+        None => Topology::Grid(wrap),
+    };
+    if let Some(attack) = topology.attack(&start).filter(|_| safe) {
         let cause = format!("the start breaks safe = true: the piece on {} attacks {}", attack.from, attack.to);
         return Err(error_at(name, grid.row_lines[attack.from.row()], cause));
     }
@@ -97,7 +123,7 @@ pub(crate) fn parse_puzzle(text: &str, name: &str) -> Result<Puzzle> {
         Some(goal) => file.checked_goal(&start, &goal)?,
         None => alphabet.exchanged(&start).map_err(|why| file.error_in(&grid, &format!("{why}: add a goal")))?.into(),
     };
-    Ok(Puzzle::new(start, goal)?.with_rule(rule).with_safe(safe).with_first(first))
+    Ok(Puzzle::new(start, goal)?.with_rule(rule).with_safe(safe).with_first(first).with_topology(topology))
 }
 
 /// A puzzle copied from a post may bring its Markdown fence along. Among labels, backticks may be pieces.
@@ -133,21 +159,71 @@ impl PuzzleFile<'_> {
         self.error(offset, &format!("this is not TOML: {cause}"))
     }
 
-    fn labels(&self, lists: &DeTable) -> Result<Alphabet> {
-        let mut alphabet = Alphabet::default();
-        let mut lists: Vec<_> = lists.iter().collect();
-        lists.sort_by_key(|(key, _)| key.span().start);
-        for (key, symbols) in lists {
-            let declared = match (key.get_ref().as_ref(), symbols.get_ref()) {
-                (late @ ("start" | "goal" | "rule" | "safe" | "first" | "version"), _) => {
-                    Err(format!("{late} has become one of the labels: put it above them"))
+    /// Hands each key of the table called `name` to `add`, with its text.
+    fn letters(
+        &self,
+        name: &str,
+        table: &DeTable,
+        mut add: impl FnMut(&str, &str) -> Result<(), String>,
+    ) -> Result<()> {
+        let mut entries: Vec<_> = table.iter().collect();
+        entries.sort_by_key(|(key, _)| key.span().start);
+        entries.into_iter().try_for_each(|(key, value)| {
+            let added = match (key.get_ref().as_ref(), value.get_ref()) {
+                (late, _) if KEYS.contains(&late) => {
+                    Err(format!("{late} has become one of the {name}: put it above them"))
                 }
-                (key, DeValue::String(symbols)) => alphabet.declare(key, symbols),
-                _ => Err("the labels of a piece are one string, such as \"123\"".to_owned()),
+                (key, DeValue::String(text)) => add(key, text),
+                _ if name == "labels" => Err("the labels of a piece are one string, such as \"123\"".to_owned()),
+                _ => Err("the moves of a piece are one string, such as \"camel\" or \"WD\"".to_owned()),
             };
-            declared.map_err(|cause| self.error(key.span().start, &cause))?;
+            added.map_err(|cause| self.error(key.span().start, &cause))
+        })
+    }
+
+    /// The line of the file that holds a line of a string, counted from 0.
+    fn line_within(&self, value: &Spanned<DeValue>, line: usize) -> usize {
+        let Range { start, end } = value.span();
+        // TOML drops a line break that follows the opening quotes, and lines parted by `\n` share one.
+        let dropped = self.text.get(start + 3..end).is_some_and(|inside| inside.starts_with('\n'));
+        (self.line_of(start) + usize::from(dropped) + line).min(self.line_of(end))
+    }
+
+    /// Vertices are the squares, from 1 in reading order.
+    fn graph(&self, value: &Spanned<DeValue>, start: &Position) -> Result<Topology> {
+        let (board, mut edges) = (start.board(), Vec::new());
+        let vertex = |number: &str| {
+            let square = number.parse::<usize>().ok().filter(|number| (1..=board.area()).contains(number));
+            match square.map(|number| board.flipped(board.square(number - 1))) {
+                Some(square) if start[square] == Cell::Hole => {
+                    Err(format!("ends in the hole that has the number {number}"))
+                }
+                Some(square) => Ok(square),
+                None => Err(format!("leads nowhere: the squares run from 1 to {}, in reading order", board.area())),
+            }
+        };
+        let edge = |word: &str| {
+            let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+            let ends = word.split_once('-').filter(|(from, to)| is_number(from) && is_number(to));
+            let (from, to) = ends.ok_or("is not two numbers and a hyphen, as in edges = \"1-2 2-3 3-1\"")?;
+            let edge = Move { from: vertex(from)?, to: vertex(to)? };
+            if edge.from == edge.to { Err("ends where it begins, and no move does".to_owned()) } else { Ok(edge) }
+        };
+        for (line, row) in value.get_ref().as_str().unwrap_or_default().lines().enumerate() {
+            let row = row.split(['-', '–']).map(str::trim).collect::<Vec<_>>().join("-");
+            for word in row.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty()) {
+                let fault = |cause| format!("the edge {} {cause}", typography::excerpt(word));
+                edges.push(
+                    edge(word).map_err(|cause| error_at(self.name, self.line_within(value, line), fault(cause)))?,
+                );
+            }
         }
-        Ok(alphabet)
+        if edges.is_empty() {
+            return Err(
+                self.error(value.span().start, "edges is empty, so no piece has a move: write them as \"1-2 2-3\"")
+            );
+        }
+        Ok(Topology::graph(edges))
     }
 
     /// Reads a position. Its `row_lines` are lines of the file.
@@ -158,16 +234,14 @@ impl PuzzleFile<'_> {
         alphabet: &Alphabet,
         read: impl Fn(char) -> Result<T, String>,
     ) -> Result<WrittenGrid<T>> {
-        let Range { start, end } = value.span();
+        let (start, in_file) = (value.span().start, |line| self.line_within(value, line));
+        let advice = || numbered_tiles::advice(key, &self.text[value.span()]).map(|advice| self.error(start, &advice));
         let DeValue::String(text) = value.get_ref() else {
-            return Err(self.error(start, &format!("{key} is a diagram or a FEN board, in quotes")));
+            return Err(advice().unwrap_or(self.error(start, &format!("{key} is a diagram or a FEN board, in quotes"))));
         };
-        // TOML drops a line break that follows the opening quotes, and rows parted by `\n` share a line.
-        let dropped = self.text.get(start + 3..end).is_some_and(|inside| inside.starts_with('\n'));
-        let (first, last) = (self.line_of(start) + usize::from(dropped), self.line_of(end));
-        let in_file = |line: usize| (first + line).min(last);
-        let mut grid = WrittenGrid::parse(text, alphabet, read)
-            .map_err(|flaw| error_at(self.name, in_file(flaw.line), format_args!("in the {key}, {}", flaw.cause)))?;
+        let mut grid = WrittenGrid::parse(text, alphabet, read).map_err(|flaw| {
+            advice().unwrap_or(error_at(self.name, in_file(flaw.line), format_args!("in the {key}, {}", flaw.cause)))
+        })?;
         grid.row_lines.iter_mut().for_each(|line| *line = in_file(*line));
         if grid.board.area() > MAX_SQUARES {
             let limit = format!("the limit is {MAX_SQUARES} squares, holes included");

@@ -7,15 +7,16 @@ use super::diagrams::{DrawnRow, RowFinder};
 use super::fen::check_stated_start;
 use super::move_word::LetterSet;
 use super::typography::{Flaw, error_at};
-use super::{Naming, comments, diagrams, move_text, typography};
+use super::{Naming, comments, diagrams, move_text, piece_moves, typography};
 use crate::error::{Error, Result};
-use crate::puzzle::{Cell, Kind, Puzzle, Side, Square};
+use crate::puzzle::{Cell, Puzzle, Side, Square};
 
 /// A move, in the writer's own coordinates. From-to notation gives all of the origin; SAN any part of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct WrittenMove {
     pub(super) text: String,
-    pub(super) kind: Option<Kind>,
+    /// The letter of the kind of piece.
+    pub(super) capital: Option<char>,
     pub(super) from_col: Option<usize>,
     pub(super) from_row: Option<usize>,
     pub(super) to: Square,
@@ -51,6 +52,8 @@ pub(super) enum WrittenPly {
         counts_holes: bool,
     },
     Diagram(Sketch),
+    /// Only the letter of the piece that moves.
+    Piece(char),
 }
 
 #[derive(Clone, Debug)]
@@ -79,7 +82,9 @@ impl Transcript {
         let reader = LineReader { puzzle, naming, dialect: LetterSet::new(puzzle, naming.origin) };
         let mut transcript = reader.any(&text).map_err(|flaw| error_at(name, flaw.line + 1, flaw.cause))?;
         if transcript.steps.is_empty() && !puzzle.is_solved_by(puzzle.start()) {
-            return Err(Error::input(format!("{name} holds no moves: write them as a1-a3, as SAN or as diagrams")));
+            return Err(Error::input(format!(
+                "{name} holds no moves: write them as a1-a3, as SAN, as diagrams or as the labels that move"
+            )));
         }
         let most = MAX_SQUARES_REPLAYED / puzzle.board().area();
         if transcript.steps.len() > most {
@@ -106,12 +111,19 @@ impl LineReader<'_> {
         if is_json(text) {
             return self.json(text);
         }
-        match (self.text(text), fenced_json(text)) {
-            (Ok(read), _) if !read.steps.is_empty() => Ok(read),
-            (_, Some((lines_above, json))) => {
+        match (self.text(text), fenced_json(text), piece_moves::read(text, self.puzzle.start())) {
+            (Ok(read), _, by_pieces) if !read.steps.is_empty() => {
+                let by_pieces =
+                    by_pieces.and_then(Result::ok).map(|it| it.noting("Each symbol was read as a piece that moves."));
+                Ok(Transcript { alternative: by_pieces.map(Box::new).or(read.alternative), ..read })
+            }
+            (_, Some((lines_above, json)), _) => {
                 self.json(json).map_err(|flaw| Flaw { line: lines_above + flaw.line, ..flaw })
             }
-            (read, None) => read,
+            (Ok(_), _, Some(by_pieces)) => by_pieces,
+            // Without labels, that is more likely a broken diagram.
+            (_, _, Some(Ok(by_pieces))) if self.puzzle.start().pieces().any(|it| it.1.label.is_some()) => Ok(by_pieces),
+            (read, ..) => read,
         }
     }
 

@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use serde_json::Value;
 
 use crate::error::Result;
-use crate::puzzle::{Move, Position, Puzzle, Rule, Side};
+use crate::puzzle::{Move, Piece, Position, Puzzle, Rule, Side};
 use crate::search::{Lines, Method, Report};
 use crate::system::control::Cancel;
 
@@ -241,8 +241,8 @@ fn san(puzzle: &Puzzle, line: &[Move]) -> String {
 /// Names as little of the origin as sets the move apart from the other legal ones.
 fn san_move(puzzle: &Puzzle, position: &Position, plies: u32, step: Move) -> String {
     let Move { from, to } = step;
-    let kind_on = |square| position[square].piece().map(|piece| piece.kind);
-    let letter = kind_on(from).map_or('?', |kind| kind.letter());
+    let kind_on = |square| position[square].piece().map(Piece::capital);
+    let letter = kind_on(from).unwrap_or('?');
     // Past z, `Raa3` would have two meanings.
     if puzzle.board().cols() > 26 {
         return format!("{letter}{step}");

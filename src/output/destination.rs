@@ -38,7 +38,7 @@ pub enum Content {
 
 impl From<Schema> for Content {
     fn from(schema: Schema) -> Self {
-        if schema == Schema::SwapTable { Self::Table } else { Self::Census }
+        if schema == Schema::Table { Self::Table } else { Self::Census }
     }
 }
 
@@ -79,7 +79,7 @@ pub(crate) fn check(out: &Path, content: Content, inputs: &[PathBuf]) -> Result<
     match (table::kind_at(out), content) {
         // One kind of census may replace the other, which is then backed up.
         (Some(old), _) if content == old.into() => Ok(()),
-        (Some(Schema::SwapTable), Content::TableUnderAnyName) => Ok(()),
+        (Some(Schema::Table), Content::TableUnderAnyName) => Ok(()),
         (Some(old), _) => Err(would_be_lost(out, &old.to_string())),
         // A list is held to the one that it replaces.
         (None, _) if content != Content::List && is_list(out) => Err(would_be_lost(out, "a list")),

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::notation::{LineOutcome, frames};
-use crate::puzzle::{Board, Cell, Kind, ListedPosition, Move, Piece, Position, Puzzle, Side, Square};
+use crate::puzzle::{Board, Cell, Kind, ListedPosition, Move, Piece, Position, Puzzle, Side, Square, Wrap};
 
 /// The outlines of the pieces are drawn for this side.
 const SQUARE: usize = 40;
@@ -80,11 +80,11 @@ fn page(puzzle: &Puzzle, what: &str, frames: &[BoardPanel], footnote: Option<&st
     let across = frames.len().div_ceil(down.max(1));
     let width = (across * frame_width).max(footnote.map_or(0, |text| text.len() * LETTER_WIDTH + MARGIN)) + MARGIN;
     let height = down * frame_height + footnote.map_or(0, |_| MARGIN);
-    let kinds: BTreeSet<Piece> = puzzle.start().pieces().map(|(_, piece)| Piece { label: None, ..piece }).collect();
+    let kinds: BTreeSet<Piece> = puzzle.start().pieces().map(|(_, piece)| piece.with_label(None)).collect();
 
     let mut svg = format!(
         r##"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="16" text-anchor="middle" fill="{INK}">
-<title>{board}, {rule} rule: {what}</title>
+<title>{board}{wrap}, {rule} rule: {what}</title>
 <defs>
 <marker id="head" viewBox="0 0 4 4" refX="2" refY="2" markerWidth="3.5" markerHeight="3.5" orient="auto"><path d="M0 0L4 2L0 4z" fill="{ARROW}"/></marker>
 <g id="board">{squares}</g>
@@ -93,7 +93,8 @@ fn page(puzzle: &Puzzle, what: &str, frames: &[BoardPanel], footnote: Option<&st
 <rect width="100%" height="100%" fill="#fff"/>
 "##,
         rule = puzzle.rule(),
-        squares = empty_board(puzzle.start()),
+        wrap = puzzle.wrap().phrase(),
+        squares = empty_board(puzzle.start()) + &joins(puzzle),
         figurines = kinds.into_iter().map(definition).collect::<Vec<_>>().join("\n"),
     );
     for (at, frame) in frames.iter().enumerate() {
@@ -129,6 +130,26 @@ fn empty_board(position: &Position) -> String {
         svg.extend((square.col() == 0).then(|| label(-9, y + 4, (square.row() + 1).to_string())));
     }
     svg
+}
+
+/// A graph's edges, or a dashed line along each edge of the board that is joined to the opposite one.
+fn joins(puzzle: &Puzzle) -> String {
+    let board = puzzle.board();
+    let edge = |Move { from, to }| {
+        let [(x1, y1), (x2, y2)] = [from, to].map(|at| centre(board, at)).map(|(x, y)| (x as f64, y as f64));
+        // A long edge bends, so as not to lie on the short ones.
+        let length = (x2 - x1).hypot(y2 - y1);
+        let bend = if length > 1.5 * SQUARE as f64 { (0.3 * length).min(SQUARE as f64) / length } else { 0.0 };
+        let (x, y) = ((x1 + x2) / 2.0 + bend * (y1 - y2), (y1 + y2) / 2.0 + bend * (x2 - x1));
+        format!(r#"<path d="M{x1} {y1}Q{x:.1} {y:.1} {x2} {y2}" fill="none" stroke="{INK}" stroke-width="1.5"/>"#)
+    };
+    let (width, height) = (board.cols() * SQUARE, board.rows() * SQUARE);
+    let seams = match puzzle.wrap() {
+        Wrap::Plain => return puzzle.topology().edges().map(edge).collect(),
+        Wrap::Cylinder => format!("M0 0V{height}M{width} 0V{height}"),
+        Wrap::Torus => format!("M0 0V{height}H{width}V0z"),
+    };
+    format!(r#"<path d="{seams}" fill="none" stroke="{INK}" stroke-width="2" stroke-dasharray="5 4"/>"#)
 }
 
 /// A label stands on a badge at the piece's foot.
@@ -183,18 +204,26 @@ fn definition(piece: Piece) -> String {
             &[],
             "M20 19v6M13 26.5q7-2.5 14 0",
         ),
+        Kind::Fairy(_) => ("M14 31l1-3.5A11.5 11.5 0 1 1 25 27.5l1 3.5z", &[], ""),
     };
     let (fill, detail) = if piece.side == Side::White { ("#fff", INK) } else { (INK, "#fff") };
     let balls: String = balls.iter().map(|(x, y)| format!(r#"<circle cx="{x}" cy="{y}" r="1.9"/>"#)).collect();
+    // Only its letter tells one such piece from another.
+    let letter = (!piece.is_usual()).then(|| {
+        let height = if matches!(piece.kind, Kind::Fairy(_)) { 17 } else { 24 };
+        format!(r#"<g fill="{detail}" stroke="none">{}</g>"#, lettering((SQUARE / 2, height), piece.capital(), 15))
+    });
+    let letter = letter.unwrap_or_default();
     format!(
-        r#"<g id="{id}" fill="{fill}" stroke="{INK}" stroke-width="1.4" stroke-linejoin="round" stroke-linecap="round"><path d="{body}"/><path d="{FOOT}"/>{balls}<path d="{details}M13.5 31h13" fill="none" stroke="{detail}"/></g>"#,
+        r#"<g id="{id}" fill="{fill}" stroke="{INK}" stroke-width="1.4" stroke-linejoin="round" stroke-linecap="round"><path d="{body}"/><path d="{FOOT}"/>{balls}<path d="{details}M13.5 31h13" fill="none" stroke="{detail}"/>{letter}</g>"#,
         id = piece_id(piece),
     )
 }
 
 /// What its [`definition`] is called.
 fn piece_id(piece: Piece) -> String {
-    format!("{}-{}", piece.side, piece.kind)
+    let name = if piece.with_label(None).is_usual() { piece.kind.to_string() } else { piece.capital().to_string() };
+    format!("{}-{name}", piece.side)
 }
 
 #[cfg(test)]

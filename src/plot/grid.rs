@@ -24,7 +24,7 @@ pub(super) fn page(slices: &[Slice], measures: &[Measure], shade: Shade, title: 
     let is_all_rooks = slices.iter().all(|slice| slice.origin == Origin::Swap(Variant::PLAIN_ROOKS));
     let standing = |spot: &SliceCell, measure: &Measure| {
         let ours = spot.row.filter(|_| measure.is_length());
-        let theirs = ours.and_then(|row| published.get(row.swap));
+        let theirs = ours.and_then(|row| published.get(&row.subject));
         if ours.zip(theirs).is_some_and(|(ours, theirs)| ours.answer.intersect(theirs.answer).is_none()) {
             return Standing::Disputed;
         }
@@ -234,10 +234,10 @@ fn colour_bar(Scale { least, greatest, is_log }: &Scale) -> Key {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::table::{Column, SwapTable};
+    use crate::table::{Column, RowTable};
 
     fn tiles(text: &str, shade: Shade) -> Vec<((usize, usize), String, Tint)> {
-        let data = crate::table::TableContents::SwapTable(SwapTable::parse(text, "t").unwrap());
+        let data = crate::table::TableContents::Rows(RowTable::parse(text, "t").unwrap());
         let grids = page(&data.slices().unwrap(), &[Measure::Ours(Column::Plies)], shade, None);
         grids.panels.into_iter().flat_map(|(_, grid)| grid.tiles).map(|it| (it.place, it.label, it.tint)).collect()
     }

@@ -117,11 +117,11 @@ impl<P: Panel> Page<P> {
             _ if measures.iter().all(Measure::is_length) => format!("Fewest plies ({})", names()),
             _ => names(),
         };
-        let is_one_origin = slices.iter().all(|slice| slice.origin == slices[0].origin);
-        let caption = |Slice { origin, rule, .. }: &Slice| {
+        let is_one_origin = slices.iter().all(|slice| slice.name() == slices[0].name());
+        let caption = |slice @ Slice { origin, rule, .. }: &Slice| {
             let is_understood =
                 is_one_origin && matches!(origin, Origin::Unknown | &Origin::Swap(Variant::PLAIN_ROOKS));
-            let what = if is_understood { format!("{rule} rule") } else { format!("{origin}, {rule} rule") };
+            let what = if is_understood { format!("{rule} rule") } else { format!("{}, {rule} rule", slice.name()) };
             match title {
                 None if is_one_origin => printable(&format!("{heading}, {what}")),
                 _ if slices.len() > 1 => printable(&what),

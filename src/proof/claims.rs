@@ -9,7 +9,7 @@ use crate::puzzle::{Move, Puzzle, Rule};
 /// The most plies that a proof can speak of.
 pub(crate) const MAX_PLIES: u32 = u16::MAX as u32;
 
-/// One claim for each of [`Length::under`] a rule, in that order. Displays as the statements of a proof file.
+/// One claim for each of [`Length::under`] a rule, in that order.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Claims(Vec<Claim>);
 
@@ -60,6 +60,11 @@ impl Claims {
         self.0.iter()
     }
 
+    pub(crate) fn map_lines(mut self, image: impl Fn(&[Move]) -> Vec<Move>) -> Self {
+        self.0.iter_mut().flat_map(|claim| &mut claim.upper_bound).for_each(|upper| upper.line = image(&upper.line));
+        self
+    }
+
     pub(crate) fn answer(&self) -> Answer {
         match &self.0[..] {
             [w, b] => Answer::Alternating { w: w.bounds(), b: b.bounds() },
@@ -72,10 +77,10 @@ impl Claims {
     pub(crate) fn replay(&self, puzzle: &Puzzle) -> Result<()> {
         for claim in self.iter() {
             let Some(upper_bound) = &claim.upper_bound else { continue };
-            let statement = format!("{} at most {}", claim.length, upper_bound.plies);
+            let statement = format!("{} at most {}", claim.length.for_first(puzzle.first()), upper_bound.plies);
             upper_bound.replay(puzzle, claim.length).map_err(|reason| unproved(&statement, &reason))?;
             if claim.bounds().min().is_none_or(|least| upper_bound.plies < least) {
-                return Err(claim.unproved_lower_bound(&format!("its own line has {}", upper_bound.plies)));
+                return Err(claim.unproved_lower_bound(puzzle, &format!("its own line has {}", upper_bound.plies)));
             }
         }
         Ok(())
@@ -107,9 +112,9 @@ impl Claim {
         Bounds::Between { min: self.length.round_up(min), max: self.upper_bound.as_ref().map(|upper| upper.plies) }
     }
 
-    pub(super) fn unproved_lower_bound(&self, reason: &str) -> Error {
+    pub(super) fn unproved_lower_bound(&self, puzzle: &Puzzle, reason: &str) -> Error {
         let lower_bound = self.bounds().min().map_or(Bounds::Impossible, Bounds::at_least);
-        unproved(&format!("{} {lower_bound}", self.length), reason)
+        unproved(&format!("{} {lower_bound}", self.length.for_first(puzzle.first())), reason)
     }
 }
 

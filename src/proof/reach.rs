@@ -38,13 +38,13 @@ impl Reach {
 }
 
 /// Looks for a line that `length` admits, of at most `most` plies. `plies_left` is a lower bound, given a position and
-/// the plies played.
+/// the plies played, or `None` if no line goes on from there.
 pub(super) fn search(
     puzzle: &Puzzle,
     length: Length,
     most: u32,
     context: &Context,
-    plies_left: impl Fn(&Position, u32) -> u32 + Sync,
+    plies_left: impl Fn(&Position, u32) -> Option<u32> + Sync,
 ) -> Result<Reach> {
     let mut widths = WIDTHS.into_iter().skip(usize::from(puzzle.board().area() <= SMALL_AREA));
     let found = widths.find_map(|width| pass(puzzle, length, most, context, width, &plies_left).transpose());
@@ -58,7 +58,7 @@ fn pass(
     most: u32,
     context: &Context,
     width: usize,
-    plies_left: &(impl Fn(&Position, u32) -> u32 + Sync),
+    plies_left: &(impl Fn(&Position, u32) -> Option<u32> + Sync),
 ) -> Result<Option<Reach>> {
     let bytes_each = (BYTES_PER_POSITION + 2 * size_of::<Cell>() * puzzle.board().area()) as u64;
     let (mut seen, mut layer) = (FxHashSet::default(), Vec::new());
@@ -68,7 +68,7 @@ fn pass(
         let unseen = positions.into_par_iter().map(|position| (position, turn)).filter(|key| !seen.contains(key));
         // On a large board one batch takes seconds. What a stop leaves out is never judged, as the stop is told below.
         let unseen = unseen.filter(|_| context.stop.reason().is_none());
-        for (left, key) in unseen.map(|key| (plies_left(&key.0, ply), key)).collect::<Vec<_>>() {
+        for (left, key) in unseen.filter_map(|key| Some((plies_left(&key.0, ply)?, key))).collect::<Vec<_>>() {
             if ply + left > most {
                 has_pruned = true;
             } else if seen.insert(key.clone()) {

@@ -56,7 +56,16 @@ pub(crate) fn distances_to(puzzle: &Puzzle, length: Length) -> HashMap<(Position
     let mut distances: HashMap<_, _> = queue.iter().cloned().collect();
     while let Some(((position, turn), distance)) = queue.pop_front() {
         let earlier_turn = (turn + 1) % rule.turns();
-        for step in puzzle.moves(&position, earlier_turn) {
+        let steps_back = if puzzle.graph().is_reversible() {
+            puzzle.moves(&position, earlier_turn)
+        } else {
+            let empty = || puzzle.board().squares().filter(|&to| position[to] == crate::puzzle::Cell::Empty);
+            let steps = position.pieces().flat_map(|(from, _)| empty().map(move |to| Move { from, to }));
+            steps
+                .filter(|&it| puzzle.is_legal(&position.after(it), earlier_turn, Move { from: it.to, to: it.from }))
+                .collect()
+        };
+        for step in steps_back {
             distances.entry((position.after(step), earlier_turn)).or_insert_with_key(|earlier| {
                 queue.push_back((earlier.clone(), distance + 1));
                 distance + 1
@@ -139,12 +148,15 @@ fn a_line_must_keep_to_its_rule_its_ending_and_its_board() {
     proof.claims[Length::W].upper_bound.as_mut().unwrap().line.swap(0, 1);
     assert_rejected(&proof, "ply 1,");
 
-    assert_rejected(&Proof::new(rooks(board("3x4"), Rule::Alternating), stored().claims), "does not end at the goal");
+    assert_rejected(
+        &Proof::new(rooks(board("3x4"), Rule::Alternating).puzzle(), stored().claims),
+        "does not end at the goal",
+    );
 }
 
 #[test]
 fn an_exhaustion_past_the_limits_is_neither_accepted_nor_rejected() {
-    let mut proof = Proof::empty(rooks(board("8x8"), Rule::Free));
+    let mut proof = Proof::empty(rooks(board("8x8"), Rule::Free).puzzle());
     proof.claims[Length::Plies].lower_bound = Some(LowerBound::Exhaustion(40));
     assert!(matches!(proof.check(&roomy()), Err(Error::Unsupported(_))));
     assert!(matches!(stored().check(&Context::with_memory(1000)), Err(Error::TooLarge(_))));
@@ -168,7 +180,7 @@ fn layout_case_and_comments_mean_nothing() {
 #[test]
 fn malformed_proofs_name_the_cause_and_the_line() {
     for (right, wrong, message) in [
-        ("proof 1", "proof 3", "line 1: the proof has format version 3"),
+        ("proof 1", "proof 4", "line 1: the proof has format version 4"),
         ("3x3", "1x3", "line 2: board 1x3 has one row"),
         ("alternating", "free", "line 4: expected \"plies\" or \"end\", found \"w\""),
         ("least 16", "least -16", "line 4: \"-16\" is not a number"),

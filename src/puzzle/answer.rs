@@ -131,6 +131,11 @@ impl Answer {
         }
     }
 
+    /// As it is shown where this side moves first. See [`Length::for_first`].
+    pub(crate) fn for_first(self, first: Side) -> Self {
+        Self::by(self.rule(), |length| length.for_first(first).of(self).unwrap_or(Bounds::UNKNOWN))
+    }
+
     /// Whether nothing is left to find out.
     pub(crate) fn is_settled(self) -> bool {
         self.settles(Length::under(self.rule()))
@@ -183,6 +188,15 @@ impl Length {
     /// The one of those that a line of this many plies bears on.
     pub(crate) fn for_plies(plies: u32, rule: Rule) -> Self {
         Self::under(rule)[(plies % rule.turns()) as usize]
+    }
+
+    /// Lengths go by parity, and their names by the side to play. Where black moves first, `w` and `b` change places.
+    pub(crate) fn for_first(self, first: Side) -> Self {
+        match (self, first) {
+            (Self::W, Side::Black) => Self::B,
+            (Self::B, Side::Black) => Self::W,
+            _ => self,
+        }
     }
 
     /// As a list of one.

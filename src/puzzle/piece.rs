@@ -1,8 +1,10 @@
-//! Colours and kinds of piece.
+//! Colours and pieces.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 
+use super::Kind;
 use crate::error::{Error, Result};
 
 /// One of the two colours.
@@ -51,108 +53,75 @@ impl fmt::Display for Side {
     }
 }
 
-/// How a piece moves: as in chess, but it never captures.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Kind {
-    /// Slides along rows and columns.
-    Rook,
-    /// Leaps two squares one way and one the other.
-    Knight,
-    /// Slides along diagonals.
-    Bishop,
-    /// Slides along rows, columns and diagonals.
-    Queen,
-    /// Steps to a neighbouring square.
-    King,
-}
-
-impl Kind {
-    /// The five chess pieces.
-    pub const ALL: [Self; 5] = [Self::Rook, Self::Knight, Self::Bishop, Self::Queen, Self::King];
-
-    /// The steps that the piece takes, as (rows up, columns right).
-    pub(crate) fn steps(self) -> &'static [(isize, isize)] {
-        const AROUND: &[(isize, isize)] = &[(-1, 0), (0, -1), (0, 1), (1, 0), (-1, -1), (-1, 1), (1, -1), (1, 1)];
-        match self {
-            Self::Rook => &AROUND[..4],
-            Self::Bishop => &AROUND[4..],
-            Self::Queen | Self::King => AROUND,
-            Self::Knight => &[(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)],
-        }
-    }
-
-    /// Whether the piece repeats its step until something is in the way.
-    pub(crate) fn slides(self) -> bool {
-        matches!(self, Self::Rook | Self::Bishop | Self::Queen)
-    }
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Rook => "rook",
-            Self::Knight => "knight",
-            Self::Bishop => "bishop",
-            Self::Queen => "queen",
-            Self::King => "king",
-        }
-    }
-
-    pub(crate) fn letter(self) -> char {
-        match self {
-            Self::Rook => 'R',
-            Self::Bishop => 'B',
-            Self::Knight => 'N',
-            Self::Queen => 'Q',
-            Self::King => 'K',
-        }
-    }
-}
-
-/// Reads `knight`, in any case, and `knights` too.
-impl FromStr for Kind {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let name = text.trim().to_ascii_lowercase();
-        let kind = Self::ALL.into_iter().find(|kind| kind.name() == name.strip_suffix('s').unwrap_or(&name));
-        kind.ok_or_else(|| Error::input(format!("{text:?} is not a piece: write rook, knight, bishop, queen or king")))
-    }
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
 /// Pieces that are equal cannot be told apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Piece {
     /// Its colour.
     pub side: Side,
     /// How it moves.
     pub kind: Kind,
+    /// The capital letter that its puzzle has for its kind, unless that is the usual one.
+    capital: Option<u8>,
     /// A printable ASCII symbol that sets it apart from others of its colour and kind.
     pub(crate) label: Option<u8>,
 }
 
+/// Within a puzzle, a letter stands for one piece.
+impl Hash for Piece {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.letter().hash(state);
+    }
+}
+
 impl Piece {
-    /// One without a label.
+    /// One without a label. A chess piece has its usual letter, and any other has `X`.
     pub const fn new(side: Side, kind: Kind) -> Self {
-        Self { side, kind, label: None }
+        Self { side, kind, capital: None, label: None }
+    }
+
+    /// The piece that a letter stands for where its capital is this kind: white for the capital, and else black.
+    ///
+    /// # Errors
+    /// Unless that is an ASCII letter.
+    pub fn lettered(letter: char, kind: Kind) -> Result<Self> {
+        if !letter.is_ascii_alphabetic() {
+            return Err(Error::input(format!("{letter:?} is no letter for a piece: write one from A to Z")));
+        }
+        let capital = Some(letter.to_ascii_uppercase() as u8).filter(|&capital| capital != kind.letter());
+        Ok(Self { capital, ..Self::new(if letter.is_ascii_uppercase() { Side::White } else { Side::Black }, kind) })
+    }
+
+    /// The letter of its kind, as SAN writes it.
+    pub(crate) fn capital(self) -> char {
+        self.capital.unwrap_or(self.kind.letter()).into()
     }
 
     /// Its label, or else its kind's letter: upper case for white, lower case for black.
     pub(crate) fn letter(self) -> char {
         match (self.label, self.side) {
             (Some(label), _) => label.into(),
-            (None, Side::White) => self.kind.letter(),
-            (None, Side::Black) => self.kind.letter().to_ascii_lowercase(),
+            (None, Side::White) => self.capital(),
+            (None, Side::Black) => self.capital().to_ascii_lowercase(),
         }
     }
 
+    pub(crate) fn with_label(self, label: Option<u8>) -> Self {
+        Self { label, ..self }
+    }
+
+    /// Its like in the other colour.
+    pub(crate) fn opposite(self) -> Self {
+        Self { side: self.side.other(), ..self }
+    }
+
+    /// The chess piece that has this letter.
     pub(crate) fn from_letter(letter: char) -> Option<Self> {
-        let kind = Kind::ALL.into_iter().find(|kind| kind.letter() == letter.to_ascii_uppercase())?;
-        Some(Self::new(if letter.is_ascii_uppercase() { Side::White } else { Side::Black }, kind))
+        let kind = Kind::ALL.into_iter().find(|kind| char::from(kind.letter()) == letter.to_ascii_uppercase())?;
+        Self::lettered(letter, kind).ok()
+    }
+
+    /// Whether its letter means it without a key in a puzzle file.
+    pub(crate) fn is_usual(self) -> bool {
+        Self::from_letter(self.letter()) == Some(self)
     }
 }

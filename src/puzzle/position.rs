@@ -96,30 +96,16 @@ impl Position {
         pieces
     }
 
+    /// Each piece once, in their order.
+    pub(crate) fn sorts(&self) -> Vec<Piece> {
+        let mut sorts = self.sorted_pieces();
+        sorts.dedup();
+        sorts
+    }
+
     /// A square that is a hole in only one of two positions of the same board.
     pub(crate) fn other_hole(&self, other: &Self) -> Option<Square> {
         self.board.squares().find(|&at| (self[at] == Cell::Hole) != (other[at] == Cell::Hole))
-    }
-
-    /// The squares that the piece on `from` reaches: the empty ones, and the first piece in each direction.
-    pub(crate) fn targets(&self, from: Square) -> impl Iterator<Item = Square> {
-        let kind = self[from].piece().map(|piece| piece.kind);
-        kind.into_iter().flat_map(move |kind| {
-            kind.steps().iter().flat_map(move |&step| {
-                std::iter::successors(self.board.step(from, step), move |&at| {
-                    self.board.step(at, step).filter(|_| kind.slides() && self[at] == Cell::Empty)
-                })
-                .filter(|&at| self[at] != Cell::Hole)
-            })
-        })
-    }
-
-    /// An attack on a piece of the other colour, if there is one.
-    pub(crate) fn attack(&self) -> Option<Move> {
-        self.pieces().find_map(|(from, piece)| {
-            let is_enemy = |&to: &Square| self[to].piece().is_some_and(|other| other.side != piece.side);
-            self.targets(from).find(is_enemy).map(|to| Move { from, to })
-        })
     }
 
     /// The position after a move, which is not judged.
@@ -131,7 +117,7 @@ impl Position {
 
     pub(crate) fn colours_exchanged(&self) -> Self {
         Self::from_fn(self.board, |square| match self[square] {
-            Cell::Piece(piece) => Cell::Piece(Piece { side: piece.side.other(), ..piece }),
+            Cell::Piece(piece) => Cell::Piece(piece.opposite()),
             other => other,
         })
     }

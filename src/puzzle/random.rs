@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::puzzle::{Board, Cell, Kind, Piece, Position, Puzzle, Rule, Side, Square};
+use crate::puzzle::{Board, Cell, Kind, Move, Piece, Position, Puzzle, Rule, Side, Square, Symmetry, Topology, Wrap};
 
 /// Keeps a search by the rule book to some milliseconds.
 const MAX_POSITIONS: f64 = 20_000.0;
@@ -10,31 +10,77 @@ const MAX_POSITIONS: f64 = 20_000.0;
 /// A small puzzle with any of: holes, unequal or empty sides, either rule, `safe`, a side with no move, a symmetric
 /// start, and a goal that is the start, an image of it, a position met in play, or any position at all.
 pub(crate) fn random_puzzle(rng: &mut Rng, one_kind: bool) -> Puzzle {
+    let kinds = if one_kind { vec![rng.choice(Kind::ALL).unwrap()] } else { Kind::ALL.to_vec() };
+    let pieces: Vec<_> = kinds.into_iter().map(|kind| Piece::new(Side::White, kind)).collect();
+    with_pieces(rng, &pieces, |_, _| Topology::PLAIN)
+}
+
+/// The same with one to three pieces of any moves on a plain board, a cylinder or a torus, or else on a graph.
+pub(crate) fn random_rules(rng: &mut Rng) -> Puzzle {
+    if rng.u8(..5) == 0 {
+        let pieces = Kind::ALL.map(|kind| Piece::new(Side::White, kind));
+        let kinds = rng.usize(1..=2);
+        return with_pieces(rng, &pieces[..kinds], random_graph);
+    }
+    let letters = ['X', 'C', 'R'].into_iter().take(rng.usize(..4).max(1));
+    let pieces: Vec<_> = letters.map(|letter| Piece::lettered(letter, random_kind(rng)).unwrap()).collect();
+    with_pieces(rng, &pieces, |rng, _| Topology::Grid(rng.choice([Wrap::Plain, Wrap::Cylinder, Wrap::Torus]).unwrap()))
+}
+
+/// Now and then it has a symmetry of the board.
+fn random_graph(rng: &mut Rng, start: &Position) -> Topology {
+    let (board, symmetry) = (start.board(), rng.choice(Symmetry::ALL).unwrap());
+    let pairs = board.squares().flat_map(|from| board.squares().map(move |to| Move { from, to }));
+    let mut edges: Vec<_> = pairs.filter(|edge| edge.from < edge.to && rng.usize(..board.area()) < 2).collect();
+    edges.extend(
+        edges.clone().iter().map(|it| Move { from: symmetry.image(board, it.from), to: symmetry.image(board, it.to) }),
+    );
+    edges.retain(|edge| start[edge.from] != Cell::Hole && start[edge.to] != Cell::Hole);
+    if edges.is_empty() { Topology::PLAIN } else { Topology::graph(edges) }
+}
+
+/// Short leaps are the likeliest, since the boards are small.
+pub(crate) fn random_kind(rng: &mut Rng) -> Kind {
+    let letters: Vec<_> = "W W W F F K R B Q D A jD jD jA N N H G C Z".split(' ').collect();
     loop {
-        let start = random_start(rng, one_kind);
-        let safe = rng.u8(..4) == 0;
-        if positions(&start) > MAX_POSITIONS || safe && start.attack().is_some() {
+        let term = |_| {
+            let directions = rng.choice(["", "", "", "", "", "f", "f", "b", "s", "fs", "fb"]).unwrap();
+            [directions, rng.choice(&letters).unwrap(), rng.choice(["", "", "", "", "0", "0", "2", "3"]).unwrap()]
+                .concat()
+        };
+        if let Ok(kind) = (0..3).map(term).collect::<Vec<_>>()[..rng.usize(1..=3)].concat().parse() {
+            return kind;
+        }
+    }
+}
+
+fn with_pieces(rng: &mut Rng, pieces: &[Piece], topology: fn(&mut Rng, &Position) -> Topology) -> Puzzle {
+    loop {
+        let start = random_start(rng, pieces);
+        let (safe, topology) = (rng.u8(..4) == 0, topology(rng, &start));
+        if positions(&start) > MAX_POSITIONS || safe && topology.attack(&start).is_some() {
             continue;
         }
         let rule = if rng.bool() { Rule::Alternating } else { Rule::Free };
-        let towards = |goal| Puzzle::new(start.clone(), goal).unwrap().with_rule(rule).with_safe(safe);
+        let towards = |goal| {
+            Puzzle::new(start.clone(), goal).unwrap().with_rule(rule).with_safe(safe).with_topology(topology.clone())
+        };
         return towards(random_goal(rng, &towards(start.clone())));
     }
 }
 
-fn random_start(rng: &mut Rng, one_kind: bool) -> Position {
+fn random_start(rng: &mut Rng, whites: &[Piece]) -> Position {
     let longest = if rng.u8(..8) == 0 { 8 } else { 4 };
     let mut side = || if rng.u8(..12) == 0 { 1 } else { rng.usize(2..=longest) };
     let board = Board::new(side(), side()).unwrap();
-    let only_kind = rng.choice(Kind::ALL).filter(|_| one_kind);
     let holes = if rng.bool() { 0.0 } else { 0.4 * rng.f64() };
     let pieces = (0.25 + 0.7 * rng.f64()) * (12.0 / board.area() as f64).min(1.0).powi(2).max(0.06);
     let start = Position::from_fn(board, |_| {
         if rng.f64() < holes {
             Cell::Hole
         } else if rng.f64() < pieces {
-            let side = if rng.bool() { Side::White } else { Side::Black };
-            Cell::Piece(Piece::new(side, only_kind.or(rng.choice(Kind::ALL)).unwrap()))
+            let white = *rng.choice(whites).unwrap();
+            Cell::Piece(if rng.bool() { white } else { white.opposite() })
         } else {
             Cell::Empty
         }

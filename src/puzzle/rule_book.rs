@@ -4,9 +4,10 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use num_bigint::BigUint;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::answer::Length;
-use super::{Board, Cell, Goal, Move, MoveGraph, Position, Rule, Side, Square};
+use super::{Board, Cell, Goal, Move, MoveGraph, Position, Rule, Side, Square, Topology, Wrap};
 use crate::error::{Error, Result};
 
 /// A start, a goal, and the rules that lead from one to the other.
@@ -18,22 +19,24 @@ pub struct Puzzle {
     safe: bool,
     /// White under the free rule.
     first: Side,
-    graph: CachedGraph,
+    topology: Topology,
+    name: Uncompared<Option<Arc<str>>>,
+    graph: Uncompared<OnceLock<Arc<MoveGraph>>>,
 }
 
-/// It follows from the start, and so tells no two puzzles apart.
+/// It tells no two puzzles apart.
 #[derive(Clone, Default)]
-struct CachedGraph(OnceLock<Arc<MoveGraph>>);
+struct Uncompared<T>(T);
 
-impl PartialEq for CachedGraph {
+impl<T> PartialEq for Uncompared<T> {
     fn eq(&self, _: &Self) -> bool {
         true
     }
 }
 
-impl Eq for CachedGraph {}
+impl<T> Eq for Uncompared<T> {}
 
-impl fmt::Debug for CachedGraph {
+impl<T> fmt::Debug for Uncompared<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("..")
     }
@@ -42,15 +45,16 @@ impl fmt::Debug for CachedGraph {
 impl Puzzle {
     /// With alternating moves, white first, and no `safe`. Fails unless the goal has the start's board and pieces.
     pub(crate) fn new(start: Position, goal: impl Into<Goal>) -> Result<Self> {
-        let (rule, safe, graph) = Default::default();
-        let puzzle = Self { start, goal: goal.into(), rule, safe, first: Side::White, graph };
+        let ((rule, safe, name, graph), topology) = (Default::default(), Topology::PLAIN);
+        let puzzle = Self { start, goal: goal.into(), rule, safe, first: Side::White, topology, name, graph };
         puzzle.goal.mismatch(&puzzle.start).map_or(Ok(puzzle), |mismatch| Err(Error::Input(mismatch.cause)))
     }
 
     /// The puzzle with this start and goal, in which white moves first and the sides alternate. [`Position`] has an example.
     ///
     /// # Errors
-    /// Unless both have the same board, holes and pieces. There must be a piece, and no side may be longer than 64.
+    /// Unless both have the same board, holes and pieces. There must be a piece, no side may be longer than 64, and no
+    /// two kinds may have one letter.
     pub fn from_positions(start: Position, goal: Position) -> Result<Self> {
         let board = start.board();
         if start.pieces().next().is_none() || board.rows().max(board.cols()) > Board::MAX_SWAP_SIDE {
@@ -59,7 +63,51 @@ impl Puzzle {
                 Board::MAX_SWAP_SIDE
             )));
         }
+        let mut kinds: Vec<_> = start.pieces().map(|(_, piece)| (piece.capital(), piece.kind)).collect();
+        kinds.sort_unstable();
+        if let Some([(letter, one), (_, other)]) = kinds.array_windows().find(|[a, b]| a.0 == b.0 && a.1 != b.1) {
+            let remedy = "give one another with Piece::lettered";
+            return Err(Error::input(format!("the {one} and the {other} both have the letter {letter}: {remedy}")));
+        }
         Self::new(start, goal)
+    }
+
+    /// The same on a board with these edges joined.
+    ///
+    /// # Errors
+    /// If its board is a graph.
+    pub fn with_wrap(self, wrap: Wrap) -> Result<Self> {
+        match self.topology {
+            Topology::Grid(_) => Ok(self.with_topology(Topology::Grid(wrap))),
+            Topology::Graph(_) if wrap == Wrap::Plain => Ok(self),
+            Topology::Graph(_) => Err(Error::input(format!("a board with edges is a graph, and cannot be a {wrap}"))),
+        }
+    }
+
+    /// A graph's edges join squares of the board.
+    pub(crate) fn with_topology(self, topology: Topology) -> Self {
+        Self { topology, graph: Uncompared::default(), ..self }
+    }
+
+    /// The same under the name that its row and its census get. [`load`](Self::load) gives it that of its file.
+    pub fn with_name(self, name: &str) -> Self {
+        // As a table will read it back.
+        let name = Some(name.replace(char::is_control, " ").trim().into()).filter(|name: &Arc<str>| !name.is_empty());
+        Self { name: Uncompared(name), ..self }
+    }
+
+    /// Its name, if it was given one.
+    pub fn name(&self) -> Option<&str> {
+        self.name.0.as_deref()
+    }
+
+    /// Which edges of its board are joined.
+    pub fn wrap(&self) -> Wrap {
+        self.topology.wrap()
+    }
+
+    pub(crate) fn topology(&self) -> &Topology {
+        &self.topology
     }
 
     /// The same under this rule.
@@ -83,7 +131,8 @@ impl Puzzle {
     /// # Errors
     /// Unless that has the same board, holes and pieces.
     pub fn with_start(self, start: Position) -> Result<Self> {
-        Ok(Self { rule: self.rule, safe: self.safe, first: self.first, ..Self::new(start, self.goal)? })
+        let Self { start, goal, graph, .. } = Self::new(start, self.goal)?;
+        Ok(Self { start, goal, graph, ..self })
     }
 
     /// The board that the puzzle is played on.
@@ -122,7 +171,7 @@ impl Puzzle {
 
     /// Whether a position keeps the `safe` rule. Only a start can break it, and then it has no moves and meets no goal.
     pub(crate) fn allows(&self, position: &Position) -> bool {
-        !self.safe || position.attack().is_none()
+        !self.safe || self.topology.attack(position).is_none()
     }
 
     /// Whether a position of its board is the goal.
@@ -152,10 +201,18 @@ impl Puzzle {
         origins: impl Iterator<Item = Square>,
     ) -> impl Iterator<Item = Move> {
         let movers = if self.allows(position) { self.movers(plies) } else { &[] };
+        let steps = move |from| {
+            let mut targets = self.topology.targets(position, from);
+            targets.retain(|&to| position[to] == Cell::Empty);
+            let count = targets.len();
+            // A move counts once, however many ways lead there.
+            let is_first =
+                move |at: usize| (!targets[..at].contains(&targets[at])).then(|| Move { from, to: targets[at] });
+            (0..count).filter_map(is_first)
+        };
         origins
             .filter(move |&from| position[from].piece().is_some_and(|piece| movers.contains(&piece.side)))
-            .flat_map(|from| position.targets(from).map(move |to| Move { from, to }))
-            .filter(|step| position[step.to] == Cell::Empty)
+            .flat_map(steps)
             .filter(|&step| !self.safe || self.allows(&position.after(step)))
     }
 
@@ -170,7 +227,7 @@ impl Puzzle {
     }
 
     pub(crate) fn graph(&self) -> &Arc<MoveGraph> {
-        self.graph.0.get_or_init(|| Arc::new(MoveGraph::new(&self.start)))
+        self.graph.0.get_or_init(|| Arc::new(MoveGraph::new(&self.start, &self.topology)))
     }
 
     /// Whether parity leaves no line of this length, as each move of a knight changes the shade of its square.
@@ -190,7 +247,30 @@ impl Puzzle {
     /// The puzzle upside down, with the colours exchanged: the same but for who moves first. A swap stays a swap.
     pub(crate) fn for_the_other_side(&self) -> Self {
         let (start, goal) = (self.start.colours_exchanged().flipped(), self.goal.for_the_other_side());
-        Self { start, goal, graph: CachedGraph::default(), ..*self }.with_first(self.first.other())
+        let flipped = Self { start, goal, ..self.clone() }.with_topology(self.topology.flipped(self.board()));
+        flipped.with_first(self.first.other())
+    }
+
+    /// Itself, or if black moves first the same [`for_the_other_side`](Self::for_the_other_side).
+    pub(crate) fn with_white_first(&self) -> Self {
+        if self.first == Side::White { self.clone() } else { self.for_the_other_side() }
+    }
+
+    /// All of it but who moves first. Stored journals hold this text, and the names of files its hash.
+    pub(crate) fn description(&self) -> String {
+        let Self { start, goal, rule, safe, topology, .. } = self;
+        let pieces = start.sorted_pieces();
+        let names: Vec<String> = pieces.iter().map(|piece| format!("{} {}", piece.side, piece.kind)).collect();
+        let labels: String = pieces.iter().map(|piece| piece.letter()).collect();
+        format!("{start}\nto\n{goal}\n{rule}, safe {safe}\n{labels}: {}{topology}", names.join(", "))
+    }
+
+    /// A hash of its rules, start and goal. Stored tables hold it.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        // Keys in another order, or other letters for the kinds of labelled pieces, make no other puzzle.
+        let pieces: String = self.start.pieces().map(|(_, piece)| format!("{} {},", piece.side, piece.kind)).collect();
+        let Self { start, goal, rule, safe, first, topology, .. } = self;
+        xxh3_64(format!("{start}\n{goal}\n{pieces}{topology}\n{rule} {safe} {first}").as_bytes())
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use num_bigint::BigUint;
 
-use super::{Board, Cell, Kind, Piece, Position, Puzzle, Rule, Side, arrangements};
+use super::{Board, Cell, Kind, Piece, Position, Puzzle, Rule, Side, Topology, Wrap, arrangements};
 use crate::error::{Error, Result};
 
 /// What a swap is but for its board and its rule.
@@ -13,10 +13,11 @@ pub(crate) struct Variant {
     pub(crate) piece: Kind,
     pub(crate) home_rows: usize,
     pub(crate) safe: bool,
+    pub(crate) wrap: Wrap,
 }
 
 impl Variant {
-    pub(crate) const PLAIN_ROOKS: Self = Self { piece: Kind::Rook, home_rows: 1, safe: false };
+    pub(crate) const PLAIN_ROOKS: Self = Self { piece: Kind::Rook, home_rows: 1, safe: false, wrap: Wrap::Plain };
 
     /// Whether both sides' home rows fit on the board.
     pub(crate) fn fits(self, board: Board) -> bool {
@@ -24,19 +25,19 @@ impl Variant {
     }
 }
 
-/// As in `knight` or `safe bishop (2 home rows)`.
+/// As in `knight` or `safe bishop on a torus (2 home rows)`.
 impl fmt::Display for Variant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let safe = if self.safe { "safe " } else { "" };
         let rows = if self.home_rows > 1 { format!(" ({} home rows)", self.home_rows) } else { String::new() };
-        f.pad(&format!("{safe}{}{rows}", self.piece))
+        f.pad(&format!("{safe}{}{}{rows}", self.piece, self.wrap.phrase()))
     }
 }
 
 /// Each side fills its home rows with one kind of piece, and the two must change places.
 ///
-/// A swap names a row of a table, a census, a checkpoint and a proof. Swaps sort by piece, home rows and `safe`, then
-/// by board, then by rule.
+/// A swap names a row of a table, a census, a checkpoint and a proof. Swaps sort by piece, home rows, `safe` and wrap,
+/// then by board, then by rule.
 ///
 /// ```
 /// use rookswap::{Kind, Rule, Search, Swap};
@@ -92,6 +93,17 @@ impl Swap {
         Self { variant: Variant { safe, ..self.variant }, ..self }
     }
 
+    /// The same swap on a board with these edges joined.
+    #[must_use]
+    pub fn with_wrap(self, wrap: Wrap) -> Self {
+        Self { variant: Variant { wrap, ..self.variant }, ..self }
+    }
+
+    /// Which edges of its board are joined.
+    pub fn wrap(self) -> Wrap {
+        self.variant.wrap
+    }
+
     /// The board that it is played on.
     pub fn board(self) -> Board {
         self.board
@@ -129,7 +141,7 @@ impl Swap {
             _ => Cell::Empty,
         });
         let puzzle = Puzzle::new(start.clone(), start.colours_exchanged()).expect("both sides have the same pieces");
-        puzzle.with_rule(self.rule).with_safe(self.is_safe())
+        puzzle.with_rule(self.rule).with_safe(self.is_safe()).with_topology(Topology::Grid(self.wrap()))
     }
 
     pub(crate) fn configurations(self) -> BigUint {
@@ -143,12 +155,17 @@ impl Swap {
 
     /// For the names of its files: `4x6-free` for plain rooks, and otherwise like `6x4-knight-home2-safe-free`.
     pub(crate) fn file_stem(self) -> String {
-        let Variant { piece, home_rows, safe } = self.variant;
+        let Variant { piece, home_rows, safe, wrap } = self.variant;
+        // Some file systems cannot tell `fD` from `FD`.
+        let marked = |letter: char| if letter.is_lowercase() { format!("{letter}_") } else { letter.to_string() };
+        let is_spelt = piece.name().contains(char::is_uppercase);
+        let piece = if is_spelt { piece.name().chars().map(marked).collect() } else { piece.to_string() };
         let parts = [
             Some(self.board.to_string()),
-            (self.variant != Variant::PLAIN_ROOKS).then(|| piece.to_string()),
+            (self.variant != Variant::PLAIN_ROOKS).then_some(piece),
             (home_rows > 1).then(|| format!("home{home_rows}")),
             safe.then(|| "safe".to_owned()),
+            wrap.joined().map(|wrap| wrap.to_string()),
             Some(self.rule.to_string()),
         ];
         parts.into_iter().flatten().collect::<Vec<_>>().join("-")
@@ -163,7 +180,7 @@ impl fmt::Display for Swap {
     }
 }
 
-/// A swap of rooks on one home row, without `safe`.
+/// A swap of rooks on one home row of a plain board, without `safe`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct RookSwap(Swap);
 
@@ -186,7 +203,8 @@ impl Puzzle {
     pub fn swap(&self) -> Option<Swap> {
         let (_, Piece { kind: piece, .. }) = self.start().pieces().next()?;
         let home_rows = self.start().pieces().count() / (2 * self.board().cols());
-        let swap = Swap::of(Variant { piece, home_rows, safe: self.is_safe() }, self.board(), self.rule()).ok()?;
+        let variant = Variant { piece, home_rows, safe: self.is_safe(), wrap: self.wrap() };
+        let swap = Swap::of(variant, self.board(), self.rule()).ok()?;
         (swap.puzzle() == *self).then_some(swap)
     }
 
@@ -194,9 +212,11 @@ impl Puzzle {
         self.swap()?.plain_rooks()
     }
 
-    /// The name of its swap, or else its board and rule.
+    /// Its board and rule, with its name, or else with what names its swap.
     pub fn title(&self) -> String {
-        self.swap().map_or_else(|| format!("{} {}", self.board(), self.rule()), |swap| swap.to_string())
+        let (board, rule) = (self.board(), self.rule());
+        let named = self.name().map(|name| format!("{board} puzzle {name:?} {rule}"));
+        named.or_else(|| Some(self.swap()?.to_string())).unwrap_or_else(|| format!("{board} {rule}"))
     }
 }
 
@@ -207,14 +227,19 @@ mod tests {
     #[test]
     fn a_swap_is_known_again_from_its_puzzle_and_has_a_name_of_its_own() {
         let mut stems = std::collections::BTreeSet::new();
-        for (piece, home_rows) in Kind::ALL.into_iter().flat_map(|piece| [(piece, 1), (piece, 2)]) {
+        let pieces = Kind::ALL.into_iter().chain(["camel", "fD", "FD"].map(|name| name.parse().unwrap()));
+        let variants = [(1, Wrap::Plain), (2, Wrap::Plain), (1, Wrap::Cylinder), (1, Wrap::Torus)];
+        for (piece, (home_rows, wrap)) in pieces.flat_map(|piece| variants.map(|variant| (piece, variant))) {
             for (safe, rule) in [(false, Rule::Alternating), (true, Rule::Alternating), (false, Rule::Free)] {
-                let swap = Swap::of(Variant { piece, home_rows, safe }, "5x3".parse().unwrap(), rule).unwrap();
+                let swap = Swap::of(Variant { piece, home_rows, safe, wrap }, "5x3".parse().unwrap(), rule).unwrap();
                 let puzzle = swap.puzzle();
                 assert_eq!((puzzle.swap(), puzzle.configurations()), (Some(swap), swap.configurations()));
-                assert_eq!(puzzle.plain_rooks().is_some(), (piece, home_rows, safe) == (Kind::Rook, 1, false));
+                assert_eq!(
+                    puzzle.plain_rooks().is_some(),
+                    (piece, home_rows, safe, wrap) == (Kind::Rook, 1, false, Wrap::Plain)
+                );
                 assert_eq!(puzzle.clone().with_first(Side::Black).for_the_other_side(), puzzle);
-                assert!(stems.insert(swap.file_stem()));
+                assert!(stems.insert(swap.file_stem().to_lowercase()));
             }
         }
         assert!(stems.contains("5x3-free") && stems.contains("5x3-king-home2-safe-alternating"));

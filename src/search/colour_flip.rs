@@ -5,6 +5,7 @@ use super::lines::AllLines;
 use super::report::Report;
 use super::request::{Lengths, Request};
 use crate::error::Result;
+use crate::proof::Proof;
 use crate::puzzle::{Board, ListedPosition, Move, Puzzle, Side};
 use crate::system::control::Context;
 
@@ -28,6 +29,7 @@ pub(super) fn report(flipped: Report, puzzle: &Puzzle, request: &Request) -> Rep
         puzzle: puzzle.clone(),
         request: *request,
         line: flipped.line.map(|moves| line(&moves, board)),
+        proof: flipped.proof.map(|it| Proof::new(puzzle.clone(), it.claims.map_lines(|moves| line(moves, board)))),
         all_lines: flipped.all_lines.map(|(lines, method)| (Box::new(FlippedLines(lines, board)) as _, method)),
         ..flipped
     }

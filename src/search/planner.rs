@@ -18,6 +18,7 @@ use super::report::Report;
 use super::request::{Lengths, Lines, Request, Stage, WHOLE};
 use super::solver::{Cost, LINES_EXTENSION, Solver};
 use crate::error::{Error, Result};
+use crate::proof::Proof;
 use crate::puzzle::answer::{Bounds, Length};
 use crate::puzzle::{ListedPosition, Puzzle, Rule, Side};
 use crate::system::control::Context;
@@ -172,12 +173,7 @@ impl<'a> Planner<'a> {
             _ => &[Method::Bound],
         };
         for &method in chosen {
-            let estimate = if puzzle.graph().is_reversible() {
-                self.solver(method).estimate(puzzle, request, context)
-            } else {
-                Err(Error::Unsupported("has a move that cannot be undone".to_owned()))
-            };
-            match estimate {
+            match self.solver(method).estimate(puzzle, request, context) {
                 Ok(cost) => all.costs.push((method, cost)),
                 Err(refusal) if refusal.is_refusal() => all.refusals.push((method, refusal)),
                 Err(error) => return Err(error),
@@ -288,8 +284,8 @@ fn check(puzzle: &Puzzle, request: &Request) -> Result<()> {
     if request.list.is_some_and(|list| request.with_list(list) != *request) {
         return Err(Error::input("the list lies past the last ply of the census"));
     }
-    if request.proof && puzzle.swap().is_none() {
-        return Err(Error::input("only a swap has a proof, and this puzzle is none"));
+    if request.proof {
+        Proof::check_subject(puzzle)?;
     }
     Ok(())
 }

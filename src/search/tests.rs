@@ -10,7 +10,11 @@ use super::solver::Solver;
 use super::*;
 use crate::error::{Error, Result};
 use crate::notation::parse_puzzle;
-use crate::puzzle::{Cell, Goal, Kind, ListedPosition, Move, Piece, Position, Puzzle, Rule, Side, Swap, random_puzzle};
+use crate::proof::{Impossibility, LowerBound, Proof};
+use crate::puzzle::answer::{Bounds, Length};
+use crate::puzzle::{
+    Cell, Goal, Kind, ListedPosition, Move, Position, Puzzle, Rule, Side, Swap, Wrap, random_puzzle, random_rules,
+};
 use crate::system::control::Context;
 
 pub(super) const CENSUS: Request = Request::census();
@@ -64,23 +68,26 @@ pub(super) fn listed(
     collect(context, |context| solver.run(puzzle, &CENSUS.with_list(which), context)?.completed().map(drop))
 }
 
-/// Now and then with a label, open squares in its goal, or black to move first.
+/// Now and then with rules of its own.
 pub(super) fn varied_puzzle(rng: &mut fastrand::Rng) -> Puzzle {
     let one_kind = rng.bool();
-    let plain = random_puzzle(rng, one_kind);
+    let plain = if rng.u8(..3) == 0 { random_rules(rng) } else { random_puzzle(rng, one_kind) };
+    varied(rng, &plain)
+}
+
+/// Now and then with a label, open squares in its goal, or black to move first.
+fn varied(rng: &mut fastrand::Rng, plain: &Puzzle) -> Puzzle {
     let (mut start, mut goal) = (plain.start().clone(), plain.goal().named().clone());
     let labelled = start.pieces().next().map(|(_, piece)| piece).filter(|_| rng.u8(..4) == 0);
     for position in [&mut start, &mut goal] {
         let first = position.pieces().find(|&(_, piece)| Some(piece) == labelled);
-        first
-            .into_iter()
-            .for_each(|(square, piece)| position[square] = Cell::Piece(Piece { label: Some(b'x'), ..piece }));
+        first.into_iter().for_each(|(square, piece)| position[square] = Cell::Piece(piece.with_label(Some(b'*'))));
     }
     let has_open_squares = rng.u8(..4) == 0;
     let open: Vec<_> = start.board().squares().filter(|_| has_open_squares && rng.bool()).collect();
     let first = if rng.u8(..4) == 0 { Side::Black } else { Side::White };
     let puzzle = Puzzle::new(start, Goal::with_open(goal, open)).unwrap();
-    puzzle.with_rule(plain.rule()).with_safe(plain.is_safe()).with_first(first)
+    puzzle.with_rule(plain.rule()).with_safe(plain.is_safe()).with_first(first).with_topology(plain.topology().clone())
 }
 
 fn to_play(puzzle: &Puzzle, ply: usize) -> Option<Side> {
@@ -180,6 +187,52 @@ fn every_method_gives_the_rule_books_lengths_counts_and_lines() {
         solved_by[assert_solved_right(&puzzle, wanted.filter(|_| puzzle.rule() == Rule::Alternating))] += 1;
     }
     assert!([0, 4].iter().all(|&methods| solved_by[methods] > 15), "{solved_by:?}");
+}
+
+#[test]
+fn under_any_rules_every_method_line_count_and_proof_follows_the_rule_book() {
+    let (mut rng, mut solved) = (fastrand::Rng::with_seed(28), Vec::new());
+    for _ in 0..600 {
+        let plain = random_rules(&mut rng);
+        let puzzle = varied(&mut rng, &plain);
+        let levels = levels_by_the_book(&puzzle);
+        for method in [Method::Hashed, Method::Bfs].into_iter().filter(|_| puzzle.start().pieces().count() > 0) {
+            let counts = run(&puzzle, CENSUS.method(method), &roomy()).counts.unwrap().by_ply;
+            assert!(counts.iter().copied().eq(levels.iter().map(|level| level.len() as u64)), "{method} {puzzle}");
+        }
+        let wanted = rng.choice([None, Some(Side::White), Some(Side::Black)]).unwrap();
+        let has_line = assert_solved_right(&puzzle, wanted.filter(|_| puzzle.rule() == Rule::Alternating)) > 0;
+        assert_proved_right(&puzzle, &levels);
+        solved.extend((has_line && !puzzle.is_solved_by(puzzle.start())).then_some(puzzle));
+    }
+    let several = |has: fn(&Puzzle) -> bool| solved.iter().filter(|puzzle| has(puzzle)).count() >= 5;
+    assert!(several(|puzzle| puzzle.graph().has_hops()) && several(|puzzle| !puzzle.graph().is_reversible()));
+    assert!(several(|puzzle| puzzle.wrap() == Wrap::Torus) && several(|puzzle| puzzle.topology().edges().count() > 0));
+    assert!(several(|puzzle| puzzle.first() == Side::Black) && several(Puzzle::is_safe));
+}
+
+/// Its proof reads back, has the true lengths and holds, and the checker takes no reason for a greater length.
+#[track_caller]
+fn assert_proved_right(puzzle: &Puzzle, levels: &[HashMap<Position, BigUint>]) {
+    let written = run(puzzle, Request::lengths().with_proof(), &roomy()).proof.unwrap();
+    let proof: Proof = written.to_string().parse().unwrap();
+    assert_eq!(proof, written);
+    proof.check(&roomy()).unwrap_or_else(|error| panic!("{error}\n{proof}"));
+    for &length in Length::under(puzzle.rule()) {
+        let mut plies = (0..).zip(levels).filter(|&(ply, _)| length.admits(ply));
+        let truth = plies.find(|(_, level)| level.keys().any(|position| puzzle.is_solved_by(position))).map(|it| it.0);
+        assert_eq!(length.of(proof.answer()), Some(truth.map_or(Bounds::Impossible, Bounds::exactly)), "{proof}");
+        let Some(plies) = truth.filter(|_| puzzle.with_white_first().plain_rooks().is_none()) else { continue };
+        let never =
+            [Impossibility::Assignment, Impossibility::Parity, Impossibility::Exhaustion].map(LowerBound::Impossible);
+        for lower_bound in
+            never.into_iter().chain([LowerBound::Assignment(plies + 1), LowerBound::Exhaustion(plies + 1)])
+        {
+            let mut forged = Proof::empty(puzzle.clone());
+            forged.claims[length].lower_bound = Some(lower_bound);
+            assert!(matches!(forged.check(&roomy()), Err(Error::Contradiction(_))), "{forged}");
+        }
+    }
 }
 
 #[test]

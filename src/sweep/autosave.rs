@@ -237,22 +237,22 @@ mod tests {
     use std::fs;
 
     use super::*;
-    use crate::table::SwapTable;
+    use crate::table::RowTable;
 
-    fn table(lines: &str) -> SwapTable {
-        SwapTable::parse(&format!("rows,cols,w,b,note\n{lines}"), "rows").unwrap()
+    fn table(lines: &str) -> RowTable {
+        RowTable::parse(&format!("rows,cols,w,b,note\n{lines}"), "rows").unwrap()
     }
 
-    fn board(rows: usize) -> SwapTable {
+    fn board(rows: usize) -> RowTable {
         table(&format!("{rows},2,10,11,\n")).without_notes().unwrap()
     }
 
-    fn grow(path: &Path, work: impl FnOnce(&mut Autosave<SwapTable>)) -> SweepReport {
-        let work = |file: &mut Autosave<SwapTable>| {
+    fn grow(path: &Path, work: impl FnOnce(&mut Autosave<RowTable>)) -> SweepReport {
+        let work = |file: &mut Autosave<RowTable>| {
             work(file);
             Ok(SweepReport::default())
         };
-        let known = SwapTable::default().read_like(path).unwrap();
+        let known = RowTable::default().read_like(path).unwrap();
         Autosave::during(
             &Files { out: Some(path.to_owned()), ..Files::default() },
             known,
@@ -270,7 +270,7 @@ mod tests {
             let added = (4..=64).map(|rows| file.add(board(rows), None)).count();
             let saves = file.receipts.iter().take_while(|&safe| safe < added).count();
             assert!(saves < (added - PROMPT_SAVES) / 2, "{saves}");
-            assert_eq!(SwapTable::read(&path).unwrap().len(), added);
+            assert_eq!(RowTable::read(&path).unwrap().len(), added);
         });
     }
 
@@ -292,11 +292,11 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("t.csv");
         let outcome = grow(&path, |file| {
-            file.add(SwapTable::parse("rows,cols,w,b,solutions\n4,2,10,11,4\n", "rows").unwrap(), None);
+            file.add(RowTable::parse("rows,cols,w,b,solutions\n4,2,10,11,4\n", "rows").unwrap(), None);
             file.add(board(5), None);
             fs::write(&path, "rows,cols,w,b,solutions\n4,2,10,11,8\n").unwrap();
         });
         assert!(matches!(outcome.error, Some(Error::Contradiction(cause)) if cause.contains("4x2")));
-        assert_eq!(SwapTable::read(&path).unwrap().len(), 2);
+        assert_eq!(RowTable::read(&path).unwrap().len(), 2);
     }
 }

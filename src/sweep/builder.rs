@@ -7,11 +7,11 @@ use std::time::Duration;
 use super::queue::Queue;
 use super::shard::Shard;
 use crate::error::{Error, Result};
-use crate::puzzle::{Puzzle, Swap};
+use crate::puzzle::{Puzzle, Swap, Wrap};
 use crate::search::{Estimate, Lengths, Lines, Request, Search, Session};
-use crate::table::{Censuses, Format, SwapTable, SweptRow, Table};
+use crate::table::{Censuses, ExtraColumns, Format, RowTable, Subject, SweptRow, Table};
 
-/// Settles swaps into a CSV table, as `rookswap sweep --out` does: cheapest first, each row saved within a second of
+/// Settles swaps or puzzles into a CSV table, as `rookswap sweep --out` does: cheapest first, each row saved within a second of
 /// being known, and nothing computed that the table has. Unless its [`Search`] has a work folder, a long search keeps its
 /// checkpoints in `TABLE.work` until its row is saved.
 ///
@@ -34,8 +34,9 @@ use crate::table::{Censuses, Format, SwapTable, SweptRow, Table};
 #[must_use]
 pub struct Sweep {
     puzzles: Vec<Puzzle>,
-    /// Where its one puzzle came from, which names that.
-    pub(super) puzzle_file: Option<PathBuf>,
+    pub(super) inputs: Vec<PathBuf>,
+    /// The columns that it takes to name its puzzles.
+    pub(super) names: ExtraColumns,
     pub(super) request: Request,
     pub(super) is_summary: bool,
     pub(super) replaces: bool,
@@ -53,9 +54,33 @@ pub struct Sweep {
 impl Sweep {
     /// A sweep for the fewest plies of each swap.
     pub fn new(swaps: impl IntoIterator<Item = Swap>) -> Self {
+        Self::of_puzzles(BTreeSet::from_iter(swaps).into_iter().map(Swap::puzzle))
+    }
+
+    /// A sweep for the fewest plies of each puzzle. One with a [name](Puzzle::with_name) gets its row under that and a
+    /// fingerprint of its rules, start and goal.
+    ///
+    /// ```
+    /// use rookswap::{Puzzle, Search, Sweep};
+    ///
+    /// let puzzles = [Puzzle::load("puzzles/guarini.toml")?, Puzzle::load("puzzles/wheel.toml")?];
+    /// let report = Sweep::of_puzzles(puzzles).no_work_dir().fill(&Search::new(), None)?;
+    /// let rows = report.table().unwrap().puzzle_rows();
+    /// assert_eq!((rows[1].name(), rows[1].least_plies()), ("wheel", Some(19)));
+    /// # Ok::<(), rookswap::Error>(())
+    /// ```
+    pub fn of_puzzles(puzzles: impl IntoIterator<Item = Puzzle>) -> Self {
+        let mut rows = BTreeSet::new();
+        let puzzles: Vec<_> = puzzles.into_iter().filter(|it| rows.insert(Subject::of_row(it).owned_key())).collect();
+        let names = ExtraColumns {
+            wrap: puzzles.iter().any(|puzzle| puzzle.wrap() != Wrap::Plain),
+            puzzles: rows.iter().any(|(.., fingerprint)| fingerprint.is_some()),
+            ..ExtraColumns::default()
+        };
         Self {
-            puzzles: BTreeSet::from_iter(swaps).into_iter().map(Swap::puzzle).collect(),
-            puzzle_file: None,
+            puzzles,
+            inputs: Vec::new(),
+            names,
             request: Request::lengths(),
             is_summary: false,
             replaces: false,
@@ -70,9 +95,9 @@ impl Sweep {
         }
     }
 
-    /// The census of the puzzle that came from `file`, under that file's name.
-    pub fn of_file(file: impl Into<PathBuf>, puzzle: Puzzle) -> Self {
-        Self { puzzles: vec![puzzle], puzzle_file: Some(file.into()), request: Request::census(), ..Self::new([]) }
+    /// Names the files that its puzzles came from, so that it writes over none of them.
+    pub fn inputs(self, files: &[PathBuf]) -> Self {
+        Self { inputs: files.to_vec(), ..self }
     }
 
     /// Asks this of each puzzle. A request for no length gives censuses by ply, and any other a table.
@@ -100,7 +125,7 @@ impl Sweep {
         Self { request: Request { count: true, lengths: Lengths::Each, ..self.request }, ..self }
     }
 
-    /// Also writes a proof of each swap to this folder, unless one that holds is there.
+    /// Also writes a proof of each puzzle to this folder, unless one that holds is there.
     pub fn with_proofs(self, folder: impl Into<PathBuf>) -> Self {
         Self {
             proofs: Some(folder.into()),
@@ -174,7 +199,7 @@ impl Sweep {
     pub fn fill(&self, search: &Search, out: Option<&Path>) -> Result<SweepReport> {
         self.lead(search, out, false, |queue| match self.request.lengths {
             Lengths::None => self.fill_with::<Censuses>(queue, out),
-            _ => self.fill_with::<SwapTable>(queue, out),
+            _ => self.fill_with::<RowTable>(queue, out),
         })
     }
 
@@ -185,7 +210,7 @@ impl Sweep {
     pub fn estimate(&self, search: &Search, out: Option<&Path>) -> Result<Vec<Estimate>> {
         self.lead(search, out, true, |queue| match self.request.lengths {
             Lengths::None => self.estimates::<Censuses>(queue, out),
-            _ => self.estimates::<SwapTable>(queue, out),
+            _ => self.estimates::<RowTable>(queue, out),
         })
     }
 
@@ -199,7 +224,7 @@ impl Sweep {
     ) -> Result<T> {
         if self.request.list.is_some() && self.puzzles.len() > 1 {
             return Err(Error::input(format!(
-                "--list takes one board and one piece, and this names {}",
+                "--list takes one board and one piece, or one puzzle, and this names {}",
                 self.puzzles.len()
             )));
         }

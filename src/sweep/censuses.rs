@@ -15,17 +15,9 @@ use crate::table::{Census, Censuses, Credit, Schema, Subject, census_header};
 const RECOUNT_SECONDS: f64 = 0.5;
 
 impl Sweep {
-    fn subject(&self, puzzle: &Puzzle) -> Subject {
-        let name = self.puzzle_file.as_ref().map(|path| path.file_stem().unwrap_or_default().to_string_lossy());
-        match puzzle.swap().filter(|_| name.is_none()) {
-            Some(swap) => Subject::swap(swap),
-            None => Subject::puzzle(&name.unwrap_or_default(), puzzle),
-        }
-    }
-
     /// The one in `known` that goes as far as was asked.
     fn census_in<'a>(&self, known: &'a Censuses, puzzle: &Puzzle) -> Option<&'a Census> {
-        known.reaching(&self.subject(puzzle), self.request.census.unwrap_or(WHOLE))
+        known.reaching(&Subject::of_census(puzzle), self.request.census.unwrap_or(WHOLE))
     }
 
     fn censuses_of(&self, census: Option<Census>) -> Result<Censuses> {
@@ -45,7 +37,7 @@ impl Results for Censuses {
     }
 
     fn csv_header(sweep: &Sweep) -> String {
-        census_header(Schema::of_census(sweep.is_summary), sweep.puzzle_file.is_some())
+        census_header(Schema::of_census(sweep.is_summary), sweep.names)
     }
 
     fn of(&self, sweep: &Sweep, puzzle: &Puzzle) -> Result<Self> {
@@ -53,7 +45,7 @@ impl Results for Censuses {
     }
 
     fn csv_lines(&self, sweep: &Sweep, puzzle: &Puzzle) -> String {
-        sweep.census_in(self, puzzle).map(|census| census.csv_lines(self.schema())).unwrap_or_default()
+        sweep.census_in(self, puzzle).map(|census| census.csv_lines(self.schema(), sweep.names)).unwrap_or_default()
     }
 
     fn lacks(&self, sweep: &Sweep, puzzle: &Puzzle, _: &Context) -> Result<Request> {
@@ -61,7 +53,7 @@ impl Results for Censuses {
             None => sweep.census_request(),
             Some(census) if sweep.is_summary || census.knows_goal_of(puzzle) => Request::NOTHING,
             // A puzzle's shortest line may lie far beyond its first plies.
-            Some(census) if sweep.puzzle_file.is_some() && census.is_partial(self.schema()) => {
+            Some(census) if census.subject.as_swap().is_none() && census.is_partial(self.schema()) => {
                 sweep.census_request().with_census_to(census.last_ply())
             }
             Some(_) => Request::shortest(),
@@ -70,7 +62,7 @@ impl Results for Censuses {
 
     fn found(&self, sweep: &Sweep, job: &Job, report: Option<&mut Report>, context: &Context) -> Result<Self> {
         let Some(report) = report else { return sweep.censuses_of(None) };
-        let (puzzle, subject) = (job.puzzle(), sweep.subject(job.puzzle()));
+        let (puzzle, subject) = (job.puzzle(), Subject::of_census(job.puzzle()));
         if let Some(counts) = &report.counts {
             let (reached, last_ply): (u64, _) = (counts.by_ply.iter().sum(), counts.by_ply.len() - 1);
             let rest = if counts.complete { "" } else { ", and the search was ended there" };
@@ -109,7 +101,7 @@ impl Results for Censuses {
             let queue = Queue { puzzles: std::slice::from_ref(puzzle), planner, context, board_time_limit: None };
             spent += queue.job(0, sweep.request).ok()?.sure_seconds()?;
             let report = (spent <= RECOUNT_SECONDS).then(|| planner.run(puzzle, &sweep.request, context))?.ok()?;
-            let mut census = Census::new(sweep.subject(puzzle), report.counts.as_ref()?);
+            let mut census = Census::new(Subject::of_census(puzzle), report.counts.as_ref()?);
             census.meet(puzzle, report.answer).and_then(|_| sweep.censuses_of(Some(census))).ok()
         };
         puzzles.into_iter().map_while(count).collect()

@@ -61,7 +61,7 @@ impl<'a> ListWriter<'a> {
         }
         let image = Image::of(path).filter(|_| cfg!(feature = "plot"));
         let content = image.map_or(Content::List, |_| Content::Picture);
-        let output = Output::open_within(path, content, sweep.puzzle_file.as_slice(), queue.context.waiter())?;
+        let output = Output::open_within(path, content, &sweep.inputs, queue.context.waiter())?;
         if image.is_none() && !sweep.replaces {
             check_alike(path, puzzle, kind)?;
         }

@@ -45,7 +45,7 @@ impl Job {
     fn guess(&self) -> f64 {
         let (puzzle, wants_facts) = (self.puzzle(), self.request.count || self.request.census.is_some());
         if wants_facts && self.request.part != Part::Lengths
-            || puzzle.start().pieces().any(|(_, piece)| piece.kind.slides())
+            || puzzle.start().pieces().any(|(_, piece)| piece.kind.rides())
         {
             puzzle.configurations().to_f64().unwrap_or(f64::MAX).min(1e36).powf(0.25) * 1e-3
         } else {

@@ -1,15 +1,15 @@
-//! From the report on a swap to its row.
+//! From the report on a puzzle to its row.
 
 use super::builder::Sweep;
 use super::queue::Job;
 use super::run::Results;
-use crate::error::{Error, Result};
-use crate::puzzle::{Puzzle, Swap};
+use crate::error::Result;
+use crate::puzzle::Puzzle;
 use crate::search::{Method, Report, Request, Stage};
 use crate::system::control::Context;
-use crate::table::{self, Credit, ExtraColumns, Facts, Row, Status, SwapTable};
+use crate::table::{self, Credit, ExtraColumns, Facts, Row, RowTable, Status, Subject};
 
-impl Results for SwapTable {
+impl Results for RowTable {
     fn none(sweep: &Sweep) -> Self {
         let mut none = Self::default();
         none.require(columns(sweep));
@@ -21,16 +21,16 @@ impl Results for SwapTable {
     }
 
     fn of(&self, sweep: &Sweep, puzzle: &Puzzle) -> Result<Self> {
-        table_of(sweep, self.get(swap_of(puzzle)?).cloned())
+        table_of(sweep, self.get(&Subject::of_row(puzzle)).cloned())
     }
 
     fn csv_lines(&self, sweep: &Sweep, puzzle: &Puzzle) -> String {
-        puzzle.swap().and_then(|swap| self.get(swap)).map(|row| row.csv_line(columns(sweep))).unwrap_or_default()
+        self.get(&Subject::of_row(puzzle)).map(|row| row.csv_line(columns(sweep))).unwrap_or_default()
     }
 
     fn lacks(&self, sweep: &Sweep, puzzle: &Puzzle, context: &Context) -> Result<Request> {
         let request = sweep.request;
-        let Some(row) = self.get(swap_of(puzzle)?) else { return Ok(request) };
+        let Some(row) = self.get(&Subject::of_row(puzzle)) else { return Ok(request) };
         let is_counted_once = row.solutions_credit.method.is_some_and(|method| method != Method::Both);
         let awaits_recount = request.method == Method::Both && is_counted_once && row.answer.plies().min().is_some();
         Ok(Request {
@@ -38,17 +38,17 @@ impl Results for SwapTable {
             settled_by: row.method.filter(|_| row.answer.is_settled()),
             census: request.census.filter(|_| !row.facts.has_census()),
             count: request.count && (row.facts.solutions.is_none() || awaits_recount),
-            proof: request.proof && !sweep.has_proof_of(row, context),
+            proof: request.proof && !sweep.has_proof_of(puzzle, row, context),
             ..request
         })
     }
 
     fn found(&self, sweep: &Sweep, job: &Job, report: Option<&mut Report>, context: &Context) -> Result<Self> {
-        let swap = swap_of(job.puzzle())?;
+        let subject = Subject::of_row(job.puzzle());
         let Some(report) = report else {
             let method = job.estimate.method().or(job.estimate.refusals.first().map(|&(method, _)| method));
             let skipped = method.filter(|_| job.request.seeks_lengths());
-            return table_of(sweep, skipped.map(|method| Row::unanswered(swap, Status::Skipped, method)));
+            return table_of(sweep, skipped.map(|method| Row::unanswered(subject, Status::Skipped, method)));
         };
         let saved = sweep.proofs.as_ref().zip(report.proof()).map(|(folder, proof)| proof.save_in(folder));
         report.unfinished.extend(saved.and_then(Result::err).map(|error| (Stage::Proof, Method::Bound, error)));
@@ -62,9 +62,9 @@ impl Results for SwapTable {
                 Stage::Proof => "left the proof unfinished",
                 _ => "left a fact unknown",
             };
-            context.progress.warn(&format!("{swap} {method} {what}: {error}"));
+            context.progress.warn(&format!("{subject} {method} {what}: {error}"));
         }
-        let row = row_of(swap, report);
+        let row = row_of(subject, report).with_first(job.puzzle().first());
         if report.provenance.is_some() || row.facts != Facts::default() {
             context.progress.end_board(&summary(&row, report));
         }
@@ -73,35 +73,34 @@ impl Results for SwapTable {
 }
 
 fn columns(sweep: &Sweep) -> ExtraColumns {
-    ExtraColumns { census: sweep.request.census.is_some(), solutions: sweep.request.count }
+    ExtraColumns { census: sweep.request.census.is_some(), solutions: sweep.request.count, ..sweep.names }
 }
 
-fn table_of(sweep: &Sweep, row: Option<Row>) -> Result<SwapTable> {
-    let mut table = SwapTable::none(sweep);
+fn table_of(sweep: &Sweep, row: Option<Row>) -> Result<RowTable> {
+    let mut table = RowTable::none(sweep);
     row.map(|row| table.merge_row(row)).transpose().map(|_| table)
 }
 
-fn swap_of(puzzle: &Puzzle) -> Result<Swap> {
-    puzzle.swap().ok_or_else(|| Error::input(format!("{} is no swap, and a table holds only swaps", puzzle.title())))
-}
-
-fn row_of(swap: Swap, report: &Report) -> Row {
+fn row_of(subject: Subject, report: &Report) -> Row {
     let facts = Facts::of_report(report);
     let (answer, gave_up) = (report.answer, report.unfinished.iter().rfind(|(stage, ..)| *stage == Stage::Lengths));
     let has_failed = gave_up.is_some_and(|(.., error)| !error.is_cut_short());
     let tried = report.method().or(gave_up.map(|&(_, method, _)| method));
     let row = match (&report.provenance, tried) {
         (Some(provenance), _) => {
-            let mut row = Row::new(swap, answer, tried.unwrap_or(Method::Bound), report.seconds(), provenance.threads);
+            let mut row =
+                Row::new(subject, answer, tried.unwrap_or(Method::Bound), report.seconds(), provenance.threads);
             row.version = Some(provenance.version.clone());
             row.method = row.method.filter(|_| report.method().is_some() || !answer.is_settled());
             row.status = if row.status == Status::Bounded && has_failed { Status::Failed } else { row.status };
             row
         }
-        (None, Some(tried)) => Row::unanswered(swap, if has_failed { Status::Failed } else { Status::Skipped }, tried),
-        (None, None) if facts == Facts::default() => Row::of_facts(swap, Facts::default()),
+        (None, Some(tried)) => {
+            Row::unanswered(subject, if has_failed { Status::Failed } else { Status::Skipped }, tried)
+        }
+        (None, None) if facts == Facts::default() => Row::of_facts(subject, Facts::default()),
         // The lengths that a search for facts has met are held against the table's, but take no credit.
-        (None, None) => Row::of_facts(swap, Facts::default()).met_with(answer),
+        (None, None) => Row::of_facts(subject, Facts::default()).met_with(answer),
     };
     let mut row = row.with_facts(facts);
     if row.facts.has_census() {
@@ -121,9 +120,9 @@ fn summary(row: &Row, report: &Report) -> String {
         if names.is_empty() { String::new() } else { format!(" by {}", names.join(" and ")) }
     };
     let parts = [
-        row.seconds.map(|_| format!("{}{}", row.answer, by(row.method.as_slice()))),
+        row.seconds.map(|_| format!("{}{}", row.shown(), by(row.method.as_slice()))),
         reachable.as_ref().zip(*max_ply).map(|(reachable, ply)| format!("{reachable} reachable within {ply} plies")),
         solutions.as_ref().map(|count| format!("{count} shortest lines{}", by(&report.counted_by))),
     ];
-    format!("{}: {}", row.swap, parts.into_iter().flatten().collect::<Vec<_>>().join("; "))
+    format!("{}: {}", row.subject, parts.into_iter().flatten().collect::<Vec<_>>().join("; "))
 }

@@ -20,7 +20,7 @@ use crate::system::files::place;
 use crate::system::storage::work_dir;
 use crate::table::{Format, Stored, TableContents};
 
-/// What a sweep fills: a table of swaps, or censuses.
+/// What a sweep fills: a table, or censuses.
 pub(super) trait Results: Stored + Send + Into<TableContents> {
     /// With nothing in it, but the columns that are asked for.
     fn none(sweep: &Sweep) -> Self;
@@ -76,7 +76,7 @@ impl Sweep {
     fn journal_name(&self, puzzles: &[Puzzle], out: Option<&Path>, is_afresh: bool) -> String {
         let Request { method, census, count, .. } = self.request;
         let text = |path: Option<&Path>| path.map(|path| path.to_string_lossy().into_owned());
-        let paths = [self.puzzle_file.as_deref(), self.proofs.as_deref(), out.and_then(Path::file_name).map(Path::new)];
+        let paths = [self.proofs.as_deref(), out.and_then(Path::file_name).map(Path::new)];
         let key = serde_json::json!([
             [method.to_string(), census, count],
             [self.request.lengths == Lengths::None, self.is_summary, is_afresh, self.replaces],
@@ -93,7 +93,7 @@ impl Sweep {
 
     /// Opens `out` if it is a stream, and otherwise fails unless it may be written.
     fn printer<'a>(&self, out: Option<&Path>, content: Content, context: &Context<'a>) -> Result<InOrder<'a>> {
-        let inputs = self.puzzle_file.as_slice();
+        let inputs = &self.inputs;
         let output = match (out, self.format) {
             (Some(path), _) if place::is_stream(path) => {
                 Some(Output::open_within(path, content, inputs, context.waiter())?)

@@ -50,7 +50,7 @@ fn nanoseconds(puzzle: &Puzzle, request: &Request) -> u128 {
         // The more crowded the board, the more each configuration costs.
         () if is_exhaustive && configurations <= LARGEST_SEARCHED => configurations * 6 * pieces / squares,
         () if is_exhaustive || puzzle.plain_rooks().is_some() && !wants_facts => 0,
-        () if wants_facts || puzzle.start().pieces().any(|(_, piece)| piece.kind.slides()) => {
+        () if wants_facts || puzzle.start().pieces().any(|(_, piece)| piece.kind.rides()) => {
             configurations.isqrt().isqrt() * 1_000_000
         }
         () => squares * 2_000_000,

@@ -74,7 +74,7 @@ impl CellReader {
             let placed = |error| sheet.at(row.line, error);
             let mut line = read_line(sheet, (&heading, schema), &row, &|| *decimal_mark).map_err(placed)?;
             // A table that was typed by hand often lacks its last line end.
-            if heading.is_full || schema != Schema::SwapTable {
+            if heading.is_full || schema != Schema::Table {
                 reader.mark_if_cut(&mut line, sheet, &heading, schema).map_err(placed)?;
             }
             for (&(at, column), rounded) in heading.ours.iter().zip(&mut rounded) {
@@ -159,8 +159,8 @@ fn read_line(
             return Err(Error::input(format!("{error}; {}", own_column_remedy(column.name()))));
         }
     }
-    // A puzzle may be called `NA` or `none`. Its line has `safe` and no piece.
-    let is_puzzle = cells.piece.is_none() && cells.safe.is_some();
+    // A puzzle may be called `NA` or `none`. Its line has `safe` or a fingerprint, and no piece.
+    let is_puzzle = cells.piece.is_none() && (cells.safe.is_some() || cells.fingerprint.is_some());
     let name = heading.ours.iter().find(|(_, column)| *column == Column::Puzzle).map(|&(at, _)| row.cell(at));
     if let Some(name) = name.filter(|name| cell::content(name).is_some() || (is_puzzle && !name.trim().is_empty())) {
         Column::Puzzle.read(name.trim(), &mut cells);

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{CellReader, Census, CensusFile, Entry, InexactFacts, Origin, Schema, Sheet, Statement, SwapTable};
+use super::{CellReader, Census, CensusFile, Entry, InexactFacts, Origin, RowTable, Schema, Sheet, Statement};
 use crate::error::Result;
 
 const CUT: &str = "a number that may be cut short";
@@ -18,7 +18,7 @@ pub(crate) struct CheckedFile {
     /// The numbers that are no claims, since it is in doubt what they say.
     pub(crate) doubts: Vec<String>,
     /// Those rows, if it is a table.
-    pub(crate) table: Option<SwapTable>,
+    pub(crate) table: Option<RowTable>,
 }
 
 impl CheckedFile {
@@ -26,13 +26,13 @@ impl CheckedFile {
     pub(crate) fn decode(bytes: &[u8], path: &Path) -> Result<Self> {
         let sheet = Sheet::decode(bytes, path)?;
         match Schema::of(&sheet)? {
-            Schema::SwapTable => Self::of_table(&sheet),
+            Schema::Table => Self::of_table(&sheet),
             schema => CensusFile::read(&sheet, schema).map(Self::of_censuses),
         }
     }
 
     fn of_table(sheet: &Sheet) -> Result<Self> {
-        let (mut table, mut statements, mut faults) = (SwapTable::default(), Vec::new(), Vec::new());
+        let (mut table, mut statements, mut faults) = (RowTable::default(), Vec::new(), Vec::new());
         let CellReader { extras, is_cut, .. } = Entry::read_all(sheet, |entry| {
             let statement = entry.to_row().and_then(|row| {
                 let statement = entry.to_statement(&row)?;

@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 use super::{Census, Column, Count, Facts, Row, Subject};
 use crate::error::{Error, Result};
 use crate::puzzle::answer::{Answer, Bounds, Length};
-use crate::puzzle::{Puzzle, Swap};
+use crate::puzzle::{Puzzle, Side};
 use crate::search::Report;
 
 /// Something that has one true value for each puzzle.
@@ -115,18 +115,18 @@ pub(crate) struct Knowledge {
     pub(super) configs: Option<Count>,
     pub(super) row: Option<Arc<Row>>,
     pub(super) census: Option<Arc<Census>>,
-    /// For a puzzle file, which has no row: as in [`Quantity::GoalPly`].
+    /// For the census of a puzzle file, which has no row: as in [`Quantity::GoalPly`].
     pub(super) goals: BTreeMap<Option<u64>, Bounds>,
 }
 
 impl Knowledge {
     pub(crate) fn of_row(row: &Row) -> Self {
-        let bare = Row::of_facts(row.swap, row.facts.clone()).met_with(row.answer);
+        let bare = Row::of_facts(row.subject.clone(), row.facts.clone()).met_with(row.answer).with_first(row.first);
         Self { row: Some(Row { inexact: row.inexact.clone(), ..bare }.into()), ..Self::default() }
     }
 
-    pub(crate) fn of_answer(swap: Swap, answer: Answer) -> Self {
-        Self::of_row(&Row::of_facts(swap, Facts::default()).met_with(answer))
+    pub(crate) fn of_answer(subject: Subject, first: Side, answer: Answer) -> Self {
+        Self::of_row(&Row::of_facts(subject, Facts::default()).met_with(answer).with_first(first))
     }
 
     pub(crate) fn of_configs(configs: BigUint) -> Self {
@@ -136,15 +136,16 @@ impl Knowledge {
     /// What a search of `puzzle` has proved. `is_usual_goal` lets it answer a file that does not name its goal.
     pub(crate) fn of_report(subject: &Subject, puzzle: &Puzzle, report: &Report, is_usual_goal: bool) -> Self {
         let census = report.counts.as_ref().map(|counts| Census::new(subject.clone(), counts).into());
-        let Some(swap) = subject.as_swap() else {
+        if subject.as_swap().is_none() && subject.fingerprint != Some(puzzle.fingerprint()) {
             let goals = [Some(Census::goal_fingerprint(puzzle))].into_iter().chain(is_usual_goal.then_some(None));
             return Self {
                 census,
                 goals: goals.map(|goal| (goal, report.answer.plies())).collect(),
                 ..Self::default()
             };
-        };
-        Self { census, ..Self::of_row(&Row::of_facts(swap, Facts::of_report(report)).met_with(report.answer)) }
+        }
+        let row = Row::of_facts(Subject { configs: None, ..subject.clone() }, Facts::of_report(report));
+        Self { census, ..Self::of_row(&row.met_with(report.answer).with_first(puzzle.first())) }
     }
 
     pub(crate) fn has_settled_row(&self) -> bool {
@@ -183,7 +184,7 @@ impl Knowledge {
         };
         match quantity {
             Quantity::Configs => self.configs.clone().map(Value::Count),
-            Quantity::Length(length) => length.of(row?.answer).map(Value::Plies),
+            Quantity::Length(length) => length.of(row?.shown()).map(Value::Plies),
             Quantity::GoalPly(goal) => {
                 row.map(|row| row.answer.plies()).or_else(|| self.goals.get(&goal).copied()).map(Value::Plies)
             }

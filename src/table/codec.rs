@@ -6,9 +6,10 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::count::log10;
+use super::style::FORMULA_STARTS;
 use super::{Count, Format, Inexact, cell};
 use crate::puzzle::answer::{Answer, Bounds};
-use crate::puzzle::{Kind, Rule};
+use crate::puzzle::{Kind, Rule, Wrap};
 use crate::search::Method;
 
 pub(super) struct Codec<T> {
@@ -77,7 +78,9 @@ pub(super) const LOGARITHM: Codec<f64> = Codec {
 };
 
 pub(super) const RULE: Codec<Rule> = Codec::word("alternating or free", |text| text.parse().ok());
-pub(super) const PIECE: Codec<Kind> = Codec::word("rook, knight, bishop, queen or king", |text| text.parse().ok());
+pub(super) const PIECE: Codec<Kind> =
+    Codec::word("the name of a piece, such as rook or camel, or Betza's notation", |text| text.parse().ok());
+pub(super) const WRAP: Codec<Wrap> = Codec::word("cylinder or torus", |text| text.parse().ok());
 pub(super) const STATUS: Codec<Status> = Codec::word("exact, unreachable, bounded, skipped or failed", Status::named);
 pub(super) const METHOD: Codec<Method> =
     Codec::word("bfs, bound, hashed or both", |text| text.parse().ok().filter(|&method| method != Method::Auto));
@@ -93,14 +96,8 @@ pub(super) const FINGERPRINT: Codec<u64> = Codec {
     })
 };
 
-/// A spreadsheet would run a name that starts with one of these, so in CSV it gets an apostrophe.
-const FORMULA_STARTS: [char; 5] = ['=', '+', '-', '@', '\''];
-
 pub(super) const NAME: Codec<String> = Codec {
-    write: |name, format| match format {
-        Format::Csv if name.starts_with(FORMULA_STARTS) => format!("'{name}"),
-        _ => format.escape(name),
-    },
+    write: |name, format| format.escape_name(name),
     ..Codec::word("", |text| {
         Some(text.strip_prefix('\'').filter(|name| name.starts_with(FORMULA_STARTS)).unwrap_or(text).to_owned())
     })

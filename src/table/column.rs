@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 
 use super::{Count, Format, Inexact, Notes, Number, Status, codec};
 use crate::puzzle::answer::Bounds;
-use crate::puzzle::{Board, Kind, Rule, Variant};
+use crate::puzzle::{Board, Kind, Rule, Variant, Wrap};
 use crate::search::Method;
 
 /// A spreadsheet that opens `4.99728E+09` may save `4997280000`.
@@ -73,6 +73,7 @@ columns! {
     Rule rule: Rule = RULE, "Rule";
     Piece piece: Kind = PIECE, "Piece";
     HomeRows home_rows: usize = POSITIVE, "Home rows";
+    Wrap wrap: Wrap = WRAP, "Wrap";
     Safe safe: bool = FLAG, "Safe";
     Puzzle puzzle: String = NAME, "Puzzle";
     Fingerprint fingerprint: u64 = FINGERPRINT, "Fingerprint";
@@ -133,17 +134,19 @@ impl Cells {
             piece: variant.map(|variant| variant.piece),
             home_rows: variant.map(|variant| variant.home_rows),
             safe: variant.map(|variant| variant.safe),
+            wrap: variant.and_then(|variant| variant.wrap.joined()),
             ..Self::default()
         }
     }
 
     /// What is empty is as for plain rooks.
     pub(super) fn variant(&self) -> Variant {
-        let Variant { piece, home_rows, safe } = Variant::PLAIN_ROOKS;
+        let Variant { piece, home_rows, safe, wrap } = Variant::PLAIN_ROOKS;
         Variant {
             piece: self.piece.unwrap_or(piece),
             home_rows: self.home_rows.unwrap_or(home_rows),
             safe: self.safe.unwrap_or(safe),
+            wrap: self.wrap.unwrap_or(wrap),
         }
     }
 

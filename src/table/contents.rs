@@ -3,16 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    Cells, Census, Censuses, ExtraColumns, Extras, Format, Row, Schema, Sheet, Stored, Subject, SwapTable, published,
-    schema,
+    Cells, Census, Censuses, ExtraColumns, Extras, Format, Origin, Row, RowTable, Schema, Sheet, Stored, Subject,
+    published, schema,
 };
 use crate::error::{Error, Result};
 use crate::output::destination;
-use crate::puzzle::{Side, Swap};
+use crate::puzzle::{Puzzle, Swap};
 use crate::search::{Method, Search, Shortest};
 use crate::system::control::Waiter;
 
-/// The rows of any swaps, or censuses of one kind, with the user's own columns. A [`Sweep`](crate::Sweep) grows one.
+/// The rows of any swaps and puzzles, or censuses of one kind, with the user's own columns. A [`Sweep`](crate::Sweep) grows one.
 ///
 /// ```
 /// use rookswap::{Search, Table};
@@ -48,15 +48,24 @@ impl Table {
 
     /// The 24 boards of the published table. No search sees them.
     pub fn published() -> Self {
-        TableContents::SwapTable(published()).into()
+        TableContents::Rows(published()).into()
     }
 
-    /// Its rows, in the order of their swaps. Censuses have none.
+    /// The rows of its swaps, in their order. Censuses have none.
     pub fn rows(&self) -> Vec<SweptRow> {
-        match &self.contents {
-            TableContents::SwapTable(table) => table.rows().cloned().map(SweptRow).collect(),
-            TableContents::Censuses(_) => Vec::new(),
-        }
+        self.rows_of(Subject::as_swap)
+    }
+
+    /// The rows of its puzzles, by name. [`Sweep::of_puzzles`](crate::Sweep::of_puzzles) has an example.
+    pub fn puzzle_rows(&self) -> Vec<SweptRow<String>> {
+        self.rows_of(
+            |subject| if let Origin::Puzzle { name, .. } = &subject.origin { Some(name.clone()) } else { None },
+        )
+    }
+
+    fn rows_of<Of>(&self, of: impl Fn(&Subject) -> Option<Of>) -> Vec<SweptRow<Of>> {
+        let TableContents::Rows(table) = &self.contents else { return Vec::new() };
+        table.rows().filter_map(|row| of(&row.subject).map(|of| SweptRow(row.clone(), of))).collect()
     }
 
     /// What the reader passed over, and the rows that the rook theorem refutes.
@@ -80,25 +89,39 @@ impl Table {
         self.contents.extras().check_theorem()?;
         destination::check(path, self.contents.schema().into(), &[])?;
         let contents = self.contents.merge_into(path, &search.waiter())?;
-        let what = if contents.schema() == Schema::SwapTable { "rows" } else { "censuses" };
+        let what = if contents.schema() == Schema::Table { "rows" } else { "censuses" };
         search.waiter().progress.note(&format!("{what} in {}: {}", path.display(), contents.len()));
         Ok(Self { contents, files: vec![path.to_owned()] })
     }
 }
 
-/// What a table has for one swap. `None` is a fact that is not known.
+/// What a table has for one swap, or for the puzzle of one name. `None` is a fact that is not known.
 #[derive(Clone, Debug)]
-pub struct SweptRow(Row);
+pub struct SweptRow<Of = Swap>(Row, Of);
 
 impl SweptRow {
     /// What the row is about.
     pub fn swap(&self) -> Swap {
-        self.0.swap
+        self.1
+    }
+}
+
+impl SweptRow<String> {
+    /// The name of its puzzle.
+    pub fn name(&self) -> &str {
+        &self.1
     }
 
+    /// Whether it is about this puzzle, under whatever name, and not about what its file held at another time.
+    pub fn is_of(&self, puzzle: &Puzzle) -> bool {
+        self.0.subject.fingerprint == Some(puzzle.fingerprint())
+    }
+}
+
+impl<Of> SweptRow<Of> {
     /// Its lengths, if they are all settled.
     pub fn shortest(&self) -> Option<Shortest> {
-        self.0.answer.is_settled().then_some(Shortest { answer: self.0.answer, first: Side::White })
+        self.0.answer.is_settled().then_some(Shortest { answer: self.0.answer, first: self.0.first })
     }
 
     /// What settled its lengths.
@@ -140,7 +163,7 @@ impl SweptRow {
 /// Tables, or censuses of one kind. Their headers say which.
 #[derive(Clone)]
 pub(crate) enum TableContents {
-    SwapTable(SwapTable),
+    Rows(RowTable),
     Censuses(Censuses),
 }
 
@@ -162,14 +185,14 @@ impl TableContents {
             return Err(Error::input(format!("{first} and {other}: give one kind at a time")));
         }
         match kinds.first() {
-            None | Some(Schema::SwapTable) => merge(SwapTable::default(), sheets).map(Self::SwapTable),
+            None | Some(Schema::Table) => merge(RowTable::default(), sheets).map(Self::Rows),
             Some(&schema) => merge(Censuses::new(schema), sheets).map(Self::Censuses),
         }
     }
 
     pub(crate) fn schema(&self) -> Schema {
         match self {
-            Self::SwapTable(_) => Schema::SwapTable,
+            Self::Rows(_) => Schema::Table,
             Self::Censuses(censuses) => censuses.schema(),
         }
     }
@@ -177,7 +200,7 @@ impl TableContents {
     /// Its rows, or its censuses.
     pub(crate) fn len(&self) -> usize {
         match self {
-            Self::SwapTable(table) => table.len(),
+            Self::Rows(table) => table.len(),
             Self::Censuses(censuses) => censuses.len(),
         }
     }
@@ -188,7 +211,7 @@ impl TableContents {
 
     pub(super) fn extras(&self) -> &Extras {
         match self {
-            Self::SwapTable(table) => &table.extras,
+            Self::Rows(table) => &table.extras,
             Self::Censuses(censuses) => &censuses.extras,
         }
     }
@@ -196,14 +219,14 @@ impl TableContents {
     /// What its rows, or its censuses, are of.
     pub(crate) fn subjects(&self) -> Vec<Subject> {
         match self {
-            Self::SwapTable(table) => table.rows().map(|row| Subject::naming(row.swap)).collect(),
+            Self::Rows(table) => table.rows().map(|row| row.subject.clone()).collect(),
             Self::Censuses(censuses) => censuses.all.iter().map(|census| census.subject.clone()).collect(),
         }
     }
 
     pub(crate) fn retain(&mut self, is_wanted: impl Fn(&Subject) -> bool) {
         match self {
-            Self::SwapTable(table) => table.rows.retain(|&swap, _| is_wanted(&Subject::naming(swap))),
+            Self::Rows(table) => table.rows.retain(|_, row| is_wanted(&row.subject)),
             Self::Censuses(censuses) => censuses.all.retain(|census| is_wanted(&census.subject)),
         }
     }
@@ -227,26 +250,26 @@ impl TableContents {
     /// For a stream, so without a byte order mark. Fails if it could not be read again.
     pub(crate) fn csv(&self) -> Result<Vec<u8>> {
         match self {
-            Self::SwapTable(table) => table.readable_csv("the result"),
+            Self::Rows(table) => table.readable_csv("the result"),
             Self::Censuses(censuses) => censuses.readable_csv("the result"),
         }
     }
 
     pub(super) fn lines(&self) -> Vec<Cells> {
         match self {
-            Self::SwapTable(table) => table.rows().map(Row::cells).collect(),
+            Self::Rows(table) => table.rows().map(Row::cells).collect(),
             Self::Censuses(censuses) => censuses.lines(),
         }
     }
 
     pub(super) fn with(&self) -> ExtraColumns {
-        if let Self::SwapTable(table) = self { table.with } else { ExtraColumns::default() }
+        if let Self::Rows(table) = self { table.with } else { ExtraColumns::default() }
     }
 
     /// Whether it has every result that the file at `path` has. Notes do not count.
     pub(crate) fn has_results_of(&self, path: &Path) -> bool {
         match self {
-            Self::SwapTable(table) => table.has_results_of(path),
+            Self::Rows(table) => table.has_results_of(path),
             Self::Censuses(censuses) => censuses.has_results_of(path),
         }
     }
@@ -254,7 +277,7 @@ impl TableContents {
     /// If the file at `path` holds anything that this lacks, copies it and names the copy.
     pub(crate) fn back_up_what_it_lacks(&self, path: &Path) -> Result<Option<PathBuf>> {
         match self {
-            Self::SwapTable(table) => table.back_up_what_it_lacks(path),
+            Self::Rows(table) => table.back_up_what_it_lacks(path),
             Self::Censuses(censuses) => censuses.back_up_what_it_lacks(path),
         }
     }
@@ -262,7 +285,7 @@ impl TableContents {
     /// Merges it into the file at `path`, and gives all that the file then holds.
     pub(crate) fn merge_into(self, path: &Path, waiter: &Waiter) -> Result<Self> {
         match self {
-            Self::SwapTable(table) => table.merge_into(path, waiter).map(Self::SwapTable),
+            Self::Rows(table) => table.merge_into(path, waiter).map(Self::Rows),
             Self::Censuses(censuses) => censuses.merge_into(path, waiter).map(Self::Censuses),
         }
     }
@@ -282,9 +305,9 @@ fn merge<T: Stored>(mut merged: T, sheets: &[Sheet]) -> Result<T> {
     Ok(merged)
 }
 
-impl From<SwapTable> for TableContents {
-    fn from(table: SwapTable) -> Self {
-        Self::SwapTable(table)
+impl From<RowTable> for TableContents {
+    fn from(table: RowTable) -> Self {
+        Self::Rows(table)
     }
 }
 

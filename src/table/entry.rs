@@ -2,11 +2,11 @@
 
 use super::{
     CellReader, Cells, Column, Credit, Facts, Fit, InexactFacts, Knowledge, NumberClaim, Quantity, ReadLine,
-    RoundedCells, Row, Schema, Sheet, Statement, Status, Subject, count, theorem,
+    RoundedCells, Row, Schema, Sheet, Statement, Status, Subject, theorem,
 };
 use crate::error::Result;
 use crate::puzzle::answer::{Answer, Bounds, Length};
-use crate::puzzle::{Rule, Swap};
+use crate::puzzle::{Rule, Side, Swap};
 use crate::search::WHOLE;
 
 /// What one cell says about one length.
@@ -17,7 +17,7 @@ struct Assertion {
     wording: String,
 }
 
-/// A line that names a swap, but whose cells may be false or at odds with each other.
+/// A line that names a swap or a puzzle, but whose cells may be false or at odds with each other.
 pub(super) struct Entry {
     pub(super) line: usize,
     /// The row but for its answer and status, which `to_row` works out.
@@ -33,7 +33,7 @@ impl Entry {
     /// Hands each line to `take`, up to the first that is malformed.
     pub(super) fn read_all(sheet: &Sheet, mut take: impl FnMut(&Self)) -> Result<CellReader> {
         let (mut rounded, mut refuted) = (RoundedCells::default(), Vec::new());
-        let mut reader = CellReader::new(sheet, Schema::SwapTable, |line, columns| {
+        let mut reader = CellReader::new(sheet, Schema::Table, |line, columns| {
             let entry = Self::read(line, columns)?;
             entry.rounded_configs().into_iter().for_each(|text| rounded.add(entry.line, text));
             let place = |fault| format!("{}, line {}: {fault}", sheet.name, entry.line);
@@ -46,8 +46,12 @@ impl Entry {
         Ok(reader)
     }
 
-    fn read(ReadLine { number, board, rule, cells, damage }: &ReadLine, columns: &[Column]) -> Result<Self> {
-        let swap = Swap::of(cells.variant(), *board, *rule)?;
+    fn read(line @ ReadLine { number, board, rule, cells, damage }: &ReadLine, columns: &[Column]) -> Result<Self> {
+        let is_swap = cells.puzzle.is_none();
+        let subject = if is_swap { Swap::of(cells.variant(), *board, *rule)?.into() } else { Subject::read(line)? };
+        let fit = |text: &String| (text.clone(), subject.fit_of_configs(text).unwrap_or(Fit::Exact));
+        let (configs, first) =
+            (cells.configs.as_ref().map(fit), if is_swap { Side::White } else { first_mover(cells) });
         let blank = Row {
             method: cells.method,
             seconds: cells.seconds,
@@ -61,10 +65,10 @@ impl Entry {
             },
             inexact: InexactFacts::of_cells(cells),
             notes: cells.notes.clone(),
-            ..Row::of_facts(swap, Facts::of_cells(cells))
+            first,
+            ..Row::of_facts(subject, Facts::of_cells(cells))
         };
-        let fit = |text: &String| (text.clone(), count::fit(text, &swap.configurations()).unwrap_or(Fit::Wrong));
-        let (configs, assertions) = (cells.configs.as_ref().map(fit), assertions(cells, *rule, columns));
+        let assertions = assertions(cells, (*rule, first), columns);
         Ok(Self {
             line: *number,
             blank,
@@ -82,12 +86,12 @@ impl Entry {
 
     fn wrong_configs(&self) -> Option<String> {
         let (text, _) = self.configs.as_ref().filter(|(_, fit)| *fit == Fit::Wrong)?;
-        Some(format!("configs is {text}, but the board has {}", self.blank.swap.configurations()))
+        Some(format!("configs is {text}, but the board has {}", self.blank.subject.configurations()?))
     }
 
     /// How the rook theorem refutes it.
     fn against_theorem(&self) -> Option<String> {
-        let (swap, name) = (self.blank.swap, theorem::NAME);
+        let (swap, name) = (self.blank.subject.as_swap()?, theorem::NAME);
         let proved = theorem::answer(swap)?;
         let false_cell = self.assertions.iter().find_map(|Assertion { length, bounds, wording }| {
             let theirs = length.of(proved).filter(|&theirs| bounds.intersect(theirs).is_none())?;
@@ -98,7 +102,7 @@ impl Entry {
             let ours = self.to_row().ok()?;
             match ours.answer.intersect(proved) {
                 None => Some(format!("\"{}\", but {name} has \"{proved}\"", ours.answer)),
-                Some(answer) => ours.facts.check(swap, answer).err().map(|cause| format!("{cause} in {name}")),
+                Some(answer) => ours.facts.check(&ours.subject, answer).err().map(|cause| format!("{cause} in {name}")),
             }
         });
         Some(format!("{swap}: {}", fault?))
@@ -106,24 +110,24 @@ impl Entry {
 
     /// What it claims, given its row. Fails if a cell that is worked out from others has been changed.
     pub(super) fn to_statement(&self, row: &Row) -> Result<Statement> {
-        let (swap, cells) = (row.swap, row.cells());
+        let (subject, cells) = (&row.subject, row.cells());
         self.changed_cell(row, &cells).map_or(Ok(()), |cause| Err(row.contradiction(&cause)))?;
         // The row has only `w` and `b`, and those cannot say all that a range of `plies` does.
         let lengths = Length::ALL.into_iter().filter_map(|length| {
-            let nothing = length.of(Answer::unknown(swap.rule()))?;
+            let nothing = length.of(Answer::unknown(subject.rule))?;
             let bounds = self.joint(length).filter(|bounds| bounds.intersect(nothing) != Some(nothing))?;
-            Some(NumberClaim::plies(Quantity::Length(length), bounds))
+            Some(NumberClaim::plies(Quantity::Length(length.for_first(self.blank.first)), bounds))
         });
         let max_ply = cells.max_ply.map(|ply| NumberClaim::plies(Quantity::MaxPly, Bounds::exactly(ply)));
         let counts = [
-            (Quantity::Configs, self.configs.as_ref().map(|_| swap.configurations().into())),
+            (Quantity::Configs, self.configs.as_ref().and(subject.configurations())),
             (Quantity::Reachable, cells.reachable),
             (Quantity::Antipodes, cells.antipodes),
             (Quantity::Solutions, cells.solutions),
         ];
         let counts = counts.into_iter().filter_map(|(quantity, count)| Some(NumberClaim::count(quantity, count?)));
         Ok(Statement {
-            subject: Subject::naming(swap),
+            subject: subject.clone(),
             line: Some(self.line),
             claims: lengths.chain(max_ply).chain(counts).collect(),
             knowledge: Knowledge::of_row(row),
@@ -136,7 +140,9 @@ impl Entry {
         let loose_bound = self.assertions.iter().filter(|_| self.status == Some(Status::Exact)).find_map(|it| {
             let plies = it.length.of(row.answer)?.value()?;
             let is_loose = it.bounds.max().or(it.bounds.min()) != Some(plies);
-            is_loose.then(|| format!("{}, but status is exact and {} is {plies}", it.wording, it.length))
+            is_loose.then(|| {
+                format!("{}, but status is exact and {} is {plies}", it.wording, it.length.for_first(row.first))
+            })
         });
         loose_bound.or_else(|| {
             let (stated, due) = self.log10_configs.filter(|stated| !stated.is_nan()).zip(due.log10_configs)?;
@@ -165,7 +171,7 @@ impl Entry {
             (None, _) if self.assertions.is_empty() => Status::Skipped,
             (_, derived) => derived,
         };
-        Row { answer, status, ..self.blank.clone() }.checked()
+        Row { answer, status, ..self.blank.clone() }.with_first(self.blank.first).checked()
     }
 
     /// What the assertions prove together, or why they cannot.
@@ -178,7 +184,7 @@ impl Entry {
             self.joint(length).ok_or_else(|| format!("these cannot all hold: {}", wordings(&|it| it.length == length)))
         };
         let plies = joint(Length::Plies)?;
-        if self.blank.swap.rule() == Rule::Free {
+        if self.blank.subject.rule == Rule::Free {
             return match wordings(&|it| it.length != Length::Plies) {
                 turns if turns.is_empty() => Ok(Answer::Free(plies)),
                 turns => Err(format!("{turns}, but the free rule has no turns")),
@@ -194,14 +200,21 @@ impl Entry {
     }
 }
 
-fn assertions(cells: &Cells, rule: Rule, columns: &[Column]) -> Vec<Assertion> {
+/// Black, if all that a puzzle's line says of `w` is odd, and of `b` even.
+fn first_mover(cells: &Cells) -> Side {
+    let w = [cells.w.and_then(Bounds::min), cells.w_min, cells.w_max].into_iter().flatten().map(|plies| plies % 2 == 1);
+    let b = [cells.b.and_then(Bounds::min), cells.b_min, cells.b_max].into_iter().flatten().map(|plies| plies % 2 == 0);
+    if w.chain(b).min() == Some(true) { Side::Black } else { Side::White }
+}
+
+fn assertions(cells: &Cells, (rule, first): (Rule, Side), columns: &[Column]) -> Vec<Assertion> {
     let mut assertions = Vec::new();
     for (length, column, value, min, max) in [
         (Length::W, Column::W, cells.w, cells.w_min, cells.w_max),
         (Length::B, Column::B, cells.b, cells.b_min, cells.b_max),
         (Length::Plies, Column::Plies, cells.plies, cells.plies_min, cells.plies_max),
     ] {
-        let mut add = |bounds, wording| assertions.push(Assertion { length, bounds, wording });
+        let mut add = |bounds, wording| assertions.push(Assertion { length: length.for_first(first), bounds, wording });
         let is_deciding = Length::under(rule).contains(&length) && columns.contains(&column);
         match value {
             Some(bounds) => add(bounds, format!("{column} is {bounds}")),

@@ -1,11 +1,10 @@
-//! What is known of a swap beside its shortest lengths.
+//! What is known of a puzzle beside its shortest lengths.
 
 use std::fmt::Display;
 
 use num_bigint::BigUint;
 
-use super::{Cells, Column, Count, ExtraColumns};
-use crate::puzzle::Swap;
+use super::{Cells, Column, Count, ExtraColumns, Subject};
 use crate::puzzle::answer::{Answer, Bounds, Length};
 use crate::search::{Counts, Report};
 
@@ -71,7 +70,7 @@ impl Facts {
     /// The columns that it has something to write in.
     pub(super) fn columns(&self) -> ExtraColumns {
         let census = self.reachable.is_some() || self.max_ply.is_some() || self.antipodes.is_some();
-        ExtraColumns { census, solutions: self.solutions.is_some() }
+        ExtraColumns { census, solutions: self.solutions.is_some(), ..ExtraColumns::default() }
     }
 
     /// All that either knows, or how they differ.
@@ -84,8 +83,8 @@ impl Facts {
         })
     }
 
-    /// Says why these cannot be the facts of a swap with this answer.
-    pub(super) fn check(&self, swap: Swap, answer: Answer) -> Result<(), String> {
+    /// Says why these cannot be the facts of a puzzle with this answer.
+    pub(super) fn check(&self, subject: &Subject, answer: Answer) -> Result<(), String> {
         match (&self.solutions, answer.plies()) {
             (Some(count), Bounds::Impossible) if *count != BigUint::ZERO => {
                 return Err(format!("solutions is {count}, but the goal is unreachable"));
@@ -114,9 +113,10 @@ impl Facts {
             return Err("antipodes is 0, but the last ply reaches something".to_owned());
         }
         let least = antipodes + self.max_ply.or(farthest.map(|(min, ..)| min)).unwrap_or(0);
-        let configs = swap.configurations();
+        let configs = subject.configurations().and_then(|configs| configs.exact().cloned());
+        let configs_below = |count: &BigUint| configs.as_ref().filter(|&configs| configs < count);
         match &self.reachable {
-            Some(reachable) if *reachable > configs => {
+            Some(reachable) if let Some(configs) = configs_below(reachable) => {
                 Err(format!("reachable is {reachable}, but configs is {configs}"))
             }
             Some(reachable) if *reachable < least => {
@@ -125,7 +125,7 @@ impl Facts {
             Some(reachable) if self.max_ply == Some(0) && *reachable != 1_u32.into() => {
                 Err(format!("reachable is {reachable}, but max_ply is 0"))
             }
-            None if least > configs => {
+            None if let Some(configs) = configs_below(&least) => {
                 Err(format!("max_ply and antipodes take at least {least}, but configs is {configs}"))
             }
             _ => Ok(()),

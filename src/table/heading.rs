@@ -34,18 +34,21 @@ impl Heading {
         let is_full = schema.first_columns().iter().all(|column| sheet.has(column.name()));
         let (mut heading, known) = (Self { is_full, ..Self::default() }, schema.all_columns());
         let is_first_version = match schema {
-            Schema::SwapTable => is_full && is_first_table(sheet),
+            Schema::Table => is_full && is_first_table(sheet),
             _ => !sheet.has(Column::Piece.name()) && !sheet.has(Column::Puzzle.name()),
         };
         let own_credits = own_credits(sheet, schema);
+        let (has_wrap, has_puzzles) = (has_our_wrap(sheet, schema, is_full), has_puzzle_rows(sheet));
         for (at, key) in sheet.keys.iter().enumerate().skip(sheet.index_columns) {
             let name = &sheet.header[at];
             let is_own = |column: Column| match column {
                 _ if schema.first_columns().contains(&column) => false,
                 // One that says "plain rooks" in every row is true either way.
-                _ if schema == Schema::SwapTable && VARIANT.contains(&column) => {
+                _ if schema == Schema::Table && VARIANT.contains(&column) => {
                     is_first_version && sheet.rows().any(|row| says(column, &row.cell(at)) != Says::Usual)
                 }
+                Column::Wrap => is_first_version || !has_wrap,
+                Column::Puzzle | Column::Fingerprint if schema == Schema::Table => is_first_version || !has_puzzles,
                 Column::GoalFingerprint => sheet.rows().any(|it| says(column, &it.cell(at)) == Says::Nonsense),
                 _ => is_first_version || own_credits.contains(&column),
             };
@@ -54,10 +57,14 @@ impl Heading {
                 None if !name.trim_ascii().is_empty() => drop(heading.add_own(at, name)),
                 None if sheet.is_filled[at] => drop(heading.add_own(at, b"column")),
                 None => {}
+                // What is left of it once its rows are filtered out.
+                Some(Column::Puzzle | Column::Fingerprint) if !sheet.is_filled[at] && schema == Schema::Table => {}
                 Some(column) if is_own(column) => {
                     let kept = heading.add_own(at, &[name.trim_ascii(), OWN_SUFFIX.as_bytes()].concat()).text();
                     let cause = if own_credits.contains(&column) && !is_first_version {
                         "it is not as rookswap writes its credit"
+                    } else if matches!(column, Column::Puzzle | Column::Fingerprint) && !is_first_version {
+                        "no row is a puzzle's"
                     } else {
                         "the file is older than that column"
                     };
@@ -80,18 +87,22 @@ impl Heading {
 
     /// Fails if the line has lost a column without which its other cells would be misread, or dropped by the next write.
     pub(super) fn check_nothing_gone(&self, schema: Schema, cells: &Cells) -> Result<()> {
-        use Column::{B, BMin, Complete, GoalPly, Piece, Puzzle, Solutions, W, WMin};
-        let (is_census, is_named) = (schema != Schema::SwapTable, cells.piece.is_some() || cells.puzzle.is_some());
+        use Column::{B, BMin, Complete, Fingerprint, GoalPly, Piece, Puzzle, Solutions, W, WMin};
+        let (is_census, is_named) = (schema != Schema::Table, cells.piece.is_some() || cells.puzzle.is_some());
         let has_max_ply = schema == Schema::ByPly && cells.max_ply.is_some();
         // A census of unknown origin has none of these.
         let needs_name = cells.home_rows.is_some()
             || cells.safe.is_some()
+            || cells.wrap.is_some()
             || cells.goal_fingerprint.is_some()
             || cells.complete == Some(true)
             || has_max_ply;
         if is_census && needs_name && !is_named {
             let column = if self.has(Piece) && cells.home_rows.is_none() { Puzzle } else { Piece };
             return Err(self.gone(column));
+        }
+        if !is_census && cells.piece.is_none() && cells.puzzle.is_some() != cells.fingerprint.is_some() {
+            return Err(self.gone(if cells.puzzle.is_some() { Fingerprint } else { Puzzle }));
         }
         // Where we wrote a lower bound on the plies and none on `w` or `b`, that length is impossible.
         let has_turns = cells.version.is_some() && cells.plies_min.is_some() && cells.rule == Some(Rule::Alternating);
@@ -132,9 +143,16 @@ impl Heading {
     /// Where a column that names the swap is missing, its usual value holds. Fails if the file says otherwise.
     fn check_naming(&self, sheet: &Sheet, schema: Schema, is_first_version: bool) -> Result<()> {
         let refuse = |row: &SheetRow, cause: String| Err(sheet.at(row.line, Error::input(cause)));
-        if self.is_full && !is_first_version && schema == Schema::SwapTable && variant_columns(sheet) > 0 {
-            let lacks_piece = |row: &SheetRow| cell::content(&cell_of(sheet, row, Column::Piece)).is_none();
-            let is_plain = |row: &SheetRow| VARIANT.iter().all(|&it| says(it, &cell_of(sheet, row, it)) == Says::Usual);
+        if self.is_full && !is_first_version && schema == Schema::Table && variant_columns(sheet) > 0 {
+            let lacks = |row: &SheetRow, it| !self.has(it) || cell::content(&cell_of(sheet, row, it)).is_none();
+            let lacks_piece = |row: &SheetRow| {
+                cell::content(&cell_of(sheet, row, Column::Piece)).is_none()
+                    && lacks(row, Column::Puzzle)
+                    && lacks(row, Column::Fingerprint)
+            };
+            let is_plain = |row: &SheetRow| {
+                lacks(row, Column::Wrap) && VARIANT.iter().all(|&it| says(it, &cell_of(sheet, row, it)) == Says::Usual)
+            };
             if let Some(row) =
                 sheet.rows().filter(lacks_piece).find(|it| !is_plain(it) || rook_plies(sheet, it).is_none())
             {
@@ -142,8 +160,8 @@ impl Heading {
             }
         }
         let missing = [Column::Rule, Column::Puzzle].into_iter().chain(VARIANT).filter(|&column| match column {
-            // We never wrote a puzzle's row, and a census without a puzzle's name claims nothing.
-            Column::Puzzle => schema == Schema::SwapTable && !self.is_full,
+            // A census without a puzzle's name claims nothing.
+            Column::Puzzle => schema == Schema::Table && !self.is_full && !self.has(column),
             Column::Rule => !self.has(column),
             _ => !self.has(column) && !is_first_version,
         });
@@ -161,7 +179,10 @@ impl Heading {
                 };
                 let (name, text) = (Note::new(sheet.header[at].trim_ascii()).text(), row.cell(at));
                 let remedy = match column {
-                    Column::Puzzle => "a table holds only swaps".to_owned(),
+                    Column::Puzzle => {
+                        "a puzzle's row has the columns puzzle and fingerprint, as sweep --puzzle writes them"
+                            .to_owned()
+                    }
                     _ => format!("if that is the swap's {column}, put it in a column named {column}"),
                 };
                 return refuse(&row, format!("{name} is {text:?}: {remedy}; {}", own_column_remedy(&name)));
@@ -186,6 +207,35 @@ fn own_credits(sheet: &Sheet, schema: Schema) -> Vec<Column> {
     };
     let ours: Vec<_> = schema.credits(ExtraColumns::among(&present)).filter(|group| group.iter().all(fits)).collect();
     schema.credits(ExtraColumns::ALL).filter(|group| !ours.contains(group)).flatten().copied().collect()
+}
+
+/// Whether a row was written by a release that knows `wrap` and the rows of puzzles. `None` if it does not say.
+fn is_recent(sheet: &Sheet, row: &SheetRow) -> Option<bool> {
+    let version = cell_of(sheet, row, Column::Version);
+    cell::content(&version).map(|version| version != FIRST_VERSION)
+}
+
+/// Earlier releases kept a user's `wrap`, after their own columns. So in a file that we wrote it is ours only if a recent
+/// row fills it, or if no old row does and it stands where we put it.
+fn has_our_wrap(sheet: &Sheet, schema: Schema, is_full: bool) -> bool {
+    let Some(at) = sheet.place(Column::Wrap.name()) else { return false };
+    let is_written = if schema == Schema::Table { is_full } else { sheet.has(Column::Complete.name()) };
+    // A census of those releases has no version, unless that too is the user's.
+    let has_versions = schema == Schema::Table || !own_credits(sheet, schema).contains(&Column::Version);
+    let filled = sheet.rows().filter(|row| has_versions && cell::content(&row.cell(at)).is_some());
+    let is_in_place = sheet.place(Column::Safe.name()) == Some(at + 1);
+    !is_written || filled.filter_map(|row| is_recent(sheet, &row)).max().unwrap_or(is_in_place)
+}
+
+/// Whether a table has the row of a puzzle. Every row of an earlier release names its piece.
+fn has_puzzle_rows(sheet: &Sheet) -> bool {
+    let is_filled = |row: &SheetRow, column| cell::content(&cell_of(sheet, row, column)).is_some();
+    let is_puzzle = |row: SheetRow| {
+        let is_hash = says(Column::Fingerprint, &cell_of(sheet, &row, Column::Fingerprint)) != Says::Nonsense;
+        let is_named = is_filled(&row, Column::Puzzle) && is_recent(sheet, &row) == Some(true);
+        !is_filled(&row, Column::Piece) && (is_filled(&row, Column::Fingerprint) && is_hash || is_named)
+    };
+    (sheet.has(Column::Puzzle.name()) || sheet.has(Column::Fingerprint.name())) && sheet.rows().any(is_puzzle)
 }
 
 pub(super) fn own_column_remedy(name: &str) -> String {

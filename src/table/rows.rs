@@ -1,23 +1,25 @@
-//! A table of swaps: its rows, and what two rows about one swap say together.
+//! A table of swaps and puzzles: its rows, and what two rows about one of them say together.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::count::log10;
 use super::{
-    CellReader, Cells, Column, Credit, Entry, ExtraColumns, Extras, Facts, Format, InexactFacts, Notes, Schema, Sheet,
-    Status, Stored, schema,
+    CellReader, Cells, Column, Credit, Entry, ExtraColumns, Extras, Facts, Format, Identity, InexactFacts, Notes,
+    Schema, Sheet, Status, Stored, Subject, schema,
 };
 use crate::error::{Error, Result};
-use crate::puzzle::Swap;
 use crate::puzzle::answer::{Answer, Bounds, Length};
+use crate::puzzle::{Rule, Side};
 use crate::search::Method;
 use crate::system::control::VERSION;
 
-/// What is proved about one swap, and what proved it.
+/// What is proved about one swap or puzzle, and what proved it.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Row {
-    pub(crate) swap: Swap,
+    pub(crate) subject: Subject,
+    /// Who moves first. A file shows it only by whether `w` is odd, so it is white until `answer` tells.
+    pub(crate) first: Side,
     pub(crate) answer: Answer,
     pub(crate) status: Status,
     /// `None` if the source does not say, or if no one method proved all of `answer`.
@@ -34,26 +36,34 @@ pub(crate) struct Row {
 
 /// With its newline.
 pub(crate) fn csv_header(with: ExtraColumns) -> String {
-    schema::header(&Schema::SwapTable.columns(with))
+    schema::header(&Schema::Table.columns(with))
 }
 
 impl Row {
-    pub(crate) fn new(swap: Swap, answer: Answer, method: Method, seconds: f64, threads: usize) -> Self {
-        let unanswered = Self::unanswered(swap, Status::of(answer), method);
+    pub(crate) fn new(
+        subject: impl Into<Subject>,
+        answer: Answer,
+        method: Method,
+        seconds: f64,
+        threads: usize,
+    ) -> Self {
+        let unanswered = Self::unanswered(subject, Status::of(answer), method);
         Self { answer, seconds: Some(seconds), threads: Some(threads), ..unanswered }
     }
 
-    /// A swap that was skipped, or whose search failed.
-    pub(crate) fn unanswered(swap: Swap, status: Status, method: Method) -> Self {
+    /// One that was skipped, or whose search failed.
+    pub(crate) fn unanswered(subject: impl Into<Subject>, status: Status, method: Method) -> Self {
         let version = Some(VERSION.to_owned());
-        Self { status, method: Some(method), version, ..Self::of_facts(swap, Facts::default()) }
+        Self { status, method: Some(method), version, ..Self::of_facts(subject, Facts::default()) }
     }
 
     /// Merging it adds the facts, and changes nothing else.
-    pub(crate) fn of_facts(swap: Swap, facts: Facts) -> Self {
+    pub(crate) fn of_facts(subject: impl Into<Subject>, facts: Facts) -> Self {
+        let subject = subject.into();
         Self {
-            swap,
-            answer: Answer::unknown(swap.rule()),
+            answer: Answer::unknown(subject.rule),
+            subject,
+            first: Side::White,
             status: Status::Skipped,
             method: None,
             seconds: None,
@@ -71,6 +81,20 @@ impl Row {
         Self { facts, ..self }
     }
 
+    pub(crate) fn with_first(self, first: Side) -> Self {
+        Self { first: if self.tells_first() { first } else { Side::White }, ..self }
+    }
+
+    fn tells_first(&self) -> bool {
+        let rule = self.subject.rule;
+        rule == Rule::Alternating && self.answer != Answer::unknown(rule) && self.answer.plies() != Bounds::Impossible
+    }
+
+    /// With `w` and `b` as its columns have them.
+    pub(crate) fn shown(&self) -> Answer {
+        self.answer.for_first(self.first)
+    }
+
     /// Adds lengths that no method is credited with.
     pub(crate) fn met_with(self, answer: Answer) -> Self {
         Self { answer, status: Status::of(answer), ..self }
@@ -78,16 +102,16 @@ impl Row {
 
     /// With its newline, and without the columns that the user added.
     pub(crate) fn csv_line(&self, with: ExtraColumns) -> String {
-        schema::line(&Schema::SwapTable.columns(with), &self.cells())
+        schema::line(&Schema::Table.columns(with), &self.cells())
     }
 
     pub(super) fn cells(&self) -> Cells {
-        let configs = self.swap.configurations();
-        let is_known = self.answer != Answer::unknown(self.swap.rule());
-        let [w, b, plies] = Length::ALL.map(|length| length.of(self.answer).filter(|_| is_known));
+        let configs = self.subject.configurations();
+        let is_known = self.answer != Answer::unknown(self.subject.rule);
+        let [w, b, plies] = Length::ALL.map(|length| length.of(self.shown()).filter(|_| is_known));
         let cells = self.facts.fill(Cells {
-            configs: Some(configs.to_string()),
-            log10_configs: Some(log10(&configs)),
+            configs: configs.as_ref().map(ToString::to_string),
+            log10_configs: configs.map(|configs| log10(&configs.value)),
             w,
             b,
             plies,
@@ -107,29 +131,34 @@ impl Row {
             solutions_method: self.solutions_credit.method,
             solutions_seconds: self.solutions_credit.seconds,
             notes: self.notes.clone(),
-            ..Cells::naming(self.swap.board(), self.swap.rule(), Some(self.swap.variant()))
+            ..self.subject.cells()
         });
         self.inexact.fill(cells).vouched_for()
     }
 
     /// Fails if its facts are at odds with each other or with its answer.
     pub(super) fn checked(mut self) -> Result<Self> {
-        let outcome = self.facts.check(self.swap, self.answer).and_then(|()| self.inexact.settle(&self.facts));
+        let outcome = self.facts.check(&self.subject, self.shown()).and_then(|()| self.inexact.settle(&self.facts));
         outcome.map_err(|cause| self.contradiction(&cause))?;
         Ok(self)
     }
 
     pub(super) fn contradiction(&self, cause: &str) -> Error {
-        Error::Contradiction(format!("{}: {cause}", self.swap))
+        Error::Contradiction(format!("{}: {cause}", self.subject))
     }
 
     /// What both rows prove together, credited to no method that did not prove it.
     pub(crate) fn merged_with(&self, newer: Self) -> Result<Self> {
-        let Some(answer) = self.answer.intersect(newer.answer) else {
-            return Err(
-                self.contradiction(&format!("\"{}\" contradicts the earlier \"{}\"", newer.answer, self.answer))
-            );
+        let first = if self.tells_first() { self.first } else { newer.first };
+        let Some(answer) = self.answer.intersect(newer.answer).filter(|_| first == newer.first || !newer.tells_first())
+        else {
+            return Err(self.contradiction(&format!(
+                "\"{}\" contradicts the earlier \"{}\"",
+                newer.shown(),
+                self.shown()
+            )));
         };
+        let subject = self.subject.merged_with(&newer.subject)?;
         let facts = self.facts.merged_with(&newer.facts).map_err(|cause| self.contradiction(&cause))?;
         let (inexact, mut notes) = (self.inexact.or(&newer.inexact), self.notes.clone());
         notes.join(&newer.notes);
@@ -156,7 +185,7 @@ impl Row {
                 Self { answer, status: Status::of(answer), method, seconds: seconds_of_both, ..newer }
             }
         };
-        Self { facts, census_credit, solutions_credit, inexact, notes, ..source }.checked()
+        Self { subject, facts, census_credit, solutions_credit, inexact, notes, ..source }.with_first(first).checked()
     }
 
     /// Orders rows that prove the same by how much they say about it.
@@ -166,15 +195,15 @@ impl Row {
     }
 }
 
-/// At most one row for each swap.
+/// At most one row for each subject.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct SwapTable {
-    pub(super) rows: BTreeMap<Swap, Row>,
+pub(crate) struct RowTable {
+    pub(super) rows: BTreeMap<Identity, Row>,
     pub(super) with: ExtraColumns,
     pub(crate) extras: Extras,
 }
 
-impl SwapTable {
+impl RowTable {
     pub(crate) fn read(path: &Path) -> Result<Self> {
         Self::from_sheet(&Sheet::read(path)?)
     }
@@ -196,11 +225,11 @@ impl SwapTable {
         merged.map(|()| Self { with: ExtraColumns::among(&columns), extras, ..table })
     }
 
-    pub(crate) fn get(&self, swap: Swap) -> Option<&Row> {
-        self.rows.get(&swap)
+    pub(crate) fn get(&self, subject: &Subject) -> Option<&Row> {
+        self.rows.get(&subject.owned_key())
     }
 
-    /// In the order of their swaps.
+    /// The swaps in their order, and then the puzzles by name.
     pub(crate) fn rows(&self) -> impl ExactSizeIterator<Item = &Row> + Clone {
         self.rows.values()
     }
@@ -212,18 +241,18 @@ impl SwapTable {
 
     /// Adds what `row` proves. After an `Error::Contradiction` the table is as it was.
     pub(crate) fn merge_row(&mut self, row: Row) -> Result<()> {
-        let merged = match self.rows.get(&row.swap) {
+        let merged = match self.get(&row.subject) {
             Some(older) => older.merged_with(row)?,
             None => row.checked()?,
         };
         self.extras.add_columns(merged.notes.0.keys());
         self.require(merged.facts.columns());
-        self.rows.insert(merged.swap, merged);
+        self.rows.insert(merged.subject.owned_key(), merged);
         Ok(())
     }
 }
 
-impl Stored for SwapTable {
+impl Stored for RowTable {
     fn like(&self, sheet: Option<&Sheet>) -> Result<Self> {
         sheet.map_or_else(|| Ok(Self::default()), Self::from_sheet)
     }
@@ -243,16 +272,16 @@ impl Stored for SwapTable {
     }
 
     fn columns(&self) -> Vec<Column> {
-        Schema::SwapTable.columns(self.with)
+        Schema::Table.columns(self.with)
     }
 
     fn csv(&self) -> Result<Vec<u8>> {
         let lines: Vec<_> = self.rows().map(Row::cells).collect();
-        Ok(self.extras.csv(&Schema::SwapTable.columns_for(self.with, &lines, Format::Csv), &lines))
+        Ok(self.extras.csv(&Schema::Table.columns_for(self.with, &lines, Format::Csv), &lines))
     }
 }
 
 /// The published table, for comparison and for naming its boards. No solver may call this.
-pub(crate) fn published() -> SwapTable {
-    SwapTable::parse(include_str!("../../data/published.csv"), "the published table").expect("a test reads it")
+pub(crate) fn published() -> RowTable {
+    RowTable::parse(include_str!("../../data/published.csv"), "the published table").expect("a test reads it")
 }

@@ -10,27 +10,36 @@ use crate::error::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Schema {
-    SwapTable,
+    Table,
     ByPly,
     Summary,
 }
 
-/// The facts that a table has columns for, as `sweep --with` asks for them.
+/// The columns that only some files have: the facts that `sweep --with` asks for, and what names an unusual row.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct ExtraColumns {
     pub(crate) census: bool,
     pub(crate) solutions: bool,
+    pub(crate) wrap: bool,
+    pub(crate) puzzles: bool,
 }
 
 impl ExtraColumns {
-    pub(super) const ALL: Self = Self { census: true, solutions: true };
+    pub(super) const ALL: Self = Self { census: true, solutions: true, wrap: true, puzzles: true };
 
     pub(super) fn or(self, other: Self) -> Self {
-        Self { census: self.census || other.census, solutions: self.solutions || other.solutions }
+        Self { census: self.census || other.census, solutions: self.solutions || other.solutions, ..self }
+    }
+
+    /// With the names that these lines need, and no others.
+    pub(super) fn for_lines(self, lines: &[Cells]) -> Self {
+        let wrap = lines.iter().any(|cells| cells.wrap.is_some());
+        Self { wrap, puzzles: lines.iter().any(|cells| cells.puzzle.is_some()), ..self }
     }
 
     pub(super) fn among(columns: &[Column]) -> Self {
-        Self { census: CENSUS_FACTS.iter().any(|fact| columns.contains(fact)), solutions: columns.contains(&Solutions) }
+        let census = CENSUS_FACTS.iter().any(|fact| columns.contains(fact));
+        Self { census, solutions: columns.contains(&Solutions), ..Self::default() }
     }
 }
 
@@ -46,7 +55,7 @@ impl Schema {
         let has = |column: Column| sheet.has(column.name());
         match () {
             () if has(Ply) && has(Count) && !has(Plies) => Ok(Self::ByPly),
-            () if has(W) || has(B) || has(Plies) => Ok(Self::SwapTable),
+            () if has(W) || has(B) || has(Plies) => Ok(Self::Table),
             () if has(Reachable) && has(MaxPly) => Ok(Self::Summary),
             () => Err(Error::input(format!(
                 "{} is not a table or a census: it has no column w, b or plies, nor ply and count, nor reachable and max_ply",
@@ -59,7 +68,7 @@ impl Schema {
     #[rustfmt::skip]
     pub(super) fn first_columns(self) -> &'static [Column] {
         match self {
-            Self::SwapTable => &[
+            Self::Table => &[
                 Rows, Cols, Configs, W, B, Plies, Rule, Status, WMin, WMax, BMin, BMax, PliesMin, PliesMax,
                 Log10Configs, Method, Seconds, Threads, Version,
             ],
@@ -70,7 +79,7 @@ impl Schema {
 
     /// The columns that say what made a fact or a census, in groups that are written whole or not at all.
     pub(super) fn credits(self, with: ExtraColumns) -> impl Iterator<Item = &'static [Column]> {
-        let is_table = self == Self::SwapTable;
+        let is_table = self == Self::Table;
         let groups: [(bool, &[Column]); 3] = [
             (is_table && with.census, &[CensusMethod, CensusSeconds]),
             (is_table && with.solutions, &[SolutionsMethod, SolutionsSeconds]),
@@ -87,12 +96,15 @@ impl Schema {
     pub(super) fn columns_around(self, with: ExtraColumns, optional: &[Column]) -> Vec<Column> {
         let if_so = |is_wanted, columns: &'static [Column]| if is_wanted { columns } else { &[] };
         let [more, last]: [&[Column]; 2] = match self {
-            Self::SwapTable => [if_so(with.census, &CENSUS_FACTS), if_so(with.solutions, &[Solutions, SolutionsCheck])],
+            Self::Table => [if_so(with.census, &CENSUS_FACTS), if_so(with.solutions, &[Solutions, SolutionsCheck])],
             Self::ByPly => [&[Puzzle, Complete], &[MaxPly, Fingerprint, GoalPly]],
             Self::Summary => [&[Puzzle, Complete], &[Antipodes, Fingerprint]],
         };
         let credits = self.credits(with).collect::<Vec<_>>().concat();
-        [self.first_columns(), &VARIANT, more, last, optional, &credits].concat()
+        // A user's own column comes after ours, so its place tells `wrap` from one of that name.
+        let names = [&[Piece, HomeRows], if_so(with.wrap, &[Wrap]), &[Safe]].concat();
+        let puzzle = if_so(with.puzzles && self == Self::Table, &[Puzzle, Fingerprint]);
+        [self.first_columns(), &names, puzzle, more, last, optional, &credits].concat()
     }
 
     /// Every column that a file of this kind may have.
@@ -104,7 +116,7 @@ impl Schema {
     /// Without these, a line that ends early would say something else.
     pub(super) fn needs(self, column: Column) -> bool {
         matches!(column, Rows | Cols | Configs | W | B | Plies | Rule | Status | Ply | Count)
-            || matches!(column, Piece | HomeRows | Safe | Puzzle | Complete)
+            || matches!(column, Piece | HomeRows | Wrap | Safe | Puzzle | Complete)
             || (self == Self::Summary && matches!(column, Reachable | MaxPly))
     }
 
@@ -113,12 +125,13 @@ impl Schema {
     pub(super) fn columns_for(self, with: ExtraColumns, lines: &[Cells], format: Format) -> Vec<Column> {
         let is_filled = |column: Column| lines.iter().any(|cells| !column.write(cells, Format::Csv).is_empty());
         let optional: Vec<_> = [GoalFingerprint, CensusCheck].into_iter().filter(|&it| is_filled(it)).collect();
+        let with = with.for_lines(lines);
         let mut columns = self.columns_around(with, &optional);
         for group in self.credits(with).filter(|group| !group.iter().copied().any(is_filled)) {
             columns.retain(|column| !group.contains(column));
         }
         let first = self.first_columns().len();
-        if self != Self::SwapTable && !lines.is_empty() && !columns[first..].iter().copied().any(is_filled) {
+        if self != Self::Table && !lines.is_empty() && !columns[first..].iter().copied().any(is_filled) {
             columns.truncate(first);
         }
         if format != Format::Csv {
@@ -128,7 +141,8 @@ impl Schema {
                 SolutionsCheck | CensusCheck | GoalFingerprint => false,
                 Method | Seconds => self != Self::ByPly,
                 Fingerprint => has_namesakes(lines),
-                Piece | HomeRows | Safe => self != Self::SwapTable || !is_plain,
+                Piece | HomeRows if self == Self::Table && with.puzzles => is_filled(column),
+                Piece | HomeRows | Safe => self != Self::Table || !is_plain,
                 Puzzle | GoalPly => is_filled(column),
                 MaxPly => self != Self::ByPly,
                 _ => true,
@@ -138,16 +152,19 @@ impl Schema {
     }
 }
 
-/// Whether two puzzles have one name.
+/// Whether only their fingerprints tell two puzzles apart.
 pub(super) fn has_namesakes(lines: &[Cells]) -> bool {
     let mut fingerprints = BTreeMap::new();
-    lines.iter().any(|cells| *fingerprints.entry(&cells.puzzle).or_insert(cells.fingerprint) != cells.fingerprint)
+    lines.iter().any(|cells| {
+        *fingerprints.entry((&cells.puzzle, cells.rule, cells.safe, cells.wrap)).or_insert(cells.fingerprint)
+            != cells.fingerprint
+    })
 }
 
 impl fmt::Display for Schema {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
-            Self::SwapTable => "a table",
+            Self::Table => "a table",
             Self::ByPly => "a census by ply",
             Self::Summary => "a census summary",
         })

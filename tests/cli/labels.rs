@@ -119,7 +119,10 @@ fn a_column_that_may_name_the_swap_is_never_set_aside() {
         run_in(folder_with(&[("t.csv", &noted)]).path(), "merge t.csv").exits(0).says(",true,safe,2\n");
     }
     let stored = TABLE.replace('\n', ",mine\n").replacen("mine", "puzzle", 1);
-    assert_eq!(run_in(folder_with(&[("t.csv", &stored)]).path(), "merge t.csv").exits(0).stdout, stored);
+    assert_eq!(
+        run_in(folder_with(&[("t.csv", &stored)]).path(), "merge t.csv").exits(0).stdout,
+        stored.replace("puzzle", "puzzle_note")
+    );
 }
 
 #[test]

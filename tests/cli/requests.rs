@@ -129,7 +129,8 @@ fn solve_estimates_takes_a_kernel_and_proves() {
     let plies = solved.stdout.lines().count();
     let checked = run("check proofs/4x3-knight-alternating.proof --complete").exits(0).stdout;
     assert!(checked.contains(&format!("w {plies}, b impossible")), "{checked}");
-    run("solve 3x3 --from 1rr/r1R/RR1 --proofs proofs").exits(2).says("only a swap has a proof");
+    run("solve 3x3 --from 1rr/r1R/RR1 --proofs proofs").exits(0);
+    run("solve 17x16 --first b --proofs proofs").exits(2).says("only a swap has a proof");
 }
 
 #[test]

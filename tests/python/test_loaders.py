@@ -27,6 +27,19 @@ def without(*columns, name="table-v2.csv"):
 
 
 class Loaders(unittest.TestCase):
+    def test_puzzles_and_wrapped_boards_are_no_plain_rooks(self):
+        rows = read_table(TESTS / "stored/table-v4.csv")
+        self.assertEqual(list(rows["piece"].fillna("")), ["rook", "fWfjD", "", ""])
+        self.assertEqual(list(rows["puzzle"].dropna()), ["black-first", "wheel"])
+        self.assertTrue(plain_rooks(rows).empty)
+        self.assertTrue(plain_rooks(read_censuses([TESTS / "stored/census-v6.csv"])).empty)
+
+    def test_a_released_tables_own_wrap_is_no_result(self):
+        header, *lines = STORED.splitlines()
+        rows = table(f"{header},wrap,puzzle\n" + "".join(f"{line},torus,mine\n" for line in lines))
+        self.assertEqual((set(rows["wrap_note"]), set(rows["puzzle_note"])), ({"torus"}, {"mine"}))
+        self.assertEqual(len(plain_rooks(rows)), len(plain_rooks(table(STORED))))
+
     def test_a_deleted_column_turns_no_piece_into_a_rook(self):
         for columns in [["safe"], ["home_rows"], ["home_rows", "safe"], ["home_rows", "safe", "solutions_check"]]:
             self.assertEqual(list(table(without(*columns))["piece"]), list(table(STORED)["piece"]))

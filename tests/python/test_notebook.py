@@ -56,6 +56,11 @@ class Notebook(unittest.TestCase):
         self.assertIn("unknown origin (census-v1.csv), alternating rule", found)
         self.assertTrue(any(title.startswith("puzzle guarini") for title in found), found)
 
+    def test_puzzles_and_wrapped_boards_have_their_own_names(self) -> None:
+        places = [STORED / "table-v4.csv", STORED / "census-v6.csv"]
+        self.assertIn("rook on a cylinder, alternating rule", figures(*places))
+        self.assertEqual(load(places).swaps["subject"].nunique(), 4)
+
     def test_a_folders_files_are_known_by_their_content(self) -> None:
         (self.folder / "below").mkdir()
         shutil.copy(STORED / "census-v3.csv", self.folder / "below/table.csv")

@@ -1,9 +1,10 @@
-//! The ways to name a set of swaps.
+//! The ways to name a set of swaps or puzzles.
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 
-use rookswap::{Board, Error, Kind, Result, Rule, Swap, Table};
+use rookswap::{Board, Error, Kind, Puzzle, Result, Rule, Swap, Table};
 
 use crate::puzzle_args::VariantArgs;
 use crate::range::parse_range;
@@ -26,9 +27,13 @@ pub(crate) struct BoardArgs {
     #[arg(long)]
     published: bool,
 
-    /// rook, knight, bishop, queen or king; a list such as knight,king; or all [default: rook]
+    /// Puzzle files, instead of boards. Each keeps its own rule, unless one is named
+    #[arg(long = "puzzle", value_name = "FILE", num_args = 1..)]
+    pub(crate) files: Vec<PathBuf>,
+
+    /// A name such as knight or camel; Betza's notation, such as WD; a list such as knight,king; or all, for the five of chess [default: rook]
     #[arg(long, value_name = "PIECES", value_delimiter = ',', value_parser = parse_pieces)]
-    piece: Vec<&'static [Kind]>,
+    piece: Vec<Pieces>,
 
     /// alternating; free, where either side may move at any ply; or both, as alternating,free [default: alternating]
     #[arg(long, value_name = "RULES", value_delimiter = ',')]
@@ -39,42 +44,64 @@ pub(crate) struct BoardArgs {
     free: bool,
 
     #[command(flatten)]
-    pub(crate) variant: VariantArgs,
+    variant: VariantArgs,
 }
 
-pub(crate) fn parse_pieces(text: &str) -> Result<&'static [Kind]> {
+/// What one word of `--piece` names.
+#[derive(Clone)]
+pub(crate) struct Pieces(pub(crate) Vec<Kind>);
+
+pub(crate) fn parse_pieces(text: &str) -> Result<Pieces> {
     if text.trim().eq_ignore_ascii_case("all") {
-        return Ok(&Kind::ALL);
+        return Ok(Pieces(Kind::ALL.into()));
     }
-    let kind: Kind = text.parse().map_err(|error| Error::input(format!("{error}, or all")))?;
-    Ok(std::slice::from_ref(&(&Kind::ALL)[kind as usize]))
+    text.parse().map(|kind| Pieces(vec![kind])).map_err(|error| Error::input(format!("{error}; or all")))
 }
 
 impl BoardArgs {
-    pub(crate) fn is_empty(&self) -> bool {
+    fn is_empty(&self) -> bool {
         self.boards.is_empty() && self.rows.is_empty() && self.cols.is_empty() && !self.published
     }
 
-    pub(crate) fn pieces(&self) -> Vec<Kind> {
-        self.piece.concat()
+    fn pieces(&self) -> Vec<Kind> {
+        self.piece.iter().flat_map(|pieces| &pieces.0).copied().collect()
     }
 
     /// Those that were named.
-    pub(crate) fn rules(&self) -> BTreeSet<Rule> {
+    fn rules(&self) -> BTreeSet<Rule> {
         self.rule.iter().copied().chain(self.free.then_some(Rule::Free)).collect()
+    }
+
+    /// The puzzle of each file under each rule, or else the swaps in their order.
+    pub(crate) fn puzzles(&self) -> Result<Vec<Puzzle>> {
+        if self.files.is_empty() {
+            return Ok(self.swaps()?.into_iter().map(Swap::puzzle).collect());
+        }
+        let is_board = |file: &PathBuf| !file.exists() && file.to_string_lossy().parse::<Board>().is_ok();
+        if !self.is_empty() || self.files[1..].iter().any(is_board) {
+            return Err(Error::input("name boards or give --puzzle FILE, not both"));
+        }
+        let mut puzzles = Vec::new();
+        for file in &self.files {
+            let (puzzle, mut rules) = (self.variant.load(file, !self.piece.is_empty())?, self.rules());
+            rules.extend(rules.is_empty().then_some(puzzle.rule()));
+            puzzles.extend(rules.into_iter().map(|rule| puzzle.clone().with_rule(rule)));
+        }
+        Ok(puzzles)
     }
 
     /// Whether they are the rooks of the published table, and no others.
     pub(crate) fn are_published(&self) -> bool {
-        let are_plain =
-            self.variant.home_rows() == 1 && !self.variant.safe && self.pieces().iter().all(|&it| it == Kind::Rook);
+        let are_plain = self.variant.is_plain() && self.pieces().iter().all(|&it| it == Kind::Rook);
         self.published && self.boards.is_empty() && self.rows.is_empty() && are_plain
     }
 
     /// A board that is too short for its home rows is an error only if it was named.
-    pub(crate) fn swaps(&self) -> Result<BTreeSet<Swap>> {
+    fn swaps(&self) -> Result<BTreeSet<Swap>> {
         if self.is_empty() {
-            return Err(Error::input("name some boards: 4x4, or --rows 3-8 --cols 2-5, or --published"));
+            return Err(Error::input(
+                "name some boards: 4x4, or --rows 3-8 --cols 2-5, or --published; or give --puzzle FILE",
+            ));
         }
         let (mut rules, home_rows) = (self.rules(), self.variant.home_rows());
         rules.extend(rules.is_empty().then_some(Rule::Alternating));

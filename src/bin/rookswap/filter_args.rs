@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use rookswap::{Filter, Kind, Result, Rule, Table};
+use rookswap::{Filter, Result, Rule, Table, Wrap};
 
-use crate::board_args::parse_pieces;
+use crate::board_args::{Pieces, parse_pieces};
 use crate::range::parse_range;
 use crate::run::Run;
 
@@ -31,9 +31,9 @@ pub(crate) struct FilterArgs {
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = parse_range, help_heading = CHOOSING)]
     cols: Vec<RangeInclusive<usize>>,
 
-    /// Keep only swaps of these pieces, such as knight,king, or of all
+    /// Keep only swaps of these pieces, such as knight,camel, or of all five of chess
     #[arg(long, value_delimiter = ',', value_parser = parse_pieces, help_heading = CHOOSING)]
-    piece: Vec<&'static [Kind]>,
+    piece: Vec<Pieces>,
 
     /// Keep only swaps with this many home rows
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u16).range(1..), help_heading = CHOOSING)]
@@ -44,7 +44,11 @@ pub(crate) struct FilterArgs {
     #[arg(hide_possible_values = true, help_heading = CHOOSING)]
     safe: Option<bool>,
 
-    /// Keep only the census of the puzzle of this name or fingerprint
+    /// Keep only cylinders, tori, or with none plain boards
+    #[arg(long, value_name = "cylinder|torus|none", help_heading = CHOOSING)]
+    wrap: Option<Wrap>,
+
+    /// Keep only the puzzle of this name or fingerprint
     #[arg(long, value_name = "NAME", conflicts_with_all = ["piece", "home_rows"], help_heading = CHOOSING)]
     puzzle: Option<String>,
 }
@@ -62,10 +66,10 @@ impl FilterArgs {
         let mut filter = Filter::default();
         filter.rules = self.rule.iter().copied().chain(self.free.then_some(Rule::Free)).collect();
         (filter.rows, filter.cols) = (self.rows.clone(), self.cols.clone());
-        filter.pieces = self.piece.iter().filter(|named| named.len() == 1).map(|named| named[0]).collect();
-        filter.all_pieces = self.piece.iter().any(|named| named.len() > 1);
-        (filter.home_rows, filter.safe, filter.puzzle) =
-            (self.home_rows.map(usize::from), self.safe, self.puzzle.clone());
+        filter.pieces = self.piece.iter().filter(|named| named.0.len() == 1).map(|named| named.0[0]).collect();
+        filter.all_pieces = self.piece.iter().any(|named| named.0.len() > 1);
+        (filter.home_rows, filter.safe, filter.wrap, filter.puzzle) =
+            (self.home_rows.map(usize::from), self.safe, self.wrap, self.puzzle.clone());
         filter
     }
 }

@@ -1,8 +1,8 @@
 //! The flags that name a swap or a puzzle file.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use rookswap::{Board, Error, Kind, Puzzle, Result, Rule, Side, Swap};
+use rookswap::{Board, Error, Kind, Puzzle, Result, Rule, Side, Swap, Wrap};
 
 /// What a swap has besides its board, its piece and its rule.
 #[derive(clap::Args, Default)]
@@ -13,7 +13,11 @@ pub(crate) struct VariantArgs {
 
     /// No piece may ever attack the other colour, whatever a puzzle file says
     #[arg(long)]
-    pub(crate) safe: bool,
+    safe: bool,
+
+    /// Join the left and right edges (cylinder), or the top and bottom too (torus), whatever a puzzle file says
+    #[arg(long, value_name = "cylinder|torus")]
+    wrap: Option<Wrap>,
 }
 
 fn parse_home_rows(text: &str) -> Result<usize, &'static str> {
@@ -25,58 +29,33 @@ impl VariantArgs {
         self.home_rows.unwrap_or(1)
     }
 
+    pub(crate) fn is_plain(&self) -> bool {
+        self.home_rows() == 1 && !self.safe && self.wrap.unwrap_or_default() == Wrap::Plain
+    }
+
     pub(crate) fn swap(&self, board: Board, piece: Kind, rule: Rule) -> Result<Swap> {
-        Swap::new(board, piece, rule)?.with_safe(self.safe).with_home_rows(self.home_rows())
+        let swap = Swap::new(board, piece, rule)?.with_safe(self.safe).with_wrap(self.wrap.unwrap_or_default());
+        swap.with_home_rows(self.home_rows())
+    }
+
+    /// The puzzle in a file, as the flags change it.
+    pub(crate) fn load(&self, file: &Path, has_piece_flag: bool) -> Result<Puzzle> {
+        if has_piece_flag || self.home_rows.is_some() {
+            let flag = if has_piece_flag { "--piece" } else { "--home-rows" };
+            return Err(Error::input(format!("{flag} sets up a swap, and a puzzle file has its own pieces")));
+        }
+        let puzzle = Puzzle::load(file)?;
+        let (safe, wrap) = (self.safe || puzzle.is_safe(), self.wrap.unwrap_or(puzzle.wrap()));
+        puzzle
+            .with_safe(safe)
+            .with_wrap(wrap)
+            .map_err(|error| Error::input(format!("--wrap: in {}, {error}", file.display())))
     }
 }
 
+/// Another start, or another first mover.
 #[derive(clap::Args)]
-pub(crate) struct PuzzleArgs {
-    /// A puzzle file, instead of BOARD
-    #[arg(long, value_name = "FILE")]
-    pub(crate) puzzle: Option<PathBuf>,
-
-    /// alternating, or free, where either side may move at any ply [default: as a puzzle file says, or else alternating]
-    #[arg(long)]
-    pub(crate) rule: Option<Rule>,
-
-    /// The same as --rule free
-    #[arg(long, conflicts_with = "rule")]
-    pub(crate) free: bool,
-}
-
-impl PuzzleArgs {
-    /// The puzzle in the file, or else the swap on `board`. `piece` is `None` where the flag was not given.
-    pub(crate) fn load(&self, board: Option<Board>, piece: Option<Kind>, variant: &VariantArgs) -> Result<Puzzle> {
-        let puzzle = match (board, &self.puzzle) {
-            (Some(board), None) => variant.swap(board, piece.unwrap_or(Kind::Rook), Rule::Alternating)?.puzzle(),
-            (None, Some(_)) if piece.is_some() || variant.home_rows.is_some() => {
-                let flag = if piece.is_some() { "--piece" } else { "--home-rows" };
-                return Err(Error::input(format!("{flag} sets up a swap, and a puzzle file has its own pieces")));
-            }
-            (None, Some(path)) => Puzzle::load(path)?,
-            (Some(_), Some(_)) => return Err(Error::input("name a board or give --puzzle FILE, not both")),
-            (None, None) => return Err(Error::input("name a board, such as 4x4, or give --puzzle FILE")),
-        };
-        let (rule, safe) =
-            (self.rule.or(self.free.then_some(Rule::Free)).unwrap_or(puzzle.rule()), variant.safe || puzzle.is_safe());
-        Ok(puzzle.with_rule(rule).with_safe(safe))
-    }
-}
-
-/// One puzzle, from any of its positions: what `solve` and `verify` work on.
-#[derive(clap::Args)]
-pub(crate) struct PositionArgs {
-    #[command(flatten)]
-    pub(crate) source: PuzzleArgs,
-
-    /// The piece of the swap: rook, knight, bishop, queen or king [default: rook]
-    #[arg(long)]
-    piece: Option<Kind>,
-
-    #[command(flatten)]
-    variant: VariantArgs,
-
+pub(crate) struct StartArgs {
     /// Start from this FEN board or record, such as 1rr/r1R/RR1, and keep the goal
     #[arg(long, value_name = "FEN", allow_hyphen_values = true)]
     from: Option<String>,
@@ -86,9 +65,8 @@ pub(crate) struct PositionArgs {
     first: Option<Side>,
 }
 
-impl PositionArgs {
-    pub(crate) fn load(&self, board: Option<Board>) -> Result<Puzzle> {
-        let mut puzzle = self.source.load(board, self.piece, &self.variant)?;
+impl StartArgs {
+    pub(crate) fn apply(&self, mut puzzle: Puzzle) -> Result<Puzzle> {
         if self.first.is_some() && puzzle.rule() == Rule::Free {
             return Err(Error::input("--first means nothing under the free rule, which has no turns"));
         }
@@ -102,5 +80,47 @@ impl PositionArgs {
         }
         let first = self.first.unwrap_or(puzzle.first());
         Ok(puzzle.with_first(first))
+    }
+}
+
+/// One puzzle, from any of its positions: what `solve` and `verify` work on.
+#[derive(clap::Args)]
+pub(crate) struct PositionArgs {
+    /// A puzzle file, instead of BOARD
+    #[arg(long, value_name = "FILE")]
+    pub(crate) puzzle: Option<PathBuf>,
+
+    /// alternating, or free, where either side may move at any ply [default: as a puzzle file says, or else alternating]
+    #[arg(long)]
+    rule: Option<Rule>,
+
+    /// The same as --rule free
+    #[arg(long, conflicts_with = "rule")]
+    free: bool,
+
+    /// The piece of the swap: a name such as knight or camel, or Betza's notation, such as WD [default: rook]
+    #[arg(long)]
+    piece: Option<Kind>,
+
+    #[command(flatten)]
+    variant: VariantArgs,
+
+    #[command(flatten)]
+    start: StartArgs,
+}
+
+impl PositionArgs {
+    /// The puzzle in the file, or else the swap on `board`.
+    pub(crate) fn load(&self, board: Option<Board>) -> Result<Puzzle> {
+        let puzzle = match (board, &self.puzzle) {
+            (Some(board), None) => {
+                self.variant.swap(board, self.piece.unwrap_or(Kind::Rook), Rule::default())?.puzzle()
+            }
+            (None, Some(file)) => self.variant.load(file, self.piece.is_some())?,
+            (Some(_), Some(_)) => return Err(Error::input("name a board or give --puzzle FILE, not both")),
+            (None, None) => return Err(Error::input("name a board, such as 4x4, or give --puzzle FILE")),
+        };
+        let rule = self.rule.or(self.free.then_some(Rule::Free)).unwrap_or(puzzle.rule());
+        self.start.apply(puzzle.with_rule(rule))
     }
 }

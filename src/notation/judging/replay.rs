@@ -91,7 +91,16 @@ impl<'a> Replayer<'a> {
         }
         if readings.iter().any(is_at_goal) {
             readings.retain(is_at_goal);
-            return Ok(self.conclude(&readings, used, plies, None));
+            let replay = self.conclude(&readings, used, plies, None);
+            // The pieces alone are no line unless they leave one way to the goal.
+            let is_doubt =
+                |it: &&Ambiguity| !replay.is_only_reading && matches!(steps[it.ply - 1].ply, WrittenPly::Piece(_));
+            if let Some(Ambiguity { ply, text, .. }) = replay.ambiguities.iter().find(is_doubt) {
+                return Err(Error::input(format!(
+                    "the line is ambiguous from ply {ply} on, where {text} has several moves: write its moves as a1-a3"
+                )));
+            }
+            return Ok(replay);
         }
         let position = readings[0].position.clone();
         // A whole goal is missed by the pieces that stand elsewhere; an open one also by the squares that lack theirs.
@@ -140,9 +149,12 @@ impl<'a> Replayer<'a> {
                     index_of.insert(position.clone(), next.len());
                 }
                 let mut choice = reading.choice;
-                if let (WrittenPly::Move(written), 2..) = (ply, moves.len()) {
-                    let taken = self.view.name_move(taken);
-                    self.choices.push((Ambiguity { ply: plies + 1, text: written.text.clone(), taken }, choice));
+                if moves.len() > 1 {
+                    let text = match ply {
+                        WrittenPly::Move(written) => written.text.clone(),
+                        _ => reading.position[taken.from].letter().to_string(),
+                    };
+                    self.choices.push((Ambiguity { ply: plies + 1, text, taken: self.view.name_move(taken) }, choice));
                     choice = Some(self.choices.len() - 1);
                 }
                 next.push(Reading { position, choice, has_twins: reading.has_twins });

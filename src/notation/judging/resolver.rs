@@ -1,8 +1,9 @@
 //! Resolves one written move or diagram: which legal moves it can mean, or why it means none.
 
 use crate::notation::Naming;
+use crate::notation::alphabet::Alphabet;
 use crate::notation::transcript::{Mark, Sketch, WrittenMove, WrittenPly};
-use crate::puzzle::{Board, Cell, Kind, Move, Piece, Position, Puzzle, Square};
+use crate::puzzle::{Board, Cell, Move, Piece, Position, Puzzle, Square};
 
 /// The board as the writer of a line sees it.
 #[derive(Clone, Copy)]
@@ -43,7 +44,9 @@ pub(super) struct MoveResolver<'a> {
 impl MoveResolver<'_> {
     /// The legal moves that a written ply can mean, at least one; or else the reason.
     pub(super) fn resolve(&self, ply: &WrittenPly) -> Result<Vec<Move>, String> {
-        if let Some(attack) = (self.plies == 0 && self.puzzle.is_safe()).then(|| self.position.attack()).flatten() {
+        if let Some(attack) =
+            (self.plies == 0 && self.puzzle.is_safe()).then(|| self.puzzle.topology().attack(self.position)).flatten()
+        {
             let Move { from, to } = self.view.name_move(attack);
             return Err(format!("the start breaks the safe rule: the piece on {from} attacks {to}"));
         }
@@ -53,19 +56,34 @@ impl MoveResolver<'_> {
                 self.numbered(from, to, counts_holes).map_err(|reason| format!("{from}-{to}: {reason}"))
             }
             WrittenPly::Diagram(sketch) => self.drawn(sketch).map(|step| vec![step]),
+            &WrittenPly::Piece(letter) => self.named(letter).map_err(|reason| format!("{letter}: {reason}")),
         }
+    }
+
+    fn named(&self, letter: char) -> Result<Vec<Move>, String> {
+        let mut moves = self.puzzle.moves(self.position, self.plies);
+        moves.retain(|step| self.position[step.from].letter() == letter);
+        match self.position.pieces().find(|(_, piece)| piece.letter() == letter) {
+            _ if !moves.is_empty() => Ok(moves),
+            Some((_, piece)) if !self.may_move(piece) => Err(format!("it is {}'s turn", piece.side.other())),
+            _ => Err("it has no move".to_owned()),
+        }
+    }
+
+    fn kind_name(&self, capital: char) -> &'static str {
+        Alphabet::of(self.position).plain(capital).map_or("piece", |piece| piece.kind.name())
     }
 
     fn written(&self, written: &WrittenMove) -> Result<Vec<Move>, String> {
         let to = self.on_board(written.to)?;
         if let (Some(row), Some(col)) = (written.from_row, written.from_col) {
             let step = Move { from: self.on_board(Square::new(row, col))?, to };
-            return self.check(step, written.kind).map(|()| vec![step]);
+            return self.check(step, written.capital).map(|()| vec![step]);
         }
         self.check_vacant(to)?;
         let fits = |&(from, piece): &(Square, Piece)| {
             let name = self.view.name(from);
-            written.kind.is_none_or(|kind| kind == piece.kind)
+            written.capital.is_none_or(|capital| capital == piece.capital())
                 && written.from_row.is_none_or(|row| row == name.row())
                 && written.from_col.is_none_or(|col| col == name.col())
         };
@@ -79,7 +97,7 @@ impl MoveResolver<'_> {
         let reason = by_mover.or(moves.first()).and_then(|&step| self.check(step, None).err());
         let such = if written.from_row.or(written.from_col).is_some() { "such " } else { "" };
         Err(reason.unwrap_or_else(|| {
-            format!("no {such}{} can reach {}", written.kind.map_or("piece", Kind::name), written.to)
+            format!("no {such}{} can reach {}", written.capital.map_or("piece", |it| self.kind_name(it)), written.to)
         }))
     }
 
@@ -124,12 +142,12 @@ impl MoveResolver<'_> {
         })
     }
 
-    fn check(&self, step: Move, kind: Option<Kind>) -> Result<(), String> {
+    fn check(&self, step: Move, capital: Option<char>) -> Result<(), String> {
         let Move { from, to } = self.view.name_move(step);
         let piece = self.position[step.from].piece().ok_or_else(|| format!("there is no piece on {from}"))?;
         let (side, name) = (piece.side, piece.kind.name());
-        if let Some(kind) = kind.filter(|&kind| kind != piece.kind) {
-            return Err(format!("the piece on {from} is a {name}, not a {}", kind.name()));
+        if let Some(capital) = capital.filter(|&capital| capital != piece.capital()) {
+            return Err(format!("the piece on {from} is a {name}, not a {}", self.kind_name(capital)));
         }
         if !self.may_move(piece) {
             let again = if self.plies == 0 { "first" } else { "again" };
@@ -140,16 +158,20 @@ impl MoveResolver<'_> {
         }
         self.check_vacant(step.to)?;
         if !self.reaches(step) {
-            return Err(match self.obstacle(step, piece.kind) {
+            return Err(match self.obstacle(step, piece) {
+                Some(at) if self.position[at] == Cell::Empty => {
+                    format!("there is no piece on {} to hop over", self.view.name(at))
+                }
                 Some(at) if self.position[at] == Cell::Hole => {
                     format!("the hole on {} is in the way", self.view.name(at))
                 }
                 Some(at) => format!("the piece on {} is in the way", self.view.name(at)),
+                None if self.puzzle.topology().edges().next().is_some() => format!("no edge joins {from} and {to}"),
                 None => format!("a {name} cannot move from {from} to {to}"),
             });
         }
         if self.puzzle.is_safe()
-            && let Some(attack) = self.position.after(step).attack()
+            && let Some(attack) = self.puzzle.topology().attack(&self.position.after(step))
         {
             let Move { from, to } = self.view.name_move(attack);
             return Err(format!("it breaks the safe rule: the piece on {from} would attack {to}"));
@@ -171,14 +193,13 @@ impl MoveResolver<'_> {
     }
 
     fn reaches(&self, step: Move) -> bool {
-        self.position.targets(step.from).any(|target| target == step.to)
+        self.puzzle.topology().targets(self.position, step.from).contains(&step.to)
     }
 
-    /// The first thing between a slider and a square that it would reach on an empty board.
-    fn obstacle(&self, step: Move, kind: Kind) -> Option<Square> {
-        let board = self.position.board();
-        let ray = |way| std::iter::successors(board.step(step.from, way), move |&at| board.step(at, way));
-        let &way = kind.steps().iter().find(|&&way| kind.slides() && ray(way).any(|at| at == step.to))?;
-        ray(way).find(|&at| self.position[at] != Cell::Empty)
+    /// What bars a move that is not open: the square that it would hop over, or the first that it would pass.
+    fn obstacle(&self, step: Move, piece: Piece) -> Option<Square> {
+        let mut rays = self.puzzle.topology().rays(self.position.board(), piece, step.from);
+        let (hurdle, mut ray) = rays.find(|(_, ray)| ray.clone().any(|at| at == step.to))?;
+        hurdle.or_else(|| ray.find(|&at| self.position[at] != Cell::Empty))
     }
 }

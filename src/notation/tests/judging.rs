@@ -96,3 +96,24 @@ fn rows_from_the_top_rename_the_squares_and_leave_pictures_and_numbers_alone() {
     assert_eq!(verdict(&rook, "R. ..\n.. ..\n.. R.").hints, [[Convention::DiagramsUpsideDown]]);
     assert_eq!(verdict(&rook, "e3-e1").hints, [[Convention::Origin(from_top.origin), Convention::RowsFromTop(true)]]);
 }
+
+#[test]
+fn a_line_may_name_only_the_pieces_that_move() {
+    let tiles =
+        puzzle("rule = 'free'\nlabels = { R = '123456789AB' }\nstart = '1234/5.67/9AB8'\ngoal = '1234/5678/9AB.'");
+    for text in
+        ["6, 7, 8", "678", "6 7 8.", "6-7-8", "6 → 7 → 8", "Moves: 6; 7; 8", "1. 6\n2. 7\n3. 8", "My line\n[6, 7, 8]"]
+    {
+        assert_valid(&tiles, text, 3);
+    }
+    assert_valid(&tiles, "10 10 6 7 8", 5);
+    assert_valid(&tiles, "A, A, 6, 7, 8", 5);
+    assert_eq!(verdict(&tiles, "6, 8").failure(), Some((2, "8: it has no move")));
+    let error = |puzzle, text| judged(puzzle, text, Naming::default()).err().unwrap().to_string();
+    assert!(error(&tiles, "6, 7, 8\n8, 8, X").contains("line 2: 'X' is none of the pieces"));
+
+    let king = puzzle("rule = 'free'\nlabels = { K = 'A' }\nstart = 'A2/3'\ngoal = '2A/3'");
+    assert!(error(&king, "A A").contains("ambiguous from ply 1 on"));
+    let one_way = puzzle("rule = 'free'\nlabels = { K = 'A' }\nstart = '1A2'\ngoal = '3A'");
+    assert!(assert_valid(&one_way, "A A", 2).concat().contains("No other reading"));
+}

@@ -140,7 +140,7 @@ fn a_position_is_read_only_if_it_belongs_to_the_puzzle() {
 
 #[test]
 fn the_largest_boards_are_read() {
-    let variant = Variant { piece: Kind::Queen, home_rows: 3, safe: true };
+    let variant = Variant { piece: Kind::Queen, home_rows: 3, safe: true, ..Variant::PLAIN_ROOKS };
     let swap = Swap::of(variant, "64x64".parse().unwrap(), Rule::Free).unwrap().puzzle();
     assert_eq!(&swap.read_fen(&swap.fen(swap.start())).unwrap().0, swap.start());
     assert_eq!(puzzle(&format!("start = 'r15/{}R15'", "16/".repeat(14))).board().area(), 256);

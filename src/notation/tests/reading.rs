@@ -3,7 +3,7 @@
 use super::{Naming, assert_valid, judged, puzzle, verdict};
 use crate::error::Result;
 use crate::notation::transcript::{Step, Transcript, WrittenPly};
-use crate::puzzle::{Kind, Puzzle, Rule, Square};
+use crate::puzzle::{Puzzle, Rule, Square};
 
 fn read_on(board: &str, text: &str) -> Result<Transcript> {
     let puzzle = Puzzle::rook_swap(board.parse()?, Rule::Alternating)?;
@@ -14,7 +14,7 @@ fn read_on(board: &str, text: &str) -> Result<Transcript> {
 fn moves_on(board: &str, text: &str) -> String {
     let describe = |step: &Step| {
         let WrittenPly::Move(written) = &step.ply else { return "diagram".to_owned() };
-        let kind = written.kind.map(Kind::letter).map(String::from).unwrap_or_default();
+        let kind = written.capital.map(String::from).unwrap_or_default();
         let file = written.from_col.map_or("?".into(), |col| Square::new(0, col).file_name());
         let row = written.from_row.map_or("?".into(), |row| (row + 1).to_string());
         format!("{kind}{file}{row}>{}", written.to)

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::{assert_valid, puzzle, verdict};
 use crate::notation::write::{LineFormat, LineOutcome, LineWriter, Solutions};
 use crate::proof::tests::moves;
-use crate::puzzle::{Cell, Goal, Move, Piece, Position, Puzzle, Rule, Side, random_puzzle};
+use crate::puzzle::{Cell, Goal, Move, Position, Puzzle, Rule, Side, random_puzzle, random_rules};
 use crate::search::Method;
 
 const FORMATS: [LineFormat; 4] = [LineFormat::Moves, LineFormat::San, LineFormat::Diagram, LineFormat::Json];
@@ -45,7 +45,7 @@ fn labelled(rng: &mut Rng, start: &Position) -> Position {
     symbols.retain(|&symbol| start.pieces().all(|(_, piece)| piece.letter() != char::from(symbol)));
     rng.shuffle(&mut symbols);
     Position::from_fn(start.board(), |square| match start[square] {
-        Cell::Piece(piece) if rng.u8(..8) > 0 => Cell::Piece(Piece { label: symbols.pop(), ..piece }),
+        Cell::Piece(piece) if rng.u8(..8) > 0 => Cell::Piece(piece.with_label(symbols.pop())),
         cell => cell,
     })
 }
@@ -55,11 +55,15 @@ fn random_lines_and_positions_are_read_back_in_every_format() {
     let mut rng = Rng::with_seed(15);
     let mut plies = 0;
     for round in 0..1500 {
-        let plain = random_puzzle(&mut rng, round % 2 == 0);
+        let plain = if round % 3 == 0 { random_rules(&mut rng) } else { random_puzzle(&mut rng, round % 2 == 0) };
         let (start, first) = (labelled(&mut rng, plain.start()), rng.choice([Side::White, Side::Black]).unwrap());
         let towards = |goal: Goal| {
             let puzzle = Puzzle::new(start.clone(), goal).unwrap();
-            puzzle.with_rule(plain.rule()).with_safe(plain.is_safe()).with_first(first)
+            puzzle
+                .with_rule(plain.rule())
+                .with_safe(plain.is_safe())
+                .with_first(first)
+                .with_topology(plain.topology().clone())
         };
         let rules = towards(start.clone().into());
         let (mut positions, mut line) = (vec![start.clone()], Vec::new());
@@ -76,6 +80,7 @@ fn random_lines_and_positions_are_read_back_in_every_format() {
         // As a shortest line does, it ends where it first meets the goal.
         line.truncate(positions.iter().position(|position| puzzle.is_solved_by(position)).unwrap());
         assert_read_back(&puzzle, &line);
+        assert_eq!(puzzle.to_string().parse::<Puzzle>().unwrap(), puzzle, "{puzzle}");
         plies += line.len();
     }
     assert!(plies > 2000, "{plies}");

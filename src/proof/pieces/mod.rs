@@ -1,6 +1,7 @@
-//! The lower bounds of every swap but that of plain rooks, by the arguments of docs/bound.md.
+//! The lower bounds of every puzzle but the plain rook swap, by the arguments of docs/bound.md. White moves first.
 
 mod bounds;
+mod regions;
 #[cfg(test)]
 mod tests;
 
@@ -11,29 +12,29 @@ use super::reach;
 use super::reach::Reach;
 use crate::error::{Error, Result};
 use crate::puzzle::answer::Length;
-use crate::puzzle::{Cell, Position, Puzzle, Rule, Swap};
+use crate::puzzle::{Cell, Piece, Position, Puzzle, Rule};
 use crate::system::control::Context;
-use bounds::LonePieceGraph;
 use bounds::PieceBounds;
+use regions::Regions;
 
 /// On larger boards one assignment takes too long.
-const MAX_SQUARES: usize = 256;
+pub(super) const MAX_SQUARES: usize = 256;
 /// So many times the assignment bound.
 const FAR_ABOVE: u32 = 4;
 
 /// Why a lower bound that needs no search does not follow.
-pub(super) fn fault_in_argument(swap: Swap, length: Length, lower_bound: LowerBound) -> Result<Option<String>> {
-    let (graph, puzzle) = (LonePieceGraph::new(swap), swap.puzzle());
-    let first_possible = |least| graph.possible_plies(&puzzle, length, least).first().copied();
+pub(super) fn fault_in_argument(puzzle: &Puzzle, length: Length, lower_bound: LowerBound) -> Result<Option<String>> {
+    let regions = Regions::new(puzzle);
+    let first_possible = |least| regions.possible_plies(length, least).first().copied();
+    let by_assignment = || check_size(puzzle).map(|()| PieceBounds::new(puzzle).by_assignment(puzzle.start(), 0));
     Ok(match lower_bound {
-        _ if !graph.can_assign(&puzzle) => None,
+        _ if !regions.can_assign() => None,
         LowerBound::Impossible(Impossibility::Assignment) => {
-            Some("every piece can be given a square of the goal".into())
+            by_assignment()?.map(|_| "every piece can be given a square of the goal".into())
         }
         LowerBound::Impossible(Impossibility::Parity) => first_possible(0).map(|_| "parity allows such a line".into()),
         LowerBound::Assignment(plies) => {
-            check_size(swap)?;
-            let least = first_possible(PieceBounds::new(&graph, &puzzle).by_assignment(puzzle.start(), 0));
+            let least = by_assignment()?.and_then(first_possible);
             least.filter(|&least| least < plies).map(|least| format!("the assignment gives only {least}"))
         }
         LowerBound::Columns(_) => Some("the columns bound only plain rooks".into()),
@@ -42,43 +43,57 @@ pub(super) fn fault_in_argument(swap: Swap, length: Length, lower_bound: LowerBo
 }
 
 /// The plies of a line of this length that has fewer than `plies`, or any number for `None`.
-pub(super) fn shorter_line(swap: Swap, length: Length, plies: Option<u32>, context: &Context) -> Result<Option<u32>> {
-    let (graph, puzzle) = (LonePieceGraph::new(swap), swap.puzzle());
-    let below = |plies: u32| {
-        graph.possible_plies(&puzzle, length, plies.saturating_sub(4)).into_iter().rfind(|&most| most < plies)
-    };
+pub(super) fn shorter_line(
+    puzzle: &Puzzle,
+    length: Length,
+    plies: Option<u32>,
+    context: &Context,
+) -> Result<Option<u32>> {
+    let regions = Regions::new(puzzle);
+    let below =
+        |plies: u32| regions.possible_plies(length, plies.saturating_sub(4)).into_iter().rfind(|&most| most < plies);
     let Some(most) = plies.map_or(Some(u32::MAX), below) else { return Ok(None) };
-    if !puzzle.has_a_move(puzzle.start(), 0) || !graph.can_assign(&puzzle) {
+    if !puzzle.has_a_move(puzzle.start(), 0) {
+        return Ok((length.admits(0) && puzzle.is_solved_by(puzzle.start())).then_some(0));
+    }
+    if !regions.can_assign() || puzzle.goal().position().is_some_and(|goal| !puzzle.allows(goal)) {
         return Ok(None);
     }
-    check_size(swap)?;
-    if parts_need_more(&graph, &puzzle, most, context)? {
+    check_size(puzzle)?;
+    if parts_need_more(&regions, puzzle, most, context)? {
         return Ok(None);
     }
-    Ok(search(&graph, &puzzle, length, most, context)?.line())
+    Ok(search(puzzle, length, most, context)?.line())
 }
 
-fn search(graph: &LonePieceGraph, puzzle: &Puzzle, length: Length, most: u32, context: &Context) -> Result<Reach> {
-    let bounds = PieceBounds::new(graph, puzzle);
+fn search(puzzle: &Puzzle, length: Length, most: u32, context: &Context) -> Result<Reach> {
+    let bounds = PieceBounds::new(puzzle);
     reach::search(puzzle, length, most, context, |position, ply| {
         bounds.plies_left(position, ply, most.saturating_sub(ply))
     })
 }
 
-/// Whether pieces that never meet, such as the bishops of the two shades, need more than `most` moves between them.
-fn parts_need_more(graph: &LonePieceGraph, puzzle: &Puzzle, most: u32, context: &Context) -> Result<bool> {
-    let origins: BTreeSet<_> = puzzle.start().pieces().map(|(at, _)| graph.origin(at)).collect();
-    if origins.len() < 2 || puzzle.is_safe() {
+/// Whether the pieces of each kind and region, such as the bishops of one shade, need more than `most` moves between
+/// them if each such part is alone on the board.
+fn parts_need_more(regions: &Regions, puzzle: &Puzzle, most: u32, context: &Context) -> Result<bool> {
+    let name = |(at, piece): (_, Piece)| (piece.kind, regions.origin(piece, at));
+    let names: BTreeSet<_> = puzzle.start().pieces().map(name).collect();
+    // Alone, a part would lack the others to hop over.
+    let hops = |(at, piece)| puzzle.topology().rays(puzzle.board(), piece, at).any(|(hurdle, _)| hurdle.is_some());
+    let has_hops = puzzle.start().sorts().into_iter().any(|it| puzzle.board().squares().any(|at| hops((at, it))));
+    let Some(goal) = puzzle.goal().position().filter(|_| names.len() > 1 && !puzzle.is_safe() && !has_hops) else {
         return Ok(false);
-    }
+    };
     // Each part whose shortest line is still to be found, behind the least that it may have.
     let (mut open, mut sum) = (Vec::new(), 0);
-    for origin in origins {
+    for own in names {
         let part = |whole: &Position| {
-            Position::from_fn(graph.board, |at| if graph.origin(at) == origin { whole[at] } else { Cell::Empty })
+            let is_of_another = |at| whole[at].piece().is_some_and(|piece| name((at, piece)) != own);
+            Position::from_fn(puzzle.board(), |at| if is_of_another(at) { Cell::Empty } else { whole[at] })
         };
-        let part = Puzzle::new(part(puzzle.start()), part(puzzle.goal().named()))?.with_rule(Rule::Free);
-        let least = PieceBounds::new(graph, &part).by_assignment(part.start(), 0);
+        let part = Puzzle::new(part(puzzle.start()), part(goal))?;
+        let part = part.with_rule(Rule::Free).with_topology(puzzle.topology().clone());
+        let Some(least) = PieceBounds::new(&part).by_assignment(part.start(), 0) else { return Ok(true) };
         sum += least;
         open.push((least, part));
     }
@@ -87,7 +102,7 @@ fn parts_need_more(graph: &LonePieceGraph, puzzle: &Puzzle, most: u32, context: 
     while sum <= most && !open.is_empty() {
         let (least, part) = open.remove(0);
         // One search then tells whether the part has a line at all.
-        match search(graph, &part, Length::Plies, if is_far { u32::MAX } else { least }, context)? {
+        match search(&part, Length::Plies, if is_far { u32::MAX } else { least }, context)? {
             Reach::Never => return Ok(true),
             Reach::TooFar => {
                 sum += 1;
@@ -99,9 +114,10 @@ fn parts_need_more(graph: &LonePieceGraph, puzzle: &Puzzle, most: u32, context: 
     Ok(sum > most)
 }
 
-fn check_size(swap: Swap) -> Result<()> {
-    if swap.board().area() > MAX_SQUARES {
-        return Err(Error::Unsupported(format!("{swap} is past the checker's limit of {MAX_SQUARES} squares")));
+fn check_size(puzzle: &Puzzle) -> Result<()> {
+    if puzzle.board().area() > MAX_SQUARES {
+        let title = puzzle.title();
+        return Err(Error::Unsupported(format!("{title} is past the checker's limit of {MAX_SQUARES} squares")));
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! The checker's own bounds and verdicts, held against exhaustive search.
 
-use super::bounds::{LonePieceGraph, PieceBounds};
+use super::bounds::PieceBounds;
 use super::shorter_line;
 use crate::error::Error;
 use crate::proof::tests::{RULES, assert_rejected, board, distances_to, moves, roomy};
@@ -26,11 +26,11 @@ fn small_swaps() -> impl Iterator<Item = Swap> {
 #[test]
 fn neither_bound_exceeds_the_true_distance_on_any_configuration() {
     for swap in small_swaps() {
-        let (graph, puzzle) = (LonePieceGraph::new(swap), swap.puzzle());
-        let bounds = PieceBounds::new(&graph, &puzzle);
+        let puzzle = swap.puzzle();
+        let bounds = PieceBounds::new(&puzzle);
         for &length in Length::under(swap.rule()) {
             for ((position, turn), distance) in distances_to(&puzzle, length) {
-                let bound = bounds.plies_left(&position, turn, u32::MAX);
+                let bound = bounds.plies_left(&position, turn, u32::MAX).unwrap();
                 assert!(bound <= distance, "{swap}, {distance} to go:\n{position}");
             }
         }
@@ -42,7 +42,7 @@ fn an_exhaustion_accepts_the_true_length_and_no_more() {
     for swap in small_swaps().flat_map(|swap| [swap, swap.with_safe(true)]) {
         for &length in Length::under(swap.rule()) {
             let truth = distances_to(&swap.puzzle(), length).get(&(swap.puzzle().start().clone(), 0)).copied();
-            let shorter = |plies| shorter_line(swap, length, plies, &roomy()).unwrap();
+            let shorter = |plies| shorter_line(&swap.puzzle(), length, plies, &roomy()).unwrap();
             assert_eq!((shorter(truth), shorter(truth.map(|plies| plies + 1))), (None, truth), "{swap} {length}");
             assert_eq!(shorter(None).is_some(), truth.is_some(), "{swap} {length}");
         }
@@ -90,7 +90,7 @@ fn a_legal_but_longer_line_claimed_as_the_shortest_is_rejected() {
 #[test]
 fn a_simple_reason_is_accepted_only_where_it_holds() {
     let claim = |name, kind, length, lower_bound| {
-        let mut proof = Proof::empty(Swap::new(board(name), kind, Rule::Alternating).unwrap());
+        let mut proof = Proof::empty(Swap::new(board(name), kind, Rule::Alternating).unwrap().puzzle());
         proof.claims[length].lower_bound = Some(lower_bound);
         assert_eq!(Proof::parse(&proof.to_string(), "again").unwrap(), proof);
         proof

@@ -29,7 +29,7 @@ pub(super) fn fault_in_argument(rooks: RookSwap, length: Length, lower_bound: Lo
         LowerBound::Impossible(_) => {
             // Only these boards have so few positions within reach: about 4,000 on one column of 64 rows.
             let is_cramped = board.rows() == 2 || board.cols() == 1;
-            let reach = || reach::search(&puzzle, length, u32::MAX, &Context::with_memory(u64::MAX), |_, _| 0);
+            let reach = || reach::search(&puzzle, length, u32::MAX, &Context::with_memory(u64::MAX), |_, _| Some(0));
             (!is_cramped || reach()? != Reach::Never).then(|| format!("{board} has a line"))
         }
         LowerBound::Assignment(_) => Some("plain rooks are bounded by their columns".into()),
@@ -49,8 +49,10 @@ pub(super) fn shorter_line(rooks: RookSwap, length: Length, plies: u32, ctx: &Co
         return Err(Error::Unsupported(format!("an exhaustion on {board} is past the checker's limit of {limit}")));
     }
     let table = Charges::new(rows)?;
-    Ok(reach::search(&Puzzle::rook_swap(board, rule)?, length, longest, ctx, |position, _| table.bound(position))?
-        .line())
+    Ok(reach::search(&Puzzle::rook_swap(board, rule)?, length, longest, ctx, |position, _| {
+        Some(table.bound(position))
+    })?
+    .line())
 }
 
 /// What a column is charged at the least. With its two arrivals, that makes four plies.

@@ -40,8 +40,20 @@ struct SearchKey {
     goal: String,
     rule: String,
     safe: bool,
+    /// What the diagrams do not show: the pieces that have unusual letters, and how the squares are joined.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    moves: String,
     #[serde(rename = "question")]
     mode: Mode,
+}
+
+impl SearchKey {
+    fn new(puzzle: &Puzzle, mode: Mode) -> Self {
+        let (start, goal, rule) = (puzzle.start().to_string(), puzzle.goal().to_string(), puzzle.rule().to_string());
+        let unusual = puzzle.start().sorts().into_iter().filter(|piece| !piece.is_usual());
+        let pieces: String = unusual.map(|it| format!(" {} {} {},", it.letter(), it.side, it.kind)).collect();
+        Self { start, goal, rule, safe: puzzle.is_safe(), moves: format!("{pieces}{}", puzzle.topology()), mode }
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -95,7 +107,8 @@ pub(super) fn prefix(puzzle: &Puzzle, stop_at: StopAt, suffix: &str, context: &C
         StopAt::Ply(_) => format!("census{suffix}"),
         StopAt::Lengths(_) => format!("shortest{suffix}"),
     };
-    let hash = xxh3_64(format!("{}\n{}\n{}", puzzle.start(), puzzle.goal(), puzzle.is_safe()).as_bytes());
+    let SearchKey { start, goal, safe, moves, .. } = SearchKey::new(puzzle, stop_at.mode());
+    let hash = xxh3_64(format!("{start}\n{goal}\n{safe}{moves}").as_bytes());
     let name = format!("{}-{}-{asked}-{hash:016x}", puzzle.board(), puzzle.rule());
     let by_hash = FilePrefix { folder: context.checkpoint_dir()?.to_owned(), name, is_copy };
     // A swap that was begun from a puzzle file may have been saved under its hash.
@@ -141,9 +154,7 @@ impl<'a> Checkpoints<'a> {
     ) -> Result<Option<Self>> {
         let Some(prefix) = prefix(puzzle, stop_at, suffix, context) else { return Ok(None) };
         let Some(lock) = SearchLock::new(prefix.name.clone(), context, comm) else { return Ok(None) };
-        let (path, mode) = (manifest_path(&prefix), stop_at.mode());
-        let (start, goal, rule) = (puzzle.start().to_string(), puzzle.goal().to_string(), puzzle.rule().to_string());
-        let subject = SearchKey { start, goal, rule, safe: puzzle.is_safe(), mode };
+        let (path, subject) = (manifest_path(&prefix), SearchKey::new(puzzle, stop_at.mode()));
         let mut saved = None;
         let mut load = || {
             saved = lock.is_held().then(|| CheckpointData::load(&path)).transpose()?.flatten();
@@ -154,7 +165,7 @@ impl<'a> Checkpoints<'a> {
         };
         // Nobody may replace the manifest while another process has yet to read it.
         let loaded = prefix.in_step(comm, load());
-        saved.iter_mut().for_each(|manifest| manifest.state.watches_goal |= mode == Mode::Shortest);
+        saved.iter_mut().for_each(|manifest| manifest.state.watches_goal |= stop_at.mode() == Mode::Shortest);
         let (saved_at, saves_early) = (Instant::now(), lock.is_held());
         let mut opened = Self {
             path,

@@ -44,8 +44,6 @@ struct Tuning {
     /// The only cut into regions to be tried, by its seed.
     cut: Option<(u64, MakeCut)>,
     tabulates: Option<bool>,
-    /// Gives the pieces moves that no puzzle has.
-    alter: fn(&mut MaskGraph),
     /// The most sets in a group of tiles, and the most squares that are low there.
     lanes: usize,
     low_squares: Option<usize>,
@@ -61,7 +59,6 @@ impl Tuning {
         half_depth: true,
         cut: None,
         tabulates: None,
-        alter: |_| {},
         lanes: LANES,
         low_squares: None,
         squeeze: None,

@@ -60,8 +60,7 @@ impl<'a> Plan<'a> {
         context: &'a Context,
         inputs: &PlanInputs,
     ) -> Result<Self> {
-        let mut masks = MaskGraph::new(puzzle, Numbering::ByRows)?;
-        (solver.tuning.alter)(&mut masks);
+        let masks = MaskGraph::new(puzzle, Numbering::ByRows)?;
         if !puzzle.allows(puzzle.start()) {
             return Err(Error::Unsupported(
                 "breaks the safe rule at its start, so the bit-array search cannot begin".to_owned(),

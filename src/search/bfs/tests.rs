@@ -1,6 +1,5 @@
 //! The bit-array search against the hash-set search, by every path that it can take.
 
-use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
@@ -45,7 +44,11 @@ fn random_tuning(rng: &mut fastrand::Rng) -> Tuning {
 
 /// A solver sees only puzzles in which white moves first.
 fn any_puzzle(rng: &mut fastrand::Rng) -> Puzzle {
-    if rng.bool() { random_puzzle(rng, true) } else { varied_puzzle(rng).with_first(Side::White) }
+    match rng.u8(..4) {
+        0 => random_puzzle(rng, true),
+        1 => crate::puzzle::random_rules(rng),
+        _ => varied_puzzle(rng).with_first(Side::White),
+    }
 }
 
 fn saved_ply(folder: &Path) -> Option<u32> {
@@ -174,58 +177,6 @@ fn assert_lines_right(solver: &BfsSolver, puzzle: &Puzzle) {
     let traced = |report: Report| (report.line, report.all_lines.map(|lines| lines.0.count(puzzle, &roomy()).unwrap()));
     let expected = traced(Hashed.run(puzzle, &request, &roomy()).unwrap());
     assert_eq!(traced(run(solver, puzzle, request, &roomy())), expected, "{:?} {puzzle:?}", solver.tuning);
-}
-
-/// On three rows that are joined into rings of four: a step forwards, a slide or a hop either way round, and so two
-/// ways to the square opposite.
-fn hop_on_rings(masks: &mut MaskGraph) {
-    for sort in &mut masks.sorts {
-        sort.edges.clear();
-        for (row, col, way) in (0..24).map(|at| (at / 8, at / 2 % 4, [1, 3][at % 2])) {
-            let at = |steps: usize| 1u64 << (4 * row + (col + steps * way) % 4);
-            let edge = masks::Edge { from: at(0), to: at(2), between: 0, hurdles: 0 };
-            let ahead = if sort.piece.side == Side::White { at(0) << 4 & 0xfff } else { at(0) >> 4 };
-            sort.edges.extend([masks::Edge { hurdles: at(1), ..edge }, masks::Edge { between: at(1), ..edge }]);
-            sort.edges.extend((ahead != 0 && way == 1).then_some(masks::Edge { to: ahead, ..edge }));
-        }
-    }
-}
-
-#[test]
-fn hops_one_way_moves_and_wrapped_boards_need_only_their_edges() {
-    for rule in RULES {
-        let puzzle = from_file("start = 'k2k/4/K2K'\ngoal = '1KK1/4/1kk1'").with_rule(rule);
-        // White's squares and black's, with the number of ways there. A move to the opposite square is always open.
-        let (mut level, mut seen) = (HashMap::from([([0x009u32, 0x900], 1u64)]), HashSet::new());
-        let (mut counts, mut lines) = (Vec::new(), None);
-        for ply in 0.. {
-            level.retain(|&sides, _| seen.insert((sides, ply % rule.turns())));
-            if level.is_empty() {
-                break;
-            }
-            counts.push(level.len() as u64);
-            lines = lines.or(level.get(&[0x600, 0x006]).copied());
-            for (sides, ways) in std::mem::take(&mut level) {
-                for (side, from) in
-                    rule.movers(ply).iter().flat_map(|&side| (0..12).map(move |from| (side as usize, from)))
-                {
-                    for to in [from ^ 2, [from + 4, from - 4][side]].into_iter().filter(|to| (0..12i32).contains(to)) {
-                        if sides[side] >> from & 1 == 1 && (sides[0] | sides[1]) >> to & 1 == 0 {
-                            let mut after = sides;
-                            after[side] ^= 1 << from | 1 << to;
-                            *level.entry(after).or_default() += ways;
-                        }
-                    }
-                }
-            }
-        }
-        for tuning in [Tuning::NONE, cut_by(1), cut_by(2), Tuning { fold: Some(false), ..cut_by(3) }] {
-            let solver = tuned(Tuning { alter: hop_on_rings, ..tuning });
-            let report = run(&solver, &puzzle, Request { lines: Lines::All, ..CENSUS }, &roomy());
-            assert_eq!(report.all_lines.unwrap().0.count(&puzzle, &roomy()).unwrap(), lines.unwrap().into());
-            assert_eq!(report.counts.unwrap().by_ply, counts);
-        }
-    }
 }
 
 #[test]

@@ -49,7 +49,9 @@ fn parity_clause(classes: &[PieceClass], length: Length) -> String {
 fn stuck(puzzle: &Puzzle, length: Length) -> Option<String> {
     // An open square might hold a piece that blocks the attack.
     for (name, position) in [("start", Some(puzzle.start())), ("goal", puzzle.goal().position())] {
-        if let Some(attack) = position.filter(|_| puzzle.is_safe()).and_then(|position| position.attack()) {
+        if let Some(attack) =
+            position.filter(|_| puzzle.is_safe()).and_then(|position| puzzle.topology().attack(position))
+        {
             return Some(format!("the {name} is not safe: {} attacks {}", attack.from, attack.to));
         }
     }

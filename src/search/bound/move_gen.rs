@@ -4,18 +4,16 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::puzzle::{Board, Cell, Kind, Move, MoveGraph, Piece, Position, Puzzle, Rule, Side, Square};
+use crate::puzzle::{Board, Cell, Move, MoveGraph, Piece, Position, Puzzle, Rays, Rule, Side, Square};
 
 /// A square is a byte.
 pub(super) const MAX_SQUARES: usize = 256;
-/// Where a step off the board, or into a hole, ends.
-pub(super) const EDGE: usize = MAX_SQUARES;
 /// In a [`Mailbox`], on a square with no piece.
 pub(super) const VACANT: u8 = u8::MAX;
 pub(super) const MAX_PIECES: usize = VACANT as usize;
 
-/// For each square, the slot of the piece on it. `EDGE` is never vacant.
-pub(super) type Mailbox = [u8; EDGE + 1];
+/// For each square, the slot of the piece on it.
+pub(super) type Mailbox = [u8; MAX_SQUARES];
 
 /// The square of each piece, in up to `8 * N` *slots* of a byte. Each class has a run of slots, and keeps it sorted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -42,7 +40,6 @@ impl<const N: usize> PieceList<N> {
 pub(super) struct Slot {
     pub(super) class: usize,
     pub(super) side: Side,
-    pub(super) kind: Kind,
 }
 
 /// A puzzle of at most `MAX_SQUARES` and `MAX_PIECES`, in which white moves first.
@@ -56,8 +53,11 @@ pub(super) struct MoveGen {
     pub(super) runs: Vec<Range<usize>>,
     pub(super) slots: Vec<Slot>,
     pub(super) graph: Arc<MoveGraph>,
-    /// The graph's steps by kind, square and direction, in a shape that needs no bounds checks.
-    steps: Vec<[[u16; 8]; MAX_SQUARES]>,
+    /// By class: its moves, and those taken back.
+    pub(super) rays: Vec<Rays>,
+    pub(super) rays_back: Vec<Rays>,
+    /// No position has more moves.
+    pub(super) most_moves: usize,
     /// Spares a division for each move.
     squares: Vec<Square>,
 }
@@ -69,20 +69,28 @@ impl MoveGen {
 
     pub(super) fn on(graph: Arc<MoveGraph>, classes: Vec<PieceClass>, rule: Rule, safe: bool) -> Self {
         let board = graph.blank.board();
-        let mut steps = vec![[[EDGE as u16; 8]; MAX_SQUARES]; Kind::ALL.len()];
-        for (kind, moves) in graph.kinds() {
-            for (from, steps) in steps[kind as usize][..board.area()].iter_mut().enumerate() {
-                for (direction, step) in steps[..moves.directions()].iter_mut().enumerate() {
-                    *step = moves.step(from, direction).unwrap_or(EDGE) as u16;
-                }
-            }
-        }
+        let [rays, rays_back]: [Vec<_>; 2] = [MoveGraph::rays, MoveGraph::rays_back]
+            .map(|rays| classes.iter().map(|class| rays(&graph, class.piece).clone()).collect());
+        let most_moves =
+            classes.iter().zip(&rays).map(|(it, rays)| it.start.len() * rays.most_moves(MAX_SQUARES)).sum();
         let (mut runs, mut slots) = (Vec::new(), Vec::new());
         for (class, PieceClass { piece, start, .. }) in classes.iter().enumerate() {
             runs.push(slots.len()..slots.len() + start.len());
-            slots.extend(start.iter().map(|_| Slot { class, side: piece.side, kind: piece.kind }));
+            slots.extend(start.iter().map(|_| Slot { class, side: piece.side }));
         }
-        Self { board, rule, safe, classes, runs, slots, graph, steps, squares: board.squares().collect() }
+        Self {
+            board,
+            rule,
+            safe,
+            classes,
+            runs,
+            slots,
+            graph,
+            rays,
+            rays_back,
+            most_moves,
+            squares: board.squares().collect(),
+        }
     }
 
     #[inline]
@@ -115,46 +123,35 @@ impl MoveGen {
     }
 
     pub(super) fn mailbox(&self, squares: &[u8]) -> Mailbox {
-        let mut mailbox = [VACANT; EDGE + 1];
-        mailbox[EDGE] = 0;
+        let mut mailbox = [VACANT; MAX_SQUARES];
         (0..self.slots.len()).for_each(|slot| mailbox[usize::from(squares[slot])] = slot as u8);
         mailbox
     }
 
-    /// No position has more moves.
-    pub(super) fn most_moves(&self) -> usize {
-        let lines = 2 * (self.board.rows() + self.board.cols());
-        self.slots.iter().map(|slot| if slot.kind.slides() { lines } else { slot.kind.steps().len() }).sum()
-    }
-
-    /// The squares that a piece passes in one direction, on an empty board.
-    pub(super) fn ray(&self, kind: Kind, from: u8, direction: usize) -> impl Iterator<Item = u8> {
-        let step = move |at: u8| u8::try_from(self.steps[kind as usize][usize::from(at)][direction]).ok();
-        std::iter::successors(step(from), move |&at| step(at).filter(|_| kind.slides()))
-    }
-
-    /// Visits each square that the piece in a slot can move to, `safe` aside.
+    /// Visits each square that these rays take a piece to, `safe` aside. One with several routes comes as often.
     #[inline]
-    pub(super) fn reach(&self, slot: usize, from: u8, mailbox: &Mailbox, mut visit: impl FnMut(u8)) {
-        let kind = self.slots[slot].kind;
-        let steps = &self.steps[kind as usize];
-        for (direction, &first) in steps[usize::from(from)][..kind.steps().len()].iter().enumerate() {
-            let mut to = usize::from(first);
-            while mailbox[to] == VACANT {
-                visit(to as u8);
-                to = if kind.slides() { steps[to][direction].into() } else { EDGE };
-            }
-        }
+    pub(super) fn reach(rays: &Rays, from: u8, mailbox: &Mailbox, mut visit: impl FnMut(u8)) {
+        rays.reach(
+            from.into(),
+            |at| mailbox[at % MAX_SQUARES] == VACANT,
+            |to, is_open| {
+                if is_open {
+                    visit(to as u8);
+                }
+            },
+        );
     }
 
     /// Whether the position keeps the `safe` rule.
     pub(super) fn allows(&self, squares: &[u8], mailbox: &Mailbox) -> bool {
         let attacks = |(slot, &from): (&Slot, &u8)| {
-            (0..slot.kind.steps().len()).any(|direction| {
-                let met =
-                    self.ray(slot.kind, from, direction).map(|at| mailbox[usize::from(at)]).find(|&met| met != VACANT);
-                met.is_some_and(|met| self.slots[usize::from(met)].side != slot.side)
-            })
+            let (is_enemy, mut attacks) = (|at: usize| self.slots[usize::from(mailbox[at])].side != slot.side, false);
+            self.rays[slot.class].reach(
+                from.into(),
+                |at| mailbox[at] == VACANT,
+                |at, is_open| attacks |= !is_open && is_enemy(at),
+            );
+            attacks
         };
         !self.safe || !self.slots.iter().zip(squares).any(attacks)
     }
@@ -187,7 +184,7 @@ impl MoveGen {
         for slot in (0..self.slots.len()).filter(|&slot| movers.contains(&self.slots[slot].side)) {
             let at = pieces.squares()[slot];
             let to = self.square(at);
-            self.reach(slot, at, &mailbox, |from| {
+            Self::reach(&self.rays_back[self.slots[slot].class], at, &mailbox, |from| {
                 visit(Move { from: self.square(from), to }, self.after(*pieces, slot, from));
             });
         }
@@ -215,7 +212,7 @@ impl MoveGen {
     }
 }
 
-/// Pieces that are equal and stand in one *region*: the squares that their kind can travel between.
+/// Pieces that are equal and stand in one *region*: the squares that the moves of their kind connect.
 /// Any of them may end on any of the class's targets.
 #[derive(Clone, Debug)]
 pub(super) struct PieceClass {

@@ -71,7 +71,7 @@ impl Solver for Bound {
             }
             report.seconds += started.elapsed().as_secs_f64();
         }
-        report.proof = puzzle.swap().filter(|_| request.proof).map(|swap| Proof::new(swap, claims));
+        report.proof = request.proof.then(|| Proof::new(puzzle.clone(), claims));
         Ok(report)
     }
 

@@ -49,7 +49,10 @@ impl Reflection {
                 && maps(&old.open, &new.open)
                 && (!reverses || old.start.len() == old.targets.len())
         };
-        if !move_gen.graph.has_symmetry(symmetry) {
+        // Moves are turned round by a change of colour, and again by a reversal. Attacks are not reversed.
+        let graph = &move_gen.graph;
+        if !graph.maps(symmetry, exchanges_sides != reverses) || move_gen.safe && !graph.maps(symmetry, exchanges_sides)
+        {
             return None;
         }
         let mut sources = Vec::new();

@@ -7,7 +7,7 @@ use crate::error::Error;
 use crate::proof::Proof;
 use crate::proof::tests::roomy;
 use crate::puzzle::answer::{Bounds, Length};
-use crate::puzzle::{Cell, Kind, Piece, Position, Puzzle, Rule, Side, Swap};
+use crate::puzzle::{Cell, Kind, Position, Puzzle, Rule, Side, Swap};
 use crate::search::solver::Solver;
 use crate::search::tests::levels_by_the_book;
 use crate::search::{Lines, Report, Request};
@@ -24,7 +24,7 @@ pub(super) fn labelled_knights(board: &str) -> Puzzle {
     let plain = swap(board, Kind::Knight, Rule::Free).puzzle();
     let start = Position::from_fn(plain.board(), |at| {
         let label = Some(if at.row() == 0 { b'A' } else { b'a' } + at.col() as u8);
-        plain.start()[at].piece().map_or(Cell::Empty, |piece| Cell::Piece(Piece { label, ..piece }))
+        plain.start()[at].piece().map_or(Cell::Empty, |piece| Cell::Piece(piece.with_label(label)))
     });
     Puzzle::new(start.clone(), start.flipped()).unwrap().with_rule(Rule::Free)
 }
@@ -42,7 +42,7 @@ pub(super) fn solve(puzzle: &Puzzle, context: &Context) -> Report {
     Bound.run(puzzle, &request, context).unwrap()
 }
 
-/// Both lengths at once, each simple reason, and the proof of a swap.
+/// Both lengths at once, each simple reason, and the proof.
 #[track_caller]
 fn assert_agrees(puzzle: &Puzzle) {
     let (levels, report) = (levels_by_the_book(puzzle), solve(puzzle, &roomy()));

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::codec::StateCodec;
+use super::codec::{StateCodec, Way};
 use super::hash_bfs::{HashBfs, Limiter};
 use crate::error::{Error, Result};
 use crate::puzzle::answer::{Answer, Bounds, Length};
@@ -46,12 +46,12 @@ impl<'a> Bidirectional<'a> {
         let meeting = |&length: &Length| {
             let is_barred = puzzle.rules_out(length) || goal.position().is_some_and(|goal| !puzzle.allows(goal));
             // Backwards, black moves first where black moved last.
-            let back = goal.position().map(|_| HashBfs::new(&key, rule, u32::from(length == Length::W)));
+            let back = goal.position().map(|_| HashBfs::new(&key, rule, u32::from(length == Length::W), Way::Back));
             let span = if is_barred { Bounds::Impossible } else { Bounds::UNKNOWN };
             BackwardSearch { length, span, back, middle: Default::default() }
         };
         let meetings = Length::under(rule).iter().map(meeting).collect();
-        let forward = HashBfs::new(&codec.pack(puzzle.start()), rule, 0);
+        let forward = HashBfs::new(&codec.pack(puzzle.start()), rule, 0, Way::Forward);
         let goal = (key, codec.mask(|square| goal.wants(square).is_some()));
         let mut bidirectional = Self { puzzle, codec, forward, meetings, goal };
         bidirectional.look();
@@ -142,7 +142,7 @@ impl<'a> Bidirectional<'a> {
             let mut next = Keys::default();
             for key in &tail[tail.len() - 1] {
                 context.stop.check()?;
-                self.codec.each_move(key, rule.movers(ply), &mut scratch, |_, _, after| {
+                self.codec.each_move(key, (rule.movers(ply), Way::Forward), &mut scratch, |_, _, after| {
                     if back.reaches(after, plies - ply - 1) && !next.contains(after) {
                         next.insert(after.into());
                     }
@@ -211,11 +211,16 @@ impl Layers for HashLayers {
     fn steps_back(&self, ply: u32, key: &Self::State) -> Result<Vec<(Move, Self::State)>> {
         let on_lines = self.tail.iter().nth_back((self.plies - ply + 1) as usize);
         let mut steps = Vec::new();
-        self.codec.each_move(key, self.rule.movers(ply - 1), &mut self.codec.scratch(), |to, from, before| {
-            if on_lines.map_or_else(|| self.hash_bfs.reaches(before, ply - 1), |keys| keys.contains(before)) {
-                steps.push((self.codec.step(from, to), before.into()));
-            }
-        });
+        self.codec.each_move(
+            key,
+            (self.rule.movers(ply - 1), Way::Back),
+            &mut self.codec.scratch(),
+            |to, from, before| {
+                if on_lines.map_or_else(|| self.hash_bfs.reaches(before, ply - 1), |keys| keys.contains(before)) {
+                    steps.push((self.codec.step(from, to), before.into()));
+                }
+            },
+        );
         Ok(steps)
     }
 }

@@ -3,20 +3,37 @@
 //! A *slot* is a square that is no hole. A key has one code for each slot: 0 if it is empty, and otherwise the number
 //! of its sort of piece, from 1.
 
-use crate::puzzle::{Cell, Kind, Move, Piece, Position, Puzzle, Side, Square};
+use crate::puzzle::{Cell, Move, Piece, Position, Puzzle, Rays, Side, Square};
 
-/// The slots that a piece passes in one direction, nearest first.
-type Ray = Box<[u16]>;
+/// Whether moves are played, or taken back.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Way {
+    Forward,
+    Back,
+}
+
+/// The pieces of one side and kind.
+struct Mover {
+    side: Side,
+    /// By [`Way`].
+    rays: [Rays; 2],
+    rides: bool,
+    hops: bool,
+}
 
 /// How one puzzle's positions are packed, and how its pieces move.
 pub(super) struct StateCodec {
     /// The board with its holes and no pieces.
     blank: Position,
     squares: Vec<Square>,
+    /// The index on the board of each slot's square, and by that index the slot.
+    indexes: Vec<usize>,
+    slots: Vec<usize>,
     /// In their order, so white's come first. Sort `i` has code `i + 1`.
     sorts: Vec<Piece>,
-    /// By kind, then by slot. Empty for a kind that is not in play.
-    rays: [Vec<Vec<Ray>>; Kind::ALL.len()],
+    movers: Vec<Mover>,
+    /// By code. No mover has the number of an empty square.
+    mover_numbers: [usize; 256],
     /// The word and the lowest bit of each slot's code. None straddles two words.
     places: Vec<(usize, u32)>,
     code_bits: u32,
@@ -31,9 +48,10 @@ pub(super) struct StateCodec {
 
 /// One key, spread out.
 pub(super) struct Unpacked {
+    /// By the index of a square.
     codes: Vec<u8>,
-    /// The occupied slots, ascending.
-    slots: Vec<usize>,
+    /// The indexes of the occupied squares, ascending.
+    occupied: Vec<usize>,
     key: Vec<u64>,
 }
 
@@ -41,18 +59,18 @@ impl StateCodec {
     pub(super) fn new(puzzle: &Puzzle) -> Self {
         let (graph, start) = (puzzle.graph(), puzzle.start());
         let (blank, squares) = (graph.blank.clone(), graph.squares().collect::<Vec<_>>());
-        let mut sorts = start.sorted_pieces();
-        sorts.dedup();
-        let slot = |at: Square| squares.partition_point(|&square| square < at) as u16;
-        let mut rays: [Vec<Vec<Ray>>; Kind::ALL.len()] = Default::default();
-        for (kind, moves) in graph.kinds() {
-            let rays_from =
-                |&from| moves.rays(from).map(|ray| ray.map(slot).collect()).filter(|ray: &Ray| !ray.is_empty());
-            rays[kind as usize] = squares.iter().map(|from| rays_from(from).collect()).collect();
+        let (board, sorts) = (puzzle.board(), start.sorts());
+        let indexes = squares.iter().map(|&square| board.index(square)).collect();
+        let slots = board.squares().map(|at| squares.partition_point(|&square| square < at)).collect();
+        let (mut movers, mut mover_numbers, mut code) = (Vec::new(), [usize::MAX; 256], 1);
+        for alike in sorts.chunk_by(|a, b| (a.side, a.kind) == (b.side, b.kind)) {
+            mover_numbers[code..][..alike.len()].fill(movers.len());
+            code += alike.len();
+            let rays = [graph.rays(alike[0]).clone(), graph.rays_back(alike[0]).clone()];
+            movers.push(Mover { side: alike[0].side, rides: rays[0].rides(), hops: rays[0].has_hops(), rays });
         }
         let empty = squares.len() - start.pieces().count();
-        let reach = |rays: &Vec<Ray>| rays.iter().map(|ray| ray.len()).sum::<usize>().min(empty);
-        let most_reach = rays.iter().flatten().map(reach).max().unwrap_or(0);
+        let most_reach = movers.iter().map(|mover| mover.rays[0].most_moves(empty).min(empty)).max().unwrap_or(0);
         let most_moves = (most_reach * start.pieces().count()).div_ceil(puzzle.rule().turns() as usize).max(1);
 
         let code_bits = sorts.len().max(1).ilog2() + 1;
@@ -60,7 +78,22 @@ impl StateCodec {
         let places = (0..squares.len()).map(|slot| (slot / per_word, (slot % per_word) as u32 * code_bits)).collect();
         let code_at = std::array::from_fn(|bit| (bit as u32 / code_bits) as u8);
         let is_crowded = 2 * empty < start.pieces().count() && !puzzle.is_safe();
-        Self { blank, squares, sorts, rays, places, code_bits, code_at, most_moves, is_crowded, safe: puzzle.is_safe() }
+        let safe = puzzle.is_safe();
+        Self {
+            blank,
+            squares,
+            indexes,
+            slots,
+            sorts,
+            movers,
+            mover_numbers,
+            places,
+            code_bits,
+            code_at,
+            most_moves,
+            is_crowded,
+            safe,
+        }
     }
 
     /// The words of a key.
@@ -114,104 +147,85 @@ impl StateCodec {
     }
 
     pub(super) fn scratch(&self) -> Unpacked {
-        Unpacked { codes: vec![0; self.slots()], slots: Vec::new(), key: vec![0; self.words()] }
+        Unpacked { codes: vec![0; self.slots.len()], occupied: Vec::new(), key: vec![0; self.words()] }
     }
 
+    /// Between the indexes of two squares.
     pub(super) fn step(&self, from: usize, to: usize) -> Move {
-        Move { from: self.squares[from], to: self.squares[to] }
+        Move { from: self.blank.board().square(from), to: self.blank.board().square(to) }
     }
 
-    /// Visits each legal move of the `movers`, by its two slots, with the key after it. `key` must keep the `safe`
-    /// rule.
+    /// Visits each legal move of the `sides`, by the indexes of the squares that the piece leaves and enters, with the key
+    /// after it. One with several routes may come as often. `key` must keep the `safe` rule.
     #[inline]
     pub(super) fn each_move(
         &self,
         key: &[u64],
-        movers: &[Side],
-        Unpacked { codes, slots, key: next }: &mut Unpacked,
+        (sides, way): (&[Side], Way),
+        Unpacked { codes, occupied, key: next }: &mut Unpacked,
         mut visit: impl FnMut(usize, usize, &[u64]),
     ) {
         next.copy_from_slice(key);
-        if self.is_crowded {
-            return self.each_move_to_a_gap(key, movers, next, visit);
-        }
-        slots.drain(..).for_each(|slot| codes[slot] = 0);
+        occupied.drain(..).for_each(|at| codes[at] = 0);
         self.each_piece(key, |slot, code| {
-            codes[slot] = code;
-            slots.push(slot);
+            codes[self.indexes[slot]] = code;
+            occupied.push(self.indexes[slot]);
         });
-        for &from in &*slots {
-            let (code, piece) = (codes[from], self.sort(codes[from]));
-            if !movers.contains(&piece.side) {
-                continue;
+        let mut play = |from: usize, to: usize| {
+            if !self.safe || self.stays_safe(codes, occupied, from, to) {
+                [from, to].into_iter().for_each(|at| self.toggle(next, self.slots[at], codes[from]));
+                visit(from, to, next);
+                [from, to].into_iter().for_each(|at| self.toggle(next, self.slots[at], codes[from]));
             }
-            codes[from] = 0;
-            self.toggle(next, from, code);
-            for ray in &self.rays[piece.kind as usize][from] {
-                for to in ray.iter().map(|&to| usize::from(to)).take_while(|&to| codes[to] == 0) {
-                    if !self.safe || self.is_safe_on(to, piece, codes) && !self.uncovers_attack(from, to, codes) {
-                        self.toggle(next, to, code);
-                        visit(from, to, next);
-                        self.toggle(next, to, code);
-                    }
-                }
-            }
-            self.toggle(next, from, code);
-            codes[from] = code;
-        }
-    }
-
-    /// The move graph is reversible, so an empty square sees the pieces that can reach it.
-    #[inline]
-    fn each_move_to_a_gap(
-        &self,
-        key: &[u64],
-        movers: &[Side],
-        next: &mut [u64],
-        mut visit: impl FnMut(usize, usize, &[u64]),
-    ) {
-        let full_code = self.full_code();
-        let code_on = |slot: usize| (key[self.places[slot].0] >> self.places[slot].1) as u8 & full_code;
-        for to in (0..self.slots()).filter(|&slot| code_on(slot) == 0) {
-            for (kind, rays) in Kind::ALL.into_iter().zip(&self.rays).filter(|(_, rays)| !rays.is_empty()) {
-                for ray in &rays[to] {
-                    let mut passed = ray.iter().map(|&from| (usize::from(from), code_on(from.into())));
-                    let Some((from, code)) = passed.find(|&(_, code)| code != 0) else { continue };
-                    if self.sort(code).kind == kind && movers.contains(&self.sort(code).side) {
-                        [from, to].into_iter().for_each(|slot| self.toggle(next, slot, code));
-                        visit(from, to, next);
-                        [from, to].into_iter().for_each(|slot| self.toggle(next, slot, code));
-                    }
-                }
-            }
-        }
-    }
-
-    /// Whether `piece` would neither attack nor be attacked on `slot`.
-    fn is_safe_on(&self, slot: usize, piece: Piece, codes: &[u8]) -> bool {
-        Kind::ALL.into_iter().all(|kind| {
-            let mut seen = self.seen_from(slot, kind, codes, slot).map(|other| self.sort(codes[other]));
-            !seen.any(|other| other.side != piece.side && (piece.kind == kind || other.kind == kind))
-        })
-    }
-
-    /// Whether a slider that looked at `from` now sees the other colour, with a piece put on `to`.
-    fn uncovers_attack(&self, from: usize, to: usize, codes: &[u8]) -> bool {
-        Kind::ALL.into_iter().filter(|kind| kind.slides()).any(|kind| {
-            self.seen_from(from, kind, codes, to).any(|watcher| {
-                let Piece { side, kind: its_kind, .. } = self.sort(codes[watcher]);
-                its_kind == kind
-                    && self.seen_from(watcher, kind, codes, to).any(|seen| self.sort(codes[seen]).side != side)
-            })
-        })
-    }
-
-    /// The first piece on each ray of `kind`, but for those behind `screen`.
-    fn seen_from(&self, slot: usize, kind: Kind, codes: &[u8], screen: usize) -> impl Iterator<Item = usize> {
-        let first = move |ray: &Ray| {
-            ray.iter().map(|&at| usize::from(at)).take_while(|&at| at != screen).find(|&at| codes[at] != 0)
         };
-        self.rays[kind as usize].get(slot).into_iter().flatten().filter_map(first)
+        let is_empty = |at: usize| codes[at] == 0;
+        if self.is_crowded {
+            for to in self.indexes.iter().copied().filter(|&at| is_empty(at)) {
+                for (number, mover) in self.movers.iter().enumerate().filter(|it| sides.contains(&it.1.side)) {
+                    mover.rays[1 - way as usize].reach(to, is_empty, |from, _| {
+                        if self.mover_numbers[usize::from(codes[from])] == number {
+                            play(from, to);
+                        }
+                    });
+                }
+            }
+            return;
+        }
+        for &from in occupied.iter().filter(|&&from| sides.contains(&self.mover(codes[from]).side)) {
+            self.mover(codes[from]).rays[way as usize].reach(from, is_empty, |to, is_open| {
+                if is_open {
+                    play(from, to);
+                }
+            });
+        }
+    }
+
+    fn mover(&self, code: u8) -> &Mover {
+        &self.movers[self.mover_numbers[usize::from(code)]]
+    }
+
+    /// Whether a safe position is so still once the piece on `from` stands on `to`.
+    fn stays_safe(&self, codes: &[u8], occupied: &[usize], from: usize, to: usize) -> bool {
+        let code_on = |at: usize| if at == to { codes[from] } else { codes[at] * u8::from(at != from) };
+        let is_empty = |at| code_on(at) == 0;
+        let attacks = |at: usize| {
+            let (mover, mut attacks) = (self.mover(code_on(at)), false);
+            mover.rays[0]
+                .reach(at, is_empty, |met, is_open| attacks |= !is_open && self.mover(code_on(met)).side != mover.side);
+            attacks
+        };
+        // A new attack is by the piece, on it, through the square that it left, or over it.
+        let has_new_attack = |(number, mover): (usize, &Mover)| {
+            let (is_one, mut found) = (|at| self.mover_numbers[usize::from(code_on(at))] == number, false);
+            if mover.side != self.mover(codes[from]).side {
+                mover.rays[1].reach(to, is_empty, |at, _| found |= is_one(at));
+            }
+            if mover.rides && !found {
+                mover.rays[1].reach(from, is_empty, |at, _| found |= is_one(at) && attacks(at));
+            }
+            found || mover.hops && occupied.iter().any(|&at| is_one(at) && attacks(at))
+        };
+        !attacks(to) && !self.movers.iter().enumerate().any(has_new_attack)
     }
 
     fn full_code(&self) -> u8 {

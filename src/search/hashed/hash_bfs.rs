@@ -12,7 +12,7 @@ use num_traits::ToPrimitive;
 use rayon::prelude::*;
 use rustc_hash::FxHasher;
 
-use super::codec::StateCodec;
+use super::codec::{StateCodec, Way};
 use crate::error::{Error, Result};
 use crate::puzzle::{Puzzle, Rule};
 use crate::system::control::{Context, Level};
@@ -37,6 +37,7 @@ pub(super) struct HashBfs {
     rule: Rule,
     /// 1 if black moves first.
     head_start: u32,
+    way: Way,
     words: usize,
     bins: Vec<Bin>,
     /// Of each ply. The last is 0 once there is nothing more to reach.
@@ -89,9 +90,9 @@ impl Bin {
 }
 
 impl HashBfs {
-    pub(super) fn new(origin: &[u64], rule: Rule, head_start: u32) -> Self {
+    pub(super) fn new(origin: &[u64], rule: Rule, head_start: u32, way: Way) -> Self {
         let bins = std::iter::repeat_with(Bin::default).take(BINS).collect();
-        let mut bfs = Self { rule, head_start, words: origin.len(), bins, counts: Vec::new() };
+        let mut bfs = Self { rule, head_start, way, words: origin.len(), bins, counts: Vec::new() };
         bfs.bins[bin_of(hash(origin))].insert(0, origin);
         bfs.close_level();
         bfs
@@ -130,7 +131,7 @@ impl HashBfs {
     /// Goes one ply on. The caller holds `held` bytes of the budget. After an error the finished levels still stand.
     pub(super) fn advance(&mut self, codec: &StateCodec, held: u64, context: &Context) -> Result<()> {
         let (ply, words, turn) = (self.ply(), self.words, self.turn(self.ply() + 1));
-        let movers = self.rule.movers(ply + self.head_start);
+        let movers = (self.rule.movers(ply + self.head_start), self.way);
         let bytes_per_key = (8 * words * codec.most_moves) as u64;
         let batch_keys = (BATCH_BYTES.min(context.memory / 8) / bytes_per_key).max(1) as usize;
         let task_keys = (MOVES_PER_TASK / codec.most_moves).clamp(1, batch_keys);

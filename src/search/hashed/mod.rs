@@ -17,7 +17,7 @@ use crate::search::solver::{Cost, Solver};
 use crate::search::{Counts, Lines, Method, Report, Request, WHOLE};
 use crate::system::control::Context;
 use bidirectional::{Bidirectional, HashLayers};
-use codec::StateCodec;
+use codec::{StateCodec, Way};
 use hash_bfs::{HashBfs, Limiter};
 use listing::list;
 
@@ -49,7 +49,7 @@ fn search(puzzle: &Puzzle, request: &Request, context: &Context, report: &mut Re
     };
     if !puzzle.allows(puzzle.start()) {
         report.answer = Answer::by(rule, |_| Bounds::Impossible);
-        return enter_census(&HashBfs::new(&codec.pack(puzzle.start()), rule, 0), true, report);
+        return enter_census(&HashBfs::new(&codec.pack(puzzle.start()), rule, 0, Way::Forward), true, report);
     }
 
     let mut limiter = Limiter::new(puzzle, &codec, request.effort, context);

@@ -17,7 +17,7 @@ use super::{Layers, Ways};
 use crate::error::{IoContext, Result};
 use crate::puzzle::Puzzle;
 use crate::search::Method;
-use crate::search::bound::{file_stem, puzzle_text};
+use crate::search::bound::file_stem;
 use crate::system::control::{Context, WORTH_SAVING};
 use crate::system::files::{damaged, durable};
 use crate::system::storage::{SearchLock, SingleProcess};
@@ -44,7 +44,7 @@ impl CountJournal {
     pub(super) fn open<L: Layers>(levels: &L, puzzle: &Puzzle, context: &Context) -> Option<Self> {
         let ((method, encoding), name) = (levels.encoding()?, format!("{}-count", file_stem(puzzle)));
         let (lock, started) = (SearchLock::new(name.clone(), context, &SingleProcess)?, Instant::now());
-        let key = xxh3_64(format!("{}\n{}\n{encoding}", puzzle_text(puzzle), levels.plies()).as_bytes());
+        let key = xxh3_64(format!("{}\n{}\n{encoding}", puzzle.description(), levels.plies()).as_bytes());
         Some(Self { lock, name, method, key, started, last_save: (started, Duration::ZERO) })
     }
 

@@ -49,7 +49,8 @@ pub(crate) trait Layers: Send + Sync {
     fn state(_words: &[u64]) -> Option<Self::State> {
         None
     }
-    /// Each last move of a shortest way to `state`, which lies at `ply`, with the state before it.
+    /// Each last move of a shortest way to `state`, which lies at `ply`, with the state before it. One that has
+    /// several routes may come as often.
     fn steps_back(&self, ply: u32, state: &Self::State) -> Result<Vec<(Move, Self::State)>>;
 }
 
@@ -86,8 +87,7 @@ impl<L: Layers> AllLines for L {
             return visit(&[]).map(drop);
         }
         let options = |ply: usize, state: &L::State| {
-            let mut steps = checked_steps_back(self, ply as u32, state)?;
-            steps.sort_unstable_by_key(|&(step, _)| std::cmp::Reverse(step));
+            let steps = checked_steps_back(self, ply as u32, state)?;
             context.stop.check().map(|()| steps)
         };
         for goal in self.goals() {
@@ -157,8 +157,11 @@ fn ways_before<L: Layers>(
     Ok(before)
 }
 
+/// Each move once, the greatest first.
 fn checked_steps_back<L: Layers>(levels: &L, ply: u32, state: &L::State) -> Result<Vec<(Move, L::State)>> {
-    let steps = levels.steps_back(ply, state)?;
+    let mut steps = levels.steps_back(ply, state)?;
+    steps.sort_unstable_by_key(|&(step, _)| std::cmp::Reverse(step));
+    steps.dedup_by_key(|&mut (step, _)| step);
     if steps.is_empty() {
         return Err(Error::Contradiction(format!("the search holds a position at ply {ply} that no move leads to")));
     }

@@ -45,14 +45,14 @@ pub(crate) struct GoalPly {
     pub(super) is_current: bool,
 }
 
-/// With its newline, for censuses that are printed one by one: those of a puzzle file, or of swaps.
-pub(crate) fn census_header(schema: Schema, is_puzzle: bool) -> String {
-    schema::header(&streamed_columns(schema, is_puzzle))
+/// With its newline, for censuses that are printed one by one.
+pub(crate) fn census_header(schema: Schema, with: ExtraColumns) -> String {
+    schema::header(&streamed_columns(schema, with))
 }
 
-fn streamed_columns(schema: Schema, is_puzzle: bool) -> Vec<Column> {
-    let goal = (is_puzzle && schema == Schema::ByPly).then_some(Column::GoalFingerprint);
-    schema.columns_around(ExtraColumns::default(), goal.as_slice())
+fn streamed_columns(schema: Schema, with: ExtraColumns) -> Vec<Column> {
+    let goal = (with.puzzles && schema == Schema::ByPly).then_some(Column::GoalFingerprint);
+    schema.columns_around(with, goal.as_slice())
 }
 
 impl Census {
@@ -155,8 +155,8 @@ impl Census {
     }
 
     /// Each with its newline.
-    pub(crate) fn csv_lines(&self, schema: Schema) -> String {
-        let columns = streamed_columns(schema, self.subject.as_swap().is_none());
+    pub(crate) fn csv_lines(&self, schema: Schema, with: ExtraColumns) -> String {
+        let columns = streamed_columns(schema, with);
         self.cells(schema).iter().map(|cells| schema::line(&columns, cells)).collect()
     }
 

@@ -121,7 +121,7 @@ impl Census {
 
     /// Fails if it is at odds with the row of its swap.
     pub(crate) fn check_against(&self, row @ Row { facts, .. }: &Row) -> Result<()> {
-        row.merged_with(Row::of_facts(row.swap, self.facts()))?;
+        row.merged_with(Row::of_facts(row.subject.clone(), self.facts()))?;
         let fail = |cause: String| Err(self.contradiction(&cause));
         let plies = row.answer.plies();
         if let Some(goal) = self.goal.ply.filter(|&goal| plies.intersect(Bounds::exactly(goal)).is_none()) {

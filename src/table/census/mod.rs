@@ -4,18 +4,15 @@ mod claims;
 mod counts;
 mod judge;
 mod read;
-mod subject;
 #[cfg(test)]
 mod tests;
 
 use std::ops::Range;
 
-use super::{Cells, Column, ExtraColumns, Extras, Format, Schema, Sheet, Stored};
+use super::{Cells, Column, ExtraColumns, Extras, Format, Key, Origin, Schema, Sheet, Stored, Subject};
 use crate::error::{Error, Result};
 pub(crate) use counts::{Census, census_header};
 pub(super) use read::CensusFile;
-use subject::Key;
-pub(crate) use subject::{Identity, Origin, Subject};
 
 /// Those of one file, or of several.
 #[derive(Clone, Debug, PartialEq)]

@@ -50,7 +50,7 @@ impl CensusFile {
                 stray_line.get_or_insert(line.number);
             }
             let subject = Subject::read(line)?;
-            let key = (subject.origin.clone(), line.board, line.rule, subject.fingerprint);
+            let key = subject.owned_key();
             let draft = drafts.entry(key).or_insert_with(|| Draft {
                 census: Census { source: sheet.name.clone(), ..Census::blank(subject.clone().completed()) },
                 first_line: line.number,

@@ -32,7 +32,8 @@ fn of(schema: Schema, censuses: impl IntoIterator<Item = Census>) -> Result<Cens
 }
 
 fn text(schema: Schema, census: &Census) -> String {
-    census_header(schema, census.subject.as_swap().is_none()) + &census.csv_lines(schema)
+    let with = ExtraColumns { puzzles: census.subject.as_swap().is_none(), ..ExtraColumns::default() };
+    census_header(schema, with) + &census.csv_lines(schema, with)
 }
 
 fn read(text: &str) -> Result<Censuses> {
@@ -55,7 +56,7 @@ fn a_census_has_a_line_for_each_ply_or_one_in_all() {
          3,3,alternating,1,4,king,1,false,,true,1,,,bfs,1.500,0.2.0+1a2b3c4\n"
     );
     assert_eq!(
-        text(Schema::Summary, &whole) + &partial.csv_lines(Schema::Summary),
+        text(Schema::Summary, &whole) + &partial.csv_lines(Schema::Summary, ExtraColumns::default()),
         "rows,cols,rule,configs,reachable,max_ply,piece,home_rows,safe,puzzle,complete,antipodes,fingerprint,method,seconds,version\n\
          3,3,alternating,3360,5,1,king,1,false,,true,4,,bfs,1.500,0.2.0+1a2b3c4\n\
          3,3,alternating,3360,5,1,king,1,false,,false,,,bfs,1.500,0.2.0+1a2b3c4\n"
@@ -67,7 +68,7 @@ fn the_longest_census_wins_in_any_order_and_in_either_kind_of_file() {
     let all = [census(kings(), &COUNTS[..2], false), census(kings(), &COUNTS, false), census(kings(), &COUNTS, true)];
     for schema in SCHEMAS {
         for (a, b) in (0..3).flat_map(|a| (0..3).map(move |b| (a, b))) {
-            let merged = read(&(text(schema, &all[a]) + &all[b].csv_lines(schema))).unwrap();
+            let merged = read(&(text(schema, &all[a]) + &all[b].csv_lines(schema, ExtraColumns::default()))).unwrap();
             assert_eq!(csv(&merged), text(schema, &all[a.max(b)]));
             assert_eq!(csv(&of(schema, [all[a].clone(), all[b].clone()]).unwrap()), csv(&merged));
             let has = [1, 4, 5, WHOLE].map(|ply| merged.reaching(&kings(), ply).is_some());
@@ -158,12 +159,16 @@ fn a_puzzle_keeps_any_name_and_is_told_from_its_namesake() {
     let rivals: [Puzzle; 2] = [swap(Kind::King).puzzle().with_safe(true), puzzle.clone().with_first(Side::Black)];
     for name in ["guarini", "NA", "-", "=1+1", "'q", "007", "a,\"b\"", "# x", "größe", "1\n3,3,free,0,1,,,"] {
         for schema in SCHEMAS {
-            let written = text(schema, &census(Subject::puzzle(name, &puzzle), &COUNTS, true));
+            let written = text(schema, &census(Subject::of_census(&puzzle.clone().with_name(name)), &COUNTS, true));
             let kept = read(&written).unwrap();
-            assert!(kept.reaching(&Subject::puzzle(name, &puzzle), WHOLE).is_some(), "{written}");
+            assert!(kept.reaching(&Subject::of_census(&puzzle.clone().with_name(name)), WHOLE).is_some(), "{written}");
             assert!(!written.contains(",="), "{written}");
             assert!(kept.reaching(&Subject::swap(swap(Kind::Knight).with_safe(true)), 0).is_none());
-            assert!(rivals.iter().all(|rival| kept.reaching(&Subject::puzzle(name, rival), 0).is_none()));
+            assert!(
+                rivals
+                    .iter()
+                    .all(|rival| kept.reaching(&Subject::of_census(&rival.clone().with_name(name)), 0).is_none())
+            );
         }
     }
 }

@@ -25,7 +25,15 @@ pub enum Format {
     Published,
 }
 
+/// A spreadsheet would run a name that starts with one of these, so in CSV it gets an apostrophe.
+pub(super) const FORMULA_STARTS: [char; 5] = ['=', '+', '-', '@', '\''];
+
 impl Format {
+    /// Like [`escape`](Self::escape), for a name that a user chose. No spreadsheet takes it for a formula.
+    pub fn escape_name(self, name: &str) -> String {
+        if self == Self::Csv && name.starts_with(FORMULA_STARTS) { format!("'{name}") } else { self.escape(name) }
+    }
+
     /// Makes `text` mean only itself in a cell.
     pub fn escape(self, text: &str) -> String {
         let line = text.replace(char::is_control, " ");

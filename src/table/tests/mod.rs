@@ -32,17 +32,17 @@ fn unanswered(status: Status) -> Row {
     Row::unanswered(rooks("4x4", Rule::Alternating), status, Method::Bound)
 }
 
-fn parse(text: &str) -> Result<SwapTable> {
-    SwapTable::parse(text, "t.csv")
+fn parse(text: &str) -> Result<RowTable> {
+    RowTable::parse(text, "t.csv")
 }
 
-fn table_of(rows: &[&Row]) -> SwapTable {
-    let mut table = SwapTable::default();
+fn table_of(rows: &[&Row]) -> RowTable {
+    let mut table = RowTable::default();
     rows.iter().for_each(|&row| table.merge_row(row.clone()).unwrap());
     table
 }
 
-fn first_row(table: &SwapTable) -> &Row {
+fn first_row(table: &RowTable) -> &Row {
     table.rows().next().unwrap()
 }
 
@@ -212,12 +212,12 @@ fn a_malformed_table_names_the_cause_and_the_place() {
 fn saving_keeps_the_users_columns_and_leaves_no_litter() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("t.csv");
-    assert_eq!(SwapTable::default().read_to_extend(&path, &Waiter::default()).unwrap(), SwapTable::default());
+    assert_eq!(RowTable::default().read_to_extend(&path, &Waiter::default()).unwrap(), RowTable::default());
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
 
     let before = ";Note;rows;cols;w;b;todo\n0;\"NA; \"\"x\"\"\n 007\";4;4;18;;\n";
     fs::write(&path, before).unwrap();
-    assert_eq!(SwapTable::default().read_to_extend(&path, &Waiter::default()).unwrap().rows().len(), 1);
+    assert_eq!(RowTable::default().read_to_extend(&path, &Waiter::default()).unwrap().rows().len(), 1);
     assert_eq!(fs::read_to_string(&path).unwrap(), before);
 
     save(&path, settled(Method::Bfs)).unwrap();
@@ -237,7 +237,7 @@ fn saving_touches_no_file_that_it_refuses() {
         assert!(save(&path, settled(Method::Bfs)).is_err());
         assert_eq!(fs::read_to_string(&path).unwrap(), before);
     }
-    assert!(SwapTable::default().read_to_extend(&folder.path().join("missing/t.csv"), &Waiter::default()).is_err());
+    assert!(RowTable::default().read_to_extend(&folder.path().join("missing/t.csv"), &Waiter::default()).is_err());
 }
 
 #[test]
@@ -248,8 +248,8 @@ fn a_failure_at_any_step_leaves_the_old_table_or_the_new() {
             let path = folder.path().join("t.csv");
             fs::write(&path, "rows,cols,w,b\n3,3,16,17\n").unwrap();
             let (result, failed) = fail_at(step, loss, || save(&path, settled(Method::Bfs)));
-            let table = SwapTable::read(&path).unwrap();
-            assert!(table.get(rooks("3x3", Rule::Alternating)).is_some());
+            let table = RowTable::read(&path).unwrap();
+            assert!(table.get(&rooks("3x3", Rule::Alternating).into()).is_some());
             assert_eq!(result.is_err(), failed);
             if !failed {
                 assert_eq!(table.rows().len(), 2);
@@ -268,12 +268,12 @@ fn writers_at_the_same_time_lose_no_row() {
             scope.spawn(move || {
                 for cols in 1..=8 {
                     let swap = rooks(&format!("{rows}x{cols}"), Rule::Alternating);
-                    save(path, Row { swap, ..unanswered(Status::Skipped) }).unwrap();
+                    save(path, Row { subject: swap.into(), ..unanswered(Status::Skipped) }).unwrap();
                 }
             });
         }
     });
-    assert_eq!(SwapTable::read(path).unwrap().rows().len(), 64);
+    assert_eq!(RowTable::read(path).unwrap().rows().len(), 64);
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
 }
 

@@ -21,7 +21,7 @@ fn rows_of_different_swaps_stand_side_by_side() {
     let text =
         "size,piece,home_rows,safe,w\n4x4,,,,18\n4x4,Kings,1,FALSE,20\n4x4,king,2,False,22\n4x4,king,1.0,TRUE,24\n";
     let table = parse(text).unwrap();
-    let names: Vec<_> = table.rows().map(|row| row.swap.to_string()).collect();
+    let names: Vec<_> = table.rows().map(|row| row.subject.to_string()).collect();
     let variants = ["", " king", " safe king", " king (2 home rows)"];
     assert_eq!(names, variants.map(|variant| format!("4x4{variant} alternating")));
     assert_eq!(parse(&csv(&table)).unwrap(), table);
@@ -39,13 +39,16 @@ fn facts_add_to_a_row_and_take_no_credit() {
     let census = Facts::of_census(&Counts { by_ply: vec![2; 50], complete: true });
     assert_eq!(Facts::of_census(&Counts { by_ply: vec![2; 50], complete: false }), Facts::default());
     for older in [searched.clone(), Row { method: None, ..searched.clone() }] {
-        let with_answer = Row { answer: searched.answer, ..Row::of_facts(searched.swap, solutions("7")) };
-        let merged =
-            older.merged_with(Row::of_facts(searched.swap, census.clone())).unwrap().merged_with(with_answer).unwrap();
+        let with_answer = Row { answer: searched.answer, ..Row::of_facts(searched.subject.clone(), solutions("7")) };
+        let merged = older
+            .merged_with(Row::of_facts(searched.subject.clone(), census.clone()))
+            .unwrap()
+            .merged_with(with_answer)
+            .unwrap();
         assert!(merged.facts.has_census() && merged.facts.solutions.is_some());
         assert_eq!(Row { facts: Facts::default(), ..merged.clone() }, older);
         assert_eq!(first_row(&parse(&streamed(slice::from_ref(&merged), BOTH)).unwrap()), &merged);
-        let error = merged.merged_with(Row::of_facts(searched.swap, solutions("8"))).unwrap_err();
+        let error = merged.merged_with(Row::of_facts(searched.subject.clone(), solutions("8"))).unwrap_err();
         assert!(error.to_string().contains("solutions 8 contradicts the earlier 7"));
     }
     assert_eq!(searched.merged_with(kings(Method::Hashed)).unwrap().method, Some(Method::Both));
@@ -140,7 +143,7 @@ fn a_table_that_is_cut_anywhere_gives_no_wrong_row() {
     let text = streamed(slice::from_ref(&row), BOTH);
     for length in csv_header(BOTH).len() + 1..text.len() {
         if let Ok(table) = parse(&text[..length]) {
-            assert_eq!(table.get(row.swap).unwrap().merged_with(row.clone()).unwrap(), row, "{}", &text[..length]);
+            assert_eq!(table.get(&row.subject).unwrap().merged_with(row.clone()).unwrap(), row, "{}", &text[..length]);
         }
     }
 }
@@ -148,7 +151,7 @@ fn a_table_that_is_cut_anywhere_gives_no_wrong_row() {
 #[test]
 fn the_largest_swap_keeps_its_count_and_a_finite_logarithm() {
     let table = parse("size,piece,home_rows,safe,w,configs\n64x64,king,32,false,never,inf\n").unwrap();
-    let (text, configs) = (csv(&table), first_row(&table).swap.configurations().to_string());
+    let (text, configs) = (csv(&table), first_row(&table).subject.configurations().unwrap().to_string());
     // 2 C(4096, 2048) is near 2^4097 / sqrt(2048 pi).
     assert!(configs.len() == 1232 && text.contains(&configs) && text.contains(",1231.4156,"), "{text}");
     assert!(parse(&text).unwrap().extras.warnings.is_empty());

@@ -4,8 +4,8 @@ use super::*;
 
 const MARK: &[u8] = b"\xef\xbb\xbf";
 
-fn read(bytes: &[u8]) -> Result<SwapTable> {
-    SwapTable::from_sheet(&Sheet::decode(bytes, Path::new("t.csv"))?)
+fn read(bytes: &[u8]) -> Result<RowTable> {
+    RowTable::from_sheet(&Sheet::decode(bytes, Path::new("t.csv"))?)
 }
 
 /// Those of each row in turn.

@@ -107,7 +107,7 @@ impl TableContents {
         }
         found.cloned().ok_or_else(|| {
             let names = all.iter().map(Measure::name).collect::<Vec<_>>().join(", ");
-            let is_of_tables = schema != Schema::SwapTable && ["w", "b", "plies"].contains(&name);
+            let is_of_tables = schema != Schema::Table && ["w", "b", "plies"].contains(&name);
             let needs = if is_of_tables { ", which needs a table" } else { "" };
             Error::input(format!("there is no numeric column {name:?}{needs}; the columns here are {names}"))
         })
@@ -115,20 +115,21 @@ impl TableContents {
 
     /// What a board's cell holds unless another column is asked for.
     pub(crate) fn usual_measure(&self) -> Measure {
-        Measure::Ours(if self.schema() == Schema::SwapTable { Column::Plies } else { Column::MaxPly })
+        Measure::Ours(if self.schema() == Schema::Table { Column::Plies } else { Column::MaxPly })
     }
 
     /// The columns that say what each line is about, and then these.
     pub(crate) fn list(&self, measures: &[Measure], format: Format) -> Vec<u8> {
-        use Column::{Cols, Complete, Fingerprint, HomeRows, Piece, Ply, Puzzle, Rows, Rule, Safe};
+        use Column::{Cols, Complete, Fingerprint, HomeRows, Piece, Ply, Puzzle, Rows, Rule, Safe, Wrap};
         if format.is_for_papers() {
             return self.paper_list(measures, format);
         }
         let lines = self.lines();
         let mut columns = self.schema().columns_for(self.with(), &lines, format);
         columns.retain(|column| match column {
-            Fingerprint => schema::has_namesakes(&lines),
-            _ => matches!(column, Rows | Cols | Rule | Piece | HomeRows | Safe | Puzzle | Ply | Complete),
+            // A table's rows do not read back without it.
+            Fingerprint => schema::has_namesakes(&lines) || self.schema() == Schema::Table,
+            _ => matches!(column, Rows | Cols | Rule | Piece | HomeRows | Wrap | Safe | Puzzle | Ply | Complete),
         });
         let mut own_columns = Vec::new();
         for measure in measures {

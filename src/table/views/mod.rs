@@ -4,6 +4,7 @@ mod measure;
 mod paper;
 mod slice;
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
@@ -12,7 +13,7 @@ use super::{Census, Column, Format, Origin, Subject, Table, TableContents, kind_
 use crate::error::{Error, Result};
 use crate::output::destination::would_be_lost;
 use crate::output::{Content, Output};
-use crate::puzzle::{Kind, Rule};
+use crate::puzzle::{Kind, Rule, Wrap};
 use crate::search::Search;
 use crate::system::files::{place, text};
 pub(crate) use measure::Measure;
@@ -152,8 +153,13 @@ impl View {
         data: &'a TableContents,
         (origin, rule): (Origin, Rule),
     ) -> Result<(Slice<'a>, Vec<Measure>)> {
-        let slice = data.slices()?.into_iter().find(|slice| (&slice.origin, slice.rule) == (&origin, rule));
-        let (slice, mut measures) = (slice.ok_or_else(|| self.filter.no_rows(table))?, self.measures(data, true)?);
+        let mut slices = data.slices()?.into_iter().filter(|slice| (&slice.origin, slice.rule) == (&origin, rule));
+        let (slice, mut measures) =
+            (slices.next().ok_or_else(|| self.filter.no_rows(table))?, self.measures(data, true)?);
+        if slices.next().is_some() {
+            let remedy = "choose one with --puzzle and its fingerprint";
+            return Err(Error::input(format!("{origin}: two puzzles have that name; {remedy}")));
+        }
         if measures.is_empty() {
             measures.push(data.usual_measure());
         }
@@ -198,13 +204,15 @@ pub struct Filter {
     pub cols: Vec<RangeInclusive<usize>>,
     /// Only swaps of these pieces, each of which gets a grid.
     pub pieces: Vec<Kind>,
-    /// Only swaps, and a grid for each piece that has any.
+    /// Only swaps of the five chess pieces, and a grid for each that has any.
     pub all_pieces: bool,
     /// Only swaps with this many home rows.
     pub home_rows: Option<usize>,
     /// Only safe swaps and puzzles, or only the others.
     pub safe: Option<bool>,
-    /// Only the census of the puzzle with this name or fingerprint.
+    /// Only boards with these edges joined.
+    pub wrap: Option<Wrap>,
+    /// Only the puzzle with this name or fingerprint.
     pub puzzle: Option<String>,
 }
 
@@ -217,14 +225,15 @@ impl Filter {
 
     fn keeps_kind(&self, Subject { origin, rule, fingerprint, .. }: &Subject) -> bool {
         let is_fingerprint = |text: &String| fingerprint.is_some_and(|hash| *text == format!("p{hash:016x}"));
-        let (variant, name, safe) = match origin {
-            Origin::Swap(variant) => (Some(variant), None, Some(variant.safe)),
-            Origin::Puzzle { name, safe } => (None, Some(name), Some(*safe)),
-            Origin::Unknown => (None, None, None),
+        let (variant, name, safe, wrap) = match origin {
+            Origin::Swap(variant) => (Some(variant), None, Some(variant.safe), variant.wrap),
+            Origin::Puzzle { name, safe, wrap } => (None, Some(name), Some(*safe), *wrap),
+            Origin::Unknown => (None, None, None, Wrap::Plain),
         };
+        let is_named = |piece| self.all_pieces && Kind::ALL.contains(piece) || self.pieces.contains(piece);
         (self.rules.is_empty() || self.rules.contains(rule))
-            && (!self.names_pieces()
-                || variant.is_some_and(|variant| self.all_pieces || self.pieces.contains(&variant.piece)))
+            && (!self.names_pieces() || variant.is_some_and(|variant| is_named(&variant.piece)))
+            && self.wrap.is_none_or(|wanted| wanted == wrap)
             && self.home_rows.is_none_or(|wanted| variant.is_some_and(|variant| variant.home_rows == wanted))
             && (self.safe.is_none() || self.safe == safe)
             && self.puzzle.as_ref().is_none_or(|wanted| Some(wanted) == name || is_fingerprint(wanted))
@@ -244,7 +253,7 @@ impl Filter {
     /// leave a choice it is made from all that the files hold, so that the sizes asked for do not change it.
     fn views(&self, table: &Table) -> Result<Vec<(Origin, Rule)>> {
         if self.rules.len() > 1 {
-            let rules = std::collections::BTreeSet::from_iter(&self.rules).into_iter();
+            let rules = BTreeSet::from_iter(&self.rules).into_iter();
             let views = rules.map(|&rule| Self { rules: vec![rule], ..self.clone() }.views(table));
             return Ok(views.collect::<Result<Vec<_>>>()?.concat());
         }
@@ -274,7 +283,11 @@ impl Filter {
             let is_there = of_kind.iter().any(|it| is_of(it, Some(*piece)) && self.keeps_size(it));
             self.pieces.contains(piece) || is_there && self.all_pieces
         };
-        let pieces: Vec<_> = Kind::ALL.into_iter().filter(is_wanted).map(Some).collect();
+        let pieces: Vec<_> = BTreeSet::from_iter(self.pieces.iter().copied().chain(Kind::ALL))
+            .into_iter()
+            .filter(is_wanted)
+            .map(Some)
+            .collect();
         if pieces.is_empty() { vec![None] } else { pieces }.into_iter().map(view).collect()
     }
 
@@ -283,7 +296,7 @@ impl Filter {
         let names: Vec<_> = table.files.iter().map(|file| text::name(file)).collect();
         let which = match self {
             filter if *filter == Filter::default() => "",
-            Filter { home_rows: None, safe: None, puzzle: None, .. } if !self.names_pieces() => {
+            Filter { home_rows: None, safe: None, wrap: None, puzzle: None, .. } if !self.names_pieces() => {
                 " of the rule and sizes asked for"
             }
             _ => " of the kind asked for",
@@ -294,5 +307,7 @@ impl Filter {
 
 /// For when there is too much to show at once.
 pub(crate) fn advise_choosing(error: impl std::fmt::Display) -> Error {
-    Error::input(format!("{error}; choose with --rows, --cols, --rule, --piece, --home-rows, --safe or --puzzle"))
+    Error::input(format!(
+        "{error}; choose with --rows, --cols, --rule, --piece, --home-rows, --safe, --wrap or --puzzle"
+    ))
 }

@@ -51,10 +51,11 @@ impl Field<'_> {
         let (text, usual) = (self.write(cells, format), Variant::PLAIN_ROOKS);
         let (is_news, phrase) = match self {
             Self::Label(Column::Rule) => (cells.rule == Some(puzzle::Rule::Free), format!("{text} rule")),
-            Self::Label(Column::Piece) => (cells.variant() != usual, text),
+            Self::Label(Column::Piece) => (cells.piece.is_some() && cells.variant() != usual, text),
             Self::Label(Column::HomeRows) => {
                 (cells.variant().home_rows != usual.home_rows, format!("{text} home rows"))
             }
+            Self::Label(Column::Wrap) => (true, format!("on a {text}")),
             Self::Label(Column::Safe) => (cells.variant().safe, "safe".to_owned()),
             Self::Label(Column::Complete) => (cells.complete == Some(false), "partial".to_owned()),
             Self::Label(Column::Status | Column::Method | Column::GoalPly) => (false, text),
@@ -68,14 +69,14 @@ impl TableContents {
     /// With these measures, or with none of them all results. `format` is one for papers.
     pub(crate) fn paper_list(&self, measures: &[Measure], format: Format) -> Vec<u8> {
         let mut lines = self.lines();
-        if self.schema() == Schema::SwapTable {
-            lines.sort_by_key(|cells| (cells.variant(), cells.rule));
+        if self.schema() == Schema::Table {
+            lines.sort_by_key(|cells| (cells.puzzle.is_some(), cells.piece.map(|_| cells.variant()), cells.rule));
         }
         let (mut fields, mut title, mut comment) = (self.fields(measures, &lines, format), Vec::new(), Vec::new());
         fields.retain(|&field| match field {
             // The published form must read back: a table takes the usual for granted, and a census nothing.
             Field::Label(_) if format == Format::Published => {
-                self.schema() != Schema::SwapTable || lines.iter().any(|cells| field.news(cells, format).is_some())
+                self.schema() != Schema::Table || lines.iter().any(|cells| field.news(cells, format).is_some())
             }
             Field::Size if format == Format::Published || self.schema() != Schema::ByPly => true,
             Field::Size | Field::Label(_) => {
@@ -93,7 +94,8 @@ impl TableContents {
 
         let group = |cells: &Cells| {
             let ((rows, cols, rule, variant), puzzle, ply) = cells.key();
-            (rows, ply.and(cols), rule, variant, puzzle)
+            // Each puzzle of a table has one row, and they stand together.
+            (puzzle.0.is_none() || self.schema() != Schema::Table).then(|| (rows, ply.and(cols), rule, variant, puzzle))
         };
         let line = |cells: &Cells| fields.iter().map(|field| field.write(cells, format)).collect();
         let groups: Vec<Vec<_>> =
@@ -108,10 +110,12 @@ impl TableContents {
     fn fields<'a>(&'a self, measures: &'a [Measure], lines: &[Cells], format: Format) -> Vec<Field<'a>> {
         use Column::*;
         let is_filled = |field: &Field| lines.iter().any(|cells| !field.write(cells, Format::Text).is_empty());
-        let columns = self.schema().columns(self.with());
+        let columns = self.schema().columns(self.with().for_lines(lines));
         let has = |wanted: &[Column]| wanted.iter().copied().filter(|it| columns.contains(it)).collect::<Vec<_>>();
-        let naming = has(&[&schema::VARIANT[..], &[Puzzle, Fingerprint, Rule]].concat());
-        let naming = naming.into_iter().filter(|&column| column != Fingerprint || schema::has_namesakes(lines));
+        let naming = has(&[Piece, HomeRows, Wrap, Safe, Puzzle, Fingerprint, Rule]);
+        let needs_fingerprints =
+            schema::has_namesakes(lines) || (format, self.schema()) == (Format::Published, Schema::Table);
+        let naming = naming.into_iter().filter(|&column| column != Fingerprint || needs_fingerprints);
         let mut fields: Vec<_> = [Field::Size].into_iter().chain(naming.map(Field::Label).filter(is_filled)).collect();
         fields.extend(has(&[Ply]).into_iter().map(Field::Result));
 

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use super::Measure;
 use crate::error::{Error, Result};
 use crate::puzzle::{Board, Rule, Variant};
-use crate::table::{Cells, Census, Format, Number, Origin, Row, Schema, Status, TableContents, published};
+use crate::table::{Cells, Census, Format, Number, Origin, Row, Schema, Status, Subject, TableContents, published};
 
 /// What is known of one board.
 pub(crate) struct SliceCell<'a> {
@@ -29,35 +29,37 @@ impl SliceCell<'_> {
 pub(crate) struct Slice<'a> {
     pub(crate) origin: Origin,
     pub(crate) rule: Rule,
+    /// Only where another puzzle has the same name.
+    fingerprint: Option<u64>,
     /// At least one.
     pub(crate) spots: BTreeMap<Board, SliceCell<'a>>,
 }
 
 impl TableContents {
-    /// By origin, then by rule. Fails if two censuses claim one place.
+    /// By origin, then by rule. Fails if two censuses of unknown origin claim one place.
     pub(crate) fn slices(&self) -> Result<Vec<Slice<'_>>> {
-        let mut slices: BTreeMap<(Origin, Rule), BTreeMap<Board, SliceCell>> = BTreeMap::new();
-        let mut add = |origin, board, rule, spot| slices.entry((origin, rule)).or_default().insert(board, spot);
-        match self {
-            Self::SwapTable(table) => {
-                for row @ Row { swap, .. } in table.rows() {
-                    let spot = SliceCell { row: Some(row), cells: row.cells() };
-                    add(Origin::Swap(swap.variant()), swap.board(), swap.rule(), spot);
-                }
+        let spots: Vec<(&Subject, SliceCell)> = match self {
+            Self::Rows(table) => {
+                table.rows().map(|row| (&row.subject, SliceCell { row: Some(row), cells: row.cells() })).collect()
             }
             Self::Censuses(censuses) => {
                 censuses.check_distinct()?;
-                for census in &censuses.all {
-                    let (origin, board, rule, _) = census.subject.key();
-                    let spot = SliceCell { row: None, cells: census.cells(Schema::Summary).remove(0) };
-                    if add(origin.clone(), board, rule, spot).is_some() {
-                        let remedy = "choose one with --puzzle and its fingerprint";
-                        return Err(Error::input(format!("{}: two puzzles have that name; {remedy}", census.subject)));
-                    }
-                }
+                let spot = |census: &Census| SliceCell { row: None, cells: census.cells(Schema::Summary).remove(0) };
+                censuses.all.iter().map(|census| (&census.subject, spot(census))).collect()
             }
+        };
+        let mut slices: BTreeMap<_, BTreeMap<Board, SliceCell>> = BTreeMap::new();
+        let place = |it: &Subject| (it.origin.clone(), it.rule, it.board);
+        let shared: BTreeSet<_> =
+            spots.array_windows().map(|[a, b]| [a.0, b.0].map(place)).filter(|[a, b]| a == b).flatten().collect();
+        for (subject, spot) in spots {
+            let fingerprint = subject.fingerprint.filter(|_| shared.contains(&place(subject)));
+            slices.entry((subject.origin.clone(), subject.rule, fingerprint)).or_default().insert(subject.board, spot);
         }
-        Ok(slices.into_iter().map(|((origin, rule), spots)| Slice { origin, rule, spots }).collect())
+        Ok(slices
+            .into_iter()
+            .map(|((origin, rule, fingerprint), spots)| Slice { origin, rule, fingerprint, spots })
+            .collect())
     }
 }
 
@@ -71,11 +73,12 @@ impl Origin {
         let origins: BTreeSet<_> = origins.into_iter().collect();
         let variants =
             || origins.iter().filter_map(|origin| if let Self::Swap(variant) = origin { Some(variant) } else { None });
-        let Variant { piece, home_rows, safe } = Variant::PLAIN_ROOKS;
+        let Variant { piece, home_rows, safe, wrap } = Variant::PLAIN_ROOKS;
         let usual = Self::Swap(Variant {
             piece: shared(variants().map(|variant| variant.piece), piece),
             home_rows: shared(variants().map(|variant| variant.home_rows), home_rows),
             safe: shared(variants().map(|variant| variant.safe), safe),
+            wrap: shared(variants().map(|variant| variant.wrap), wrap),
         });
         origins.get(&usual).or(origins.first().filter(|_| origins.len() == 1)).copied().ok_or_else(|| {
             let names: Vec<_> = origins.iter().map(ToString::to_string).collect();
@@ -89,6 +92,10 @@ impl Slice<'_> {
     pub(crate) fn sides(&self) -> [Vec<usize>; 2] {
         [Board::rows, Board::cols]
             .map(|side| self.spots.keys().copied().map(side).collect::<BTreeSet<_>>().into_iter().collect())
+    }
+
+    pub(crate) fn name(&self) -> String {
+        format!("{}{}", self.origin, self.fingerprint.map(|hash| format!(" p{hash:016x}")).unwrap_or_default())
     }
 
     /// As in `w/b: king, free rule`.
@@ -106,7 +113,8 @@ impl Slice<'_> {
                 (Number::Never, Some(never)) => never.to_string(),
                 _ => format.number(number),
             });
-            let is_published = |row: &Row| published.get(row.swap).is_some_and(|theirs| theirs.answer == row.answer);
+            let is_published =
+                |row: &Row| published.get(&row.subject).is_some_and(|theirs| theirs.answer == row.answer);
             let is_bold = spot.row.is_some_and(is_published) && measures.iter().all(Measure::is_published);
             if is_bold { format.bold(text) } else { text }
         };

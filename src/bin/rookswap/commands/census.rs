@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use rookswap::{Error, ListKind, Method, Output, Request, Result, Sweep};
+use rookswap::{Error, ListKind, Method, Output, Puzzle, Request, Result, Sweep};
 
 use crate::board_args::BoardArgs;
 use crate::exit::Exit;
-use crate::puzzle_args::PuzzleArgs;
+use crate::puzzle_args::StartArgs;
 use crate::run::{Run, destination};
 use crate::sweep_args::BatchArgs;
 
@@ -23,9 +23,8 @@ pub(crate) struct CensusArgs {
     #[command(flatten)]
     boards: BoardArgs,
 
-    /// A puzzle file, instead of BOARD. It keeps its own rule, unless one is named
-    #[arg(long, value_name = "FILE")]
-    puzzle: Option<PathBuf>,
+    #[command(flatten)]
+    start: StartArgs,
 
     /// One row for each board, with its totals
     #[arg(long)]
@@ -92,16 +91,15 @@ fn parse_listed(text: &str) -> Result<ListKind, &'static str> {
 
 impl CensusArgs {
     fn sweep(&self) -> Result<Sweep> {
-        let mut rules = self.boards.rules();
-        match (&self.puzzle, self.boards.is_empty()) {
-            (Some(_), true) if rules.len() > 1 => Err(Error::input("--puzzle takes one --rule at a time")),
-            (Some(file), true) => {
-                let source = PuzzleArgs { puzzle: Some(file.clone()), rule: rules.pop_first(), free: false };
-                Ok(Sweep::of_file(file, source.load(None, self.boards.pieces().pop(), &self.boards.variant)?))
-            }
-            (Some(_), false) => Err(Error::input("name boards or give --puzzle FILE, not both")),
-            (None, _) => self.boards.swaps().map(Sweep::new),
-        }
+        let started = |original: Puzzle| {
+            let puzzle = self.start.apply(original.clone())?;
+            // From elsewhere it is no swap, and its census needs a name.
+            let swap = original.swap().filter(|_| original.name().is_none() && puzzle != original);
+            let name = swap.map(|swap| format!("{} from {}", swap.piece(), puzzle.fen(puzzle.start())));
+            Ok(name.iter().fold(puzzle, |puzzle, name| puzzle.with_name(name)))
+        };
+        let puzzles = self.boards.puzzles()?.into_iter().map(started).collect::<Result<Vec<_>>>()?;
+        Ok(Sweep::of_puzzles(puzzles).inputs(&self.boards.files))
     }
 
     /// Whether the list takes the census's place.
@@ -138,7 +136,7 @@ impl CensusArgs {
 }
 
 pub(crate) fn run(args: &CensusArgs, run: &Run) -> Result<Exit> {
-    let mut sweep = run.reading(args.puzzle.as_slice(), || args.sweep())?.request(args.request()?);
+    let mut sweep = run.reading(&args.boards.files, || args.sweep())?.request(args.request()?);
     // A list alone has no use for the ply of the goal.
     if args.summary || args.only_lists() {
         sweep = sweep.summary();

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use rookswap::{Check, CheckResult, Grade, Result};
+use rookswap::{Check, CheckResult, Error, Grade, Result};
 
 use crate::exit::{self, Exit};
 use crate::run::Run;
@@ -24,7 +24,7 @@ pub(crate) struct CheckArgs {
     #[arg(long, value_name = "TABLE")]
     against: Option<PathBuf>,
 
-    /// A puzzle file whose census is to be taken again; may be given several times
+    /// A puzzle file whose rows and censuses are to be computed again. With it, each FILE.toml is one too, as in --puzzle *.toml
     #[arg(long, value_name = "FILE")]
     puzzle: Vec<PathBuf>,
 
@@ -39,8 +39,13 @@ pub(crate) struct CheckArgs {
 pub(crate) fn run(args: &CheckArgs, run: &Run) -> Result<Exit> {
     let mut check = run.reading(args.against.as_slice(), || Check::new(args.against.as_deref(), args.complete))?;
     // Read before signals are caught, so that Ctrl-C still ends a wait for standard input.
-    args.files.chunks(1).for_each(|file| run.reading(file, || check.read(&file[0])));
-    args.puzzle.chunks(1).for_each(|file| run.reading(file, || check.read_puzzle(&file[0])));
+    let is_puzzle = |file: &PathBuf| !args.puzzle.is_empty() && file.extension().is_some_and(|it| it == "toml");
+    let (puzzles, files): (Vec<_>, Vec<_>) = args.files.iter().cloned().partition(is_puzzle);
+    if files.is_empty() {
+        return Err(Error::input("name a table, a census or a proof to check, beside the puzzle files"));
+    }
+    files.chunks(1).for_each(|file| run.reading(file, || check.read(&file[0])));
+    [&args.puzzle[..], &puzzles].concat().chunks(1).for_each(|file| run.reading(file, || check.read_puzzle(&file[0])));
     let (mut output, mut exit) = (run.standard_output()?, Exit::ANSWERED);
     let tell = |result: Result<CheckResult>| {
         exit = exit.or_graver(match result {

@@ -50,7 +50,7 @@ pub(crate) struct SolveArgs {
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
 
-    /// Write a proof of the swap's lengths to this folder. Proofs come from the bound method, which then runs too
+    /// Write a proof of the puzzle's lengths to this folder. Proofs come from the bound method, which then runs too
     #[arg(long, value_name = "DIR")]
     proofs: Option<PathBuf>,
 
@@ -83,7 +83,7 @@ impl SolveArgs {
 }
 
 pub(crate) fn run(args: &SolveArgs, run: &Run) -> Result<Exit> {
-    let (inputs, is_json) = (args.puzzle.source.puzzle.as_slice(), args.format == Some(LineFormat::Json));
+    let (inputs, is_json) = (args.puzzle.puzzle.as_slice(), args.format == Some(LineFormat::Json));
     let puzzle = run.reading(inputs, || args.puzzle.load(args.board))?;
     let request = args.request(&puzzle)?;
     if args.dry_run {
@@ -95,7 +95,7 @@ pub(crate) fn run(args: &SolveArgs, run: &Run) -> Result<Exit> {
     }
     let text = if is_json { Content::Json } else { Content::Text };
     let output = run.output(args.out.as_deref(), args.image().map_or(text, |_| Content::Picture), inputs)?;
-    args.proofs.as_ref().zip(puzzle.swap()).map(|(folder, swap)| Proof::prepare_folder(folder, &[swap])).transpose()?;
+    args.proofs.iter().try_for_each(|folder| Proof::prepare_folder(folder, &[&puzzle]))?;
     if (!inputs.is_empty() || puzzle.swap().is_none()) && !is_json {
         run.reporter.note(&format!("solving for the goal {}", puzzle.goal_fen()));
     }

@@ -12,16 +12,18 @@ use crate::sweep_args::BatchArgs;
 const EXAMPLES: &str = "Example:
   rookswap sweep --published --out table.csv
   rookswap sweep --piece all --rows 3-5 --cols 2-4 --with census,solutions --out table.csv
+  rookswap sweep --piece camel,WD --wrap cylinder --rows 4-5 --cols 3 --out table.csv
+  rookswap sweep --puzzle puzzles/guarini.toml puzzles/wheel.toml --out table.csv
   rookswap sweep --rows 3,5-8 --cols 2-8 --rule alternating,free --proofs proofs --work-dir work --out table.csv";
 
-/// Find the fewest plies of each swap, and write one row for each
+/// Find the fewest plies of each swap or puzzle, and write one row for each
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct SweepArgs {
     #[command(flatten)]
     boards: BoardArgs,
 
-    /// More to find out about each swap, such as census,solutions
+    /// More to find out about each, such as census,solutions
     #[arg(long, value_name = "FACTS", value_enum, value_delimiter = ',', ignore_case = true)]
     with: Vec<Fact>,
 
@@ -37,7 +39,7 @@ pub(crate) struct SweepArgs {
     #[arg(long, value_enum)]
     format: Option<Format>,
 
-    /// Write a proof for each swap to this folder. Proofs come from the bound method, which then runs too
+    /// Write a proof for each row to this folder. Proofs come from the bound method, which then runs too
     #[arg(long, value_name = "DIR")]
     proofs: Option<PathBuf>,
 
@@ -61,7 +63,8 @@ pub(crate) fn run(args: &SweepArgs, run: &Run) -> Result<Exit> {
         }
         method => Request::lengths().method(method.unwrap_or_default()),
     };
-    let mut sweep = Sweep::new(args.boards.swaps()?).request(request);
+    let files = &args.boards.files;
+    let mut sweep = Sweep::of_puzzles(run.reading(files, || args.boards.puzzles())?).inputs(files).request(request);
     for fact in &args.with {
         sweep = if *fact == Fact::Census { sweep.with_census() } else { sweep.with_solutions() };
     }

@@ -21,7 +21,7 @@ pub(crate) struct VerifyArgs {
     /// The board of a swap, such as 4x4
     board: Option<String>,
 
-    /// Moves such as a1-a3, SAN or diagrams; - reads standard input
+    /// Moves such as a1-a3, SAN, diagrams, or the labels that move; - reads standard input
     #[arg(value_name = "LINE-FILE")]
     line: Option<PathBuf>,
 
@@ -59,7 +59,7 @@ impl VerifyArgs {
     fn board_and_line(&self) -> Result<(Option<Board>, &Path)> {
         match (&self.board, &self.line) {
             (Some(board), Some(line)) => Ok((Some(board.parse()?), line)),
-            (Some(line), None) if self.puzzle.source.puzzle.is_some() || line.parse::<Board>().is_err() => {
+            (Some(line), None) if self.puzzle.puzzle.is_some() || line.parse::<Board>().is_err() => {
                 Ok((None, Path::new(line)))
             }
             _ => Err(Error::input("name the file that holds the line, or - for standard input")),
@@ -69,8 +69,8 @@ impl VerifyArgs {
 
 pub(crate) fn run(args: &VerifyArgs, run: &Run) -> Result<Exit> {
     let ((board, path), is_json) = (args.board_and_line()?, args.format == VerdictFormat::Json);
-    let puzzle = run.reading(args.puzzle.source.puzzle.as_slice(), || args.puzzle.load(board))?;
-    let inputs: Vec<PathBuf> = args.puzzle.source.puzzle.iter().cloned().chain([path.to_owned()]).collect();
+    let puzzle = run.reading(args.puzzle.puzzle.as_slice(), || args.puzzle.load(board))?;
+    let inputs: Vec<PathBuf> = args.puzzle.puzzle.iter().cloned().chain([path.to_owned()]).collect();
     let mut output = run.output(args.out.as_deref(), if is_json { Content::Json } else { Content::Text }, &inputs)?;
     let naming = Naming { origin: args.origin, rows_from_top: args.rows_from_top };
     let mut verdict = run.reading(&[path.to_owned()], || Verdict::of_file(&puzzle, path, naming))?;

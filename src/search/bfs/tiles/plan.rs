@@ -17,6 +17,8 @@ const SIDES: [Side; 2] = [Side::White, Side::Black];
 const MOST_RANGE_ROWS: u64 = 1 << 13;
 /// Rows are numbered in 32 bits, and groups in fewer.
 const MOST_SETS: u64 = 1 << 31;
+/// Their paths and runs are numbered in 16 bits. Only riders on a torus have more.
+const MOST_EDGES: usize = 1 << 12;
 /// The widest level has about this share of a plain array's size.
 const PACKED_SHARE: f64 = 0.65;
 /// Under a budget that is tighter than this, even a kernel without `pext` squeezes its tiles.
@@ -176,7 +178,7 @@ impl TilePlan {
             [white, black] => white.piece.side != black.piece.side && white.edges == black.edges,
             sorts => sorts.len() == 1,
         };
-        is_one_kind && edges.iter().all(is_plain)
+        is_one_kind && edges.len() <= MOST_EDGES && edges.iter().all(is_plain)
     }
 
     /// For a new search, which may seek only the lengths, and may need a bit for every configuration.

@@ -1,18 +1,25 @@
-//! The assignment bound: the fewest moves that bring a class to its targets, each piece travelling as if alone.
+//! The assignment bound: the fewest moves that bring a class to its targets, each piece travelling as if
+//! nothing were in its way, and there were always a piece to hop over.
 
 use crate::puzzle::Square;
-use crate::search::bound::move_gen::{MoveGen, PieceClass};
+use crate::search::bound::move_gen::MoveGen;
+
+/// The distance where one-way moves leave no way. Two of them still fit in a shift.
+const NO_WAY: i16 = 16_000;
 
 /// For each square, the moves from it to each of a class's *ends*: its targets, and for each piece that has none,
 /// the nearest open square.
 pub(super) struct Distances {
     ends: usize,
     moves: Vec<i16>,
+    /// An assignment that costs this much sends some piece where it cannot go.
+    pub(super) impossible: u32,
 }
 
 impl Distances {
-    pub(super) fn new(move_gen: &MoveGen, class: &PieceClass) -> Self {
-        let (ends, kind) = (class.start.len(), class.piece.kind);
+    pub(super) fn new(move_gen: &MoveGen, class: usize) -> Self {
+        let (rays_back, class) = (&move_gen.rays_back[class], &move_gen.classes[class]);
+        let ends = class.start.len();
         let from = |sources: &[Square]| {
             let mut moves = vec![None; move_gen.board.area()];
             let mut queue: Vec<u8> = sources.iter().map(|&at| move_gen.board.index(at) as u8).collect();
@@ -20,7 +27,7 @@ impl Distances {
             let mut head = 0;
             while let Some(&at) = queue.get(head) {
                 let further = moves[usize::from(at)].map(|moves| moves + 1);
-                for to in (0..kind.steps().len()).flat_map(|direction| move_gen.ray(kind, at, direction)) {
+                for to in rays_back.from(at.into()).flat_map(|(_, ray)| ray.map(|to| to as u8)) {
                     if moves[usize::from(to)].is_none() {
                         moves[usize::from(to)] = further;
                         queue.push(to);
@@ -32,9 +39,10 @@ impl Distances {
         };
         let mut by_end: Vec<_> = class.targets.iter().map(|&target| from(&[target])).collect();
         by_end.resize(ends, from(&class.open));
-        // The class never stands on a square outside its region.
-        let row = |at: usize| by_end.iter().map(move |moves| moves[at].unwrap_or_default());
-        Self { ends, moves: (0..move_gen.board.area()).flat_map(row).collect() }
+        let most_possible = by_end.iter().map(|moves| moves.iter().flatten().max().map_or(0, |&most| most as u32));
+        let impossible = if most_possible.sum::<u32>() < NO_WAY as u32 { NO_WAY as u32 } else { u32::MAX };
+        let row = |at: usize| by_end.iter().map(move |moves| moves[at].unwrap_or(NO_WAY));
+        Self { ends, moves: (0..move_gen.board.area()).flat_map(row).collect(), impossible }
     }
 
     #[inline]

@@ -4,7 +4,7 @@
 //! charged to one column, so a line's length is its arrivals plus the charges of its columns (docs/proofs.md).
 
 use crate::error::Result;
-use crate::puzzle::{Puzzle, Rule};
+use crate::puzzle::{Puzzle, Rule, Topology};
 use crate::system::control::Cancel;
 
 /// The table has 3^rows entries.
@@ -60,10 +60,11 @@ pub(crate) struct Columns {
 }
 
 impl Columns {
-    /// Whether the puzzle's goal is that of a rook swap for which there is a table.
+    /// Whether the puzzle's board and goal are those of a rook swap for which there is a table.
     pub(crate) fn serves(puzzle: &Puzzle) -> bool {
         let board = puzzle.board();
         board.rows() <= MAX_ROWS
+            && *puzzle.topology() == Topology::PLAIN
             && Puzzle::rook_swap(board, puzzle.rule()).is_ok_and(|swap| swap.goal() == puzzle.goal())
     }
 

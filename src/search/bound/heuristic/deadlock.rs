@@ -13,6 +13,7 @@ use crate::search::bound::move_gen::{MAX_SQUARES, Mailbox, MoveGen, VACANT};
 /// Sets of pieces, and of targets, are masks of slots.
 const MAX_PIECES: usize = 64;
 
+/// One route to a target. A hop is taken to have its hurdle.
 struct DirectMove {
     target: usize,
     /// The squares that must be empty, the target included.
@@ -37,7 +38,7 @@ pub(super) struct DirectMoves {
 
 /// Room for the work on one position.
 pub(super) struct DeadlockScratch {
-    /// For each piece, the pieces that bar each of its direct moves. It has at most one direct move to each target.
+    /// For each piece, the pieces that bar each of its direct moves.
     barring: Vec<Vec<u64>>,
     /// For each piece, those that bar all its direct moves.
     barring_all: [u64; MAX_PIECES],
@@ -59,18 +60,17 @@ impl DirectMoves {
             let target =
                 |at: u8| class.targets.binary_search(&move_gen.board.square(at.into())).ok().map(|nth| run.start + nth);
             let info = |from: u8| {
-                let along = |direction| {
-                    let ray = move || move_gen.ray(class.piece.kind, from, direction);
-                    let direct = move |(passed, at)| {
-                        Some(DirectMove { target: target(at)?, path: ray().take(passed + 1).collect() })
-                    };
-                    ray().enumerate().filter_map(direct)
+                let rays = || move_gen.rays[index].from(from.into()).map(|(_, ray)| ray.map(|at| at as u8));
+                let direct_moves = |ray: Vec<u8>| {
+                    let direct = |(passed, &at)| Some(DirectMove { target: target(at)?, path: ray[..=passed].into() });
+                    ray.iter().enumerate().filter_map(direct).collect::<Vec<_>>()
                 };
                 match target(from) {
+                    _ if usize::from(from) >= move_gen.board.area() => SquareInfo::default(),
                     Some(target) => SquareInfo { holds: 1 << target, direct_moves: Box::default() },
                     None => SquareInfo {
                         holds: 0,
-                        direct_moves: (0..class.piece.kind.steps().len()).flat_map(along).collect(),
+                        direct_moves: rays().flat_map(|ray| direct_moves(ray.collect())).collect(),
                     },
                 }
             };

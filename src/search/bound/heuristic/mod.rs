@@ -26,13 +26,16 @@ pub(super) struct Heuristic {
 impl Heuristic {
     /// Every class must have as many pieces as it can place.
     pub(super) fn new(move_gen: MoveGen) -> Self {
-        let distances = move_gen.classes.iter().map(|class| Distances::new(&move_gen, class)).collect();
+        let distances = (0..move_gen.classes.len()).map(|class| Distances::new(&move_gen, class)).collect();
         Self { distances, direct_moves: DirectMoves::new(&move_gen), columns: None, move_gen }
     }
 
-    /// The fewest plies by the assignment bound alone.
-    pub(super) fn plies_by_assignment(&self) -> u32 {
-        Evaluator::new(self, &[]).assign(self.move_gen.start::<32>().squares()).plies(self.move_gen.rule, 0)
+    /// The fewest plies by the assignment bound alone. `None` if one-way moves leave no assignment.
+    pub(super) fn plies_by_assignment(&self) -> Option<u32> {
+        let mut evaluator = Evaluator::new(self, &[]);
+        let bound = evaluator.assign(self.move_gen.start::<32>().squares());
+        let mut classes = evaluator.assignments.iter().zip(&self.distances);
+        classes.all(|(it, distances)| it.cost < distances.impossible).then(|| bound.plies(self.move_gen.rule, 0))
     }
 }
 
@@ -48,7 +51,7 @@ pub(super) struct Evaluator<'a> {
     /// For each column, its rows with white and with black pieces.
     column_rows: Vec<[usize; 2]>,
     destinations: Vec<u8>,
-    /// Whether a bound has pruned a move.
+    /// Whether a bound has pruned a move that a longer line might have.
     pub(super) has_pruned: bool,
 }
 
@@ -103,10 +106,11 @@ impl<'a> Evaluator<'a> {
             for slot in run.clone() {
                 let from = pieces.squares()[slot];
                 destinations.clear();
-                move_gen.reach(slot, from, &mailbox, |to| destinations.push(to));
+                MoveGen::reach(&move_gen.rays[class], from, &mailbox, |to| destinations.push(to));
                 mailbox[usize::from(from)] = VACANT;
                 let by_columns = by_columns.wrapping_add(self.toggle(slot, from));
                 for &to in &destinations {
+                    let mut is_dead_end = false;
                     let by_columns = by_columns.wrapping_add(self.toggle(slot, to));
                     (unsorted.squares_mut()[slot], mailbox[usize::from(to)]) = (to, slot as u8);
                     // The cheapest tests come first.
@@ -114,8 +118,13 @@ impl<'a> Evaluator<'a> {
                         if by_columns > left {
                             break 'judged None;
                         }
+                        let cost = self.assignments[class].cost_after(&distances[class], slot - run.start, to);
+                        is_dead_end = cost >= distances[class].impossible;
+                        if is_dead_end {
+                            break 'judged None;
+                        }
                         let mut bound = others;
-                        bound.add(side, self.assignments[class].cost_after(&distances[class], slot - run.start, to));
+                        bound.add(side, cost);
                         if let Some(part) = part.filter(|_| bound.total <= left) {
                             let moves_left =
                                 self.pattern_dbs[part].moves_left(move_gen.after(*pieces, slot, to).squares());
@@ -127,7 +136,7 @@ impl<'a> Evaluator<'a> {
                         let (plies, moves) = self.sharpen(bound, unsorted.squares(), &mailbox, ply + 1);
                         (plies <= left).then_some(plies + moves)
                     };
-                    self.has_pruned |= score.is_none();
+                    self.has_pruned |= score.is_none() && !is_dead_end;
                     if let Some(score) = score.filter(|_| move_gen.allows(unsorted.squares(), &mailbox)) {
                         visit(move_gen.after(*pieces, slot, to), score);
                     }

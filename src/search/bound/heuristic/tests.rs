@@ -10,8 +10,11 @@ use crate::search::bound::tests::{RULES, swap, varied_puzzle};
 use crate::system::control::Cancel;
 
 fn piece_list(move_gen: &MoveGen, position: &Position) -> PieceList<2> {
-    let puzzle = Puzzle::new(position.clone(), position.clone()).unwrap();
-    let piece_list = MoveGen::new(&puzzle).start();
+    let squares = move_gen.classes.iter().flat_map(|class| {
+        let is_in_region = |at| move_gen.graph.of(class.piece.kind).component(at) == class.region;
+        position.pieces().filter(move |&(at, piece)| piece == class.piece && is_in_region(at))
+    });
+    let piece_list = PieceList::new(squares.map(|(at, _)| position.board().index(at) as u8));
     assert_eq!(move_gen.position(&piece_list), *position);
     piece_list
 }
@@ -51,7 +54,7 @@ fn assert_admissible(puzzle: &Puzzle, with_columns: bool) -> (usize, usize) {
 #[test]
 fn no_bound_exceeds_the_true_distance_on_any_configuration_of_small_swaps() {
     let boards = |kind| match kind {
-        Kind::Knight => ["3x3", "4x2", "6x2"],
+        Kind::Knight => ["3x3", "5x2", "7x2"],
         Kind::Bishop => ["3x3", "3x4", "5x2"],
         _ => ["3x3", "4x2", "5x2"],
     };
@@ -90,6 +93,6 @@ fn no_bound_exceeds_the_true_distance_on_any_configuration_of_random_puzzles() {
 fn the_deadlocks_of_the_queens_chessboard_cost_seven_moves() {
     let puzzle = swap("8x8", Kind::Queen, Rule::Free).puzzle();
     let heuristic = Heuristic::new(MoveGen::new(&puzzle));
-    assert_eq!(heuristic.plies_by_assignment(), 16);
+    assert_eq!(heuristic.plies_by_assignment(), Some(16));
     assert_eq!(Evaluator::new(&heuristic, &[]).plies_left(&heuristic.move_gen.start::<2>(), 0), 16 + 7);
 }

@@ -35,14 +35,16 @@ impl AdditivePdbs {
         let fits = |group: &Vec<usize>| slots(group).len() <= size_of::<PatternPieces>();
         // Under `safe` the parts alone are so much freer that their tables are large and weak.
         let has_one_goal = move_gen.classes.iter().all(|class| class.targets.len() == class.start.len());
-        if groups.len() < 2 || move_gen.safe || !has_one_goal || !groups.iter().all(fits) {
+        // A part alone has nothing to hop over, and its table is made by playing forward from its goal.
+        let is_relaxed = !move_gen.graph.has_hops() && move_gen.graph.is_reversible();
+        if groups.len() < 2 || move_gen.safe || !has_one_goal || !is_relaxed || !groups.iter().all(fits) {
             return Self::default();
         }
         let part = |group: &Vec<usize>| {
             let reversed = |class: PieceClass| PieceClass { start: class.targets, targets: class.start, ..class };
             let classes = group.iter().map(|&class| reversed(move_gen.classes[class].clone())).collect();
             let backwards = Heuristic::new(MoveGen::on(move_gen.graph.clone(), classes, Rule::Free, false));
-            Pattern { least: Some(backwards.plies_by_assignment()), backwards }
+            Pattern { least: backwards.plies_by_assignment(), backwards }
         };
         let pattern_dbs =
             groups.iter().map(|group| PatternDb { slots: slots(group), ..PatternDb::default() }).collect();

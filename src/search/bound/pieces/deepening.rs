@@ -87,7 +87,13 @@ pub(super) fn deepen<const N: usize>(
 
 impl<const N: usize> Deepening<'_, N> {
     fn rounds(&mut self) -> Result<()> {
-        let (by_assignment, start) = (self.heuristic.plies_by_assignment(), self.heuristic.move_gen.start::<N>());
+        let Some(by_assignment) = self.heuristic.plies_by_assignment() else {
+            for &length in Length::under(self.puzzle.rule()) {
+                self.journal.claims[length].lower_bound = Some(LowerBound::Impossible(Impossibility::Assignment));
+            }
+            return Ok(());
+        };
+        let start = self.heuristic.move_gen.start::<N>();
         let by_all_bounds = Evaluator::new(&self.heuristic, &[]).plies_left(&start, 0);
         for &length in Length::under(self.puzzle.rule()) {
             self.raise(length, by_assignment, LowerBound::Assignment);

@@ -91,7 +91,7 @@ impl SearchJournal {
             claims: Claims::empty(puzzle.rule()),
             round: 0,
             title: puzzle.title(),
-            puzzle: puzzle_text(puzzle),
+            puzzle: puzzle.description(),
             earlier_seconds: 0.0,
             started,
             place,
@@ -211,17 +211,9 @@ pub(crate) fn read(path: &Path) -> Result<Option<(String, Claims)>> {
     JournalData::load(path)?.map(|data| Ok((data.title.clone(), data.claims(path)?))).transpose()
 }
 
-pub(crate) fn puzzle_text(puzzle: &Puzzle) -> String {
-    let (start, goal, rule, safe) = (puzzle.start(), puzzle.goal(), puzzle.rule(), puzzle.is_safe());
-    let pieces = start.sorted_pieces();
-    let names: Vec<String> = pieces.iter().map(|piece| format!("{} {}", piece.side, piece.kind)).collect();
-    let labels: String = pieces.iter().map(|piece| piece.letter()).collect();
-    format!("{start}\nto\n{goal}\n{rule}, safe {safe}\n{labels}: {}", names.join(", "))
-}
-
 /// What the names of its files start with.
 pub(crate) fn file_stem(puzzle: &Puzzle) -> String {
-    let by_hash = || format!("{}-{}-{:016x}", puzzle.board(), puzzle.rule(), xxh3_64(puzzle_text(puzzle).as_bytes()));
+    let by_hash = || format!("{}-{}-{:016x}", puzzle.board(), puzzle.rule(), xxh3_64(puzzle.description().as_bytes()));
     puzzle.swap().map_or_else(by_hash, |swap| swap.file_stem())
 }
 

@@ -31,8 +31,8 @@ use deepening::deepen;
 use journal::SearchJournal;
 use layers::bound_layers;
 
+pub(crate) use journal::file_stem;
 pub(super) use journal::{EXTENSION, files, read};
-pub(crate) use journal::{file_stem, puzzle_text};
 
 /// Calls a function with the fewest words that hold a position.
 macro_rules! with_words {
@@ -122,7 +122,7 @@ impl Problem<'_> {
     /// How many positions to expand at a time, so that their children take at most an eighth of the room.
     /// No result depends on it.
     fn batch<Child>(&self, budget: &Budget) -> usize {
-        let bytes = 8 * size_of::<Child>() * self.heuristic.move_gen.most_moves().max(1);
+        let bytes = 8 * size_of::<Child>() * self.heuristic.move_gen.most_moves.max(1);
         usize::try_from(budget.room() / bytes as u64).unwrap_or(MAX_BATCH).clamp(1, MAX_BATCH)
     }
 

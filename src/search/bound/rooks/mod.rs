@@ -133,7 +133,7 @@ const MAX_SEED_COLS: usize = 8;
 /// entered in the journal.
 fn deepen(length: Length, journal: &RookJournal, ctx: &Context) -> Result<()> {
     let proof = journal.proof();
-    let (board, rule) = (proof.swap().board(), proof.swap().rule());
+    let (board, rule) = (proof.puzzle().board(), proof.puzzle().rule());
     let mut claim = proof.claims[length].clone();
     claim.lower_bound.get_or_insert_with(|| first_lower_bound(board, length));
     journal.enter(&claim, ctx)?;
@@ -212,12 +212,12 @@ struct RookJournal {
 impl RookJournal {
     fn open(rooks: RookSwap, ctx: &Context) -> Result<Self> {
         let (swap, path) = (rooks.swap(), path(rooks, ctx));
-        let mut journal = (Proof::empty(swap), 0.0);
+        let mut journal = (Proof::empty(swap.puzzle()), 0.0);
         if let Some(path) = &path
             && let Some((proof, seconds)) = load(path)?
         {
-            if proof.swap() != swap {
-                return Err(damaged(path, format!("is about {}", proof.swap())));
+            if proof.puzzle().swap() != Some(swap) {
+                return Err(damaged(path, format!("is about {}", proof.puzzle().title())));
             }
             proof.check_all_but_exhaustion().map_err(|error| damaged(path, error))?;
             ctx.progress.note(&format!("{swap} bound: resuming from {}", proof.answer()));
@@ -246,7 +246,7 @@ impl RookJournal {
 
 /// The title and the claims in a journal.
 pub(super) fn read(path: &Path) -> Result<Option<(String, Claims)>> {
-    Ok(load(path)?.map(|(proof, _)| (proof.swap().to_string(), proof.claims)))
+    Ok(load(path)?.map(|(proof, _)| (proof.puzzle().title(), proof.claims)))
 }
 
 pub(super) fn path(rooks: RookSwap, ctx: &Context) -> Option<PathBuf> {

@@ -45,7 +45,7 @@ fn masks(position: &Position, bit: impl Fn(Square) -> u64) -> Rooks {
 
 #[track_caller]
 fn assert_is_line(board: Board, rule: Rule, line: Vec<Move>) {
-    let (mut proof, plies) = (Proof::empty(rooks(board, rule)), line.len() as u32);
+    let (mut proof, plies) = (Proof::empty(rooks(board, rule).puzzle()), line.len() as u32);
     let &length = Length::under(rule).iter().find(|length| length.admits(plies)).unwrap();
     proof.claims[length].upper_bound = Some(UpperBound { plies, line });
     proof.check(&roomy()).unwrap_or_else(|error| panic!("{board} {rule}: {error}"));

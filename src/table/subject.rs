@@ -1,11 +1,11 @@
-//! What a census is of.
+//! What a row or a census is of.
 
 use std::fmt;
 
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::error::{Error, Result};
-use crate::puzzle::{Board, Puzzle, Rule, Swap, Variant};
+use crate::puzzle::{Board, Puzzle, Rule, Swap, Variant, Wrap};
 use crate::table::{Cells, Count, Fit, ReadLine, cell, count};
 
 /// What stands on the board.
@@ -15,6 +15,7 @@ pub(crate) enum Origin {
     Puzzle {
         name: String,
         safe: bool,
+        wrap: Wrap,
     },
     /// The first version wrote a puzzle's census like a rook swap's.
     Unknown,
@@ -24,7 +25,9 @@ impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Swap(variant) => variant.fmt(f),
-            Self::Puzzle { name, safe } => write!(f, "{name}{}", if *safe { " (safe)" } else { "" }),
+            Self::Puzzle { name, safe, wrap } => {
+                write!(f, "{name}{}{}", wrap.phrase(), if *safe { " (safe)" } else { "" })
+            }
             Self::Unknown => f.write_str("unknown origin"),
         }
     }
@@ -35,8 +38,9 @@ pub(crate) struct Subject {
     pub(crate) origin: Origin,
     pub(crate) board: Board,
     pub(crate) rule: Rule,
+    /// A swap may lack it, since it takes time.
     pub(super) configs: Option<Count>,
-    /// Tells two puzzles of one name apart, such as a file before and after an edit.
+    /// Tells two puzzles of one name apart, such as a file before and after an edit. A census's leaves out the goal.
     pub(crate) fingerprint: Option<u64>,
 }
 
@@ -46,39 +50,58 @@ pub(crate) type Key<'a> = (&'a Origin, Board, Rule, Option<u64>);
 /// The same, but a puzzle with a fingerprint has no name, since its file may have had several.
 pub(crate) type Identity = (Origin, Board, Rule, Option<u64>);
 
-impl Subject {
-    pub(crate) fn swap(swap: Swap) -> Self {
-        Self { configs: Some(swap.configurations().into()), ..Self::naming(swap) }
-    }
-
-    /// Without `configs`, which takes time.
-    pub(crate) fn naming(swap: Swap) -> Self {
+impl From<Swap> for Subject {
+    fn from(swap: Swap) -> Self {
         let origin = Origin::Swap(swap.variant());
         Self { origin, board: swap.board(), rule: swap.rule(), configs: None, fingerprint: None }
     }
+}
 
-    /// `name` is the file's, without its extension.
-    pub(crate) fn puzzle(name: &str, puzzle: &Puzzle) -> Self {
-        // As it will be read back.
-        let name = Some(name.trim()).filter(|name| !name.is_empty()).unwrap_or("puzzle").replace(char::is_control, " ");
-        // Stored files hold the hash of this text. The goal is left out, since no census depends on it.
-        let pieces: String =
-            puzzle.start().pieces().map(|(_, piece)| format!("{} {},", piece.side, piece.kind)).collect();
-        let fingerprint = xxh3_64(format!("{}\n{pieces}\n{}", puzzle.start(), puzzle.first()).as_bytes());
+impl Subject {
+    pub(crate) fn swap(swap: Swap) -> Self {
+        Self { configs: Some(swap.configurations().into()), ..swap.into() }
+    }
+
+    /// A puzzle that has a name is no swap here, whatever stands on its board.
+    pub(crate) fn of_row(puzzle: &Puzzle) -> Self {
+        puzzle.swap().filter(|_| puzzle.name().is_none()).map_or_else(|| Self::puzzle_row(puzzle), Self::from)
+    }
+
+    pub(crate) fn of_census(puzzle: &Puzzle) -> Self {
+        puzzle.swap().filter(|_| puzzle.name().is_none()).map_or_else(|| Self::puzzle_census(puzzle), Self::swap)
+    }
+
+    pub(crate) fn puzzle_row(puzzle: &Puzzle) -> Self {
+        let name = puzzle.name().unwrap_or("puzzle").to_owned();
         Self {
-            origin: Origin::Puzzle { name, safe: puzzle.is_safe() },
+            origin: Origin::Puzzle { name, safe: puzzle.is_safe(), wrap: puzzle.wrap() },
             board: puzzle.board(),
             rule: puzzle.rule(),
             configs: Some(puzzle.configurations().into()),
-            fingerprint: Some(fingerprint),
+            fingerprint: Some(puzzle.fingerprint()),
         }
+    }
+
+    pub(crate) fn puzzle_census(puzzle: &Puzzle) -> Self {
+        // Stored files hold the hash of this text.
+        let pieces: String =
+            puzzle.start().pieces().map(|(_, piece)| format!("{} {},", piece.side, piece.kind)).collect();
+        let text = format!("{}\n{pieces}\n{}{}", puzzle.start(), puzzle.first(), puzzle.topology());
+        Self { fingerprint: Some(xxh3_64(text.as_bytes())), ..Self::puzzle_row(puzzle) }
+    }
+
+    pub(super) fn configurations(&self) -> Option<Count> {
+        self.configs.clone().or_else(|| Some(self.as_swap()?.configurations().into()))
     }
 
     /// A swap's `configs` is left to [`Self::fit_of_configs`].
     pub(super) fn read(ReadLine { board, rule, cells, .. }: &ReadLine) -> Result<Self> {
         let origin = match (&cells.puzzle, cells.piece) {
             (Some(_), Some(_)) => return Err(Error::input("the line names both a piece and a puzzle")),
-            (Some(name), None) => Origin::Puzzle { name: name.clone(), safe: cells.safe.unwrap_or(false) },
+            (Some(name), None) => {
+                let Variant { safe, wrap, .. } = cells.variant();
+                Origin::Puzzle { name: name.clone(), safe, wrap }
+            }
             (None, Some(_)) => Origin::Swap(Swap::of(cells.variant(), *board, *rule)?.variant()),
             (None, None) => Origin::Unknown,
         };
@@ -107,6 +130,10 @@ impl Subject {
         (&self.origin, self.board, self.rule, self.fingerprint)
     }
 
+    pub(crate) fn owned_key(&self) -> Identity {
+        (self.origin.clone(), self.board, self.rule, self.fingerprint)
+    }
+
     pub(crate) fn identity(&self) -> Identity {
         let mut origin = self.origin.clone();
         if let (Origin::Puzzle { name, .. }, Some(_)) = (&mut origin, self.fingerprint) {
@@ -130,7 +157,9 @@ impl Subject {
         let named = |variant| Cells { fingerprint: self.fingerprint, ..Cells::naming(self.board, self.rule, variant) };
         match &self.origin {
             Origin::Swap(variant) => named(Some(*variant)),
-            Origin::Puzzle { name, safe } => Cells { puzzle: Some(name.clone()), safe: Some(*safe), ..named(None) },
+            Origin::Puzzle { name, safe, wrap } => {
+                Cells { puzzle: Some(name.clone()), safe: Some(*safe), wrap: wrap.joined(), ..named(None) }
+            }
             Origin::Unknown => named(None),
         }
     }
@@ -142,8 +171,8 @@ impl fmt::Display for Subject {
         let Self { board, rule, .. } = self;
         match (&self.origin, self.as_swap()) {
             (_, Some(swap)) => swap.fmt(f),
-            (Origin::Puzzle { name, safe }, _) => {
-                write!(f, "{board} {}puzzle {name:?} {rule}", if *safe { "safe " } else { "" })
+            (Origin::Puzzle { name, safe, wrap }, _) => {
+                write!(f, "{board} {}puzzle {name:?}{} {rule}", if *safe { "safe " } else { "" }, wrap.phrase())
             }
             _ => write!(f, "{board} {rule} of unknown origin"),
         }
