@@ -161,7 +161,7 @@ impl Agenda<'_, '_> {
         }
         let puzzle = topic.puzzle(at);
         let outcome = self.planner.run(&puzzle, &request, context).and_then(|report| {
-            let found = Knowledge::of_report(&topic.subject, &puzzle, &report, at == 0);
+            let found = Knowledge::of_report(&topic.subject, &puzzle, &report, topic.has_one_goal());
             clashes.extend(topic.learn(Source::Search, SEARCH, &found));
             report.completed()
         });

@@ -78,6 +78,11 @@ impl Topic {
         self.subject.as_swap().map_or_else(|| self.given[at].clone(), Swap::puzzle)
     }
 
+    /// Whether a `goal_ply` without a fingerprint can only be about the goal of its first puzzle.
+    pub(super) fn has_one_goal(&self) -> bool {
+        self.given.is_empty() || only_goal(self.given.iter()).is_some()
+    }
+
     /// Takes in what a source called `name` knows, and says if another source contradicts that.
     pub(super) fn learn(&mut self, source: Source, name: &str, knowledge: &Knowledge) -> Option<String> {
         let clash = self.known.iter().find_map(|ledger| ledger.clash(knowledge));
@@ -119,6 +124,7 @@ impl Topic {
         let puzzle = match claim.quantity {
             _ if self.subject.as_swap().is_some() => 0,
             Quantity::GoalPly(Some(goal)) => self.given.iter().position(|it| Census::goal_fingerprint(it) == goal)?,
+            Quantity::GoalPly(None) if !self.has_one_goal() => return None,
             _ => self.given.first().map(|_| 0)?,
         };
         let has_turns =
@@ -136,6 +142,12 @@ impl Topic {
         };
         Some((puzzle, request))
     }
+}
+
+/// The fingerprint of the goal that they all have.
+fn only_goal<'a>(puzzles: impl Iterator<Item = &'a Puzzle>) -> Option<u64> {
+    let mut goals = puzzles.map(Census::goal_fingerprint);
+    goals.next().filter(|first| goals.all(|goal| goal == *first))
 }
 
 /// One for each puzzle that a file or a proof speaks of.
@@ -156,10 +168,14 @@ impl<'a> Topics<'a> {
     }
 
     /// Files a statement from the file `name`. Gives its topic, its place there, and how it contradicts an earlier one.
-    pub(super) fn add(&mut self, name: &str, statement: Statement) -> (usize, usize, Option<String>) {
+    pub(super) fn add(&mut self, name: &str, mut statement: Statement) -> (usize, usize, Option<String>) {
         let is_guess = statement.subject.origin == Origin::Unknown;
         let at = self.place_of(if is_guess { self.guess(&statement.subject) } else { statement.subject.clone() });
         let topic = &mut self.all[at];
+        if let Origin::Puzzle { name, .. } = &statement.subject.origin {
+            let goal = only_goal(topic.given.iter().filter(|puzzle| puzzle.name() == Some(name)));
+            goal.into_iter().for_each(|goal| statement.name_goal(goal));
+        }
         let clash = topic.said.clash(&statement.knowledge).filter(|_| !is_guess);
         if !is_guess {
             topic.said.add(name, &statement.knowledge);

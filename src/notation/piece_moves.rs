@@ -11,10 +11,11 @@ use crate::puzzle::Position;
 /// `None` if the text is no such line.
 pub(super) fn read(text: &str, start: &Position) -> Option<Result<Transcript, Flaw>> {
     let letters: BTreeSet<char> = start.pieces().map(|(_, piece)| piece.letter()).collect();
-    let rows: Vec<Vec<&str>> = text.lines().map(|row| words(row, &letters)).collect();
+    let (mut transcript, mut after_break) = (Transcript::default(), false);
+    let mut rows: Vec<Vec<&str>> = text.lines().map(|row| words(row, &letters)).collect();
+    let mut passed_over = rows.iter_mut().map(|words| drop_prose(words, &letters)).collect::<Vec<_>>();
     let tile = |word: &str| numbered_tiles::symbol(word.parse().ok()?).filter(|symbol| letters.contains(symbol));
     let are_tiles = rows.iter().flatten().filter(|word| word.parse::<u64>().is_ok()).all(|word| tile(word).is_some());
-    let (mut transcript, mut after_break) = (Transcript::default(), false);
     for (line, words) in rows.iter().enumerate() {
         let pieces_of = |word: &&str| tile(word).filter(|_| are_tiles).map_or(word.chars().collect(), |it| vec![it]);
         let pieces: Vec<char> = words.iter().flat_map(pieces_of).collect();
@@ -32,17 +33,33 @@ pub(super) fn read(text: &str, start: &Position) -> Option<Result<Transcript, Fl
                 let cause = format!("{letter:?} is none of the pieces, which are {}", String::from_iter(letters));
                 return Some(Err(Flaw { line, cause }));
             }
-            _ if transcript.notes.is_empty() => {
-                transcript.notes.push(format!(
-                    "Words were passed over, first {} in line {}.",
-                    excerpt(words[0]),
-                    line + 1
-                ));
-            }
-            _ => {}
+            _ => passed_over[line] = Some(words[0]),
         }
     }
+    let first = passed_over.iter().zip(1..).find_map(|(word, line)| Some((excerpt((*word)?), line)));
+    transcript.notes.extend(first.map(|(word, line)| format!("Words were passed over, first {word} in line {line}.")));
     (!transcript.steps.is_empty()).then_some(Ok(transcript))
+}
+
+/// Drops the words before a row's first piece, an `and` or `then` between two, and a remark in parentheses at its end.
+/// Other words stay, since an `A` among them may be no piece. Gives the first that it drops.
+fn drop_prose<'a>(words: &mut Vec<&'a str>, letters: &BTreeSet<char>) -> Option<&'a str> {
+    let is_prose = |word: &&str| {
+        let mut rest = word.chars().skip(1);
+        word.chars().all(char::is_alphabetic) && rest.any(|letter| letter.is_lowercase() && !letters.contains(&letter))
+    };
+    let has_remark = !letters.contains(&'(') && words.last().is_some_and(|word| word.ends_with(')'));
+    let end = words.iter().rposition(|word| word.starts_with('(')).filter(|_| has_remark).unwrap_or(words.len());
+    let start = words[..end].iter().take_while(|word| is_prose(word)).count();
+    let kept = (start..end).filter(|&at| !(is_prose(&words[at]) && ["and", "then"].contains(&words[at])));
+    let kept: Vec<usize> = kept.collect();
+    // A title may end in a letter or a number.
+    if kept.iter().map(|&at| words[at].len()).sum::<usize>() < 3 || kept.iter().any(|&at| is_prose(&words[at])) {
+        return None;
+    }
+    let first = (0..words.len()).find(|&at| kept.get(at) != Some(&at)).map(|at| words[at]);
+    *words = kept.into_iter().map(|at| words[at]).collect();
+    first
 }
 
 /// Without the row's heading, comment, move numbers and punctuation.

@@ -89,7 +89,12 @@ pub(crate) fn parse_puzzle(text: &str, name: &str) -> Result<Puzzle> {
             ("wrap", _) => return Err(refuse("wrap is \"cylinder\" or \"torus\", in quotes")),
             ("edges", DeValue::String(_)) => edges = Some(value),
             ("edges", _) => return Err(refuse("edges is one string, such as \"1-2 2-3 3-1\"")),
-            ("start", _) => start = Some(file.grid("start", value, &alphabet, |letter| alphabet.read(letter))?),
+            ("start", _) => {
+                let advice =
+                    |letter: char| if letter.is_alphabetic() { "; or define it in pieces or labels" } else { "" };
+                let read = |letter| alphabet.read(letter).map_err(|cause| cause + advice(letter));
+                start = Some(file.grid("start", value, &alphabet, read)?);
+            }
             ("goal", _) => {
                 let wanted = |letter| (letter != '?').then(|| alphabet.read(letter)).transpose();
                 goal = Some(file.grid("goal", value, &alphabet, wanted)?);

@@ -181,7 +181,7 @@ impl Request {
         Self { list: Some(list), census: self.census.max(Some(needed)), ..self }
     }
 
-    /// Also proves the lengths, by the bound method. Only a swap has a proof.
+    /// Also proves the lengths, by the bound method.
     pub fn with_proof(self) -> Self {
         Self { proof: true, ..self.with_a_length() }
     }

@@ -228,6 +228,16 @@ impl Sweep {
                 self.puzzles.len()
             )));
         }
+        if self.request.lengths == Lengths::None && !self.is_summary {
+            let mut subjects = BTreeSet::new();
+            let mut censuses = self.puzzles.iter().map(Subject::of_census);
+            if let Some(twice) = censuses.find(|subject| !subjects.insert(subject.owned_key())) {
+                let remedy = "rename one of their files, so that each has its own census";
+                return Err(Error::input(format!(
+                    "{twice}: two puzzles of that name differ only in their goals; {remedy}"
+                )));
+            }
+        }
         let is_beside = self.has_default_dir && search.default_dir.is_none();
         let search = &if is_beside { search.clone().checkpoints_beside(out) } else { search.clone() };
         let share = self.shard.map(|shard| shard.take(&self.puzzles, &self.request));

@@ -109,6 +109,14 @@ pub(crate) struct Statement {
     pub(crate) census_depth: u32,
 }
 
+impl Statement {
+    /// Takes a `goal_ply` whose goal has no fingerprint to be about this one.
+    pub(crate) fn name_goal(&mut self, goal: u64) {
+        let unnamed = self.claims.iter_mut().filter(|claim| claim.quantity == Quantity::GoalPly(None));
+        unnamed.for_each(|claim| claim.quantity = Quantity::GoalPly(Some(goal)));
+    }
+}
+
 /// What is said of one puzzle, without credit or notes.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Knowledge {

@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::count::log10;
-use super::style::FORMULA_STARTS;
+use super::style::needs_apostrophe;
 use super::{Count, Format, Inexact, cell};
 use crate::puzzle::answer::{Answer, Bounds};
 use crate::puzzle::{Kind, Rule, Wrap};
@@ -99,7 +99,7 @@ pub(super) const FINGERPRINT: Codec<u64> = Codec {
 pub(super) const NAME: Codec<String> = Codec {
     write: |name, format| format.escape_name(name),
     ..Codec::word("", |text| {
-        Some(text.strip_prefix('\'').filter(|name| name.starts_with(FORMULA_STARTS)).unwrap_or(text).to_owned())
+        Some(text.strip_prefix('\'').filter(|name| needs_apostrophe(name)).unwrap_or(text).to_owned())
     })
 };
 

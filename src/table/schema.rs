@@ -140,10 +140,9 @@ impl Schema {
                 WMin | WMax | BMin | BMax | PliesMin | PliesMax | Log10Configs | Threads | Version => false,
                 SolutionsCheck | CensusCheck | GoalFingerprint => false,
                 Method | Seconds => self != Self::ByPly,
-                Fingerprint => has_namesakes(lines),
                 Piece | HomeRows if self == Self::Table && with.puzzles => is_filled(column),
                 Piece | HomeRows | Safe => self != Self::Table || !is_plain,
-                Puzzle | GoalPly => is_filled(column),
+                Puzzle | Fingerprint | GoalPly => is_filled(column),
                 MaxPly => self != Self::ByPly,
                 _ => true,
             });

@@ -120,3 +120,38 @@ fn stored_rows_and_proofs_of_puzzles_and_wrapped_swaps_still_hold() {
     run("check tests/stored/table-v4.csv tests/stored/three.proofs").exits(0).says("the proofs confirm 4 of 4");
     run("check tests/stored/census-v6.csv --puzzle puzzles/wheel.toml").exits(0);
 }
+
+#[test]
+fn puzzles_that_differ_only_in_their_goals_are_told_apart() {
+    let folder = tempdir().unwrap();
+    let (run, path) = (|args: &str| run_in(folder.path(), args), |name: &str| folder.path().join(name));
+    fs::create_dir(path("other")).unwrap();
+    for (name, goal) in [("near", "n1n/1N1/N2"), ("far", "N1N/3/n1n"), ("other/far", "n1N/3/N1n")] {
+        fs::write(path(&format!("{name}.toml")), format!("start = 'n1n/3/N1N'\ngoal = '{goal}'\nrule = 'free'"))
+            .unwrap();
+    }
+    run("census --puzzle far.toml other/far.toml").exits(2).says("differ only in their goals");
+    run("census --puzzle far.toml near.toml --out c.csv").exits(0);
+    fs::write(path("c.md"), run("show c.csv --format markdown").exits(0).stdout.clone()).unwrap();
+    for files in ["far.toml near.toml", "near.toml far.toml"] {
+        run(&format!("check c.md --puzzle {files}")).exits(0);
+    }
+    run("check c.md --puzzle other/far.toml far.toml near.toml").exits(3);
+    let lines = fs::read_to_string(path("c.csv")).unwrap().lines().count();
+    assert_eq!(run("merge c.csv c.md").exits(0).stdout.lines().count(), lines);
+}
+
+#[test]
+fn a_puzzles_row_reads_back_from_every_form_under_any_name() {
+    let folder = tempdir().unwrap();
+    let (run, path) = (|args: &str| run_in(folder.path(), args), |name: &str| folder.path().join(name));
+    ["NA", "007", "12"].into_iter().zip(ORDERS).for_each(|(name, order)| write_order(folder.path(), name, order));
+    run("sweep --puzzle NA.toml 007.toml 12.toml --out t.csv").exits(0);
+    let table = fs::read_to_string(path("t.csv")).unwrap();
+    assert_eq!(column(&table, "puzzle"), ["'007", "12", "'NA"]);
+    fs::write(path("t.csv"), table.replace(",12,p", ",a b,p")).unwrap();
+    for format in ["text", "markdown"] {
+        fs::write(path("shown"), run(&format!("show t.csv --format {format}")).exits(0).stdout.clone()).unwrap();
+        assert_eq!(column(&run("merge shown").exits(0).stdout, "puzzle"), ["'007", "'NA", "a b"]);
+    }
+}

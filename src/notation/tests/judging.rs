@@ -106,6 +106,9 @@ fn a_line_may_name_only_the_pieces_that_move() {
     {
         assert_valid(&tiles, text, 3);
     }
+    for text in ["Move 6, 7 and 8.", "Moves of tile A\n6 7 8 (3 moves)"] {
+        assert!(assert_valid(&tiles, text, 3).concat().contains("Words were passed over"));
+    }
     assert_valid(&tiles, "10 10 6 7 8", 5);
     assert_valid(&tiles, "A, A, 6, 7, 8", 5);
     assert_eq!(verdict(&tiles, "6, 8").failure(), Some((2, "8: it has no move")));

@@ -38,7 +38,7 @@ impl Census {
         // Two censuses of one puzzle file may have different goals.
         let is_swap = subject.as_swap().is_some();
         bare.goal.ply = self.goal.ply.filter(|_| is_swap);
-        let goals = goal.filter(|_| !is_swap).into_iter().collect();
+        let goals = goal.filter(|(fingerprint, _)| !is_swap && fingerprint.is_some()).into_iter().collect();
         let knowledge = Knowledge { census: Some(bare.into()), goals, ..Knowledge::default() };
         Statement { subject, line: None, claims, knowledge, census_depth }
     }

@@ -4,7 +4,7 @@ pub(super) mod latex;
 
 use std::fmt::Display;
 
-use super::Number;
+use super::{Number, cell};
 
 /// How to lay out a table. [`View`](crate::View) has an example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,13 +25,22 @@ pub enum Format {
     Published,
 }
 
-/// A spreadsheet would run a name that starts with one of these, so in CSV it gets an apostrophe.
-pub(super) const FORMULA_STARTS: [char; 5] = ['=', '+', '-', '@', '\''];
+/// Whether a name gets an apostrophe in CSV: a spreadsheet would run it, or pandas would save it as another text.
+pub(super) fn needs_apostrophe(name: &str) -> bool {
+    let is_plain_number = name.parse::<u32>().is_ok_and(|number| number.to_string() == name);
+    name.starts_with(['=', '+', '-', '@', '\''])
+        || !name.is_empty() && cell::content(name).is_none()
+        || name.parse::<f64>().is_ok() && !is_plain_number
+}
 
 impl Format {
     /// Like [`escape`](Self::escape), for a name that a user chose. No spreadsheet takes it for a formula.
     pub fn escape_name(self, name: &str) -> String {
-        if self == Self::Csv && name.starts_with(FORMULA_STARTS) { format!("'{name}") } else { self.escape(name) }
+        match self {
+            Self::Csv if needs_apostrophe(name) => format!("'{name}"),
+            Self::Text => Self::Published.escape(name),
+            _ => self.escape(name),
+        }
     }
 
     /// Makes `text` mean only itself in a cell.
