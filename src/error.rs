@@ -116,6 +116,15 @@ impl Error {
         Self::Damaged { path: path.to_owned(), reason: reason.into() }
     }
 
+    /// A refusal with its subject, which such a message leaves out.
+    pub(crate) fn about(self, subject: &str) -> Self {
+        match self {
+            Self::TooLarge(why) => Self::TooLarge(format!("{subject} {why}")),
+            Self::Unsupported(why) => Self::Unsupported(format!("{subject} {why}")),
+            other => other,
+        }
+    }
+
     /// Its message up to the remedy, for where the program applies that itself.
     pub(crate) fn without_advice(&self) -> String {
         self.to_string().split("; ").next().unwrap_or_default().to_owned()

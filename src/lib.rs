@@ -11,10 +11,11 @@
 //! | find the fewest plies, a line, the number of lines, or a census | [`Request`], [`Search`], [`Report`] |
 //! | choose a method, threads and a kernel, and estimate | [`Method`], [`Kernel`], [`Estimate`] |
 //! | list configurations | [`Search::list_to`] |
+//! | find every configuration's distance to the goal, and list or sample by it | [`Distances`], [`DistanceList`] |
 //! | write a line, or judge somebody's | [`Report::write`], [`Verdict`] |
 //! | write and check a proof, or check whole files | [`Proof`], [`Check`] |
 //! | sweep many swaps or puzzles into a table or a census file | [`Sweep`] |
-//! | read, merge, show and draw tables | [`Table`], [`View`], `Figure` |
+//! | read, merge, show and draw tables | [`Table`], [`Table::columns`], [`View`], `Figure` |
 //! | watch progress, and cancel | [`Search::watch`], [`Cancel`], [`status`] |
 //! | number configurations without gaps | [`Ranking`] |
 //!
@@ -46,7 +47,7 @@ pub mod fuzzing;
 pub use check::{Check, CheckResult, Grade};
 pub use error::{Error, Result, StopReason};
 pub use notation::{LineFormat, Naming, Verdict};
-pub use output::{Content, Image, Output};
+pub use output::{Content, DistanceList, Image, Output};
 #[cfg(feature = "plot")]
 pub use plot::{Against, Figure, Shade};
 pub use proof::Proof;
@@ -54,7 +55,10 @@ pub use puzzle::{
     Board, Cell, Fairy, Kind, ListedPosition, Move, Piece, Position, Puzzle, Rule, Side, Square, Swap, Wrap,
 };
 pub use ranking::{Configuration, Ranking};
-pub use search::{Estimate, Event, Kernel, ListKind, Method, Report, Request, Search, Shortest};
+pub use search::{
+    Distances, Entries, Estimate, Event, Kernel, ListKind, Method, Report, Request, Sample, Search, Selection,
+    Shortest, parse_size,
+};
 pub use sweep::{Shard, Sweep, SweepReport, status};
 pub use system::control::Cancel;
-pub use table::{Along, Filter, Format, SweptRow, Table, View, ViewKind};
+pub use table::{Along, Filter, Format, SweptRow, Table, TableKind, Values, View, ViewKind};

@@ -23,7 +23,7 @@ struct Args {
     /// The binary of an earlier release, to take turns with
     #[arg(long, value_name = "FILE")]
     release: Option<PathBuf>,
-    /// Instead, compare the methods and the cost of a list: about three minutes
+    /// Instead, compare the methods and the cost of a list and of distances: about four minutes
     #[arg(long)]
     methods: bool,
     /// [default: results/benchmark.csv, or results/methods.csv]
@@ -185,6 +185,11 @@ fn compare_methods(product: &Product, report: &mut Report) -> Result<()> {
         let list = folder.path().join(format!("{work}.csv"));
         let with_list = || product.time_with(&format!("{work} --list farthest --list-out"), &list);
         report.race(work, "with its farthest", || product.time(work), with_list)?;
+    }
+    for puzzle in ["5x5", "3x7", "--puzzle puzzles/rnnr.toml"] {
+        let (work, census) = (format!("distances {puzzle} --hardest"), format!("census {puzzle}"));
+        let [ours, other] = take_turns(|| product.time(&work), || product.time(&census))?;
+        report.add(&work, "its census", [&ours, &other])?;
     }
     for (work, ours, other) in [
         ("census 6x4 --piece bishop --safe", "hashed", "bfs"),

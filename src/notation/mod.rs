@@ -9,6 +9,8 @@ mod move_text;
 mod move_word;
 mod numbered_tiles;
 mod piece_moves;
+mod plain_fen;
+pub(crate) mod position_list;
 mod puzzle_file;
 mod puzzle_text;
 #[cfg(test)]
@@ -20,6 +22,7 @@ mod write;
 use crate::error::{Error, Result};
 use crate::puzzle::{Board, Position, Square};
 pub use judging::Verdict;
+pub(crate) use plain_fen::PlainFen;
 #[cfg(test)]
 pub(crate) use puzzle_file::parse_puzzle;
 pub use write::LineFormat;

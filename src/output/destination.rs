@@ -121,7 +121,7 @@ fn stored_work(path: &Path) -> Option<&'static str> {
     match String::from_utf8_lossy(&text::head(path)?) {
         head if Proof::is_proof(&head) => Some("a proof"),
         head if head.split(['\n', '\r']).any(sets_start) => Some("a puzzle file"),
-        head => ["checkpoint", "bound", "climb", "strata"]
+        head => ["checkpoint", "bound", "climb", "strata", "distances"]
             .into_iter()
             .any(|kind| is_of_kind(&head, kind))
             .then_some("a checkpoint"),

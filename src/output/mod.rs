@@ -1,6 +1,8 @@
 //! Where results go: standard output, or a file that is replaced only on success.
 
 pub(crate) mod destination;
+mod distances;
+pub(crate) mod list;
 mod stream;
 
 use std::fs::File;
@@ -8,6 +10,7 @@ use std::io::{self, BufReader, BufWriter, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
 pub use destination::{Content, Image};
+pub use distances::DistanceList;
 use stream::Stream;
 
 use crate::error::{Error, IoContext, Result};

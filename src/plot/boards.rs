@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::notation::{LineOutcome, frames};
+use crate::output::list::Measured;
 use crate::puzzle::{Board, Cell, Kind, ListedPosition, Move, Piece, Position, Puzzle, Side, Square, Wrap};
 
 /// The outlines of the pieces are drawn for this side.
@@ -32,6 +33,11 @@ impl BoardPanel {
         Self { caption, position, step: None, open: Vec::new() }
     }
 
+    fn of_goal(caption: &str, puzzle: &Puzzle) -> Self {
+        let open = puzzle.board().squares().filter(|&square| puzzle.goal().wants(square).is_none()).collect();
+        Self { open, ..Self::new(caption.to_owned(), puzzle.goal().named().clone()) }
+    }
+
     fn draw(&self, board: Board) -> String {
         let caption = &self.caption;
         let mut svg = format!(r##"<use xlink:href="#board"/><text y="-8" text-anchor="start">{caption}</text>"##);
@@ -42,6 +48,12 @@ impl BoardPanel {
     }
 }
 
+/// An SVG of the start and the goal.
+pub(super) fn start_and_goal(puzzle: &Puzzle) -> String {
+    let frames = [BoardPanel::new("start".to_owned(), puzzle.start().clone()), BoardPanel::of_goal("goal", puzzle)];
+    page(puzzle, "start and goal", &frames, None)
+}
+
 /// An SVG with an arrow for each move. Without a line, it has the start and the goal.
 pub(crate) fn line(puzzle: &Puzzle, outcome: LineOutcome) -> String {
     let line = outcome.line().unwrap_or_default();
@@ -50,8 +62,7 @@ pub(crate) fn line(puzzle: &Puzzle, outcome: LineOutcome) -> String {
     let mut frames: Vec<BoardPanel> = frames(puzzle, line).into_iter().zip(steps).map(frame).collect();
     if outcome.line().is_none() {
         let caption = if matches!(outcome, LineOutcome::Unreachable(_)) { "unreachable" } else { "goal" };
-        let open = puzzle.board().squares().filter(|&square| puzzle.goal().wants(square).is_none()).collect();
-        frames.push(BoardPanel { open, ..BoardPanel::new(caption.to_owned(), puzzle.goal().named().clone()) });
+        frames.push(BoardPanel::of_goal(caption, puzzle));
     }
     // It must not pass for a shortest line.
     let footnote = matches!(outcome, LineOutcome::Bounded { .. }).then(|| outcome.to_string());
@@ -59,9 +70,14 @@ pub(crate) fn line(puzzle: &Puzzle, outcome: LineOutcome) -> String {
 }
 
 /// An SVG of listed configurations. `has_more` if the list goes on past them.
-pub(crate) fn list(puzzle: &Puzzle, listed_positions: &[ListedPosition], has_more: bool) -> String {
+pub(crate) fn list(puzzle: &Puzzle, measured: Measured, listed_positions: &[ListedPosition], has_more: bool) -> String {
     let frame = |ListedPosition { ply, to_play, position }: &ListedPosition| {
-        let ply = ply.map_or("unreachable".to_owned(), |ply| format!("ply {ply}"));
+        let ply = match (measured, ply) {
+            (Measured::FromStart, Some(ply)) => format!("ply {ply}"),
+            (Measured::FromStart, None) => "unreachable".to_owned(),
+            (Measured::ToGoal, Some(plies)) => format!("{plies} to go"),
+            (Measured::ToGoal, None) => "no line".to_owned(),
+        };
         BoardPanel::new(to_play.map_or(ply.clone(), |side| format!("{ply}, {side} to play")), position.clone())
     };
     let footnote = match listed_positions.len() {

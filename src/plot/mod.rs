@@ -67,6 +67,16 @@ impl Table {
     }
 }
 
+impl crate::Puzzle {
+    /// Its start and its goal.
+    ///
+    /// # Errors
+    /// If that is too large for a PNG.
+    pub fn draw(&self, image: Image) -> Result<Vec<u8>> {
+        image.encode(boards::start_and_goal(self))
+    }
+}
+
 impl Report {
     /// Its line with an arrow for each move, or else the start and the goal.
     ///

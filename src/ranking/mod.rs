@@ -1,6 +1,8 @@
-//! Bijections between configurations and dense indexes: [`Ranking`] for two colours of like pieces, and `multisets` for any.
+//! Bijections between configurations and dense indexes: [`Ranking`] for two colours of like pieces, and `multisets` and
+//! `partitions` for any.
 
 pub(crate) mod multisets;
+pub(crate) mod partitions;
 pub(crate) mod subsets;
 
 pub(crate) use subsets::binomial;

@@ -40,7 +40,13 @@ pub(crate) fn members(mut subset: u64) -> impl Iterator<Item = usize> {
 
 /// The subset's place among those of its size.
 pub(crate) fn rank(subset: u64) -> u64 {
-    members(subset).enumerate().map(|(below, member)| BINOMIALS[member][below + 1]).sum()
+    rank_of_members(members(subset))
+}
+
+/// The same for its members, from the lowest.
+#[inline]
+pub(crate) fn rank_of_members(members: impl Iterator<Item = usize>) -> u64 {
+    members.enumerate().map(|(below, member)| BINOMIALS[member][below + 1]).sum()
 }
 
 /// The subset of `k` out of `n` things that has this rank, which must be below C(n, k).

@@ -67,13 +67,11 @@ impl<'a> Planner<'a> {
         }
     }
 
-    /// What `run` would do, if each stage went to the solver that is counted on.
-    pub(crate) fn estimate(&self, original: &Puzzle, request: &Request, context: &Context) -> Result<Estimate> {
-        check(original, request)?;
-        let (puzzle, request) = &colour_flip::white_first(original, request);
+    /// That of a request with nothing to do.
+    pub(super) fn no_estimate(&self, puzzle: &Puzzle, context: &Context) -> Estimate {
         let cores = std::thread::available_parallelism().map_or(1, usize::from).min(rayon::current_num_threads());
-        let mut estimate = Estimate {
-            puzzle: original.clone(),
+        Estimate {
+            puzzle: puzzle.clone(),
             method: None,
             cost: Cost::NOTHING,
             rivals: Vec::new(),
@@ -81,7 +79,14 @@ impl<'a> Planner<'a> {
             cores: cores * self.processes(),
             budget: context.memory,
             free_space: u64::MAX,
-        };
+        }
+    }
+
+    /// What `run` would do, if each stage went to the solver that is counted on.
+    pub(crate) fn estimate(&self, original: &Puzzle, request: &Request, context: &Context) -> Result<Estimate> {
+        check(original, request)?;
+        let (puzzle, request) = &colour_flip::white_first(original, request);
+        let mut estimate = self.no_estimate(original, context);
         let (mut settled_by, mut counted_by, mut is_proved) = (request.settled_by, None, false);
         for &stage in request.stages(puzzle) {
             let is_done = stage == Stage::Proof && is_proved

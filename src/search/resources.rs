@@ -6,6 +6,8 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
+use bytesize::ByteSize;
+
 use super::bfs::{BfsSolver, CompiledKernel, Kernel};
 use super::estimate::Estimate;
 use super::event::{Event, Monitor, Watcher};
@@ -314,6 +316,27 @@ impl Search {
 impl fmt::Debug for Search {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Search").field("memory", &self.memory).field("work_dir", &self.work_dir).finish_non_exhaustive()
+    }
+}
+
+/// Reads a budget in bytes. As in Slurm and `ulimit`, a bare `K`, `M`, `G` or `T` is a power of 1024.
+///
+/// ```
+/// assert_eq!([rookswap::parse_size("2G")?, rookswap::parse_size("2 GB")?], [2 << 30, 2_000_000_000]);
+/// # Ok::<(), rookswap::Error>(())
+/// ```
+///
+/// # Errors
+/// Unless it is a size above zero, with its unit.
+pub fn parse_size(text: &str) -> Result<u64> {
+    let text = text.trim();
+    if text.ends_with(|last: char| last.is_ascii_digit()) {
+        return Err(Error::input("a size needs a unit, such as 512MiB or 8G"));
+    }
+    let binary = if text.ends_with(['K', 'M', 'G', 'T', 'k', 'm', 'g', 't']) { "iB" } else { "" };
+    match format!("{text}{binary}").parse() {
+        Ok(ByteSize(bytes @ 1..)) => Ok(bytes),
+        _ => Err(Error::input("write a size above zero, such as 512MiB or 8G")),
     }
 }
 

@@ -9,7 +9,7 @@ use super::agenda::AgendaFile;
 use super::autosave::{Autosave, Files};
 use super::builder::{Sweep, SweepReport};
 use super::dispatch::{Dispatcher, Sink};
-use super::list::ListWriter;
+use super::list;
 use super::queue::{Job, Queue};
 use crate::error::{Error, Result};
 use crate::output::{Content, Output, destination};
@@ -114,7 +114,7 @@ impl Sweep {
         // Every output is opened first, so that a bad path costs no night.
         let context = queue.context;
         let printer = self.printer(out, R::none(self).into().schema().into(), context)?;
-        let list = ListWriter::open(self, queue, out)?;
+        let list = list::open(self, queue, out)?;
         let take =
             |listed: &ListedPosition| list.as_ref().map_or_else(|| (context.list)(listed), |list| list.add(listed));
         let queue = &Queue { context: &Context { list: &take, ..context.clone() }, ..*queue };

@@ -8,7 +8,7 @@ use indicatif::HumanDuration;
 
 use super::agenda::{Agenda, MOST_NAMED};
 use crate::error::{Error, Result};
-use crate::search::{self, COUNT_EXTENSION, LINES_EXTENSION, SavedSearch};
+use crate::search::{self, COUNT_EXTENSION, DISTANCES_EXTENSION, LINES_EXTENSION, SavedSearch};
 use crate::system::files;
 use crate::system::storage::work_dir;
 
@@ -50,7 +50,7 @@ fn checkpoints(folder: &Path) -> Result<Vec<Result<String>>> {
     });
     let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
     let counts = paths.filter_map(|path| {
-        let what = [(LINES_EXTENSION, " lines"), (COUNT_EXTENSION, "")]
+        let what = [(LINES_EXTENSION, " lines"), (COUNT_EXTENSION, ""), (DISTANCES_EXTENSION, "")]
             .into_iter()
             .find(|it| path.extension() == Some(it.0.as_ref()))?
             .1;

@@ -26,6 +26,7 @@ mod subject;
 #[cfg(test)]
 mod tests;
 pub(crate) mod theorem;
+mod values;
 mod views;
 
 use cell::Decimal;
@@ -55,5 +56,6 @@ pub(crate) use store::{LastSave, Stored, kind_at};
 pub use style::Format;
 use subject::Key;
 pub(crate) use subject::{Identity, Origin, Subject};
+pub use values::{TableKind, Values};
 pub use views::{Along, Filter, View, ViewKind};
 pub(crate) use views::{Measure, Slice, SliceCell, advise_choosing};

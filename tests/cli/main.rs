@@ -9,6 +9,7 @@ mod common;
 mod credit;
 mod damage;
 mod default_folder;
+mod distances;
 mod docs;
 mod files;
 mod labels;

@@ -93,3 +93,16 @@ fn a_stored_count_of_lines_goes_on_and_a_damaged_one_is_named() {
         assert!(!folder.path().join(&name).exists());
     }
 }
+
+#[test]
+fn a_table_of_distances_goes_on_from_its_file() {
+    let whole = run("distances 4x3 --piece knight").exits(0).stdout;
+    let (folder, name) = (copy_of(&["distances-v1"]), "4x3-knight-alternating-distances.plies");
+    let (path, args) = (folder.path().join(name), "distances 4x3 --piece knight --work-dir .");
+    let saved = fs::read(&path).unwrap();
+    run_in(folder.path(), "status .").exits(0).says("4x3 knight alternating distances: checkpoint");
+    fs::write(&path, [&saved[..saved.len() - 1], &[!saved[saved.len() - 1]]].concat()).unwrap();
+    run_in(folder.path(), args).exits(3).says(name).says("damaged");
+    fs::write(&path, saved).unwrap();
+    assert_eq!(run_in(folder.path(), args).exits(0).says("has 6 plies of distances").stdout, whole);
+}

@@ -23,7 +23,7 @@ use std::time::Duration;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use rookswap::{Error, Kernel, Result};
 
-use commands::{census, check, completions, merge, plot, roll, show, solve, status, sweep, verify};
+use commands::{census, check, completions, distances, merge, plot, roll, show, solve, status, sweep, verify};
 use exit::Exit;
 use reporter::Verbosity;
 use run::Run;
@@ -53,6 +53,7 @@ struct Cli {
 enum Command {
     Sweep(sweep::SweepArgs),
     Census(census::CensusArgs),
+    Distances(distances::DistancesArgs),
     Status(status::StatusArgs),
     Check(check::CheckArgs),
     Merge(merge::MergeArgs),
@@ -71,6 +72,7 @@ impl Command {
         match &self {
             Self::Sweep(args) => sweep::run(args, run),
             Self::Census(args) => census::run(args, run),
+            Self::Distances(args) => distances::run(args, run),
             Self::Status(args) => status::run(args, run),
             Self::Check(args) => check::run(args, run),
             Self::Merge(args) => merge::run(args, run),

@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use bytesize::ByteSize;
 use clap::Args;
-use rookswap::{Error, Kernel, Result, Search};
+use rookswap::{Error, Kernel, Result, Search, parse_size};
 
 use crate::run::Run;
 
@@ -77,19 +76,6 @@ pub(crate) fn hide_folder_flags(arg: clap::Arg) -> clap::Arg {
 fn useful_threads(asked: u16) -> usize {
     let cores = std::thread::available_parallelism().map_or(usize::from(asked), usize::from);
     usize::from(asked).min(ALWAYS_USEFUL_THREADS.max(2 * cores))
-}
-
-/// As in Slurm and `ulimit`, a bare `K`, `M`, `G` or `T` is a power of 1024.
-fn parse_size(text: &str) -> Result<u64, String> {
-    let text = text.trim();
-    if text.ends_with(|last: char| last.is_ascii_digit()) {
-        return Err("a size needs a unit, such as 512MiB or 8G".to_owned());
-    }
-    let binary = if text.ends_with(['K', 'M', 'G', 'T', 'k', 'm', 'g', 't']) { "iB" } else { "" };
-    match format!("{text}{binary}").parse() {
-        Ok(ByteSize(bytes @ 1..)) => Ok(bytes),
-        _ => Err("write a size above zero, such as 512MiB or 8G".to_owned()),
-    }
 }
 
 pub(crate) fn parse_time(text: &str) -> Result<Duration, String> {

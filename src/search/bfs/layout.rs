@@ -9,7 +9,8 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 
 use super::BfsSolver;
-use super::masks::{Bitboards, MaskGraph};
+use super::kernel::rows::{BitRow, lanes_of};
+use super::masks::{Bitboards, MaskGraph, Symmetry};
 use super::passes::Round;
 use super::regions::RegionParams;
 use super::saved_blocks::{BlockFiles, BlockParams, SavedBlocks};
@@ -29,6 +30,29 @@ pub(super) struct Setup<'a> {
     pub(super) memory: u64,
     pub(super) disk: Option<u64>,
     pub(super) workers: usize,
+    /// Whether moves are taken back. The puzzle then starts at its goal, unless that has open squares.
+    pub(super) is_backward: bool,
+}
+
+impl Setup<'_> {
+    /// Whether the first level is every position that meets the goal.
+    pub(super) fn starts_at_open_goal(self) -> bool {
+        self.is_backward && self.puzzle.goal().position().is_none()
+    }
+
+    /// Whether the mirror takes every level to itself, so that half of each will do.
+    pub(super) fn folds(self) -> bool {
+        let Self { solver, puzzle, .. } = self;
+        let (board, goal) = (puzzle.board(), puzzle.goal());
+        let is_symmetric = match self.starts_at_open_goal() {
+            true => board.squares().all(|at| goal.wants(at) == goal.wants(Symmetry::Mirror.image(board, at))),
+            false => *puzzle.start() == puzzle.start().mirrored(),
+        };
+        is_symmetric
+            && board.cols() > 1
+            && puzzle.graph().has_symmetry(Symmetry::Mirror)
+            && solver.tuning.fold.unwrap_or(true)
+    }
 }
 
 /// What one level is to do.
@@ -84,8 +108,27 @@ pub(super) trait LevelReader: Send + Sync {
     /// no configurations.
     fn common_squares(&self, ply: u32, part: usize) -> Option<u64>;
 
-    /// Hands over the configurations that one packed part has and the others lack, with the fold undone.
-    fn each_new(&self, ply: u32, part: usize, newer: &[u8], older: &[&[u8]], take: &mut dyn FnMut(Bitboards));
+    /// Hands over the rows with configurations that one packed part has and the others lack. All have the same lanes.
+    fn each_new_row(&self, ply: u32, part: usize, newer: &[u8], older: &[&[u8]], take: &mut dyn FnMut(NewRow));
+
+    /// The same one by one, with the fold undone.
+    fn each_new(&self, ply: u32, part: usize, newer: &[u8], older: &[&[u8]], take: &mut dyn FnMut(Bitboards)) {
+        self.each_new_row(ply, part, newer, older, &mut |NewRow { own, lanes, bits, is_folded }| {
+            for pieces in lanes_of(bits).map(|lane| own | lanes[lane]) {
+                take(pieces);
+                is_folded.then(|| take(self.masks().mirror_image(pieces)));
+            }
+        });
+    }
+}
+
+/// Configurations that share some pieces, and have those of one lane each.
+pub(super) struct NewRow<'a> {
+    pub(super) own: Bitboards,
+    pub(super) lanes: &'a [Bitboards],
+    pub(super) bits: &'a BitRow,
+    /// Whether each also stands for its mirror image.
+    pub(super) is_folded: bool,
 }
 
 /// What a level has come to, or the part of it that is done.

@@ -36,11 +36,14 @@ impl<'a> Bfs<'a> {
         plan: &Plan<'a>,
         stop_at: StopAt,
         prefix: Option<FilePrefix>,
-        (arrays, state): (&SavedArrays, BfsState),
+        (arrays, mut state): (&SavedArrays, BfsState),
     ) -> Result<Self> {
         let (&Plan { setup, half_depth, period, .. }, last_level_ended) = (plan, Instant::now());
         let mut layout = plan.layout()?;
         let (passes, population) = Passes::open(plan, &mut *layout, prefix, (arrays, state.ply()))?;
+        if setup.starts_at_open_goal() {
+            state.counts = population.into_iter().collect();
+        }
         let is_consistent = population.is_none_or(|count| count == state.counted(state.ply(), period));
         let (reader, tasks) = (layout.level_reader(), None);
         Ok(Self {

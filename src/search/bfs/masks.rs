@@ -32,6 +32,11 @@ impl Edge {
         self.map(|mask| mask & squares)
     }
 
+    /// The move taken back.
+    pub(super) fn reversed(self) -> Self {
+        Self { from: self.to, to: self.from, ..self }
+    }
+
     pub(super) fn ends(self) -> u64 {
         self.from | self.to
     }
@@ -142,16 +147,11 @@ pub(super) struct MaskGraph {
     /// The squares whose contents the goal names.
     pub(super) named: u64,
     symmetries: [Renumbering; 4],
+    /// Whether the edges take moves back.
+    is_reversed: bool,
 }
 
 impl MaskGraph {
-    /// Whether the mirror takes every level to itself.
-    pub(super) fn is_symmetric(puzzle: &Puzzle) -> bool {
-        *puzzle.start() == puzzle.start().mirrored()
-            && puzzle.board().cols() > 1
-            && puzzle.graph().has_symmetry(Symmetry::Mirror)
-    }
-
     pub(super) fn new(puzzle: &Puzzle, order: Numbering) -> Result<Self> {
         let (board, graph, pieces) = (puzzle.board(), puzzle.graph(), puzzle.start().sorted_pieces());
         let (alike, mut squares): (Vec<_>, Vec<_>) = (pieces.chunk_by(Piece::eq).collect(), graph.squares().collect());
@@ -208,9 +208,20 @@ impl MaskGraph {
             }),
             blank: graph.blank.clone(),
             open,
+            is_reversed: false,
         };
         [masks.start, masks.goal] = [puzzle.start(), puzzle.goal().named()].map(|position| masks.bitboards(position));
         Ok(masks)
+    }
+
+    pub(super) fn reversed(mut self) -> Self {
+        self.sorts.iter_mut().flat_map(|sort| &mut sort.edges).for_each(|edge| *edge = edge.reversed());
+        Self { is_reversed: true, ..self }
+    }
+
+    /// Pieces attack forwards, whichever way the search goes.
+    pub(super) fn attacks(&self, sort: &Sort) -> Vec<Edge> {
+        sort.edges.iter().map(|&edge| if self.is_reversed { edge.reversed() } else { edge }).collect()
     }
 
     fn bitboards(&self, position: &Position) -> Bitboards {

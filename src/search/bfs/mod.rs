@@ -3,8 +3,9 @@
 //! From the bottom up: `masks` is the puzzle as masks, and `kernel` has the hot loops. A `layout` says where each bit is,
 //! and there are two: `tiles` for open boards with one kind of piece, and `regions` for any puzzle. `plan` chooses one,
 //! `passes` runs its tasks, `level_loop` makes a search of that, and `checkpoint` saves it. `listing` and `layers` watch
-//! a search, and `run` answers a request with all that.
+//! a search, and `run` answers a request with all that. `backward` searches from the goal, for a table of distances.
 
+mod backward;
 mod checkpoint;
 mod footprint;
 mod kernel;
@@ -27,6 +28,7 @@ use kernel::rows::LANES;
 use masks::MaskGraph;
 use regions::RegionParams;
 
+pub(super) use backward::{Backward, BackwardPlan, Frame};
 pub(crate) use checkpoint::{SavedSearch, saved_searches};
 pub(crate) use kernel::CompiledKernel;
 pub use kernel::Kernel;

@@ -35,6 +35,8 @@ pub(super) struct PlanInputs {
     pub(super) needs_all: bool,
     /// Levels will be kept beside the search.
     pub(super) keeps_levels: bool,
+    /// As in [`Setup`].
+    pub(super) is_backward: bool,
 }
 
 pub(super) struct Plan<'a> {
@@ -61,7 +63,8 @@ impl<'a> Plan<'a> {
         inputs: &PlanInputs,
     ) -> Result<Self> {
         let masks = MaskGraph::new(puzzle, Numbering::ByRows)?;
-        if !puzzle.allows(puzzle.start()) {
+        let (masks, is_backward) = (if inputs.is_backward { masks.reversed() } else { masks }, inputs.is_backward);
+        if !is_backward && !puzzle.allows(puzzle.start()) {
             return Err(Error::Unsupported(
                 "breaks the safe rule at its start, so the bit-array search cannot begin".to_owned(),
             ));
@@ -71,7 +74,8 @@ impl<'a> Plan<'a> {
         let (disk, workers) =
             (context.work_dir.as_ref().map(|_| disk_room), least(WorkLoop::workers() as u64) as usize);
         let within = |memory| {
-            Self::quickest(Setup { solver, puzzle, context, memory, disk, workers }, &masks, stop_at, inputs, disk_room)
+            let setup = Setup { solver, puzzle, context, memory, disk, workers, is_backward };
+            Self::quickest(setup, &masks, stop_at, inputs, disk_room)
         };
         let leaving_room = inputs.keeps_levels.then(|| within(memory - memory / KEPT_SHARE).ok()).flatten();
         let plan = leaving_room.map_or_else(|| within(memory), Ok)?;
@@ -105,6 +109,7 @@ impl<'a> Plan<'a> {
             Self { setup, layout, half_depth, period, needs, cost, disk_room, last_ply: last_ply as u32 }
         };
         let tiles = |saved| {
+            // They take only moves that can be undone, which are the same backwards.
             let masks = MaskGraph::new(puzzle, Numbering::Outwards)?;
             let fresh = || TilePlan::params(setup, &masks, stop_at.mode() == Mode::Shortest, inputs.needs_all);
             let params = Option::unwrap_or_else(saved, fresh);
@@ -119,6 +124,7 @@ impl<'a> Plan<'a> {
         let tiles: Result<Self> = match inputs.arrays.passes.as_ref().map(|saved| &saved.params) {
             Some(LayoutParams::Tiles(saved)) => return tiles(Some(*saved)),
             Some(LayoutParams::Regions(saved)) => return regions(Some(saved)),
+            None if setup.starts_at_open_goal() => return regions(None),
             None if solver.tuning.regions == Some(true) || !TilePlan::takes(masks) => return regions(None),
             None => tiles(None),
         };

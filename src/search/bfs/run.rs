@@ -18,7 +18,7 @@ use crate::system::control::{Context, Provenance};
 use crate::system::storage::FilePrefix;
 
 /// Names the files of a search that keeps no checkpoints.
-const SCRATCH: &str = "rookswap-scratch";
+pub(super) const SCRATCH: &str = "rookswap-scratch";
 
 /// Lines and lists are for a single process.
 impl Solver for BfsSolver<'_> {

@@ -42,6 +42,12 @@ fn random_tuning(rng: &mut fastrand::Rng) -> Tuning {
     }
 }
 
+impl BfsSolver<'_> {
+    pub(in crate::search) fn random(rng: &mut fastrand::Rng) -> Self {
+        tuned(random_tuning(rng))
+    }
+}
+
 /// A solver sees only puzzles in which white moves first.
 fn any_puzzle(rng: &mut fastrand::Rng) -> Puzzle {
     match rng.u8(..4) {

@@ -55,7 +55,7 @@ pub(crate) trait Layers: Send + Sync {
 }
 
 /// What can be asked of all shortest lines together.
-pub(crate) trait AllLines: Send {
+pub(crate) trait AllLines: Send + Sync {
     fn count(&self, puzzle: &Puzzle, context: &Context) -> Result<BigUint>;
     /// Visits lines, ordered by their last move, then by the one before, for as long as `visit` says `true`.
     fn visit(&self, context: &Context, visit: &mut dyn FnMut(&[Move]) -> Result<bool>) -> Result<()>;

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU8, AtomicU16};
 
 use bytesize::ByteSize;
 use memmap2::{Mmap, MmapMut, MmapOptions, MmapRaw};
@@ -22,6 +23,32 @@ impl Words {
         platform::prefer_huge_pages(&map);
         Ok(Self(map))
     }
+
+    /// The same in a file without a name, from which the system fetches what is in use.
+    #[expect(unsafe_code, reason = "mapping a file")]
+    pub(crate) fn in_folder(words: usize, folder: &Path) -> Result<Self> {
+        // SAFETY: Nothing else can reach a file without a name.
+        let map = |file: File| unsafe { MmapMut::map_mut(&file) };
+        unnamed_file(words, folder).and_then(map).map(Self).on("map an array in", folder)
+    }
+
+    /// For threads that write side by side.
+    #[expect(unsafe_code, reason = "a mapping that threads share")]
+    pub(crate) fn shared<T: Atomic>(&mut self) -> &[T] {
+        // SAFETY: The mapping is borrowed alone and starts at a page, and any bytes are an `Atomic`.
+        unsafe { std::slice::from_raw_parts(self.0.as_mut_ptr().cast(), self.0.len() / size_of::<T>()) }
+    }
+}
+
+/// The atomic integers, and nothing else.
+pub(crate) trait Atomic: Sync {}
+impl Atomic for AtomicU8 {}
+impl Atomic for AtomicU16 {}
+
+/// Its space is reserved, since a write to a hole on a full disk would end the process.
+fn unnamed_file(words: usize, folder: &Path) -> std::io::Result<File> {
+    let file = tempfile::tempfile_in(folder)?;
+    platform::reserve(&file, words as u64 * WORD_BYTES).map(|()| file)
 }
 
 impl Deref for Words {
@@ -87,11 +114,8 @@ struct PagedWords(Arc<MmapRaw>);
 
 impl PagedWords {
     fn zeroed(words: usize, folder: &Path) -> Result<Self> {
-        let map = |file: File| {
-            // A write to a hole on a full disk would end the process.
-            platform::reserve(&file, words as u64 * WORD_BYTES).and_then(|()| MmapRaw::map_raw(&file))
-        };
-        let map = Arc::new(tempfile::tempfile_in(folder).and_then(map).on("map an array in", folder)?);
+        let map = unnamed_file(words, folder).and_then(|file| MmapRaw::map_raw(&file));
+        let map = Arc::new(map.on("map an array in", folder)?);
         #[cfg(unix)]
         {
             let map = Arc::downgrade(&map);

@@ -3,7 +3,7 @@
 use super::SliceCell;
 use crate::error::{Error, Result};
 use crate::puzzle::Rule;
-use crate::table::{Column, Count, Format, Note, Number, Schema, TableContents, cell, schema};
+use crate::table::{Cells, Column, Count, Format, Note, Number, Schema, TableContents, cell, schema};
 
 /// A numeric column.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,7 +47,11 @@ impl Measure {
         Ok(())
     }
 
-    pub(crate) fn of(&self, SliceCell { cells, .. }: &SliceCell) -> Number {
+    pub(crate) fn of(&self, spot: &SliceCell) -> Number {
+        self.of_cells(&spot.cells)
+    }
+
+    pub(in crate::table) fn of_cells(&self, cells: &Cells) -> Number {
         let number = match self {
             Self::Ours(column) => column.number(cells),
             Self::Own(name, mark) => {

@@ -3,6 +3,7 @@
 pub(crate) mod census;
 pub(crate) mod check;
 pub(crate) mod completions;
+pub(crate) mod distances;
 pub(crate) mod merge;
 pub(crate) mod placements;
 pub(crate) mod plot;

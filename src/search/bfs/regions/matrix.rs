@@ -19,6 +19,8 @@ use crate::system::storage::{Message, Outbox};
 pub(super) enum Addition<'a> {
     /// By its row and lane on the home side.
     Bit((usize, usize)),
+    /// All that meets the goal.
+    Goal,
     Where(&'a (dyn Fn(Bitboards) -> bool + Sync)),
 }
 
@@ -112,19 +114,23 @@ impl Tables {
         }
     }
 
-    fn has_goal(&self, matrix: &Matrix, side: usize, strips: &mut Strips) -> bool {
-        let (index, middle) = (&self.index, matrix.middles[0] as usize);
-        self.goals.iter().any(|goal| {
+    /// For each goal that the matrix may hold, the rows of its home side that meet it, and the lanes that do.
+    pub(super) fn goals_in(&self, matrix: &Matrix) -> impl Iterator<Item = (Vec<u64>, Vec<u64>)> {
+        let (index, middle, home) = (&self.index, matrix.middles[0] as usize, self.index.home(matrix));
+        self.goals.iter().filter_map(move |goal| {
             let select = |side: usize| index.class(side, matrix.classes[side]).select(&goal[side]);
             let mut symbols = index.middle.classes[matrix.middle_class as usize].arrangement(middle).zip(0..);
             let fits =
                 goal[MIDDLE].iter().all(|term| symbols.any(|it| it.1 == term.square && term.holds >> it.0 & 1 == 1));
-            let selected = fits.then(|| Some((select(side)?, select(1 - side)?))).flatten();
-            selected.is_some_and(|(rows, fitting)| {
-                strips.each().any(|(strip, lanes)| {
-                    let lanes = lane_mask(&fitting, lanes);
-                    rows_of(&rows).any(|row| strip[row] & lanes != NO_LANES)
-                })
+            fits.then(|| Some((select(home)?, select(1 - home)?))).flatten()
+        })
+    }
+
+    fn has_goal(&self, matrix: &Matrix, strips: &mut Strips) -> bool {
+        self.goals_in(matrix).any(|(rows, fitting)| {
+            strips.each().any(|(strip, lanes)| {
+                let lanes = lane_mask(&fitting, lanes);
+                rows_of(&rows).any(|row| strip[row] & lanes != NO_LANES)
             })
         })
     }
@@ -133,6 +139,14 @@ impl Tables {
         let (index, width) = (&self.index, strips.width);
         match addition {
             Addition::Bit((row, at)) => *strips.row(row, at) |= lane(at % width),
+            Addition::Goal => {
+                for (rows, fitting) in self.goals_in(matrix) {
+                    for (strip, lanes) in strips.each() {
+                        let lanes = lane_mask(&fitting, lanes);
+                        rows_of(&rows).for_each(|row| strip[row] |= lanes);
+                    }
+                }
+            }
             Addition::Where(has) => {
                 for (chunk, (strip, _)) in strips.each().enumerate() {
                     let lanes = index.lane_pieces(matrix, chunk);
@@ -213,7 +227,7 @@ impl Worker {
         if tables.is_safe {
             tables.drop_unsafe(matrix, home, joined, &mut self.pairs);
         }
-        let (has_goal, packed) = (watches && tables.has_goal(matrix, home, joined), bytemuck::cast_slice_mut(spare));
+        let (has_goal, packed) = (watches && tables.has_goal(matrix, joined), bytemuck::cast_slice_mut(spare));
         let ones = tables.send_side((matrix, home), (joined, packed), true, outbox)?;
         let is_full = ones == sizes[0] as u64 * sizes[1] as u64;
         if ones > 0 && index.is_sent(matrix, 1 - home) && !index.is_own_image(matrix) {

@@ -128,7 +128,7 @@ fn groups(masks: &MaskGraph, params: &RegionParams, view: usize, movers: Option<
         let victims = movers.is_none().then(|| enemies.map(|other| 1 << other.symbol).sum());
         let on = |squares, edge| pattern(squares, edge, sort, victims);
         let (crossing, plain) =
-            if movers.is_some() { params.edges(masks, sort, view) } else { (Vec::new(), sort.edges.clone()) };
+            if movers.is_some() { params.edges(masks, sort, view) } else { (Vec::new(), masks.attacks(sort)) };
         for edge in plain {
             groups.entry((on(middle, edge), vec![on(lanes, edge)])).or_default().push(on(rows, edge));
         }

@@ -31,6 +31,7 @@ pub(super) struct Tables {
     pub(super) rule: Rule,
     pub(super) is_safe: bool,
     pub(super) period: u32,
+    starts_at_open_goal: bool,
     /// What the goal asks of each region, and its mirror image in a folded search.
     pub(super) goals: Vec<[Pattern; 3]>,
     /// By matrix, a bit for each residue of the ply modulo the period at which it has been full, and so always will be.
@@ -74,7 +75,7 @@ pub(in crate::search::bfs) struct Regions {
 }
 
 impl Regions {
-    pub(in crate::search::bfs) fn new(Setup { solver, puzzle, context, .. }: Setup, plan: &RegionPlan) -> Self {
+    pub(in crate::search::bfs) fn new(setup @ Setup { solver, puzzle, context, .. }: Setup, plan: &RegionPlan) -> Self {
         let (index, rule, is_safe) =
             (Index::new(plan.masks.clone(), plan.params.clone()), puzzle.rule(), puzzle.is_safe());
         let goals = index.masks.goals(index.params.folded).map(|(goal, named)| {
@@ -108,6 +109,7 @@ impl Regions {
                 rule,
                 is_safe,
                 period: plan.period,
+                starts_at_open_goal: setup.starts_at_open_goal(),
                 goals,
                 full_matrices,
             }),
@@ -121,13 +123,14 @@ impl Regions {
         imported: Option<&(dyn Fn(Bitboards) -> bool + Sync)>,
     ) -> Result<bool> {
         let (tables @ Tables { index, period, .. }, ply) = (&*self.tables, round.pass() / 2);
-        let start = index.locate(&index.masks.start).filter(|_| ply % period == 0);
+        let goal = Some(Addition::Goal).filter(|_| ply % period == 0 && tables.starts_at_open_goal);
+        let start = index.locate(&index.masks.start).filter(|_| ply % period == 0 && goal.is_none());
         round.run(&mut self.workers, |worker, task, inbox, outbox| {
             let (mut messages, numbers, mut stats) =
                 (inbox.of(task), index.matrix_tasks.numbers(task), LevelStats::default());
             let mut join = |matrix: Matrix, messages: &mut [Message]| {
                 let seed = start.filter(|start| start.0.number == matrix.number).map(|start| Addition::Bit(start.1));
-                let addition = imported.map(Addition::Where).or(seed);
+                let addition = imported.map(Addition::Where).or(seed).or(goal);
                 let (found, is_full) = worker.join(tables, &matrix, (messages, addition), watches, outbox)?;
                 tables.full_matrices[matrix.number as usize].fetch_or(u8::from(is_full) << (ply % period), Relaxed);
                 stats = LevelStats {
@@ -137,14 +140,15 @@ impl Regions {
                 };
                 Ok(())
             };
-            let is_new =
-                |number: &u32| numbers.contains(number) && messages.iter().all(|message| message.tag != *number);
-            let unsent = if imported.is_some() {
-                numbers.clone()
-            } else {
-                start.map(|it| it.0.number).filter(is_new).map_or(0..0, |it| it..it + 1)
+            let added = match start {
+                _ if imported.is_some() || goal.is_some() => numbers.clone(),
+                Some((Matrix { number, .. }, _)) if numbers.contains(&number) => number..number + 1,
+                _ => 0..0,
             };
-            unsent.filter_map(|number| index.matrix(number)).try_for_each(|matrix| join(matrix, &mut []))?;
+            let unsent = added.filter(|number| messages.binary_search_by_key(number, |message| message.tag).is_err());
+            let gets_any = |matrix: &Matrix| goal.is_none() || tables.goals_in(matrix).next().is_some();
+            let mut unsent = unsent.filter_map(|number| index.matrix(number)).filter(gets_any);
+            unsent.try_for_each(|matrix| join(matrix, &mut []))?;
             for messages in messages.chunk_by_mut(|a, b| a.tag == b.tag) {
                 index.matrix(messages[0].tag).map_or(Ok(()), |matrix| join(matrix, messages))?;
             }

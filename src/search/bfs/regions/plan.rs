@@ -294,8 +294,7 @@ impl RegionPlan {
         if positions > MOST_ARRANGEMENTS as f64 {
             return Err(plain.refusal(None));
         }
-        let (parities, folded) =
-            (Parities::new(masks), MaskGraph::is_symmetric(puzzle) && solver.tuning.fold.unwrap_or(true));
+        let (parities, folded) = (Parities::new(masks), setup.folds());
         let model = Model { setup, masks, sizes: Sizes::new(masks), parities: parities.count() as i32, plies };
         let given = saved.cloned().or_else(|| solver.tuning.cut.map(|(seed, cut)| cut(seed, masks, folded)));
         let cuts = given.map_or_else(|| candidates(masks, folded), |cut| vec![cut]);

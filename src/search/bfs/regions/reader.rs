@@ -4,9 +4,9 @@ use super::cuts::MIDDLE;
 use super::index::Slab;
 use super::passes::{Tables, is_full, label_of};
 use crate::error::Result;
-use crate::search::bfs::kernel::rows::{NO_LANES, lanes_of};
+use crate::search::bfs::kernel::rows::NO_LANES;
 use crate::search::bfs::kernel::strips::strip_bit;
-use crate::search::bfs::layout::LevelReader;
+use crate::search::bfs::layout::{LevelReader, NewRow};
 use crate::search::bfs::masks::{Bitboards, MaskGraph};
 use crate::system::storage::{Message, SpillMap};
 
@@ -43,7 +43,7 @@ impl LevelReader for Tables {
             .map(|(matrix, _)| self.index.pieces(&matrix, MIDDLE, matrix.middles[0] as usize).occupied())
     }
 
-    fn each_new(&self, _: u32, part: usize, newer: &[u8], older: &[&[u8]], take: &mut dyn FnMut(Bitboards)) {
+    fn each_new_row(&self, _: u32, part: usize, newer: &[u8], older: &[&[u8]], take: &mut dyn FnMut(NewRow)) {
         let index = &self.index;
         let Some((matrix, chunk)) = index.strip(part) else { return };
         let home = index.home(&matrix);
@@ -54,15 +54,10 @@ impl LevelReader for Tables {
         };
         let (mut new, mut lanes) = (unpack(newer), None);
         older.iter().for_each(|older| new.iter_mut().zip(unpack(older)).for_each(|(new, old)| *new &= !old));
-        for (number, row) in new.iter().enumerate().filter(|(_, row)| **row != NO_LANES) {
-            let (own, lanes) =
-                (index.pieces(&matrix, home, number), lanes.get_or_insert_with(|| index.lane_pieces(&matrix, chunk)));
-            for pieces in lanes_of(row).map(|lane| own | lanes[lane]) {
-                take(pieces);
-                if index.params.folded && !index.is_own_image(&matrix) {
-                    take(index.masks.mirror_image(pieces));
-                }
-            }
+        let is_folded = index.params.folded && !index.is_own_image(&matrix);
+        for (number, bits) in new.iter().enumerate().filter(|(_, bits)| **bits != NO_LANES) {
+            let lanes = lanes.get_or_insert_with(|| index.lane_pieces(&matrix, chunk));
+            take(NewRow { own: index.pieces(&matrix, home, number), lanes, bits, is_folded });
         }
     }
 }

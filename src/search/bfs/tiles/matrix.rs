@@ -12,8 +12,8 @@ use crate::error::Result;
 use crate::puzzle::{Puzzle, Rule, Side};
 use crate::ranking::binomial;
 use crate::search::bfs::kernel::CompiledKernel;
-use crate::search::bfs::kernel::rows::{LANES, NO_LANES, Tile, lanes_of, packed_bit, row_offsets};
-use crate::search::bfs::layout::LevelReader;
+use crate::search::bfs::kernel::rows::{LANES, NO_LANES, Tile, packed_bit, row_offsets};
+use crate::search::bfs::layout::{LevelReader, NewRow};
 use crate::search::bfs::masks::{Bitboards, MaskGraph, Symmetry};
 use crate::system::storage::{Message, SpillMap};
 
@@ -195,7 +195,7 @@ impl LevelReader for Matrix {
         rows.may_join(lanes, self.masks.pieces).then_some(rows.core | lanes.core)
     }
 
-    fn each_new(&self, ply: u32, part: usize, newer: &[u8], older: &[&[u8]], take: &mut dyn FnMut(Bitboards)) {
+    fn each_new_row(&self, ply: u32, part: usize, newer: &[u8], older: &[&[u8]], take: &mut dyn FnMut(NewRow)) {
         let ((mover, movers, _), (slab, rows, lanes)) = (self.sides(ply), self.groups(ply, part));
         let (mut new, mut old) = ([NO_LANES; LANES], [NO_LANES; LANES]);
         self.unpack(split(newer).0, rows, lanes, &mut new);
@@ -203,13 +203,15 @@ impl LevelReader for Matrix {
             self.unpack(split(older).0, rows, lanes, &mut old);
             new.iter_mut().zip(&old).for_each(|(new, old)| *new &= !*old);
         }
-        for (new, &set) in new.iter().zip(&rows.sets) {
-            for pieces in lanes_of(new).map(|lane| Bitboards::with(mover, set, lanes.sets[lane])) {
-                take(pieces);
-                if movers.weight(slab) == 2 {
-                    take(self.masks.mirror_image(pieces));
-                }
-            }
+        let (mut others, is_folded) = (None, movers.weight(slab) == 2);
+        for (bits, &set) in new.iter().zip(&rows.sets).filter(|(bits, _)| **bits != NO_LANES) {
+            let all = || lanes.sets.iter().map(|&set| Bitboards::with(mover, 0, set)).collect::<Vec<_>>();
+            take(NewRow {
+                own: Bitboards::with(mover, set, 0),
+                lanes: others.get_or_insert_with(all),
+                bits,
+                is_folded,
+            });
         }
     }
 }

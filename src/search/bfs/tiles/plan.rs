@@ -170,10 +170,7 @@ impl TilePlan {
     pub(in crate::search::bfs) fn takes(masks: &MaskGraph) -> bool {
         let mut edges = masks.edges().to_vec();
         edges.sort_unstable();
-        let is_plain = |edge: &Edge| {
-            edges.binary_search(&Edge { from: edge.to, to: edge.from, hurdles: 0, ..*edge }).is_ok()
-                && edge.hurdles == 0
-        };
+        let is_plain = |edge: &Edge| edges.binary_search(&edge.reversed()).is_ok() && edge.hurdles == 0;
         let is_one_kind = match &masks.sorts[..] {
             [white, black] => white.piece.side != black.piece.side && white.edges == black.edges,
             sorts => sorts.len() == 1,
@@ -190,7 +187,7 @@ impl TilePlan {
     ) -> TileParams {
         let Setup { solver, puzzle, .. } = setup;
         TileParams {
-            folded: MaskGraph::is_symmetric(puzzle) && solver.tuning.fold.unwrap_or(true),
+            folded: setup.folds(),
             half_depth: is_shortest
                 && solver.tuning.half_depth
                 && puzzle.graph().has_symmetry(Symmetry::HalfTurn)
