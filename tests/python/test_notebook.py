@@ -16,7 +16,8 @@ from rookswap_results import load
 ROOT = Path(__file__).parent.parent.parent
 STORED = ROOT / "tests/stored"
 CELLS = json.loads((ROOT / "scripts/results.ipynb").read_text(encoding="utf-8"))["cells"]
-CODE = "\n".join("".join(cell["source"]) for cell in CELLS if cell["cell_type"] == "code")
+# The notebook's own question reads no files, and runs with the whole notebook.
+CODE = "\n".join("".join(it["source"]) for it in CELLS if it["cell_type"] == "code" and not it["metadata"].get("tags"))
 plt.switch_backend("agg")
 
 
@@ -70,13 +71,13 @@ class Notebook(unittest.TestCase):
         self.assertLessEqual({"Shortest lines, alternating rule", "rook, alternating rule"}, found.keys())
 
     def test_files_fill_each_other_or_their_clash_is_named(self) -> None:
-        header, count = "rows,cols,piece,plies,status,solutions\n", 10**30 + 1
-        self.write("a.csv", "rows,cols,piece,plies,status\n3,3,king,,bounded\n4,3,king,18,exact\n")
-        self.write("b.csv", f"{header}3,3,king,12,exact,{count}\n")
+        header, count = "rows,cols,piece,rule,plies,status,solutions\n", 10**30 + 1
+        self.write("a.csv", "rows,cols,piece,rule,plies,status\n3,3,king,free,,bounded\n4,3,king,free,18,exact\n")
+        self.write("b.csv", f"{header}3,3,king,free,12,exact,{count}\n")
         swaps = load([self.folder]).swaps
         self.assertEqual((list(swaps["status"]), swaps["solutions"][0]), (["exact", "exact"], count))
-        self.write("c.csv", f"{header}3,3,king,12,exact,{count + 1}\n")
-        with self.assertRaisesRegex(ValueError, "solutions is .* in .*b.csv and .* in .*c.csv"):
+        self.write("c.csv", f"{header}3,3,king,free,12,exact,{count + 1}\n")
+        with self.assertRaisesRegex(ValueError, "c.csv: .*solutions.* in .*b.csv"):
             load([self.folder])
 
     def test_a_place_without_results_is_named(self) -> None:
