@@ -23,11 +23,12 @@ A search lets other threads run, and Ctrl-C stops it. Notes and warnings go to t
 """
 
 from . import _core
-from ._core import Puzzle, Solution, table_kind
+from ._core import Puzzle, table_kind
 from ._distances import Distances
 from ._errors import ContradictionError, LimitError
 from ._frames import read_table
 from ._searches import census, distances, solve, sweep
+from ._solution import Solution
 
 __version__ = _core.VERSION
 __all__ = [

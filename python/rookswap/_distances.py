@@ -10,6 +10,11 @@ from . import _core
 from ._frames import frame
 
 
+def _side(to_play: str | None) -> str | None:
+    """pandas has several values for an empty cell."""
+    return to_play if isinstance(to_play, str) or not pd.isna(to_play) else None
+
+
 class Distances:
     """The fewest plies from each configuration to the goal, with either side to play at the end. See `distances`.
 
@@ -48,14 +53,14 @@ class Distances:
 
     def plies(self, position: str, to_play: str | None = None) -> int | None:
         """The distance of a position, or None if it has no line."""
-        return self._table.plies(position, to_play)
+        return self._table.plies(position, _side(to_play))
 
     def index(self, position: str, to_play: str | None = None) -> int:
         """The place of a position in `array`."""
-        return self._table.index(position, to_play)
+        return self._table.index(position, _side(to_play))
 
     def position(self, index: int) -> str:
-        """The position at a place in `array`. It ends in " b" if black is to play."""
+        """The position at a place in `array`. It names the side to play if that is black, or if black moves first."""
         return self._table.position(index)
 
     def at(self, plies: int, limit: int | None = None) -> pd.DataFrame:

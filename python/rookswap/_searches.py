@@ -6,11 +6,12 @@ from contextlib import closing
 import pandas as pd
 
 from . import _core
-from ._core import Puzzle, Solution
+from ._core import Puzzle
 from ._distances import Distances
 from ._errors import LimitError
 from ._frames import Column, StrPath, frame
 from ._progress import Progress, Watcher
+from ._solution import Solution
 
 
 def solve(
@@ -32,7 +33,7 @@ def solve(
     """
     with closing(Watcher(progress)) as watcher:
         search = _core.Search(watcher, method, threads, memory, work_dir, disk, time_limit)
-        return search.solve(puzzle, count, to_play)
+        return Solution(**search.solve(puzzle, count, to_play))
 
 
 def sweep(

@@ -9,7 +9,7 @@ use pyo3::exceptions::{PyOSError, PyRuntimeError, PyValueError};
 use pyo3::import_exception;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyInt, PyList};
-use rookswap::{Error, Table, Values};
+use rookswap::{Error, Position, Puzzle, Side, Table, Values};
 
 import_exception!(rookswap._errors, ContradictionError);
 import_exception!(rookswap._errors, LimitError);
@@ -52,6 +52,16 @@ pub(crate) fn seconds(name: &str, value: f64) -> PyResult<Duration> {
         Err(_) if value > 0.0 => Ok(Duration::MAX),
         time => time.map_err(|_| PyValueError::new_err(format!("{name} is {value}, which is no number of seconds"))),
     }
+}
+
+/// A FEN board, with the side to play wherever a reader might take it for the other.
+pub(crate) fn record(puzzle: &Puzzle, position: &Position, to_play: Option<Side>) -> String {
+    puzzle.fen(position)
+        + match (to_play, puzzle.first()) {
+            (Some(Side::Black), _) => " b",
+            (Some(Side::White), Side::Black) => " w",
+            _ => "",
+        }
 }
 
 pub(crate) fn integer<'py>(py: Python<'py>, count: &BigUint) -> PyResult<Bound<'py, PyAny>> {

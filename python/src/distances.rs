@@ -6,7 +6,7 @@ use pyo3::types::PyDict;
 use rookswap::{Entries, Sample, Selection, Side, Values};
 
 use crate::background;
-use crate::convert::{Column, column, guarded, natural, parsed};
+use crate::convert::{Column, column, guarded, natural, parsed, record};
 
 /// A frame of more would take gigabytes.
 const MAX_ROWS: u64 = 10_000_000;
@@ -45,7 +45,7 @@ impl Distances {
         let (position, to_play) = guarded(|| Ok(self.0.configuration(index)))?.ok_or_else(|| {
             PyValueError::new_err(format!("there are {count} configurations, and so no index {index}"))
         })?;
-        Ok(self.0.puzzle().fen(&position) + if to_play == Some(Side::Black) { " b" } else { "" })
+        Ok(record(self.0.puzzle(), &position, to_play))
     }
 
     /// `sample` is a size and a seed.

@@ -20,7 +20,7 @@ mod module {
     use crate::background;
     use crate::convert::{Column, columns, guarded};
     #[pymodule_export]
-    use crate::{distances::Distances, puzzle::Puzzle, search::Search, solution::Solution};
+    use crate::{distances::Distances, puzzle::Puzzle, search::Search};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use rookswap::{Board, Error, Image, Side, Swap, Table, Wrap};
 
-use crate::convert::{guarded, integer, natural, parsed};
+use crate::convert::{guarded, integer, natural, parsed, record};
 
 /// A start, a goal, and the rules that lead from one to the other.
 ///
@@ -112,10 +112,10 @@ impl Puzzle {
         self.0.rule().to_string()
     }
 
-    /// Its start as a FEN board.
+    /// Its start as a FEN board, with " b" if black moves first.
     #[getter]
     fn start(&self) -> String {
-        self.0.fen(self.0.start())
+        record(&self.0, self.0.start(), Some(self.0.first()))
     }
 
     /// Its goal as a FEN board, with ? for a square that may hold anything.

@@ -70,7 +70,13 @@ impl Search {
         })
     }
 
-    fn solve(&self, py: Python<'_>, puzzle: &Puzzle, count: bool, to_play: Option<&str>) -> PyResult<Solution> {
+    fn solve<'py>(
+        &self,
+        py: Python<'py>,
+        puzzle: &Puzzle,
+        count: bool,
+        to_play: Option<&str>,
+    ) -> PyResult<Solution<'py>> {
         let request = to_play.map(parsed).transpose()?.map_or(Request::shortest(), Request::leaving);
         let request = if count { request.with_count() } else { request }.with_line().method(self.method);
         let mut report = self.run(py, |search| search.run(&puzzle.0, &request))?;
@@ -80,7 +86,7 @@ impl Search {
             Some(Error::TooLarge(why)) => drop(self.watcher.call1(py, ("warning", why, 0.0))?),
             Some(error) => return Err(exception(error)),
         }
-        Ok(Solution(report))
+        Solution::new(py, &report)
     }
 
     fn sweep<'py>(
@@ -101,7 +107,7 @@ impl Search {
             };
         }
         let limit = board_time_limit.map(|limit| seconds("board_time_limit", limit)).transpose()?;
-        self.fill(py, &limit.into_iter().fold(sweep, Sweep::board_time_limit), out.as_deref())
+        self.fill(py, limit.into_iter().fold(sweep, Sweep::board_time_limit), out.as_deref())
     }
 
     fn census<'py>(
@@ -117,7 +123,7 @@ impl Search {
         }
         let max_ply = max_ply.map(|ply| natural("max_ply", ply)).transpose()?;
         let sweep = self.sweep_of(puzzles, max_ply.into_iter().fold(Request::census(), Request::with_census_to));
-        self.fill(py, &if summary { sweep.summary() } else { sweep }, out.as_deref())
+        self.fill(py, if summary { sweep.summary() } else { sweep }, out.as_deref())
     }
 
     fn distances(&self, py: Python<'_>, puzzle: &Puzzle, max_ply: Option<i128>) -> PyResult<Distances> {
@@ -145,7 +151,8 @@ impl Search {
         Sweep::of_puzzles(puzzles.into_iter().map(|puzzle| puzzle.0)).request(request.method(self.method))
     }
 
-    fn fill<'py>(&self, py: Python<'py>, sweep: &Sweep, out: Option<&Path>) -> PyResult<Filled<'py>> {
+    fn fill<'py>(&self, py: Python<'py>, sweep: Sweep, out: Option<&Path>) -> PyResult<Filled<'py>> {
+        let sweep = if out.is_some() { sweep } else { sweep.no_work_dir() };
         let mut report = self.run(py, |search| sweep.fill(search, out))?;
         let error = report.take_error().filter(|error| !matches!(error, Error::Stopped(_))).map(exception);
         let columns = report.table().map(|table| columns(py, table)).transpose()?.unwrap_or_default();

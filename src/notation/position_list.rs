@@ -11,6 +11,7 @@ use crate::system::files::text;
 const MAX_BYTES: u64 = 256 << 20;
 /// A title or some comments may stand above the header.
 const MAX_TITLE_LINES: usize = 100;
+const LIKE_TO_PLAY: [&str; 8] = ["side", "turn", "toplay", "to_move", "side_to_move", "player", "colour", "color"];
 
 /// What `read` makes of each position's text and side to play, in the file's order.
 pub(crate) fn read<T>(path: &Path, stop: &Cancel, read: impl Fn(&str, Option<Side>) -> Result<T>) -> Result<Vec<T>> {
@@ -22,6 +23,13 @@ pub(crate) fn read<T>(path: &Path, stop: &Cancel, read: impl Fn(&str, Option<Sid
         match outcome {
             Ok(position) => all.push(position),
             Err(_) if is_comment(written) => {}
+            Err(error)
+                if all.is_empty()
+                    && written.starts_with(|letter: char| letter.is_alphabetic())
+                    && !written.contains('/') =>
+            {
+                return Err(refuse(line, format!("{error}; a header needs the column position")));
+            }
             Err(error) => return Err(refuse(line, error.to_string())),
         }
         if line.is_multiple_of(1024) { stop.check() } else { Ok(()) }
@@ -38,6 +46,12 @@ pub(crate) fn read<T>(path: &Path, stop: &Cancel, read: impl Fn(&str, Option<Sid
         _ => Err(refuse(start, format!("two columns are named {wanted}; rename or remove one"))),
     };
     let (position, to_play) = (place("position")?, place("to_play")?);
+    if let Some(name) = names.iter().find(|name| to_play.is_none() && LIKE_TO_PLAY.contains(&name.as_str())) {
+        return Err(refuse(
+            start,
+            format!("if {name} is the side to play, name it to_play, and otherwise {name}_note"),
+        ));
+    }
     for (line, cells) in records(text, delimiter).filter(|(line, _)| *line > start) {
         let cell = |at: Option<usize>| at.and_then(|at| cells.get(at)).unwrap_or_default().trim();
         if cells.iter().all(|cell| cell.trim().is_empty()) || names.iter().cloned().eq(cells.iter().map(key)) {

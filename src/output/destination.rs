@@ -109,7 +109,8 @@ fn check_name(out: &Path, content: Content) -> Result<()> {
 pub(crate) fn is_list(path: &Path) -> bool {
     let head = text::head(path).unwrap_or_default();
     let header = String::from_utf8_lossy(head.split(|&byte| byte == b'\n').next().unwrap_or_default());
-    LIST_HEADER.split(',').all(|column| header.contains(column))
+    ["to_play", "position"].iter().all(|column| header.contains(column))
+        && ["ply", "plies"].iter().any(|it| header.contains(it))
 }
 
 fn stored_work(path: &Path) -> Option<&'static str> {

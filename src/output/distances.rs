@@ -36,7 +36,7 @@ pub struct DistanceList {
     pub limit: Option<u64>,
     /// Instead of a list, `plies,count` as far as the selection goes.
     pub is_summary: bool,
-    /// Whether it may take the place of a census's list.
+    /// Whether it may take the place of a list with other rows.
     pub replaces: bool,
     /// Files that it must not take the place of.
     pub inputs: Vec<PathBuf>,

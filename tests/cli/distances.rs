@@ -65,6 +65,10 @@ fn a_file_of_positions_is_answered_in_its_order() {
         ["b"; 2]
     );
     run_in(folder.path(), "distances 3x2 --out list.csv").exits(2).says("would be lost");
+    run_in(folder.path(), "distances 3x2 --at 1 --out list.csv --replace").exits(0);
+    run_in(folder.path(), "distances 3x2 --at 2 --out list.csv").exits(2).says("would be lost");
+    answer("position,turn\nrr/2/RR,b").exits(2).says("name it to_play");
+    answer("fen\nrr/2/RR").exits(2).says("a header needs the column position");
     run_in(folder.path(), "distances 3x2 --hardest --out hardest.svg").exits(0);
     assert!(fs::read_to_string(folder.path().join("hardest.svg")).unwrap().contains(" to go, white to play"));
 }

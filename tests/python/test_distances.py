@@ -65,3 +65,11 @@ def test_bad_questions_are_value_errors():
     ]:
         with pytest.raises(ValueError, match=cause):
             ask()
+
+
+def test_a_position_keeps_its_side_where_black_moves_first():
+    puzzle = Puzzle(start="k3/4/3R", goal="3R/4/k3", first="black")
+    table = rookswap.distances(puzzle)
+    assert table.plies(puzzle.start, float("nan")) == rookswap.solve(puzzle).plies == 3
+    for index in range(0, len(table), 17):
+        assert table.array[index] == rookswap.solve(puzzle.starting_from(table.position(index))).plies

@@ -26,6 +26,7 @@ def test_a_solution_is_the_commands(command):
     ours = rookswap.solve(GUARINI, count=True, time_limit=600)
     assert (ours.status, ours.plies, ours.plies_min, ours.plies_max) == ("exact", 16, 16, 16)
     assert (ours.moves, ours.solutions) == (theirs["moves"], int(theirs["solutions"]))
+    assert pickle.loads(pickle.dumps(ours)) == ours
     assert rookswap.solve(Puzzle.swap(4, 4), to_play="b").plies == 19
     never = rookswap.solve(Puzzle.swap(2, 2))
     assert (never.status, never.plies, never.moves, bool(never.reason)) == ("unreachable", None, None, True)
@@ -77,13 +78,15 @@ def test_bad_input_is_a_value_error(call, cause):
         call()
 
 
-def test_a_time_limit_gives_the_bounds_reached():
+def test_a_time_limit_gives_the_bounds_reached_and_leaves_no_files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     hard = Puzzle.swap(8, 8, home_rows=2)
     result = rookswap.solve(hard, time_limit=1)
     assert (result.status, result.plies) == ("bounded", None)
     assert result.plies_min >= 0
     assert rookswap.sweep(hard, time_limit=1)["status"][0] in ("bounded", "skipped")
     assert rookswap.census(Puzzle.swap(4, 4), time_limit=0).empty
+    assert not list(tmp_path.iterdir())
 
 
 def test_two_threads_search_at_once():

@@ -64,7 +64,7 @@ pub(crate) struct DistancesArgs {
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
 
-    /// Let --out take the place of a census's list
+    /// Let --out take the place of a list with other rows
     #[arg(long, requires = "out")]
     replace: bool,
 
