@@ -53,6 +53,11 @@ impl Proof {
         Ok(())
     }
 
+    /// The puzzle's configurations, if they are so few that any true claim can be checked by exhaustion.
+    pub(crate) fn exhaustible_size(puzzle: &Puzzle) -> Option<u64> {
+        pieces::Exhaustion::size(puzzle).filter(|_| puzzle.plain_rooks().is_none())
+    }
+
     /// What it is about.
     pub fn puzzle(&self) -> &Puzzle {
         &self.puzzle

@@ -87,6 +87,10 @@ impl Leap {
 pub(super) struct Betza([[u8; DIRECTIONS.len()]; ATOMS.len()]);
 
 impl Betza {
+    pub(super) fn within(self, range: u8) -> Self {
+        Self(self.0.map(|ranges| ranges.map(|own| own.min(range)))).normalised()
+    }
+
     /// Atom by atom, each in the order of its steps. Which of several shortest lines is found depends on that.
     pub(super) fn leaps(&self, side: Side) -> Vec<Leap> {
         let mut all = Vec::new();

@@ -129,6 +129,11 @@ impl Kind {
         Ok(Self::numbered(NAMES.len() + number))
     }
 
+    /// The same where no move has more than so many leaps.
+    pub(crate) fn within(self, range: u8) -> Result<Self> {
+        Self::moving_as(self.definition().betza.within(range))
+    }
+
     fn definition(self) -> &'static Definition {
         let number = match self {
             Self::Rook => 0,

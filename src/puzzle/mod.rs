@@ -18,7 +18,7 @@ mod topology;
 
 pub use board::Board;
 pub(crate) use goal::Goal;
-pub(crate) use graph::{MoveGraph, Rays, Symmetry};
+pub(crate) use graph::{MoveGraph, Rays, Route, Symmetry};
 pub use kind::{Fairy, Kind};
 pub use piece::{Piece, Side};
 pub use position::{Cell, ListedPosition, Position};

@@ -51,7 +51,8 @@ impl Partitions {
         let (mut rank, mut taken) = (0, 0u64);
         for (set, &(_, ways)) in sets.zip(&self.sets) {
             let place = |square: usize| square - (taken & ((1 << square) - 1)).count_ones() as usize;
-            rank = rank * ways + subsets::rank_of_members(members(set).map(place));
+            let own = if taken == 0 { subsets::rank(set) } else { subsets::rank_of_members(members(set).map(place)) };
+            rank = rank * ways + own;
             taken |= set;
         }
         rank

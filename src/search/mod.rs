@@ -17,7 +17,7 @@ mod request;
 mod resources;
 mod solver;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 pub use bfs::Kernel;
 pub(crate) use bfs::{SavedSearch, saved_searches};

@@ -18,7 +18,7 @@ use super::report::Report;
 use super::request::{Lengths, Lines, Request, Stage, WHOLE};
 use super::solver::{Cost, LINES_EXTENSION, Solver};
 use crate::error::{Error, Result};
-use crate::proof::Proof;
+use crate::proof::{Claims, Impossibility, LowerBound, Proof, UpperBound};
 use crate::puzzle::answer::{Bounds, Length};
 use crate::puzzle::{ListedPosition, Puzzle, Rule, Side};
 use crate::system::control::Context;
@@ -26,6 +26,8 @@ use crate::system::storage::work_dir;
 
 /// A method that was asked for by name may take this long over what a simple reason shows at once.
 const PATIENCE_CORE_SECONDS: f64 = 10.0;
+/// The positions that the bound method may try for a proof, however small the puzzle.
+const LEAST_PROOF_EFFORT: u64 = 1 << 18;
 
 pub(crate) struct Planner<'a> {
     pub(crate) coordinator: Coordinator<'a>,
@@ -146,7 +148,10 @@ impl<'a> Planner<'a> {
             let before = (report.settled_by(), report.counted_by.first().copied());
             match request.in_stage(stage, before, self.processes()) {
                 Some((step, solvers)) if !report.is_stopped() && is_due(stage, &report) => {
-                    self.run_stage(puzzle, (stage, &step), solvers, &mut report, context)?
+                    match Proof::exhaustible_size(puzzle).filter(|_| stage == Stage::Proof) {
+                        Some(size) => self.prove(puzzle, (&step, size), &mut report, context)?,
+                        None => self.run_stage(puzzle, (stage, &step), solvers, &mut report, context)?,
+                    }
                 }
                 _ => {}
             }
@@ -261,6 +266,41 @@ impl<'a> Planner<'a> {
         }
         report.unfinished.extend(refusals.into_iter().map(|(method, refusal)| (stage, method, refusal)));
         Ok(())
+    }
+
+    /// Where the checker can search the whole puzzle, the bound method gets one try. After that any solver's lines will
+    /// do, with lower bounds by exhaustion.
+    fn prove(
+        &self,
+        puzzle: &Puzzle,
+        (step, size): (&Request, u64),
+        report: &mut Report,
+        context: &Context,
+    ) -> Result<()> {
+        let (context, effort) = (&context.without_folder(), Some((size / 16).max(LEAST_PROOF_EFFORT)));
+        let mut attempt = || {
+            match Bound.run(puzzle, &Request { effort, ..*step }, context).and_then(|it| report.merge(Stage::Proof, it))
+            {
+                Ok(None) => return Ok(()),
+                Ok(Some(error)) | Err(error) if !error.is_refusal() => return Err(error),
+                _ => {}
+            }
+            let mut claims = Claims::empty(puzzle.rule());
+            for (&length, side) in Length::under(puzzle.rule()).iter().zip([Side::White, Side::Black]) {
+                let request = if length == Length::Plies { Request::shortest() } else { Request::leaving(side) };
+                let found = self.run_stages(puzzle, &request.with_line(), context)?.completed()?;
+                let line = found.line.map(|line| UpperBound { plies: line.len() as u32, line });
+                let never = LowerBound::Impossible(Impossibility::Exhaustion);
+                claims[length].lower_bound = Some(line.as_ref().map_or(never, |it| LowerBound::Exhaustion(it.plies)));
+                claims[length].upper_bound = line;
+            }
+            let (proved, known) = (claims.answer(), report.known());
+            proved
+                .intersect(known)
+                .ok_or_else(|| Error::Contradiction(format!("one search finds {proved}, and another {known}")))?;
+            claims.replay(puzzle).map(|()| report.proof = Some(Proof::new(puzzle.clone(), claims)))
+        };
+        attempt().or_else(|error| self.give_up((Stage::Proof, Method::Bound, error), report))
     }
 
     fn give_up(&self, (stage, method, error): (Stage, Method, Error), report: &mut Report) -> Result<()> {

@@ -28,7 +28,7 @@ fn run(puzzle: &Puzzle, request: Request, context: &Context) -> Report {
 }
 
 /// For each ply, the positions first reached there, and in how many ways.
-pub(super) fn levels_by_the_book(puzzle: &Puzzle) -> Vec<HashMap<Position, BigUint>> {
+pub(crate) fn levels_by_the_book(puzzle: &Puzzle) -> Vec<HashMap<Position, BigUint>> {
     let mut seen = HashSet::new();
     let mut levels = Vec::new();
     let mut level = HashMap::from([(puzzle.start().clone(), BigUint::from(1u8))]);
@@ -69,7 +69,7 @@ pub(super) fn listed(
 }
 
 /// Now and then with rules of its own.
-pub(super) fn varied_puzzle(rng: &mut fastrand::Rng) -> Puzzle {
+pub(crate) fn varied_puzzle(rng: &mut fastrand::Rng) -> Puzzle {
     let one_kind = rng.bool();
     let plain = if rng.u8(..3) == 0 { random_rules(rng) } else { random_puzzle(rng, one_kind) };
     varied(rng, &plain)

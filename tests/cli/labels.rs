@@ -317,3 +317,13 @@ fn a_grid_and_a_b_file_say_what_they_show_and_drop_nothing() {
         show(&format!("--b-file 3xn --piece {pieces}")).exits(2).says("shows one piece");
     }
 }
+
+#[test]
+fn large_sliding_puzzles_are_settled_by_parity_or_depth_first() {
+    let run = crate::common::run;
+    run("solve --puzzle puzzles/loyd-14-15.toml").exits(0).says("the goal is an odd permutation of the start");
+    run("solve --puzzle puzzles/dudeney-342.toml --count --method bound")
+        .exits(0)
+        .says("30 plies")
+        .says("shortest lines: 2");
+}

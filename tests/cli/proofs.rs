@@ -179,3 +179,20 @@ fn proofs_may_follow_one_another_in_one_file() {
     }
     run_in(folder.path(), "solve 3x2 --out good").exits(2).says("is a proof");
 }
+
+#[test]
+fn a_crowded_board_gets_a_proof_by_exhaustion_from_any_method() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |args: &str| crate::common::run_in(folder.path(), args);
+    run("sweep 5x3 --piece rook --home-rows 2 --method both --proofs p --out t.csv").exits(0);
+    run("sweep 5x3 --piece queen --home-rows 2 --method bfs --proofs p --out t.csv").exits(0);
+    run("sweep 30x1 --piece queen --home-rows 2 --proofs p --out t.csv").exits(0);
+    let table = std::fs::read_to_string(folder.path().join("t.csv")).unwrap();
+    assert_eq!(crate::common::column(&table, "method")[..2], ["both", "bfs"]);
+    let names = ["5x3-rook", "5x3-queen", "30x1-queen"].map(|name| format!("p/{name}-home2-alternating.proof"));
+    run(&format!("check t.csv {}", names.join(" "))).exits(0).says("the proofs confirm 3 of 3");
+
+    let forged = "rookswap proof 2 board 5x3\npiece queen home_rows 2 safe false rule alternating b at least 27 by exhaustion end";
+    std::fs::write(folder.path().join("forged.proof"), forged).unwrap();
+    run("check forged.proof").exits(1).says("a line has 25 plies");
+}

@@ -38,9 +38,11 @@ impl Sort {
         let (board, goal) = (puzzle.board(), puzzle.goal());
         let rays: Vec<Vec<Vec<Square>>> =
             board.squares().map(|from| lone_rays(puzzle, piece, from).map(Vec::from_iter).collect()).collect();
+        let empty = board.squares().filter(|&at| puzzle.start()[at] == Cell::Empty).count();
         let mut sources = vec![Vec::new(); board.area()];
         for (from, rays) in rays.iter().enumerate() {
-            rays.iter().flatten().for_each(|&to| sources[board.index(to)].push(from));
+            // A move needs an empty square for each leap.
+            rays.iter().flat_map(|ray| ray.iter().take(empty)).for_each(|&to| sources[board.index(to)].push(from));
         }
         let distances_to = |ends: &[Square]| {
             let mut distances = vec![OUT_OF_REACH; board.area()];

@@ -1,6 +1,7 @@
 //! The lower bounds of every puzzle but the plain rook swap, by the arguments of docs/bound.md. White moves first.
 
 mod bounds;
+mod exhaustion;
 mod regions;
 #[cfg(test)]
 mod tests;
@@ -15,12 +16,17 @@ use crate::puzzle::answer::Length;
 use crate::puzzle::{Cell, Piece, Position, Puzzle, Rule};
 use crate::system::control::Context;
 use bounds::PieceBounds;
+pub(super) use exhaustion::Exhaustion;
 use regions::Regions;
 
 /// On larger boards one assignment takes too long.
 pub(super) const MAX_SQUARES: usize = 256;
 /// So many times the assignment bound.
 const FAR_ABOVE: u32 = 4;
+/// The exhaustion takes as long for so many as the pruned search for one position.
+const CONFIGURATIONS_PER_POSITION: u64 = 1000;
+const BRIEF: u64 = 16;
+const LEAST_TRY: u64 = 500;
 
 /// Why a lower bound that needs no search does not follow.
 pub(super) fn fault_in_argument(puzzle: &Puzzle, length: Length, lower_bound: LowerBound) -> Result<Option<String>> {
@@ -60,10 +66,23 @@ pub(super) fn shorter_line(
         return Ok(None);
     }
     check_size(puzzle)?;
-    if parts_need_more(&regions, puzzle, most, context)? {
-        return Ok(None);
+    let pruned = |context: &Context| match parts_need_more(&regions, puzzle, most, context)? {
+        true => Ok(None),
+        false => search(puzzle, length, most, context).map(Reach::line),
+    };
+    let Some((size, exhaustion)) = Exhaustion::size(puzzle).zip(Exhaustion::new(puzzle, context.memory)) else {
+        return pruned(context);
+    };
+    // Bounds that come near the claim are quicker. They get as long as the exhaustion would take, and else a brief try.
+    let is_near = PieceBounds::new(puzzle).plies_left(puzzle.start(), 0, u32::MAX).is_none_or(|it| it / 4 + it >= most);
+    let positions = LEAST_TRY + size / CONFIGURATIONS_PER_POSITION / if is_near { 1 } else { BRIEF };
+    match pruned(&Context {
+        memory: context.memory.min(positions * reach::bytes_per_position(puzzle)),
+        ..context.clone()
+    }) {
+        Err(Error::TooLarge(_)) => exhaustion.shortest(length, most, context),
+        outcome => outcome,
     }
-    Ok(search(puzzle, length, most, context)?.line())
 }
 
 fn search(puzzle: &Puzzle, length: Length, most: u32, context: &Context) -> Result<Reach> {

@@ -1,9 +1,11 @@
 //! The sets of squares that a piece never leaves, their two shades, and what those say of a puzzle.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+
+use pathfinding::prelude::bfs_reach;
 
 use crate::puzzle::answer::Length;
-use crate::puzzle::{Cell, Kind, Piece, Puzzle, Rule, Side, Square};
+use crate::puzzle::{Cell, Kind, Piece, Position, Puzzle, Rule, Side, Square};
 
 /// By the rule book, where a piece can go if none is in its way, and there is one wherever it would hop.
 pub(super) fn lone_rays(
@@ -68,7 +70,9 @@ impl<'a> Regions<'a> {
             Rule::Alternating => fits(plies.div_ceil(2), white) && fits(plies / 2, black),
             Rule::Free => fits(plies, white.zip(black).map(|(white, black)| white + black)),
         };
-        (least..least + 4).filter(|&plies| length.admits(plies) && is_possible(plies)).collect()
+        let permuted = permutation_parities(self.puzzle);
+        let is_permuted = |plies: u32| permuted.iter().flatten().all(|&count| count % 2 == plies as usize % 2);
+        (least..least + 4).filter(|&plies| length.admits(plies) && is_possible(plies) && is_permuted(plies)).collect()
     }
 }
 
@@ -97,4 +101,30 @@ fn places_of(puzzle: &Puzzle, piece: Piece) -> Vec<(Square, Option<u32>)> {
         region.into_iter().for_each(|at| places[at] = (board.square(first), shades[at].filter(|_| alternates)));
     }
     places
+}
+
+/// Two numbers that are even if a line's length is, where one square is empty and no two pieces are alike: the
+/// inversions between start and goal, and the empty square's way between them, if that can return only in an even number.
+fn permutation_parities(puzzle: &Puzzle) -> Option<[usize; 2]> {
+    let (start, goal) = (puzzle.start(), puzzle.goal().position()?);
+    let squares: Vec<_> = puzzle.board().squares().filter(|&at| start[at] != Cell::Hole).collect();
+    let sorts = Some(start.sorts()).filter(|sorts| sorts.len() + 1 == squares.len())?;
+    let inversions = |position: &Position| -> usize {
+        (0..squares.len())
+            .map(|at| squares[..at].iter().filter(|&&it| position[it] > position[squares[at]]).count())
+            .sum()
+    };
+    let mut steps = BTreeSet::new();
+    for (&piece, &from) in sorts.iter().flat_map(|piece| squares.iter().map(move |from| (piece, from))) {
+        steps
+            .extend(lone_rays(puzzle, piece, from).flat_map(|ray| ray.take(1)).flat_map(|to| [(from, to), (to, from)]));
+    }
+    let empty = |position: &Position| squares.iter().copied().find(|&at| position[at] == Cell::Empty);
+    let onwards = |&(at, moves): &(Square, usize)| {
+        let steps = steps.range((at, Square::new(0, 0))..).take_while(move |step| step.0 == at);
+        steps.map(move |step| (step.1, 1 - moves))
+    };
+    let (reached, last): (BTreeSet<_>, _) = (bfs_reach((empty(start)?, 0), onwards).collect(), empty(goal)?);
+    let [is_even, is_odd] = [0, 1].map(|moves| reached.contains(&(last, moves)));
+    (is_even != is_odd).then(|| [inversions(start) + inversions(goal), is_odd.into()])
 }

@@ -7,6 +7,7 @@ use crate::proof::tests::{RULES, assert_rejected, board, distances_to, moves, ro
 use crate::proof::{Impossibility, LowerBound, Proof};
 use crate::puzzle::answer::{Answer, Bounds, Length};
 use crate::puzzle::{Kind, Move, Rule, Swap};
+use crate::search::tests::levels_by_the_book;
 use crate::system::control::Context;
 
 const STORED: &str = include_str!("../../../tests/stored/7x4-queen-alternating.proof");
@@ -124,5 +125,24 @@ fn malformed_proofs_name_the_cause_and_the_line() {
     }
     for length in 0..STORED.trim_end().len() {
         assert!(matches!(Proof::parse(&STORED[..length], "p"), Err(Error::Input(_))), "cut at {length}");
+    }
+}
+
+#[test]
+fn the_exhaustion_finds_the_rule_books_lengths_and_stops_short_of_them() {
+    let rng = &mut fastrand::Rng::with_seed(30);
+    for _ in 0..400 {
+        let puzzle = &crate::search::tests::varied_puzzle(rng).with_first(crate::Side::White);
+        if [Some(puzzle.start()), puzzle.goal().position()].into_iter().flatten().any(|it| !puzzle.allows(it)) {
+            continue;
+        }
+        let (exhaustion, levels) = (super::Exhaustion::new(puzzle, u64::MAX).unwrap(), levels_by_the_book(puzzle));
+        for &length in Length::under(puzzle.rule()) {
+            let is_solved = |&ply: &u32| levels[ply as usize].keys().any(|position| puzzle.is_solved_by(position));
+            let truth = (0..levels.len() as u32).filter(|&ply| length.admits(ply)).find(is_solved);
+            let shortest = |most| exhaustion.shortest(length, most, &roomy()).unwrap();
+            assert_eq!([shortest(u32::MAX), shortest(truth.unwrap_or(9))], [truth; 2], "{length} of {puzzle}");
+            assert!(truth.and_then(|plies| plies.checked_sub(1)).is_none_or(|fewer| shortest(fewer).is_none()));
+        }
     }
 }

@@ -98,6 +98,11 @@ impl MoveGen {
         self.squares[usize::from(index)]
     }
 
+    /// No move has more leaps.
+    pub(super) fn empty_squares(&self) -> usize {
+        self.graph.squares().count() - self.slots.len()
+    }
+
     pub(super) fn start<const N: usize>(&self) -> PieceList<N> {
         PieceList::new(self.classes.iter().flat_map(|class| &class.start).map(|&at| self.board.index(at) as u8))
     }
@@ -170,6 +175,24 @@ impl MoveGen {
         }
         squares[slot] = to;
         pieces
+    }
+
+    /// Each position that follows `pieces`, after `ply` plies.
+    pub(super) fn successors<const N: usize>(
+        &self,
+        pieces: &PieceList<N>,
+        ply: u32,
+        mut visit: impl FnMut(PieceList<N>),
+    ) {
+        let (mailbox, movers) = (self.mailbox(pieces.squares()), self.rule.movers(ply));
+        for slot in (0..self.slots.len()).filter(|&slot| movers.contains(&self.slots[slot].side)) {
+            Self::reach(&self.rays[self.slots[slot].class], pieces.squares()[slot], &mailbox, |to| {
+                let child = self.after(*pieces, slot, to);
+                if !self.safe || self.allows(child.squares(), &self.mailbox(child.squares())) {
+                    visit(child);
+                }
+            });
+        }
     }
 
     /// Each move that may have been played as ply number `ply`, counted from 1, with the position before it.

@@ -13,6 +13,8 @@ use crate::ranking::multisets::MOST_ARRANGEMENTS;
 use crate::ranking::subsets::members;
 use crate::search::bfs::Frame;
 
+/// The bit array takes no more.
+const MOST_SORTS: usize = 32;
 const NO_SORT: u8 = u8::MAX;
 
 pub(crate) struct DistanceIndex {
@@ -70,8 +72,8 @@ impl DistanceIndex {
     }
 
     /// Takes each piece's letter, and its square's index on the board.
-    fn of_pieces(&self, pieces: impl Iterator<Item = (u8, usize)>, to_play: Side) -> Option<u64> {
-        let (turn, mut sets) = (to_play as usize % self.halves.len(), [0; Ranking::MAX_SQUARES]);
+    pub(super) fn of_pieces(&self, pieces: impl Iterator<Item = (u8, usize)>, to_play: Side) -> Option<u64> {
+        let (turn, mut sets) = (to_play as usize % self.halves.len(), [0; MOST_SORTS]);
         let Half { frame, sorts, bits } = &self.halves[turn];
         for (letter, square) in pieces {
             *sets.get_mut(usize::from(sorts[usize::from(letter)]))? |= bits[square];

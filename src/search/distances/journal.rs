@@ -138,16 +138,11 @@ impl Journal {
             is_complete: *is_complete,
         };
         let header = serde_json::to_vec(&header).map_err(io::Error::from).and_then(|header| frame(&header));
-        let (room, mut written) = (work_dir::room(context, 0), 0);
-        let mut file = durable::Replacement::new(path)?;
+        let mut file = durable::Replacement::new(path)?.within(work_dir::room(context, 0));
         header.and_then(|header| file.write_all(&[&VERSION[..], &header].concat())).on("write", path)?;
         for batch in array.bytes(self.searched).chunks(CHUNK * WorkLoop::workers()) {
             stop.check()?;
             let frames = batch.par_chunks(CHUNK).map(frame).collect::<io::Result<Vec<_>>>().on("write", path)?;
-            written += frames.iter().map(|frame| frame.len() as u64).sum::<u64>();
-            if written > room {
-                return Err(Error::no_space(written, self.lock.folder(), room));
-            }
             frames.iter().try_for_each(|frame| file.write_all(frame)).on("write", path)?;
         }
         file.commit()

@@ -13,9 +13,11 @@ mod tests;
 
 use std::fmt;
 
+use super::bfs::BfsSolver;
 use super::{Estimate, Method, Search, Session};
 use crate::error::{Error, Result, StopReason};
 use crate::puzzle::{Position, Puzzle, Side};
+use crate::system::control::Context;
 use crate::system::storage::work_dir;
 use array::Array;
 pub use array::Entries;
@@ -97,6 +99,19 @@ impl Search {
 }
 
 impl Distances {
+    /// For another search, with its budget.
+    pub(super) fn whole(puzzle: &Puzzle, context: &Context) -> Result<Self> {
+        let index = DistanceIndex::new(puzzle)?;
+        let table = Filling::new(&BfsSolver::default(), &index, context)?.run(index, u32::MAX, false)?;
+        table.stop.map_or(Ok(table), |reason| Err(Error::Stopped(reason)))
+    }
+
+    /// In a whole table under the free rule, for each piece's letter and its square's index on the board.
+    #[inline]
+    pub(super) fn plies_of_letters(&self, pieces: impl Iterator<Item = (u8, usize)>) -> Option<u32> {
+        self.array.get(self.index.of_pieces(pieces, Side::White)? as usize)
+    }
+
     /// What it is of.
     pub fn puzzle(&self) -> &Puzzle {
         &self.index.puzzle

@@ -6,10 +6,9 @@ use std::time::Duration;
 use super::*;
 use crate::proof::tests::roomy;
 use crate::puzzle::{Kind, Rule, Swap};
-use crate::search::bfs::BfsSolver;
 use crate::search::tests::varied_puzzle;
 use crate::search::{Event, Request};
-use crate::system::control::{Cancel, Context};
+use crate::system::control::Cancel;
 
 fn swap(board: &str, piece: &str, rule: Rule) -> Puzzle {
     Swap::new(board.parse().unwrap(), piece.parse::<Kind>().unwrap(), rule).unwrap().puzzle()

@@ -20,7 +20,7 @@ use crate::search::Method;
 use crate::search::bound::file_stem;
 use crate::system::control::{Context, WORTH_SAVING};
 use crate::system::files::{damaged, durable};
-use crate::system::storage::{SearchLock, SingleProcess};
+use crate::system::storage::{SearchLock, SingleProcess, work_dir};
 
 pub(crate) const COUNT_EXTENSION: &str = "ways";
 const HEADER: &[u8; 16] = b"rookswap ways 1\n";
@@ -79,7 +79,11 @@ impl CountJournal {
         context: &Context,
     ) {
         let (began, path) = (Instant::now(), self.path(self.method));
-        match self.lock.hold(context, &SingleProcess).and_then(|()| write::<L>(&path, [self.key, ply.into()], lists)) {
+        match self
+            .lock
+            .hold(context, &SingleProcess)
+            .and_then(|()| write::<L>((&path, work_dir::room(context, 0)), [self.key, ply.into()], lists))
+        {
             Ok(()) => context.progress.checkpointed(),
             Err(error) => context.progress.warn(&format!("the count in progress is not saved: {error}")),
         }
@@ -94,11 +98,11 @@ impl CountJournal {
 }
 
 fn write<'a, L: Layers + 'a>(
-    path: &Path,
+    (path, room): (&Path, u64),
     numbers: [u64; 2],
     lists: [impl ExactSizeIterator<Item = (&'a L::State, &'a BigUint)>; 2],
 ) -> Result<()> {
-    let mut replacement = durable::Replacement::new(path)?;
+    let mut replacement = durable::Replacement::new(path)?.within(room);
     let write = || {
         let mut frame = zstd::Encoder::new(&mut replacement, 1)?;
         frame.include_checksum(true)?;

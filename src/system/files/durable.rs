@@ -35,6 +35,8 @@ pub(crate) enum Operation<'a> {
 pub(crate) struct Replacement {
     temporary: NamedTempFile,
     target: PathBuf,
+    /// The bytes that it may still take.
+    room: u64,
 }
 
 impl Replacement {
@@ -58,7 +60,7 @@ impl Replacement {
     }
 
     fn of(temporary: NamedTempFile, target: PathBuf, existing: Option<Metadata>) -> Self {
-        let replacement = Self { temporary, target };
+        let replacement = Self { temporary, target, room: u64::MAX };
         existing.inspect(|existing| replacement.take_after(existing));
         replacement
     }
@@ -67,6 +69,11 @@ impl Replacement {
     pub(super) fn fill(mut self, contents: &[u8]) -> Result<()> {
         self.write_all(contents).on("write", &self.target)?;
         self.commit()
+    }
+
+    /// A write fails if it would take it past so many bytes.
+    pub(crate) fn within(self, room: u64) -> Self {
+        Self { room, ..self }
     }
 
     pub(crate) fn target(&self) -> &Path {
@@ -86,7 +93,7 @@ impl Replacement {
 
     /// Syncs the data, renames it into place, and syncs the folder, in that order.
     pub(crate) fn commit(self) -> Result<()> {
-        let Self { mut temporary, target } = self;
+        let Self { mut temporary, target, .. } = self;
         before(Operation::Sync(temporary.path())).and_then(|()| sync(temporary.as_file())).on("sync", &target)?;
         // On Windows, tempfile's `persist` fails over a file that a reader has open.
         before(Operation::Rename { from: temporary.path(), to: &target })
@@ -100,7 +107,10 @@ impl Replacement {
 impl Write for Replacement {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         before(Operation::Write)?;
-        self.temporary.as_file_mut().write(bytes)
+        if bytes.len() as u64 > self.room {
+            return Err(io::Error::other("the work folder has no room for it"));
+        }
+        self.temporary.as_file_mut().write(bytes).inspect(|&written| self.room -= written as u64)
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -1,5 +1,5 @@
 //! The assignment bound: the fewest moves that bring a class to its targets, each piece travelling as if
-//! nothing were in its way, and there were always a piece to hop over.
+//! nothing were in its way, and there were always a piece to hop over. But no move has more leaps than there are empty squares.
 
 use crate::puzzle::Square;
 use crate::search::bound::move_gen::MoveGen;
@@ -19,7 +19,7 @@ pub(super) struct Distances {
 impl Distances {
     pub(super) fn new(move_gen: &MoveGen, class: usize) -> Self {
         let (rays_back, class) = (&move_gen.rays_back[class], &move_gen.classes[class]);
-        let ends = class.start.len();
+        let (ends, room) = (class.start.len(), move_gen.empty_squares());
         let from = |sources: &[Square]| {
             let mut moves = vec![None; move_gen.board.area()];
             let mut queue: Vec<u8> = sources.iter().map(|&at| move_gen.board.index(at) as u8).collect();
@@ -27,7 +27,7 @@ impl Distances {
             let mut head = 0;
             while let Some(&at) = queue.get(head) {
                 let further = moves[usize::from(at)].map(|moves| moves + 1);
-                for to in rays_back.from(at.into()).flat_map(|(_, ray)| ray.map(|to| to as u8)) {
+                for to in rays_back.from(at.into()).flat_map(|(_, ray)| ray.take(room).map(|to| to as u8)) {
                     if moves[usize::from(to)].is_none() {
                         moves[usize::from(to)] = further;
                         queue.push(to);
@@ -46,7 +46,7 @@ impl Distances {
     }
 
     #[inline]
-    fn from(&self, square: u8) -> &[i16] {
+    pub(super) fn from(&self, square: u8) -> &[i16] {
         &self.moves[usize::from(square) * self.ends..][..self.ends]
     }
 }

@@ -1,10 +1,10 @@
 //! What one column needs, if rooks may enter and leave it sideways at will.
 //!
-//! A rook off its target row needs one *arrival*: a move along a column onto that row. Every other move is
+//! A rook off its target rows needs one *arrival*: a move along a column onto those. Every other move is
 //! charged to one column, so a line's length is its arrivals plus the charges of its columns (docs/proofs.md).
 
 use crate::error::Result;
-use crate::puzzle::{Puzzle, Rule, Topology};
+use crate::puzzle::{Kind, Puzzle, Rule, Swap, Topology};
 use crate::system::control::Cancel;
 
 /// The table has 3^rows entries.
@@ -54,18 +54,20 @@ struct ColumnStep {
 /// A column is a pair of row masks, white's and black's.
 pub(crate) struct Columns {
     rows: usize,
+    /// White's target rows and black's, which are the other's home rows.
+    solved: [usize; 2],
     /// A row mask read in base 3.
     ternary: Vec<usize>,
     costs: Vec<RemainingCost>,
 }
 
 impl Columns {
-    /// Whether the puzzle's board and goal are those of a rook swap for which there is a table.
-    pub(crate) fn serves(puzzle: &Puzzle) -> bool {
-        let board = puzzle.board();
-        board.rows() <= MAX_ROWS
-            && *puzzle.topology() == Topology::PLAIN
-            && Puzzle::rook_swap(board, puzzle.rule()).is_ok_and(|swap| swap.goal() == puzzle.goal())
+    /// The home rows of the rook swap whose board and goal the puzzle has, if there is a table for that.
+    pub(crate) fn home_rows_of(puzzle: &Puzzle) -> Option<usize> {
+        let board = Some(puzzle.board()).filter(|it| it.rows() <= MAX_ROWS && *puzzle.topology() == Topology::PLAIN)?;
+        let home_rows = puzzle.start().pieces().count() / (2 * board.cols());
+        let swap = Swap::new(board, Kind::Rook, puzzle.rule()).and_then(|swap| swap.with_home_rows(home_rows));
+        swap.is_ok_and(|swap| swap.puzzle().goal() == puzzle.goal()).then_some(home_rows)
     }
 
     pub(crate) fn entries(rows: usize) -> usize {
@@ -76,16 +78,16 @@ impl Columns {
         Self::entries(rows) as u64 * (size_of::<RemainingCost>() + size_of::<[usize; 2]>() + 1) as u64
     }
 
-    pub(crate) fn new(rows: usize, stop: &Cancel) -> Result<Self> {
+    pub(crate) fn new(rows: usize, home_rows: usize, stop: &Cancel) -> Result<Self> {
         let read = |mask: usize| (0..rows).rev().fold(0, |number, row| 3 * number + (mask >> row & 1));
-        let mut table = Self { rows, ternary: (0..1 << rows).map(read).collect(), costs: Vec::new() };
+        let solved = [rows - home_rows, 0].map(|lowest| ((1 << home_rows) - 1) << lowest);
+        let mut table = Self { rows, solved, ternary: (0..1 << rows).map(read).collect(), costs: Vec::new() };
         let mut columns = vec![[0; 2]; Self::entries(rows)];
         for white in 0..1 << rows {
             for black in (0..1 << rows).filter(|black| black & white == 0) {
                 columns[table.index([white, black])] = [white, black];
             }
         }
-        let solved = [1 << (rows - 1), 1];
         table.costs = vec![RemainingCost::default(); columns.len()];
 
         // Ends with the even weights, whose charges say which steps are cheapest.
@@ -161,7 +163,8 @@ impl Columns {
 
     fn steps(&self, column: [usize; 2], mut visit: impl FnMut(ColumnStep)) {
         let is_empty = |row: &usize| (column[0] | column[1]) >> row & 1 == 0;
-        for (side, home, target) in [(0, 0, self.rows - 1), (1, self.rows - 1, 0)] {
+        for side in 0..2 {
+            let [is_home, is_target] = [1 - side, side].map(|of| move |row: usize| self.solved[of] >> row & 1 == 1);
             let mut step = |changed: usize, charge, crossings| {
                 let mut next = column;
                 next[side] ^= changed;
@@ -170,11 +173,11 @@ impl Columns {
             for row in 0..self.rows {
                 let label = 1 << (2 * row + side);
                 if is_empty(&row) {
-                    step(1 << row, u8::from(row != home), Crossings { entering: label, leaving: 0 });
+                    step(1 << row, u8::from(!is_home(row)), Crossings { entering: label, leaving: 0 });
                 } else if column[side] >> row & 1 == 1 {
-                    step(1 << row, u8::from(row == home), Crossings { entering: 0, leaving: label });
+                    step(1 << row, u8::from(is_home(row)), Crossings { entering: 0, leaving: label });
                     for to in (row + 1..self.rows).take_while(is_empty).chain((0..row).rev().take_while(is_empty)) {
-                        let charge = u8::from(to != target) + u8::from(row == target);
+                        let charge = u8::from(!is_target(to)) + u8::from(is_target(row));
                         step(1 << row | 1 << to, charge, Crossings::default());
                     }
                 }

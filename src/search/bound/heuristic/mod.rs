@@ -30,6 +30,11 @@ impl Heuristic {
         Self { distances, direct_moves: DirectMoves::new(&move_gen), columns: None, move_gen }
     }
 
+    /// The moves that take one piece of a class to its nearest end, or 255 if that is fewer.
+    pub(super) fn moves_alone(&self, class: usize, square: u8) -> u8 {
+        self.distances[class].from(square).iter().min().map_or(0, |&moves| moves.min(u8::MAX.into()) as u8)
+    }
+
     /// The fewest plies by the assignment bound alone. `None` if one-way moves leave no assignment.
     pub(super) fn plies_by_assignment(&self) -> Option<u32> {
         let mut evaluator = Evaluator::new(self, &[]);

@@ -22,7 +22,9 @@ fn piece_list(move_gen: &MoveGen, position: &Position) -> PieceList<2> {
 /// Gives the number of configurations whose bound is exact, and the number in all.
 fn assert_admissible(puzzle: &Puzzle, with_columns: bool) -> (usize, usize) {
     let mut heuristic = Heuristic::new(MoveGen::new(puzzle));
-    heuristic.columns = with_columns.then(|| Columns::new(puzzle.board().rows(), &Cancel::default()).unwrap());
+    heuristic.columns = with_columns.then(|| {
+        Columns::new(puzzle.board().rows(), Columns::home_rows_of(puzzle).unwrap(), &Cancel::default()).unwrap()
+    });
     let (mut evaluator, mut exact, mut all) = (Evaluator::new(&heuristic, &[]), 0, 0);
     for &length in Length::under(puzzle.rule()) {
         let distances = distances_to(puzzle, length);
@@ -95,4 +97,12 @@ fn the_deadlocks_of_the_queens_chessboard_cost_seven_moves() {
     let heuristic = Heuristic::new(MoveGen::new(&puzzle));
     assert_eq!(heuristic.plies_by_assignment(), Some(16));
     assert_eq!(Evaluator::new(&heuristic, &[]).plies_left(&heuristic.move_gen.start::<2>(), 0), 16 + 7);
+}
+
+#[test]
+fn the_column_bound_holds_for_two_home_rows() {
+    for (board, rule) in [("5x2", crate::Rule::Alternating), ("5x2", crate::Rule::Free), ("6x2", crate::Rule::Free)] {
+        let swap = crate::Swap::new(board.parse().unwrap(), crate::Kind::Rook, rule).unwrap();
+        assert!(assert_admissible(&swap.with_home_rows(2).unwrap().puzzle(), true).0 > 10);
+    }
 }

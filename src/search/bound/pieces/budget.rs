@@ -44,12 +44,12 @@ impl<'a> Budget<'a> {
 
     /// Pays for the table of the column bound and gives it to the heuristic, if it serves the puzzle.
     pub(super) fn add_columns(&mut self, puzzle: &Puzzle, heuristic: &mut Heuristic) -> Result<()> {
-        if heuristic.columns.is_none() && Columns::serves(puzzle) {
+        if let Some(home_rows) = heuristic.columns.is_none().then(|| Columns::home_rows_of(puzzle)).flatten() {
             let rows = puzzle.board().rows();
             self.spend(Columns::entries(rows))?;
             self.check_room(Columns::bytes(rows))?;
             self.held += Columns::bytes(rows);
-            heuristic.columns = Some(Columns::new(rows, &self.context.stop)?);
+            heuristic.columns = Some(Columns::new(rows, home_rows, &self.context.stop)?);
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 //! work of the one before.
 //!
 //! A round tries two beams at each lower bound, a beam below each upper bound, and then the complete search at the
-//! lowest lower bound. Every step is a function of the puzzle and the round, so threads, memory and timing change no
+//! lowest lower bound: breadth first, or for a large and crowded puzzle depth first. Every step is a function of the puzzle and the round, so threads, memory and timing change no
 //! answer and no line.
 
 use std::time::{Duration, Instant};
@@ -10,7 +10,8 @@ use std::time::{Duration, Instant};
 use super::Problem;
 use super::additive_pdbs::AdditivePdbs;
 use super::beam::{Beam, TieBreak};
-use super::budget::Budget;
+use super::budget::{Budget, table_bytes};
+use super::depth_first::{DepthFirst, Descent, MOST_PLIES};
 use super::journal::SearchJournal;
 use super::pruned_bfs::PrunedBfs;
 use crate::error::{Error, Result};
@@ -21,7 +22,7 @@ use crate::search::Request;
 use crate::search::bound::heuristic::columns::{self, Columns};
 use crate::search::bound::heuristic::{Evaluator, Heuristic};
 use crate::search::bound::infeasibility::parity_admits;
-use crate::search::bound::move_gen::MoveGen;
+use crate::search::bound::move_gen::{MoveGen, PieceList};
 use crate::system::control::Context;
 
 /// The positions in a beam of the first round.
@@ -30,6 +31,10 @@ const FIRST_WORK: usize = 256;
 const LAST_BEAM_ROUND: u32 = 7;
 /// A round's complete search may expand this many times the positions of one beam, less what its beams took.
 const ROUND_IN_BEAMS: usize = 12;
+/// Once complete searches have held this share of all configurations between them, the next is unbounded.
+const UNBOUNDED_SHARE: u64 = 64;
+/// Beside a depth-first search there are beams up to this round, and an unbounded search in case little can be reached.
+const LAST_SIDE_ROUND: u32 = 6;
 const WORTH_A_NOTE: Duration = Duration::from_secs(1);
 
 /// The lines that a beam looks for.
@@ -46,8 +51,12 @@ struct Deepening<'a, const N: usize> {
     pdbs: AdditivePdbs,
     budget: Budget<'a>,
     journal: &'a mut SearchJournal,
-    /// The complete search in progress, and the time that it has taken.
-    search: Option<(PrunedBfs<N>, Duration)>,
+    /// The complete search in progress, its length, and the time that it has taken.
+    search: Option<(PrunedBfs<N>, Length, Duration)>,
+    /// The positions of those that are finished.
+    searched: u64,
+    depth_first: Option<DepthFirst<'a>>,
+    descent: Option<Descent<N>>,
     /// The beams that have run, each with its round.
     tried: Vec<(u32, Length, BeamTarget)>,
     /// The positions that this round may still expand, in searches and for pattern databases.
@@ -63,12 +72,16 @@ pub(super) fn deepen<const N: usize>(
     journal: &mut SearchJournal,
     context: &Context,
 ) -> Result<()> {
+    let heuristic = Heuristic::new(move_gen);
     let mut deepening = Deepening::<N> {
         puzzle,
         lengths: request.wanted(puzzle.rule()),
-        budget: Budget::new(context, request.effort, move_gen.slots.len()),
-        pdbs: AdditivePdbs::new(&move_gen),
-        heuristic: Heuristic::new(move_gen),
+        budget: Budget::new(context, request.effort, heuristic.move_gen.slots.len()),
+        pdbs: AdditivePdbs::new(&heuristic.move_gen),
+        depth_first: DepthFirst::if_suited(puzzle, &heuristic),
+        descent: None,
+        searched: 0,
+        heuristic,
         journal,
         search: None,
         tried: Vec::new(),
@@ -76,10 +89,13 @@ pub(super) fn deepen<const N: usize>(
         table_allowance: 0,
     };
     let outcome = deepening.rounds();
+    if let Some(DepthFirst { nodes, .. }) = deepening.depth_first.as_ref().filter(|_| request.effort.is_none()) {
+        context.progress.note(&format!("{} bound: {nodes} nodes depth first", puzzle.title()));
+    }
     if !deepening.journal.is_worth_saving(matches!(outcome, Err(Error::Stopped(_)))) {
         return outcome;
     }
-    if let (Some((search, _)), Err(Error::Stopped(_) | Error::TooLarge(_))) = (deepening.search.take(), &outcome) {
+    if let (Some((search, ..)), Err(Error::Stopped(_) | Error::TooLarge(_))) = (deepening.search.take(), &outcome) {
         deepening.journal.save_search(&search, context);
     }
     deepening.journal.save(context).and(outcome)
@@ -118,7 +134,13 @@ impl<const N: usize> Deepening<'_, N> {
     /// Takes the next step of the round, and says whether there was one.
     fn step(&mut self) -> Result<bool> {
         let (open, round) = (self.open(), self.journal.round.min(LAST_BEAM_ROUND));
-        for &(lower, length) in if self.allowance > 0 { &open[..] } else { &[] } {
+        if let Some(&(lower, length)) = open.first().filter(|it| self.depth_first.is_some() && it.0 <= MOST_PLIES) {
+            return self.step_depth_first(length, lower);
+        }
+        // An unbounded search needs no help, and is not dropped for another length.
+        let unbounded = self.search.as_ref().filter(|it| it.0.is_unbounded()).map(|it| it.1);
+        let unbounded = open.iter().find(|it| Some(it.1) == unbounded);
+        for &(lower, length) in if self.allowance > 0 && unbounded.is_none() { &open[..] } else { &[] } {
             if self.prepare_pdbs(lower)? {
                 return Ok(true);
             }
@@ -133,7 +155,40 @@ impl<const N: usize> Deepening<'_, N> {
                 }
             }
         }
-        open.first().map_or(Ok(false), |&(lower, length)| self.exhaust(length, lower))
+        let all = self.puzzle.configurations();
+        let is_unbounded = all <= (self.searched * UNBOUNDED_SHARE).into()
+            && all * size_of::<PieceList<N>>() / 4u8 <= self.budget.room().into();
+        unbounded.or(open.first()).map_or(Ok(false), |&(lower, length)| self.exhaust(length, lower, is_unbounded))
+    }
+
+    fn step_depth_first(&mut self, length: Length, lower: u32) -> Result<bool> {
+        let (round, target) = (self.journal.round, BeamTarget::BelowUpperBound);
+        let has_room = table_bytes::<(PieceList<N>, u32)>(work(round)) <= self.budget.room() / 16;
+        if round <= LAST_SIDE_ROUND && has_room && !self.tried.iter().any(|tried| tried.0 == round) {
+            self.tried.push((round, length, target));
+            self.beam(length, lower, work(round), target)?;
+            let (allowance, open) = (std::mem::replace(&mut self.allowance, work(round)), self.open());
+            let kept = open.iter().find(|it| self.search.as_ref().is_some_and(|search| search.1 == it.1));
+            kept.or(open.first()).map(|&(lower, length)| self.exhaust(length, lower, true)).transpose()?;
+            self.allowance = allowance;
+            return Ok(true);
+        }
+        let (Some(depth_first), context) = (&mut self.depth_first, self.budget.context) else { return Ok(false) };
+        let problem = Problem { heuristic: &self.heuristic, pattern_dbs: &[], end: lower };
+        self.descent.take_if(|descent| descent.search.plies != lower);
+        let descent = match &mut self.descent {
+            Some(kept) => kept,
+            none => none.insert(Descent::new(problem, false, &mut self.budget)?),
+        };
+        let key = descent.key();
+        descent.done = self.journal.descent.filter(|saved| saved.0 == key).map_or(0, |saved| saved.1);
+        let pause = |done| self.journal.save_descent((key, done), context);
+        let is_finished =
+            depth_first.advance((descent, &self.heuristic), &mut self.allowance, &mut self.budget, pause)?;
+        if let Some(Descent { search, .. }) = self.descent.take_if(|_| is_finished) {
+            self.conclude(length, search.line(&self.heuristic.move_gen), lower, search.is_exhausted());
+        }
+        Ok(is_finished)
     }
 
     /// The lengths that are still to be settled, with their lower bounds, lowest first.
@@ -208,35 +263,42 @@ impl<const N: usize> Deepening<'_, N> {
     }
 
     /// Goes on with the complete search at a lower bound, and says whether it is finished.
-    fn exhaust(&mut self, length: Length, lower: u32) -> Result<bool> {
+    fn exhaust(&mut self, length: Length, lower: u32, is_unbounded: bool) -> Result<bool> {
         let (move_gen, context, started) = (&self.heuristic.move_gen, self.budget.context, Instant::now());
         if lower > MAX_PLIES {
             return Err(Error::Unsupported(format!("the bound method looks at lines of at most {MAX_PLIES} plies")));
         }
-        self.search.take_if(|(search, _)| search.plies != lower);
-        let (search, time) = match &mut self.search {
+        self.search.take_if(|(search, of, _)| *of != length || search.plies != lower && !search.is_unbounded());
+        let (search, _, time) = match &mut self.search {
             Some(kept) => kept,
             none => {
-                none.insert((self.journal.load_search(PrunedBfs::new(move_gen, lower), &self.budget)?, Duration::ZERO))
+                let mut fresh = PrunedBfs::new(move_gen, lower).with_stride(length.stride());
+                fresh.plies = fresh.unbounded_end().filter(|_| is_unbounded).unwrap_or(lower);
+                none.insert((self.journal.load_search(fresh, &self.budget)?, length, Duration::ZERO))
             }
         };
         let problem = Problem { heuristic: &self.heuristic, pattern_dbs: self.pdbs.pattern_dbs_for(lower), end: lower };
         let pause = |search: &PrunedBfs<N>| self.journal.save_search_if_due(search, context);
-        let is_finished = search.advance(problem, &mut self.allowance, &mut self.budget, pause)?;
+        let is_finished = search.advance(problem, &mut self.allowance, &mut self.budget, pause);
+        let least = search.least;
         *time += started.elapsed();
-        let Some((search, time)) = self.search.take_if(|_| is_finished) else { return Ok(false) };
-        let line = search.line(move_gen);
+        let Some((search, _, time)) = self.search.take_if(|_| matches!(is_finished, Ok(true))) else {
+            self.raise(length, least, LowerBound::Exhaustion);
+            return is_finished;
+        };
+        let (line, positions) = (search.line(move_gen), search.layers.iter().map(Vec::len).sum::<usize>());
         if line.is_none() && time > WORTH_A_NOTE {
-            let (title, positions) = (self.puzzle.title(), search.layers.iter().map(Vec::len).sum::<usize>());
+            let title = self.puzzle.title();
             context.progress.note(&format!("{title} bound: no line of {lower} plies, after {positions} positions"));
         }
-        self.conclude(length, line, lower, search.is_exhausted());
+        self.searched += positions as u64;
+        self.conclude(length, line, search.plies, search.is_exhausted());
         self.journal.drop_search(context)?;
         Ok(true)
     }
 
     fn search_bytes(&self) -> u64 {
-        self.search.as_ref().map_or(0, |(search, _)| search.bytes())
+        self.search.as_ref().map_or(0, |(search, ..)| search.bytes())
     }
 
     /// Works on the pattern databases for a lower bound, and says whether they have raised it.

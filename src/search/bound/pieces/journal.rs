@@ -23,7 +23,7 @@ use crate::search::solver::LINES_EXTENSION;
 use crate::system::control::{Context, WORTH_SAVING};
 use crate::system::files::record::Record;
 use crate::system::files::{damaged, durable};
-use crate::system::storage::{SearchLock, SingleProcess};
+use crate::system::storage::{SearchLock, SingleProcess, work_dir};
 
 pub(crate) const EXTENSION: &str = "climb";
 const SEARCH_EXTENSION: &str = "strata";
@@ -44,6 +44,8 @@ struct JournalData {
     round: u32,
     /// As in a proof file.
     claims: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    descent: Option<(u64, usize)>,
 }
 
 impl Record for JournalData {
@@ -61,6 +63,8 @@ impl JournalData {
 pub(super) struct SearchJournal {
     pub(super) claims: Claims,
     pub(super) round: u32,
+    /// The key of a depth-first search's tasks, and how many of those have no line.
+    pub(super) descent: Option<(u64, usize)>,
     pub(super) title: String,
     puzzle: String,
     earlier_seconds: f64,
@@ -90,6 +94,7 @@ impl SearchJournal {
         Self {
             claims: Claims::empty(puzzle.rule()),
             round: 0,
+            descent: None,
             title: puzzle.title(),
             puzzle: puzzle.description(),
             earlier_seconds: 0.0,
@@ -110,6 +115,7 @@ impl SearchJournal {
         let claims = data.claims(&path)?;
         claims.replay(puzzle).map_err(|error| damaged(&path, error))?;
         (self.claims, self.round, self.earlier_seconds) = (claims, data.round, data.seconds);
+        self.descent = data.descent;
         if self.keeps_search {
             context.progress.note(&format!("{} bound: resuming from {}", self.title, self.claims.answer()));
         }
@@ -140,10 +146,28 @@ impl SearchJournal {
     pub(super) fn save(&mut self, context: &Context) -> Result<()> {
         let (title, puzzle, claims) = (self.title.clone(), self.puzzle.clone(), self.claims.to_string());
         let rule = self.claims.answer().rule().to_string();
-        let data = JournalData { title, puzzle, rule, seconds: self.seconds(), round: self.round, claims };
+        let data = JournalData {
+            title,
+            puzzle,
+            rule,
+            seconds: self.seconds(),
+            round: self.round,
+            claims,
+            descent: self.descent,
+        };
         let Some((lock, path)) = self.place.as_mut().filter(|_| !self.is_for_lines) else { return Ok(()) };
         let saved = lock.hold(context, &SingleProcess).and_then(|()| data.save(path));
         saved.map(|()| context.progress.checkpointed()).or_else(|error| lock.forgive(error, context))
+    }
+
+    /// The same as [`save_if_due`](Self::save_if_due), for a search that has nothing else to save.
+    pub(super) fn save_descent(&mut self, descent: (u64, usize), context: &Context) -> Result<()> {
+        self.descent = Some(descent);
+        if self.is_due(context) {
+            self.save(context)?;
+            self.last_save = (Instant::now(), Duration::ZERO);
+        }
+        Ok(())
     }
 
     /// Saves the claims alone, which costs little, so that the complete search stays due.
@@ -168,7 +192,7 @@ impl SearchJournal {
         if is_worth_it
             && self.place.as_mut().is_some_and(|(lock, _)| lock.hold(context, &SingleProcess).is_ok())
             && let Some(path) = self.search_path()
-            && let Err(error) = save_strata(search, xxh3_64(self.puzzle.as_bytes()), &path)
+            && let Err(error) = save_strata(search, xxh3_64(self.puzzle.as_bytes()), &path, work_dir::room(context, 0))
         {
             context.progress.warn(&format!("{} bound: the search in progress is not saved: {error}", self.title));
         }
@@ -227,8 +251,11 @@ pub(crate) fn files(puzzle: &Puzzle, folder: &Path) -> Vec<PathBuf> {
 const HEADER: &[u8; 18] = b"rookswap strata 1\n";
 const BUFFER: usize = 1 << 16;
 
-fn save_strata<const N: usize>(search: &PrunedBfs<N>, puzzle: u64, path: &Path) -> Result<()> {
-    let mut replacement = durable::Replacement::new(path)?;
+fn save_strata<const N: usize>(search: &PrunedBfs<N>, puzzle: u64, path: &Path, room: u64) -> Result<()> {
+    if search.bytes() > room {
+        return Err(Error::no_space(search.bytes(), durable::folder_of(path), room));
+    }
+    let mut replacement = durable::Replacement::new(path)?.within(room);
     let mut write = || {
         let (mut file, mut checksum) = (BufWriter::with_capacity(BUFFER, &mut replacement), Xxh3::new());
         let mut put = |bytes: &[u8]| {
@@ -251,7 +278,7 @@ fn save_strata<const N: usize>(search: &PrunedBfs<N>, puzzle: u64, path: &Path) 
     replacement.commit()
 }
 
-/// Leaves `search` as it is if there is no file, or one about another length.
+/// Leaves `search` as it is if there is no file, or one about another length. One with no bound serves them all.
 fn load_strata<const N: usize>(search: &mut PrunedBfs<N>, puzzle: u64, path: &Path, budget: &Budget) -> Result<()> {
     let file = match File::open(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
@@ -264,7 +291,8 @@ fn load_strata<const N: usize>(search: &mut PrunedBfs<N>, puzzle: u64, path: &Pa
     if header != *HEADER || source.word()? != puzzle {
         return Err(damaged(path, "is not a search of this puzzle, in a format that this rookswap reads"));
     }
-    if source.word()? != u64::from(search.plies) {
+    let plies = source.word()?;
+    if plies != u64::from(search.plies) && search.unbounded_end().map(u64::from) != Some(plies) {
         return Ok(());
     }
     budget.check_room(size)?;
@@ -283,6 +311,7 @@ fn load_strata<const N: usize>(search: &mut PrunedBfs<N>, puzzle: u64, path: &Pa
         return Err(damaged(path, "was written on a machine with another byte order"));
     }
     (search.layers, search.expanded, search.has_pruned) = (lists, expanded, has_pruned);
+    search.plies = plies as u32;
     Ok(())
 }
 

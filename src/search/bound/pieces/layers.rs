@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::Problem;
 use super::budget::Budget;
+use super::depth_first::{DepthFirst, Descent};
 use super::forecast::{LEAST_TO_JUDGE, extrapolated, is_hopeless, sampled};
 use super::journal::SearchJournal;
 use super::pruned_bfs::PrunedBfs;
@@ -14,10 +15,10 @@ use crate::search::bound::move_gen::{MoveGen, PieceList};
 use crate::search::lines::{AllLines, Layers};
 use crate::system::control::Level;
 
-struct BoundLayers<const N: usize> {
-    move_gen: MoveGen,
+pub(super) struct BoundLayers<const N: usize> {
+    pub(super) move_gen: MoveGen,
     /// With a reversal, only the positions that are on lines.
-    search: PrunedBfs<N>,
+    pub(super) search: PrunedBfs<N>,
 }
 
 /// `problem` ends at the shortest length of its parity.
@@ -37,6 +38,18 @@ pub(super) fn bound_layers<const N: usize>(
         journal.save_search(&search, context);
     }
     outcome.map(|()| Box::new(BoundLayers { move_gen, search }) as _)
+}
+
+/// The same by a depth-first search, which keeps no checkpoint.
+pub(super) fn depth_first_layers<const N: usize>(
+    mut depth_first: DepthFirst,
+    problem: Problem,
+    budget: &mut Budget,
+) -> Result<Box<dyn AllLines>> {
+    budget.context.progress.set_resumable(false);
+    let mut descent = Descent::<N>::new(problem, true, budget)?;
+    depth_first.advance((&mut descent, problem.heuristic), &mut { usize::MAX }, budget, |_| Ok(()))?;
+    Ok(Box::new(BoundLayers { move_gen: problem.heuristic.move_gen.clone(), search: descent.search }))
 }
 
 /// Wherever it is stopped, the layers hold every position that is on a line.

@@ -1,16 +1,19 @@
 //! The search for any puzzle. docs/bound.md describes it.
 //!
 //! `deepening` takes turns between `beam`, which finds lines, and `pruned_bfs`, which refutes lengths. Both go forward
-//! by [`Problem::expand`]. `additive_pdbs` builds tables for them, `journal` keeps their work, and `layers` gives all
-//! shortest lines.
+//! by [`Problem::expand`], and `additive_pdbs` lists the positions of parts for them. In a large and crowded puzzle
+//! `depth_first` takes the place of `pruned_bfs`, with its `pattern_dbs`. `journal` keeps their work, and `layers` gives
+//! all shortest lines.
 
 mod additive_pdbs;
 mod beam;
 mod budget;
 mod deepening;
+mod depth_first;
 pub(super) mod forecast;
 mod journal;
 mod layers;
+mod pattern_dbs;
 mod pruned_bfs;
 #[cfg(test)]
 pub(super) mod tests;
@@ -28,8 +31,9 @@ use crate::system::control::Context;
 use additive_pdbs::AdditivePdbs;
 use budget::Budget;
 use deepening::deepen;
+use depth_first::{DepthFirst, MOST_PLIES};
 use journal::SearchJournal;
-use layers::bound_layers;
+use layers::{bound_layers, depth_first_layers};
 
 pub(crate) use journal::file_stem;
 pub(super) use journal::{EXTENSION, files, read};
@@ -95,6 +99,10 @@ pub(super) fn all_lines(
     context.progress.set_resumable(context.checkpoint_dir().is_some());
     let mut journal = SearchJournal::for_lines(puzzle, context);
     let mut search = || {
+        if let Some(depth_first) = DepthFirst::if_suited(puzzle, &heuristic).filter(|_| plies <= MOST_PLIES) {
+            let problem = Problem { heuristic: &heuristic, pattern_dbs: &[], end: plies };
+            return with_words!(heuristic.move_gen, depth_first_layers(depth_first, problem, &mut budget));
+        }
         budget.add_columns(puzzle, &mut heuristic)?;
         parts.prepare(plies, &mut { usize::MAX }, &mut budget)?;
         let problem = Problem { heuristic: &heuristic, pattern_dbs: parts.pattern_dbs_for(plies), end: plies };

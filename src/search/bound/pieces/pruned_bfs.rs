@@ -3,12 +3,15 @@
 //! All shorter lengths of its parity must be refuted, for a position is kept only at the first ply that reaches it.
 //! Of a position and its mirror images only the least is kept. Where a line read backwards is again a line, the
 //! search ends in the middle.
+//!
+//! Where the bounds prune too little to pay for a search at each length, one *unbounded* search tries them all.
 
 use rayon::prelude::*;
 
-use super::Problem;
 use super::budget::Budget;
+use super::{CHUNK, Problem};
 use crate::error::Result;
+use crate::proof::MAX_PLIES;
 use crate::puzzle::Move;
 use crate::search::bound::move_gen::{MoveGen, PieceList};
 use crate::search::bound::symmetry::Reflection;
@@ -18,6 +21,9 @@ const LEAST_SORT: usize = 1 << 20;
 
 pub(super) struct PrunedBfs<const N: usize> {
     pub(super) plies: u32,
+    /// The shortest length that is not refuted, and how far the next is from it. It is `plies`, unless that is unbounded.
+    pub(super) least: u32,
+    stride: Option<u32>,
     /// The finished plies, each sorted.
     pub(super) layers: Vec<Vec<PieceList<N>>>,
     /// How many positions of the last layer are expanded, and their children.
@@ -36,7 +42,48 @@ impl<const N: usize> PrunedBfs<N> {
     /// Uses only these symmetries.
     pub(super) fn with(move_gen: &MoveGen, plies: u32, mirrors: Vec<Reflection>, reversal: Option<Reflection>) -> Self {
         let layers = vec![vec![move_gen.start()]];
-        Self { plies, layers, expanded: 0, children: Vec::new(), has_pruned: false, mirrors, reversal }
+        Self {
+            plies,
+            least: plies,
+            stride: None,
+            layers,
+            expanded: 0,
+            children: Vec::new(),
+            has_pruned: false,
+            mirrors,
+            reversal,
+        }
+    }
+
+    /// The same for a length whose later values lie so far apart, which lets it become unbounded.
+    pub(super) fn with_stride(self, stride: u32) -> Self {
+        Self { stride: Some(stride), ..self }
+    }
+
+    /// What `plies` is for an unbounded search.
+    pub(super) fn unbounded_end(&self) -> Option<u32> {
+        self.stride.map(|stride| MAX_PLIES - (MAX_PLIES - self.least) % stride)
+    }
+
+    pub(super) fn is_unbounded(&self) -> bool {
+        self.least < self.plies
+    }
+
+    /// Refutes the lengths that the last ply decides, or else ends at the first that has a line. Earlier plies have been
+    /// tried, if only by the run that saved them.
+    fn try_lengths(&mut self, move_gen: &MoveGen) {
+        let end = self.plies;
+        while let Some(stride) = self.stride.filter(|_| self.least < end) {
+            self.plies = self.least;
+            let has_line = || self.frontier().par_iter().any(|pieces| self.is_on_a_line(move_gen, pieces));
+            if self.last_ply() == self.ply() && has_line() {
+                return;
+            } else if self.last_ply() > self.ply() {
+                break;
+            }
+            self.least += stride;
+        }
+        self.plies = end;
     }
 
     pub(super) fn bytes(&self) -> u64 {
@@ -75,6 +122,7 @@ impl<const N: usize> PrunedBfs<N> {
         budget: &mut Budget,
         mut pause: impl FnMut(&Self) -> Result<()>,
     ) -> Result<bool> {
+        self.try_lengths(&problem.heuristic.move_gen);
         while !self.is_finished() {
             let Some(rest) = allowance.checked_sub(self.frontier().len()) else { return Ok(false) };
             *allowance = rest;
@@ -90,6 +138,7 @@ impl<const N: usize> PrunedBfs<N> {
                 pause(self)?;
             }
             self.finish_ply(problem.heuristic.move_gen.rule.turns() as usize);
+            self.try_lengths(&problem.heuristic.move_gen);
             pause(self)?;
         }
         Ok(true)
@@ -100,7 +149,22 @@ impl<const N: usize> PrunedBfs<N> {
         let waiting = &self.layers[ply as usize][self.expanded..];
         let parents = &waiting[..problem.batch::<PieceList<N>>(budget).min(waiting.len())];
         let keep = |child, _| Some(folded(&self.mirrors, move_gen, child));
-        self.has_pruned |= problem.expand(parents, ply, budget, &mut self.children, keep)?;
+        if self.is_unbounded() {
+            budget.spend(parents.len())?;
+            let expand = |parents: &[PieceList<N>]| {
+                let mut children = Vec::new();
+                parents.iter().for_each(|it| move_gen.successors(it, ply, |child| children.extend(keep(child, 0))));
+                children
+            };
+            parents
+                .par_chunks(8 * CHUNK)
+                .map(expand)
+                .collect::<Vec<_>>()
+                .into_iter()
+                .for_each(|it| self.children.extend(it));
+        } else {
+            self.has_pruned |= problem.expand(parents, ply, budget, &mut self.children, keep)?;
+        }
         self.expanded += parents.len();
         Ok(())
     }

@@ -8,17 +8,22 @@ use std::time::Duration;
 use super::Problem;
 use super::additive_pdbs::AdditivePdbs;
 use super::budget::Budget;
+use super::depth_first::{DepthFirst, Descent};
+use super::layers::BoundLayers;
 use super::pruned_bfs::PrunedBfs;
 use crate::error::Error;
 use crate::proof::tests::roomy;
-use crate::puzzle::answer::Bounds;
-use crate::puzzle::{Kind, Rule};
+use crate::proof::{Claims, Impossibility, LowerBound, UpperBound};
+use crate::puzzle::answer::{Bounds, Length};
+use crate::puzzle::{Board, Cell, Goal, Kind, Piece, Position, Puzzle, Rule, Side};
 use crate::search::bound::heuristic::Heuristic;
 use crate::search::bound::move_gen::MoveGen;
-use crate::search::bound::tests::{labelled_knights, on_threads, solve, swap, varied_puzzle};
-use crate::search::bound::{Bound, saved};
+use crate::search::bound::tests::{RULES, labelled_knights, on_threads, solve, swap, varied_puzzle};
+use crate::search::bound::{Bound, infeasibility, saved};
+use crate::search::lines::AllLines;
 use crate::search::solver::Solver;
-use crate::search::{Lines, Request};
+use crate::search::tests::levels_by_the_book;
+use crate::search::{Lines, Method, Request, Search};
 use crate::system::control::{Cancel, Context, Progress};
 
 #[test]
@@ -160,4 +165,142 @@ fn the_stored_search_resumes_and_a_damaged_or_misplaced_one_is_refused() {
             assert!(matches!(outcome, Err(Error::Damaged { .. })), "{file} {place}");
         }
     }
+}
+
+/// Labelled pieces with one or two empty squares, and a goal that play has reached.
+fn crowded_puzzle(rng: &mut fastrand::Rng) -> Puzzle {
+    let board: Board = rng.choice(["2x3", "2x4", "3x3", "1x7"]).unwrap().parse().unwrap();
+    let kinds = ["R", "K", "Q", "WjD", "NW", "fWsW", "WD"].map(|kind| kind.parse::<Kind>().unwrap());
+    let (kinds, is_mixed) = ([(); 2].map(|()| rng.choice(kinds).unwrap()), rng.bool());
+    let piece = |number: usize| {
+        let (side, kind) = if is_mixed && number % 2 == 1 { (Side::Black, kinds[1]) } else { (Side::White, kinds[0]) };
+        Cell::Piece(
+            Piece::new(side, kind).with_label(Some(b'a' + number.min(4) as u8 + u8::from(side == Side::Black) * 8)),
+        )
+    };
+    let mut cells: Vec<_> = (0..board.area() - rng.usize(1..=2)).map(piece).collect();
+    cells.resize(board.area(), Cell::Empty);
+    rng.shuffle(&mut cells);
+    let start = Position::from_fn(board, |at| cells[board.index(at)]);
+    let rule = if is_mixed && rng.bool() { Rule::Alternating } else { Rule::Free };
+    let playing = Puzzle::new(start.clone(), start.clone()).unwrap().with_rule(rule);
+    let walk = |position: Position, ply| {
+        rng.choice(playing.moves(&position, ply)).map_or(position.clone(), |it| position.after(it))
+    };
+    let goal = (0..40).fold(start.clone(), walk);
+    let open: Vec<_> = board.squares().filter(|_| rng.u8(..12) == 0).collect();
+    Puzzle::new(start, Goal::with_open(goal, open)).unwrap().with_rule(rule)
+}
+
+#[test]
+fn the_depth_first_search_finds_the_hash_searchs_lengths_and_counts_with_databases_of_any_size() {
+    let (rng, context, mut deep) = (&mut fastrand::Rng::with_seed(30), roomy(), 0);
+    for round in 0..400 {
+        let puzzle = if round % 2 == 0 { crowded_puzzle(rng) } else { varied_puzzle(rng) };
+        let truth = Search::new().run(&puzzle, &Request::shortest().with_count().method(Method::Hashed)).unwrap();
+        let Some(plies) = truth.plies().filter(|&plies| plies <= 16) else { continue };
+        let heuristic = Heuristic::new(MoveGen::new(&puzzle));
+        let Some(mut depth_first) = DepthFirst::new(&puzzle, &heuristic) else { continue };
+        depth_first.use_size(&heuristic, rng.usize(1..=4), &context).unwrap();
+        let budget = &mut Budget::new(&context, None, 0);
+        for (end, finds_all) in [(plies.saturating_sub(1), false), (plies, false), (plies, true)] {
+            let problem = Problem { heuristic: &heuristic, pattern_dbs: &[], end };
+            let mut descent = Descent::<2>::with_tasks(problem, finds_all, rng.usize(1..4), budget).unwrap();
+            assert!(depth_first.advance((&mut descent, &heuristic), &mut { usize::MAX }, budget, |_| Ok(())).unwrap());
+            let line = descent.search.line(&heuristic.move_gen);
+            assert_eq!(line.as_ref().map(Vec::len), (end == plies).then_some(end as usize), "{puzzle}");
+            let mut claims = Claims::empty(puzzle.rule());
+            claims[Length::for_plies(plies, puzzle.rule())].upper_bound = line.map(|line| UpperBound { plies, line });
+            claims.replay(&puzzle).unwrap();
+            if finds_all {
+                let lines = BoundLayers { move_gen: heuristic.move_gen.clone(), search: descent.search };
+                assert_eq!(Some(&lines.count(&puzzle, &context).unwrap()), truth.line_count(), "{puzzle}");
+            }
+        }
+        deep += usize::from(plies >= 6 && depth_first.nodes > 0);
+    }
+    assert!(deep > 40, "{deep}");
+}
+
+#[test]
+fn the_unbounded_search_finds_the_hash_searchs_lengths() {
+    let (rng, context) = (&mut fastrand::Rng::with_seed(31), roomy());
+    let mut swaps =
+        [Kind::Rook, Kind::King].into_iter().flat_map(|it| RULES.map(|rule| swap("3x3", it, rule).puzzle()));
+    for _ in 0..300 {
+        let puzzle = swaps.next().unwrap_or_else(|| varied_puzzle(rng));
+        if infeasibility(&puzzle, Length::Plies).is_some() {
+            continue;
+        }
+        let truth = Search::new().run(&puzzle, &Request::lengths().method(Method::Hashed)).unwrap().answer;
+        let heuristic = Heuristic::new(MoveGen::new(&puzzle));
+        for &length in Length::under(puzzle.rule()) {
+            let mut search = PrunedBfs::<2>::new(&heuristic.move_gen, length.round_up(0)).with_stride(length.stride());
+            search.plies = search.unbounded_end().unwrap();
+            let (problem, budget) =
+                (Problem { heuristic: &heuristic, pattern_dbs: &[], end: 0 }, &mut Budget::new(&context, None, 0));
+            assert!(search.advance(problem, &mut { usize::MAX }, budget, |_| Ok(())).unwrap());
+            let found = search.line(&heuristic.move_gen).map(|line| line.len() as u32);
+            assert_eq!(
+                (found, search.is_exhausted()),
+                (length.of(truth).unwrap().value(), found.is_none()),
+                "{puzzle}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_stopped_depth_first_search_goes_on_with_its_next_tasks() {
+    // The twelfth of Korf's instances.
+    let text = "rule = 'free'\nlabels = { R = '123456789ABCDEF' }\nstart = 'E196/48C5/723./ABDF'\ngoal = '.123/4567/89AB/CDEF'";
+    let (puzzle, folder) = (text.parse::<Puzzle>().unwrap(), tempfile::tempdir().unwrap());
+    let kept = Context { work_dir: Some(folder.path().into()), checkpoint_every: Some(Duration::ZERO), ..roomy() };
+    let finished = (0..100).find_map(|_| {
+        let progress = StopAtCheckpoint(40, AtomicU32::new(0), Cancel::default());
+        let report = solve(&puzzle, &Context { progress: &progress, stop: progress.2.clone(), ..kept.clone() });
+        assert!(report.answer.plies().intersect(Bounds::exactly(45)).is_some());
+        report.plies()
+    });
+    assert_eq!(finished, Some(45));
+}
+
+#[test]
+fn the_parity_of_a_permutation_rules_out_only_what_has_no_line() {
+    let (rng, mut ruled_out) = (&mut fastrand::Rng::with_seed(32), 0);
+    for _ in 0..200 {
+        let kind = rng.choice(["R", "R", "WjD", "K", "WH", "fWsW"]).unwrap();
+        let mut goal: Vec<char> = "ABCDE.".chars().collect();
+        rng.shuffle(&mut goal);
+        goal.insert(3, '/');
+        let (goal, wrap) = (String::from_iter(goal), rng.choice(["none", "none", "cylinder"]).unwrap());
+        let keys = format!("rule = 'free'\nwrap = '{wrap}'\npieces = {{ X = '{kind}' }}\nlabels = {{ X = 'ABCDE' }}");
+        let puzzle: Puzzle = format!("{keys}\nstart = 'ABC/DE.'\ngoal = '{goal}'").parse().unwrap();
+        let truth = levels_by_the_book(&puzzle).iter().position(|level| level.keys().any(|it| puzzle.is_solved_by(it)));
+        let report = solve(&puzzle, &roomy());
+        assert_eq!(report.plies(), truth.map(|plies| plies as u32), "{puzzle}");
+        let mut proof = report.proof.unwrap();
+        proof.check(&roomy()).unwrap();
+        ruled_out += usize::from(infeasibility(&puzzle, Length::Plies).is_some_and(|why| why.contains("permutation")));
+        proof.claims = Claims::empty(Rule::Free);
+        proof.claims[Length::Plies].lower_bound = Some(LowerBound::Impossible(Impossibility::Parity));
+        assert!(truth.is_none() || proof.check(&roomy()).is_err(), "{puzzle}");
+    }
+    assert!(ruled_out > 30, "{ruled_out}");
+}
+
+#[test]
+fn a_search_in_progress_is_saved_only_within_the_disk_budget() {
+    let (puzzle, folder) = (swap("7x4", Kind::Queen, Rule::Free).puzzle(), tempfile::tempdir().unwrap());
+    let kept = Context { work_dir: Some(folder.path().into()), checkpoint_every: Some(Duration::ZERO), ..roomy() };
+    let largest = |disk| {
+        let bytes = (4..16).map(|checkpoint| {
+            let progress = StopAtCheckpoint(checkpoint, AtomicU32::new(0), Cancel::default());
+            solve(&puzzle, &Context { progress: &progress, stop: progress.2.clone(), disk, ..kept.clone() });
+            let files = fs::read_dir(folder.path()).unwrap().map(|it| it.unwrap().path());
+            files.map(|path| (path.metadata().unwrap().len(), fs::remove_file(path)).0).sum::<u64>()
+        });
+        bytes.max().unwrap()
+    };
+    assert!(largest(None) > 2000 && largest(Some(2000)) <= 2000);
 }

@@ -29,7 +29,7 @@ impl RookGrid {
         if Columns::bytes(board.rows()) > ctx.memory {
             return Err(Error::over_budget(Columns::bytes(board.rows()), ctx.memory));
         }
-        let mut grid = Self { board, rule, columns: Columns::new(board.rows(), &ctx.stop)?, rays: Vec::new() };
+        let mut grid = Self { board, rule, columns: Columns::new(board.rows(), 1, &ctx.stop)?, rays: Vec::new() };
         let ray = |from, direction| {
             let squares = std::iter::successors(board.step(from, direction), |&at| board.step(at, direction));
             squares.map(|to| (Move { from, to }, grid.bit(to))).collect()
