@@ -2,6 +2,7 @@
 //! with other settings. docs/performance.md has the commands.
 
 mod baseline;
+mod manhattan;
 mod product;
 mod scaling;
 mod sliding;
@@ -85,7 +86,7 @@ fn main() -> Result<()> {
     let mut report = Report(csv::Writer::from_path(out)?);
     report.0.write_record(["work", "against", "seconds", "against_seconds", "ratio", "mib", "against_mib"])?;
     if args.methods {
-        return compare_methods(&product, &mut report);
+        return compare_methods(&product, &mut report).and_then(|()| compare_deepening(&product, &mut report));
     }
     let release = args.release.map(|program| Product { program, ..product });
     compare_searches(&product, release.as_ref(), args.quick, &mut report)?;
@@ -198,6 +199,30 @@ fn compare_methods(product: &Product, report: &mut Report) -> Result<()> {
     ] {
         let by = |method| product.time(&format!("{work} --method {method}"));
         report.race(&format!("{work} --method {ours}"), &format!("--method {other}"), || by(ours), || by(other))?;
+    }
+    Ok(())
+}
+
+/// Some of Korf's instances, against a plain IDA* on one thread. The second row of each has nodes for seconds.
+fn compare_deepening(product: &Product, report: &mut Report) -> Result<()> {
+    let (instances, folder) = (std::fs::read("data/korf100.csv")?, tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?);
+    let (starts, path) = (product::column::<String>(&instances, "start")?, folder.path().join("korf.toml"));
+    for instance in [1, 2, 3, 14] {
+        let (start, keys) = (&starts[instance - 1], "rule = 'free'\nlabels = { R = '123456789ABCDEF' }");
+        std::fs::write(&path, format!("{keys}\nstart = '{start}'\ngoal = '.123/4567/89AB/CDEF'"))?;
+        let (ours, plain) = (product.time_with("sweep --puzzle", &path)?, manhattan::search(start));
+        if product::column::<u32>(&ours.output, "plies")? != [plain.plies] {
+            return Err(format!("instance {instance} differs from the baseline").into());
+        }
+        let nodes = ours.log.lines().filter_map(|line| line.strip_suffix(" nodes depth first")?.rsplit(' ').next());
+        let nodes = nodes.map(str::parse::<f64>).sum::<Result<f64, _>>()?;
+        let work = format!("Korf's instance {instance}");
+        report.add(&work, "IDA*", [&ours, &Timed::of(plain.seconds)])?;
+        report.add(
+            &format!("{work}: millions of nodes"),
+            "IDA*",
+            [nodes, plain.nodes as f64].map(|it| Timed::of(it / 1e6)).each_ref(),
+        )?;
     }
     Ok(())
 }

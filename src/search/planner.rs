@@ -189,6 +189,10 @@ impl<'a> Planner<'a> {
                 Err(error) => return Err(error),
             }
         }
+        // The hash search would only take time from it.
+        if all.costs.iter().any(|it| it.0 == Method::Bound) && bound::is_for_depth_first(puzzle) {
+            all.costs.retain(|it| it.0 != Method::Hashed);
+        }
         let is_named = matches!(solvers, [Method::Bfs | Method::Hashed]) && stage != Stage::Census;
         if is_named && !is_rooks && bound::infeasibility(puzzle, Length::Plies).is_some() {
             all.costs.push((Method::Bound, Cost { core_seconds: Some(PATIENCE_CORE_SECONDS), ..Cost::NOTHING }));

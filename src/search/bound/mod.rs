@@ -14,5 +14,5 @@ mod symmetry;
 mod tests;
 
 pub(crate) use infeasibility::infeasibility;
-pub(crate) use pieces::file_stem;
+pub(crate) use pieces::{file_stem, is_for_depth_first};
 pub(crate) use solver::{Bound, journal_files, saved};

@@ -18,11 +18,11 @@ use crate::error::{Error, Result};
 use crate::proof::{Impossibility, LowerBound, MAX_PLIES, UpperBound};
 use crate::puzzle::answer::Length;
 use crate::puzzle::{Move, Puzzle};
-use crate::search::Request;
 use crate::search::bound::heuristic::columns::{self, Columns};
 use crate::search::bound::heuristic::{Evaluator, Heuristic};
 use crate::search::bound::infeasibility::parity_admits;
 use crate::search::bound::move_gen::{MoveGen, PieceList};
+use crate::search::{Lines, Request};
 use crate::system::control::Context;
 
 /// The positions in a beam of the first round.
@@ -35,6 +35,7 @@ const ROUND_IN_BEAMS: usize = 12;
 const UNBOUNDED_SHARE: u64 = 64;
 /// Beside a depth-first search there are beams up to this round, and an unbounded search in case little can be reached.
 const LAST_SIDE_ROUND: u32 = 6;
+const NOTED_NODES: u64 = 1_000_000;
 const WORTH_A_NOTE: Duration = Duration::from_secs(1);
 
 /// The lines that a beam looks for.
@@ -73,12 +74,13 @@ pub(super) fn deepen<const N: usize>(
     context: &Context,
 ) -> Result<()> {
     let heuristic = Heuristic::new(move_gen);
+    let earlier = journal.round.checked_sub(1).map_or(0, |round| work(round).saturating_mul(ROUND_IN_BEAMS));
     let mut deepening = Deepening::<N> {
         puzzle,
         lengths: request.wanted(puzzle.rule()),
         budget: Budget::new(context, request.effort, heuristic.move_gen.slots.len()),
         pdbs: AdditivePdbs::new(&heuristic.move_gen),
-        depth_first: DepthFirst::if_suited(puzzle, &heuristic),
+        depth_first: DepthFirst::if_suited(puzzle, &heuristic).map(|search| search.after(earlier)),
         descent: None,
         searched: 0,
         heuristic,
@@ -89,7 +91,9 @@ pub(super) fn deepen<const N: usize>(
         table_allowance: 0,
     };
     let outcome = deepening.rounds();
-    if let Some(DepthFirst { nodes, .. }) = deepening.depth_first.as_ref().filter(|_| request.effort.is_none()) {
+    if let Some(DepthFirst { nodes, .. }) =
+        deepening.depth_first.as_ref().filter(|it| it.nodes >= NOTED_NODES && request.lines != Lines::All)
+    {
         context.progress.note(&format!("{} bound: {nodes} nodes depth first", puzzle.title()));
     }
     if !deepening.journal.is_worth_saving(matches!(outcome, Err(Error::Stopped(_)))) {

@@ -14,7 +14,7 @@ use super::budget::{Budget, table_bytes};
 use super::pattern_dbs::PatternDbs;
 use super::pruned_bfs::PrunedBfs;
 use crate::error::Result;
-use crate::puzzle::{Puzzle, Rule, Side};
+use crate::puzzle::{Cell, Puzzle, Rule, Side};
 use crate::search::bound::heuristic::Heuristic;
 use crate::search::bound::move_gen::{Mailbox, MoveGen, PieceList, VACANT};
 use crate::system::control::{Cancel, Context};
@@ -33,6 +33,14 @@ const NODES_PER_CHECK: u64 = 1 << 14;
 const BYTES_PER_NODE: u64 = 2;
 /// Each ply takes a frame of the stack.
 pub(super) const MOST_PLIES: u32 = 1000;
+
+/// Whether the puzzle is large and crowded, and most of its pieces differ.
+pub(crate) fn suits(puzzle: &Puzzle) -> bool {
+    let (start, pieces) = (puzzle.start(), puzzle.start().pieces().count());
+    (1..=MOST_EMPTY).contains(&puzzle.board().squares().filter(|&at| start[at] == Cell::Empty).count())
+        && 2 * start.sorts().len() > pieces
+        && puzzle.configurations() >= LEAST_CONFIGURATIONS.into()
+}
 
 /// A way into an empty square.
 #[derive(Clone, Copy, PartialEq)]
@@ -57,6 +65,8 @@ pub(super) struct DepthFirst<'a> {
     /// Unless the bit array has refused.
     can_grow: bool,
     held: u64,
+    /// The nodes that earlier runs are taken to have made.
+    earlier_nodes: u64,
     pub(super) nodes: u64,
 }
 
@@ -96,9 +106,7 @@ impl<const N: usize> Descent<N> {
 impl<'a> DepthFirst<'a> {
     /// `None` if the breadth-first search suits the puzzle better.
     pub(super) fn if_suited(puzzle: &'a Puzzle, heuristic: &Heuristic) -> Option<Self> {
-        let MoveGen { classes, slots, .. } = &heuristic.move_gen;
-        let is_large = 2 * classes.len() > slots.len() && puzzle.configurations() >= LEAST_CONFIGURATIONS.into();
-        is_large.then(|| Self::new(puzzle, heuristic))?
+        suits(puzzle).then(|| Self::new(puzzle, heuristic))?
     }
 
     /// `None` unless the puzzle is crowded.
@@ -126,7 +134,12 @@ impl<'a> DepthFirst<'a> {
             }
         }
         let [alone, dbs] = [(); 2].map(|()| PatternDbs::of_single_pieces(heuristic));
-        Some(Self { puzzle, entrances, bits, turns, alone, dbs, can_grow: true, held: 0, nodes: 0 })
+        Some(Self { puzzle, entrances, bits, turns, alone, dbs, can_grow: true, held: 0, earlier_nodes: 0, nodes: 0 })
+    }
+
+    /// Lets work on so many positions, by earlier runs, pay for its databases.
+    pub(super) fn after(self, positions: usize) -> Self {
+        Self { earlier_nodes: (positions as u64).saturating_mul(NODES_PER_PIECE * self.bits.len() as u64), ..self }
     }
 
     /// Searches batches of tasks while `allowance` lasts, and says whether the descent is finished. `pause` is told
@@ -178,7 +191,8 @@ impl<'a> DepthFirst<'a> {
 
     /// Makes the largest databases that the nodes so far have paid for, and that fit.
     fn grow(&mut self, heuristic: &Heuristic, budget: &mut Budget) -> Result<()> {
-        let most = (self.nodes * BYTES_PER_NODE).min(budget.room() / 4);
+        let most =
+            (self.nodes.saturating_add(self.earlier_nodes).saturating_mul(BYTES_PER_NODE)).min(budget.room() / 4);
         let sizes = (self.dbs.size + 1..).map_while(|size| Some((size, self.dbs.bytes(&heuristic.move_gen, size)?)));
         let Some((size, bytes)) = sizes.take_while(|it| self.can_grow && it.1 <= most).last().filter(|it| it.0 > 3)
         else {

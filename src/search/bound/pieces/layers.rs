@@ -67,7 +67,8 @@ fn finish<const N: usize>(
             let sample = |reversal| sampled::<N>(problem, reversal, search.last_ply());
             expected = search.reversal.as_ref().map(sample);
         }
-        let to_come = extrapolated(&sizes, search.last_ply() - search.ply()).max(expected.unwrap_or_default());
+        // That counts every other ply, and unlike the sample has its mirrors folded already.
+        let to_come = (4.0 * extrapolated(&sizes, search.last_ply() - search.ply())).max(expected.unwrap_or_default());
         if is_hopeless(to_come, budget.room() / size_of::<PieceList<N>>() as u64) {
             return Err(budget.out_of_memory());
         }

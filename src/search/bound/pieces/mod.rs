@@ -35,6 +35,7 @@ use depth_first::{DepthFirst, MOST_PLIES};
 use journal::SearchJournal;
 use layers::{bound_layers, depth_first_layers};
 
+pub(crate) use depth_first::suits as is_for_depth_first;
 pub(crate) use journal::file_stem;
 pub(super) use journal::{EXTENSION, files, read};
 
