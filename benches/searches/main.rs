@@ -215,7 +215,7 @@ fn compare_deepening(product: &Product, report: &mut Report) -> Result<()> {
             return Err(format!("instance {instance} differs from the baseline").into());
         }
         let nodes = ours.log.lines().filter_map(|line| line.strip_suffix(" nodes depth first")?.rsplit(' ').next());
-        let nodes = nodes.map(str::parse::<f64>).sum::<Result<f64, _>>()?;
+        let nodes = nodes.map(str::parse::<f64>).sum::<std::result::Result<f64, _>>()?;
         let work = format!("Korf's instance {instance}");
         report.add(&work, "IDA*", [&ours, &Timed::of(plain.seconds)])?;
         report.add(

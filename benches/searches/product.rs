@@ -41,7 +41,7 @@ impl Product {
         let mut command = Command::new("time");
         command.args(["-f", "%M"]).arg(&self.program).args(args.split_whitespace()).args(path);
         // A sweep that logs every level takes its boards one by one.
-        let is_logged = args.starts_with("census");
+        let is_logged = args.starts_with("census") || args.starts_with("sweep --puzzle");
         command.args([if is_logged { "--verbose" } else { "--quiet" }, "--threads", &self.threads.to_string()]);
         let started = Instant::now();
         let output = command.output().map_err(|error| format!("cannot run GNU time: {error}"))?;

@@ -55,7 +55,8 @@ impl Method {
         }
     }
 
-    /// Whether a result that each has found is credited to [`Self::Both`]. No two solvers share a search.
+    /// Whether a result that each has found is credited to [`Self::Both`]. No two search a puzzle with the same code:
+    /// the bound method has the bit array search only simpler ones.
     pub(crate) fn are_two_solvers(one: Option<Self>, other: Option<Self>) -> bool {
         one != other && [one, other].iter().all(|method| !matches!(method, None | Some(Self::Auto | Self::Both)))
     }

@@ -39,7 +39,7 @@ pub(crate) struct SweepArgs {
     #[arg(long, value_enum)]
     format: Option<Format>,
 
-    /// Write a proof for each row to this folder. Proofs come from the bound method, which then runs too
+    /// Write a proof for each row to this folder. Proofs come from the bound method, which then runs too, or for a small puzzle from any
     #[arg(long, value_name = "DIR")]
     proofs: Option<PathBuf>,
 
