@@ -33,8 +33,8 @@ const LAST_BEAM_ROUND: u32 = 7;
 const ROUND_IN_BEAMS: usize = 12;
 /// Once complete searches have held this share of all configurations between them, the next is unbounded.
 const UNBOUNDED_SHARE: u64 = 64;
-/// Beside a depth-first search there are beams up to this round, and an unbounded search in case little can be reached.
-const LAST_SIDE_ROUND: u32 = 6;
+/// Beside a depth-first search there are beams up to this round.
+const LAST_SIDE_BEAM_ROUND: u32 = 6;
 const NOTED_NODES: u64 = 1_000_000;
 const WORTH_A_NOTE: Duration = Duration::from_secs(1);
 
@@ -168,9 +168,10 @@ impl<const N: usize> Deepening<'_, N> {
     fn step_depth_first(&mut self, length: Length, lower: u32) -> Result<bool> {
         let (round, target) = (self.journal.round, BeamTarget::BelowUpperBound);
         let has_room = table_bytes::<(PieceList<N>, u32)>(work(round)) <= self.budget.room() / 16;
-        if round <= LAST_SIDE_ROUND && has_room && !self.tried.iter().any(|tried| tried.0 == round) {
+        if has_room && !self.tried.iter().any(|tried| tried.0 == round) {
             self.tried.push((round, length, target));
-            self.beam(length, lower, work(round), target)?;
+            (round <= LAST_SIDE_BEAM_ROUND).then(|| self.beam(length, lower, work(round), target)).transpose()?;
+            // In case little can be reached, which no depth-first search would find out.
             let (allowance, open) = (std::mem::replace(&mut self.allowance, work(round)), self.open());
             let kept = open.iter().find(|it| self.search.as_ref().is_some_and(|search| search.1 == it.1));
             kept.or(open.first()).map(|&(lower, length)| self.exhaust(length, lower, true)).transpose()?;

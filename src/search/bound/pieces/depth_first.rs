@@ -14,7 +14,7 @@ use super::budget::{Budget, table_bytes};
 use super::pattern_dbs::PatternDbs;
 use super::pruned_bfs::PrunedBfs;
 use crate::error::Result;
-use crate::puzzle::{Cell, Puzzle, Rule, Side};
+use crate::puzzle::{Cell, Piece, Puzzle, Rule, Side};
 use crate::search::bound::heuristic::Heuristic;
 use crate::search::bound::move_gen::{Mailbox, MoveGen, PieceList, VACANT};
 use crate::system::control::{Cancel, Context};
@@ -34,12 +34,18 @@ const BYTES_PER_NODE: u64 = 2;
 /// Each ply takes a frame of the stack.
 pub(super) const MOST_PLIES: u32 = 1000;
 
-/// Whether the puzzle is large and crowded, and most of its pieces differ.
+/// Whether the puzzle is large and crowded, and most of its pieces differ. A board in several parts is left out, since
+/// little of it may be reached, and the moves in different parts transpose.
 pub(crate) fn suits(puzzle: &Puzzle) -> bool {
     let (start, pieces) = (puzzle.start(), puzzle.start().pieces().count());
+    let is_connected = |piece: &Piece| {
+        let (moves, mut squares) = (puzzle.graph().of(piece.kind), puzzle.graph().squares());
+        squares.next().is_some_and(|first| squares.all(|at| moves.component(at) == moves.component(first)))
+    };
     (1..=MOST_EMPTY).contains(&puzzle.board().squares().filter(|&at| start[at] == Cell::Empty).count())
         && 2 * start.sorts().len() > pieces
         && puzzle.configurations() >= LEAST_CONFIGURATIONS.into()
+        && start.sorts().iter().any(is_connected)
 }
 
 /// A way into an empty square.
@@ -330,11 +336,12 @@ impl<'a, const N: usize> Walk<'a, N> {
                     && if left == 0 {
                         move_gen.is_goal(&self.pieces)
                     } else {
-                        self.descend(ply + 1, moves, Some((from, to)))
+                        !self.on_lines.is_empty() && self.on_lines.contains(&(ply + 1, self.sorted()))
+                            || self.descend(ply + 1, moves, Some((from, to)))
                     };
                 if is_on_a_line {
-                    self.keep(ply + 1);
-                    has_line = true;
+                    self.on_lines.insert((ply + 1, self.sorted()));
+                    (has_line, self.has_ended) = (true, self.has_ended || !self.limits.finds_all);
                 }
                 self.play(slot, gap, (to, from), (digit.table, old));
                 if self.has_ended {
@@ -352,10 +359,9 @@ impl<'a, const N: usize> Walk<'a, N> {
     }
 
     #[cold]
-    fn keep(&mut self, ply: u32) {
+    fn sorted(&self) -> PieceList<N> {
         let mut pieces = self.pieces;
         self.move_gen.runs.iter().for_each(|run| pieces.squares_mut()[run.clone()].sort_unstable());
-        self.on_lines.insert((ply, pieces));
-        self.has_ended |= !self.limits.finds_all;
+        pieces
     }
 }

@@ -304,3 +304,12 @@ fn a_search_in_progress_is_saved_only_within_the_disk_budget() {
     };
     assert!(largest(None) > 2000 && largest(Some(2000)) <= 2000);
 }
+
+#[test]
+fn a_board_in_several_parts_is_searched_breadth_first() {
+    let text =
+        "rule = 'free'\nlabels = { R = 'ABCDEFGHIJKLMP' }\nstart = 'ABC#DEFGH/IJ.#KLMPP'\ngoal = 'BAC#DEFGH/IJ.#KLMPP'";
+    let [walled, open] = [text, &text.replace('#', "P")].map(|text| text.parse::<Puzzle>().unwrap());
+    assert_eq!([&walled, &open].map(super::depth_first::suits), [false, true]);
+    assert_eq!(solve(&walled, &roomy()).answer.plies(), Bounds::Impossible);
+}
