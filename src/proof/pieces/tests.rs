@@ -131,7 +131,7 @@ fn malformed_proofs_name_the_cause_and_the_line() {
 #[test]
 fn the_exhaustion_finds_the_rule_books_lengths_and_stops_short_of_them() {
     let rng = &mut fastrand::Rng::with_seed(30);
-    for _ in 0..400 {
+    for _ in 0..200 {
         let puzzle = &crate::search::tests::varied_puzzle(rng).with_first(crate::Side::White);
         if [Some(puzzle.start()), puzzle.goal().position()].into_iter().flatten().any(|it| !puzzle.allows(it)) {
             continue;

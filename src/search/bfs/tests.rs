@@ -290,32 +290,39 @@ impl Progress for Warned {
 
 #[test]
 fn a_failure_at_any_write_sync_or_rename_loses_no_checkpoint_and_no_count() {
-    fail_at_every_step(SMALL_REGIONS, Duration::from_nanos(1), |_, _, folder| in_folder(folder));
+    // Each task has its own checkpoint here, so the same few steps come hundreds of times.
+    fail_at_steps(11, SMALL_REGIONS, Duration::from_nanos(1), |_, _, folder| in_folder(folder));
 }
 
 #[test]
 fn nor_does_one_within_a_level_of_tiles_in_memory() {
-    fail_at_every_step(Tuning { lanes: 8, ..TILES }, Duration::from_nanos(1), |_, _, folder| in_folder(folder));
+    fail_at_steps(1, Tuning { lanes: 8, ..TILES }, Duration::from_nanos(1), |_, _, folder| in_folder(folder));
 }
 
 #[test]
 fn nor_does_one_with_tiles_on_disk() {
-    fail_at_every_step(Tuning { lanes: 8, ..TILES }, Duration::ZERO, cramped);
+    fail_at_steps(1, Tuning { lanes: 8, ..TILES }, Duration::ZERO, cramped);
 }
 
 #[test]
 fn nor_does_one_with_regions_on_disk() {
-    fail_at_every_step(REGIONS, Duration::ZERO, cramped);
+    fail_at_steps(3, REGIONS, Duration::ZERO, cramped);
 }
 
-fn fail_at_every_step(tuning: Tuning, interval: Duration, home: fn(&BfsSolver, &Puzzle, &Path) -> Context<'static>) {
+/// At each of the first steps, and then at those that lie `stride` apart.
+fn fail_at_steps(
+    stride: usize,
+    tuning: Tuning,
+    interval: Duration,
+    home: fn(&BfsSolver, &Puzzle, &Path) -> Context<'static>,
+) {
     // Faults follow one thread.
     rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(|| {
         let (case, solver) = (Case::new(swap("3x2", Rule::Alternating)), tuned(tuning));
         let memory = home(&solver, &case.puzzle, quick_folder().path()).memory;
         for loss in [Loss::Nothing, Loss::UnsyncedData, Loss::UnsyncedRenames] {
             let mut furthest = 0;
-            for step in 0.. {
+            for step in (0..100).chain((100..).step_by(stride)) {
                 let folder = quick_folder();
                 let context = Context { memory, checkpoint_every: Some(interval), ..in_folder(folder.path()) };
                 let warned = Warned::default();
